@@ -1,0 +1,56 @@
+//! Aligned tables of attributes and targets, for a terminal.
+
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+
+use super::attribute::Reach;
+use crate::tables::{Entry, Tables, root};
+use crate::wording::{columns, joined};
+
+/// A doc on one line, after any note that it is deprecated.
+pub fn summary(tables: &Tables, entry: Entry) -> String {
+    let deprecated = entry.deprecated.map(|why| format!("(deprecated: {})", tables.str(why)));
+    let words = deprecated
+        .as_deref()
+        .into_iter()
+        .chain([tables.str(entry.doc)])
+        .flat_map(str::split_whitespace);
+    joined(words, " ").replace(char::is_control, "\u{fffd}")
+}
+
+/// The attributes in `reach`: those with no `group`, and then each group under its heading.
+pub fn attributes(tables: &Tables, reach: Reach) -> String {
+    let mut attributes: Vec<_> =
+        tables.attributes().filter(|attribute| attribute.is_in(reach)).collect();
+    attributes.sort_by_key(|attribute| attribute.group());
+    let mut rows =
+        Vec::from([["ATTRIBUTE", "SCOPE", "TYPE", "DEFAULT", "DOC"].map(String::from).to_vec()]);
+    for group in attributes.chunk_by(|a, b| a.group() == b.group()) {
+        if let Some(heading) = group[0].group() {
+            rows.extend([Vec::new(), [format!("[{}]", heading.escape_debug())].into()]);
+        }
+        rows.extend(group.iter().map(|attribute| {
+            let (scopes, ty) =
+                (joined(attribute.scope_names(), ", "), tables.type_name(attribute.row.ty));
+            [
+                attribute.name().into(),
+                scopes,
+                ty,
+                attribute.default_value().to_string(),
+                summary(tables, attribute.entry()),
+            ]
+            .into()
+        }));
+    }
+    columns(&rows)
+}
+
+pub fn targets(tables: &Tables, ids: impl Iterator<Item = u16>) -> String {
+    let rows = ids.map(|id| {
+        let entry = tables.entry(tables.get(root::TARGET_NAMES), id);
+        let mark = if tables.target(id).is_abstract { " (abstract)" } else { "" };
+        [[tables.str(entry.name), mark].concat(), summary(tables, entry)]
+    });
+    columns(&[["TARGET", "DOC"].map(String::from)].into_iter().chain(rows).collect::<Vec<_>>())
+}

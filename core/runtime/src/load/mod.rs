@@ -1,0 +1,156 @@
+//! Building a configuration from layers.
+
+#[cfg(feature = "std")]
+mod env;
+mod explain;
+#[cfg(feature = "toml")]
+mod file;
+mod session;
+
+use alloc::boxed::Box;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+
+pub use explain::Explanation;
+use session::{Change, Session};
+
+use crate::engine::stores::Whole;
+use crate::{Configuration, Error, Warning};
+
+/// Builds a registry's `Config` from a target and then layers, in the order given.
+///
+/// Nothing is read before [`load`](Self::load). `'a` is what the layers in code borrow.
+#[must_use]
+pub struct Loader<'a, C> {
+    config: C,
+    target: Option<String>,
+    layers: Vec<Layer<'a, C>>,
+}
+
+type Layer<'a, C> = Box<dyn FnOnce(&mut Session<C>) + 'a>;
+
+impl<C: Configuration> Loader<'_, C> {
+    /// A loader with no target and no layers.
+    pub fn new() -> Self {
+        Self::over(C::default())
+    }
+}
+
+impl<C: Configuration> Default for Loader<'_, C> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<'a, C: Whole> Loader<'a, C> {
+    /// For a registry that was read at run time.
+    #[doc(hidden)]
+    pub fn over(config: C) -> Self {
+        Self { config, target: None, layers: Vec::new() }
+    }
+
+    fn layer(mut self, layer: impl FnOnce(&mut Session<C>) + 'a) -> Self {
+        self.layers.push(Box::new(layer));
+        self
+    }
+
+    /// Selects a target by name or alias. It applies first, wherever this is called, and a
+    /// later call replaces an earlier one.
+    pub fn target(mut self, name: impl Into<String>) -> Self {
+        self.target = Some(name.into());
+        self
+    }
+
+    /// Adds a TOML file with attributes' names as its keys. Needs the feature `toml`.
+    #[cfg(feature = "toml")]
+    pub fn file(self, path: impl AsRef<std::path::Path>) -> Self {
+        let path = path.as_ref().to_path_buf();
+        self.layer(move |session| session.file(&path))
+    }
+
+    /// Adds the environment variables that are `prefix` and then a name, an alias or a key.
+    /// Needs the feature `std`.
+    #[cfg(feature = "std")]
+    pub fn env(self, prefix: impl Into<String>) -> Self {
+        let prefix = prefix.into();
+        self.layer(move |session| session.env(&prefix))
+    }
+
+    /// Adds text such as `SimdSize=16, +fp64`.
+    pub fn text(self, text: impl Into<String>) -> Self {
+        let text = text.into();
+        self.layer(move |session| session.text(&text))
+    }
+
+    /// Adds a layer in code. Faults and explanations call it `name`.
+    pub fn then(
+        self,
+        name: impl Into<String>,
+        layer: impl FnOnce(&mut C) -> Result<(), Error> + 'a,
+    ) -> Self {
+        let name = name.into();
+        self.layer(move |session| session.code(&name, layer))
+    }
+
+    /// Applies the target and the layers, and validates the result.
+    ///
+    /// # Errors
+    ///
+    /// Every fault of every layer, each invalid set and each broken rule, with their origins.
+    pub fn load(self) -> Result<Loaded<C>, Error> {
+        let mut session = Session::new(self.config, self.target.as_deref());
+        self.layers.into_iter().for_each(|layer| layer(&mut session));
+        session.finish()
+    }
+}
+
+impl<C> fmt::Debug for Loader<'_, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Loader").field("target", &self.target).finish_non_exhaustive()
+    }
+}
+
+/// A valid configuration, and how it came to be.
+#[derive(Clone)]
+pub struct Loaded<C> {
+    config: C,
+    warnings: Vec<Warning>,
+    target: Option<u16>,
+    journal: Vec<Change>,
+}
+
+impl<C: Whole> Loaded<C> {
+    /// The configuration.
+    pub fn config(&self) -> &C {
+        &self.config
+    }
+
+    /// The configuration, without its history.
+    pub fn into_config(self) -> C {
+        self.config
+    }
+
+    /// Deprecated names that the layers used, and variables that name no attribute.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// Each layer that gave an attribute a value and, for a set, which brought each member in.
+    ///
+    /// # Errors
+    ///
+    /// `name` is no attribute of the configuration.
+    pub fn explain(&self, name: &str) -> Result<Explanation, Error> {
+        explain::explain(self.config.tables(), self.target, &self.journal, name)
+    }
+}
+
+impl<C: fmt::Debug> fmt::Debug for Loaded<C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Loaded")
+            .field("config", &self.config)
+            .field("warnings", &self.warnings)
+            .finish_non_exhaustive()
+    }
+}

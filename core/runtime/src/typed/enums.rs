@@ -1,0 +1,106 @@
+//! What every generated enum does.
+
+use alloc::format;
+use alloc::string::String;
+use core::ops::RangeInclusive;
+
+use crate::engine::attribute::Attribute;
+use crate::engine::report::Report;
+use crate::tables::{Encode, Entry, Namespace, Tables};
+use crate::{Error, Fault, FaultKind};
+
+pub trait Enum: Copy + Eq + Send + Sync + 'static {
+    const MEMBERS: &'static [Self];
+    const TABLES: &'static Tables;
+    /// Its [`Namespace`], as a constant, so that a lookup in any crate loads none of it.
+    const NAMES: &'static [u8];
+    /// The name of a subset, whose discriminants are its parent's.
+    const SUBSET: Option<&'static str>;
+
+    fn index(self) -> u16;
+}
+
+#[inline]
+fn names<E: Enum>() -> Namespace {
+    Namespace::read(E::NAMES)
+}
+
+#[inline]
+fn entry<E: Enum>(member: E) -> Entry {
+    E::TABLES.entry(names::<E>(), member.index())
+}
+
+#[inline]
+pub fn from_index<E: Enum>(index: u16) -> Option<E> {
+    let position = match E::SUBSET {
+        Some(_) => E::MEMBERS.binary_search_by_key(&index, |member| member.index()).ok()?,
+        None => index.into(),
+    };
+    E::MEMBERS.get(position).copied()
+}
+
+#[inline]
+pub fn name<E: Enum>(member: E) -> &'static str {
+    E::TABLES.str(entry(member).name)
+}
+
+pub fn ident<E: Enum>(member: E) -> &'static str {
+    E::TABLES.str(entry(member).ident)
+}
+
+pub fn doc<E: Enum>(member: E) -> &'static str {
+    E::TABLES.str(entry(member).doc)
+}
+
+#[inline]
+pub fn code<E: Enum>(member: E) -> i64 {
+    E::TABLES.item(names::<E>().codes, member.index())
+}
+
+#[inline]
+pub fn from_name<E: Enum>(name: &str) -> Option<E> {
+    from_index(E::TABLES.find(names::<E>().lookup, name)?.index)
+}
+
+pub fn from_code<E: Enum>(code: i64) -> Option<E> {
+    from_index(E::TABLES.find_code(names::<E>(), code)?)
+}
+
+pub fn parse<E: Enum>(name: &str) -> Result<E, Error> {
+    narrow(Report::expect(|report| report.resolve(E::TABLES, names::<E>(), name, &None))?)
+}
+
+/// Fails for what shares the enum's names but is not in it.
+#[inline]
+pub fn narrow<E: Enum>(index: u16) -> Result<E, Error> {
+    from_index(index).ok_or_else(|| outsider(E::TABLES.name(names::<E>(), index), E::SUBSET))
+}
+
+#[cold]
+fn outsider(name: &str, subset: Option<&str>) -> Error {
+    match subset {
+        Some(subset) => {
+            Fault::new(FaultKind::Name, format!("`{name}` is not in the subset `{subset}`"))
+        }
+        None => crate::engine::target::abstract_target(name),
+    }
+    .into()
+}
+
+/// Converts a member of a subset to an enum that has all of that subset.
+#[inline]
+pub fn widen<E: Enum>(index: u16) -> E {
+    from_index(index).expect("the checker converts only to enums that have the member")
+}
+
+pub fn attribute<A: Enum>(attr: A) -> Attribute<'static> {
+    A::TABLES.attribute(attr.index())
+}
+
+pub fn type_name<A: Enum>(attr: A) -> String {
+    A::TABLES.type_name(attribute(attr).row.ty)
+}
+
+pub fn range<A: Enum>(attr: A) -> Option<RangeInclusive<i128>> {
+    attribute(attr).range()
+}

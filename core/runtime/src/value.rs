@@ -1,0 +1,55 @@
+//! A value whose type is known only at run time.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt::{self, Display, Write};
+
+use crate::wording::joined;
+
+/// The value of any attribute. It displays in the text syntax.
+///
+/// ```
+/// # use attrium_runtime::Value;
+/// let widths = Value::List(vec![Value::Int(16), Value::Int(32)]);
+/// assert_eq!(widths.to_string(), "[16, 32]");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Value {
+    /// A `bool`.
+    Bool(bool),
+    /// An integer of any width.
+    Int(i128),
+    /// A `string`.
+    String(String),
+    /// The name of a member of an enum or subset.
+    Member(String),
+    /// The names of the members of a set, in declaration order.
+    Set(Vec<String>),
+    /// A list of integers or of strings.
+    List(Vec<Value>),
+}
+
+impl Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bool(value) => write!(f, "{value}"),
+            Self::Int(value) => write!(f, "{value}"),
+            Self::String(text) | Self::Member(text) => write_quoted(f, text),
+            Self::Set(names) => write!(f, "{{{}}}", names.join(", ")),
+            Self::List(items) => write!(f, "[{}]", joined(items, ", ")),
+        }
+    }
+}
+
+fn write_quoted(f: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
+    f.write_char('"')?;
+    for c in text.chars() {
+        match c {
+            '\\' | '"' | '\n' | '\r' | '\t' => c.escape_default().fmt(f)?,
+            _ if c.is_control() => c.escape_unicode().fmt(f)?,
+            _ => f.write_char(c)?,
+        }
+    }
+    f.write_char('"')
+}
