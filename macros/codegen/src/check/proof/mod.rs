@@ -1,0 +1,230 @@
+//! The proof that no configuration and no input breaks a contract of a pipeline.
+//!
+//! Under `implies` alone, what a step does to one member depends on no other. So for each member
+//! that a step requires or forbids, the proof keeps the conditions under which it may be in the
+//! wrong state, and shows that they exclude that step's own.
+
+mod bdd;
+mod conditions;
+mod refusal;
+
+use std::collections::BTreeMap;
+
+use attrium_runtime::engine::bits;
+use attrium_runtime::engine::group::Group;
+use attrium_runtime::tables::{List, PipelineRow, StepRow};
+
+use crate::diagnostic::Log;
+use crate::model::Pipeline;
+use bdd::{Diagrams, Function};
+use conditions::{Conditions, Formula};
+
+/// The most bools and comparisons that may decide one member at one step.
+const MAX_ATOMS: usize = 20;
+/// One misplaced pass can break every later step.
+const MAX_REFUSALS: usize = 64;
+/// Diagrams are rebuilt when they pass this size, which bounds memory.
+const MAX_DIAGRAMS: usize = 4 << 20;
+
+/// What a step asks of a member.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Demand {
+    Requires,
+    Forbids,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Effect {
+    Removes,
+    Adds,
+    MayAdd,
+}
+
+#[derive(Clone, Copy)]
+struct Event {
+    step: u16,
+    effect: Effect,
+}
+
+impl Event {
+    fn endangers(self, demand: Demand) -> bool {
+        (self.effect == Effect::Removes) == (demand == Demand::Requires)
+    }
+}
+
+/// What bears on one demand for one member, at the step that the proof has reached.
+struct History {
+    /// The last step that always decides the member, or `None` for the entry.
+    origin: Option<Event>,
+    /// Whether that can leave it in the wrong state.
+    starts_wrong: bool,
+    /// The conditional steps since.
+    events: Vec<Event>,
+    /// How many of them `atoms` and `danger` take in. They are folded only when a step asks.
+    folded: usize,
+    atoms: Vec<u32>,
+    /// When the member may be in the wrong state.
+    danger: Function,
+}
+
+impl History {
+    fn new(origin: Option<Event>, starts_wrong: bool) -> Self {
+        Self {
+            origin,
+            starts_wrong,
+            events: Vec::new(),
+            folded: 0,
+            atoms: Vec::new(),
+            danger: starts_wrong.into(),
+        }
+    }
+}
+
+struct Proof<'a> {
+    group: Group<'a>,
+    pipeline: &'a Pipeline<'a>,
+    steps: Vec<StepRow>,
+    conditions: Conditions<'a>,
+    formulas: Vec<Option<Formula>>,
+    /// Each step's condition, once it has been needed.
+    functions: Vec<Option<Function>>,
+    diagrams: Diagrams,
+}
+
+pub(super) fn prove(group: Group<'_>, pipeline: &Pipeline<'_>, row: PipelineRow, log: &mut Log) {
+    let tables = group.tables;
+    let steps: Vec<_> = tables.iter(row.steps).collect();
+    let mut conditions = Conditions::new(tables);
+    let formulas =
+        steps.iter().map(|step| step.when.map(|when| conditions.formula(when))).collect();
+    let functions = vec![None; steps.len()];
+    let mut proof = Proof {
+        group,
+        pipeline,
+        steps: steps.clone(),
+        conditions,
+        formulas,
+        functions,
+        diagrams: Diagrams::new(),
+    };
+
+    let demands = |step: &StepRow| {
+        let each = |list, demand| tables.iter(list).map(move |member: u16| (member, demand));
+        each(step.contract.requires, Demand::Requires)
+            .chain(each(step.contract.forbids, Demand::Forbids))
+    };
+    let certain = group.closure(tables.iter(row.has));
+    let possible = group.closure(tables.iter(row.has).chain(tables.iter(row.may_have)));
+    let on_entry = |(member, demand): (u16, Demand)| match demand {
+        Demand::Requires => !bits::get(&certain, member.into()),
+        Demand::Forbids => bits::get(&possible, member.into()),
+    };
+    let mut histories: BTreeMap<_, _> = steps
+        .iter()
+        .flat_map(demands)
+        .map(|key| (key, History::new(None, on_entry(key))))
+        .collect();
+
+    let limit = log.errors() + MAX_REFUSALS;
+    for (step, position) in steps.iter().zip(0..=u16::MAX) {
+        for (member, demand) in demands(step) {
+            if log.errors() == limit {
+                return;
+            }
+            if proof.diagrams.size() > MAX_DIAGRAMS {
+                proof.forget(histories.values_mut());
+            }
+            let history = histories.get_mut(&(member, demand)).expect("each demand has a history");
+            proof.check(position, member, demand, history, log);
+        }
+        for (member, effect) in effects(group, step) {
+            let event = Event { step: position, effect };
+            let bearing =
+                histories.range_mut((member, Demand::Requires)..=(member, Demand::Forbids));
+            for (&(_, demand), history) in
+                bearing.filter(|(key, _)| effect != Effect::MayAdd || key.1 == Demand::Forbids)
+            {
+                match step.when {
+                    Some(_) => history.events.push(event),
+                    None => *history = History::new(Some(event), event.endangers(demand)),
+                }
+            }
+        }
+    }
+}
+
+/// What a step does to each member that it touches, in the order in which it does so.
+fn effects(group: Group<'_>, step: &StepRow) -> impl Iterator<Item = (u16, Effect)> + use<> {
+    let members = |list: List<u16>| group.tables.iter(list);
+    let mut removed = group.closure([]);
+    for member in members(step.contract.removes) {
+        removed
+            .iter_mut()
+            .zip(group.implying(member))
+            .for_each(|(word, implying)| *word |= implying);
+    }
+    let [added, maybe] =
+        [step.contract.adds, step.contract.may_add].map(|list| group.closure(members(list)));
+    let each = |set, effect| bits::ones(set).map(move |member| (member, effect));
+    each(removed, Effect::Removes)
+        .chain(each(added, Effect::Adds))
+        .chain(each(maybe, Effect::MayAdd))
+}
+
+impl Proof<'_> {
+    fn check(
+        &mut self,
+        step: u16,
+        member: u16,
+        demand: Demand,
+        history: &mut History,
+        log: &mut Log,
+    ) {
+        while let Some(&event) = history.events.get(history.folded) {
+            if !self.take_atoms(event.step, &mut history.atoms) {
+                return self.too_tangled(step, member, log);
+            }
+            let runs = self.runs(event.step);
+            history.danger =
+                self.diagrams.choose(runs, event.endangers(demand).into(), history.danger);
+            history.folded += 1;
+        }
+        let mut atoms = history.atoms.clone();
+        if !self.take_atoms(step, &mut atoms) {
+            return self.too_tangled(step, member, log);
+        }
+        if history.danger == Function::FALSE {
+            return;
+        }
+        let runs = self.runs(step);
+        let facts = self.conditions.facts(&atoms, &mut self.diagrams);
+        let possible = self.diagrams.and(runs, facts);
+        let broken = self.diagrams.and(possible, history.danger);
+        if let Some(true_atoms) = self.diagrams.witness(broken) {
+            self.refuse(step, member, demand, history, &true_atoms, log);
+        }
+    }
+
+    /// Adds the atoms of a step's condition, and says whether they are within the limit.
+    fn take_atoms(&self, step: u16, atoms: &mut Vec<u32>) -> bool {
+        atoms.extend(self.formulas[usize::from(step)].iter().flat_map(|formula| &formula.atoms));
+        atoms.sort_unstable();
+        atoms.dedup();
+        atoms.len() <= MAX_ATOMS
+    }
+
+    /// When a step runs.
+    fn runs(&mut self, step: u16) -> Function {
+        let Some(formula) = &self.formulas[usize::from(step)] else { return Function::TRUE };
+        *self.functions[usize::from(step)]
+            .get_or_insert_with(|| self.conditions.function(formula, &mut self.diagrams))
+    }
+
+    fn forget<'h>(&mut self, histories: impl Iterator<Item = &'h mut History>) {
+        self.diagrams = Diagrams::new();
+        self.functions.fill(None);
+        histories.for_each(|history| {
+            (history.folded, history.danger) = (0, history.starts_wrong.into())
+        });
+    }
+}

@@ -1,0 +1,134 @@
+//! The files of a registry, and places in them.
+
+use std::cell::{Cell, OnceCell};
+use std::io;
+use std::ops::Range;
+use std::path::{Component, Path, PathBuf};
+
+use attrium_runtime::engine::toml::{Text, read_file};
+
+/// Where files come from. The rest of the crate does no I/O.
+pub trait Files {
+    /// What is the same for every spelling of a file's path.
+    fn identify(&self, path: &Path) -> io::Result<PathBuf>;
+
+    /// A file's text, or `None` if it has more than `max_bytes`.
+    fn read(&self, path: &Path, max_bytes: usize) -> io::Result<Option<String>>;
+}
+
+/// The files on disk, with relative paths taken from this folder.
+pub struct Disk<'a>(pub &'a Path);
+
+impl Files for Disk<'_> {
+    fn identify(&self, path: &Path) -> io::Result<PathBuf> {
+        let path = self.0.join(path);
+        // A pipe, such as the shell's `<(git show ..)`, exists but has no canonical path.
+        path.metadata().map(|_| path.canonicalize().unwrap_or(path))
+    }
+
+    fn read(&self, path: &Path, max_bytes: usize) -> io::Result<Option<String>> {
+        read_file(&self.0.join(path), max_bytes)
+    }
+}
+
+/// A text in memory, which every path names.
+pub struct OneFile<'a>(pub &'a str);
+
+impl Files for OneFile<'_> {
+    fn identify(&self, _: &Path) -> io::Result<PathBuf> {
+        Ok(PathBuf::new())
+    }
+
+    fn read(&self, _: &Path, max_bytes: usize) -> io::Result<Option<String>> {
+        Ok((self.0.len() <= max_bytes).then(|| self.0.to_owned()))
+    }
+}
+
+pub(crate) struct Source {
+    /// Its position in [`Sources`].
+    id: u16,
+    pub(crate) path: PathBuf,
+    pub(crate) text: Text,
+}
+
+impl Source {
+    pub(crate) fn place(&self, span: Range<usize>) -> Place {
+        Place { file: self.id, start: span.start as u32, end: span.end as u32 }
+    }
+}
+
+/// A path as a message shows it, with no `.` and no `folder/..`.
+pub(crate) fn display(path: &Path) -> String {
+    let mut parts = Vec::new();
+    for part in path.components() {
+        match (parts.last(), part) {
+            (_, Component::CurDir) => {}
+            (Some(Component::Normal(_)), Component::ParentDir) => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    if parts.is_empty() { path.to_owned() } else { PathBuf::from_iter(parts) }.display().to_string()
+}
+
+/// It grows while parsed tables borrow from it, so its slots are made up front.
+pub(crate) struct Sources {
+    slots: Vec<OnceCell<Source>>,
+    len: Cell<usize>,
+}
+
+impl Default for Sources {
+    fn default() -> Self {
+        Self { slots: (0..Self::MAX_FILES).map(|_| OnceCell::new()).collect(), len: Cell::new(0) }
+    }
+}
+
+impl Sources {
+    pub(crate) const MAX_FILES: usize = 1024;
+
+    /// Adds a file, unless there are as many as the limit allows.
+    pub(crate) fn add(&self, path: PathBuf, text: &str) -> Option<&Source> {
+        let id = self.len.get();
+        let slot = self.slots.get(id)?;
+        self.len.set(id + 1);
+        Some(slot.get_or_init(|| Source { id: id as u16, path, text: Text::new(text) }))
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Source> {
+        self.slots.iter().map_while(OnceCell::get)
+    }
+
+    pub(crate) fn of(&self, place: Place) -> &Source {
+        self.slots[usize::from(place.file)].get().expect("a place comes from a source")
+    }
+}
+
+/// Some bytes of a file.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Place {
+    file: u16,
+    start: u32,
+    end: u32,
+}
+
+impl Place {
+    pub(crate) fn span(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// Other bytes of the same file.
+    pub(crate) fn moved(self, span: Range<usize>) -> Self {
+        Self { start: span.start as u32, end: span.end as u32, ..self }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_is_shown_without_detours() {
+        assert_eq!(display(Path::new("./defs/targets/../visa.toml")), "defs/visa.toml");
+        assert_eq!(display(Path::new("../../a.toml")), "../../a.toml");
+        assert_eq!(display(Path::new(".")), ".");
+    }
+}
