@@ -1,0 +1,61 @@
+//! The `#[attrium(..)]` attributes of the derives.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::{Attribute, Error, Path};
+
+/// The options of one item: `name = path`, or a bare name, which stands for itself.
+pub(crate) struct Options(Vec<(&'static str, Path)>);
+
+impl Options {
+    pub(crate) fn read(
+        attributes: &[Attribute],
+        paths: &[&'static str],
+        flags: &[&'static str],
+    ) -> syn::Result<Self> {
+        let mut options = Self(Vec::new());
+        for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("attrium"))
+        {
+            attribute.parse_nested_meta(|meta| {
+                let known = || paths.iter().chain(flags).copied();
+                let Some(name) = known().find(|name| meta.path.is_ident(name)) else {
+                    let known: Vec<_> = known().collect();
+                    return Err(match known[..] {
+                        [] => meta.error("no option belongs here"),
+                        _ => meta.error(format!(
+                            "unknown option; those here are `{}`",
+                            known.join("`, `")
+                        )),
+                    });
+                };
+                if options.get(name).is_some() {
+                    return Err(meta.error(format!("`{name}` is given twice")));
+                }
+                let path = if flags.contains(&name) { meta.path } else { meta.value()?.parse()? };
+                options.0.push((name, path));
+                Ok(())
+            })?;
+        }
+        Ok(options)
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&Path> {
+        self.0.iter().find(|option| option.0 == name).map(|option| &option.1)
+    }
+
+    pub(crate) fn require(
+        &self,
+        name: &str,
+        example: &str,
+        item: &syn::Ident,
+    ) -> syn::Result<&Path> {
+        self.get(name).ok_or_else(|| {
+            Error::new(item.span(), format!("`{item}` needs `#[attrium({name} = {example})]`"))
+        })
+    }
+
+    /// The path of the crate `attrium`.
+    pub(crate) fn attrium(&self) -> TokenStream {
+        self.get("crate").map_or_else(|| quote!(::attrium), ToTokens::to_token_stream)
+    }
+}
