@@ -1,0 +1,52 @@
+//! Results on standard output, and messages on standard error.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use annotate_snippets::{Group, Level, Renderer};
+
+/// The command has failed, and has said why.
+pub(crate) struct Failed;
+
+pub(crate) type Outcome<T = ()> = Result<T, Failed>;
+
+/// Writes to standard output. A reader that has left, such as `head`, is no failure.
+pub(crate) fn print(text: &str) -> Outcome {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(fail(format!("can't write the output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Writes a line to standard error, with its colours if that is a terminal.
+pub(crate) fn say(line: &str) {
+    _ = writeln!(anstream::stderr(), "{line}");
+}
+
+pub(crate) fn fail(message: impl Display) -> Failed {
+    say_at(Level::ERROR, message);
+    Failed
+}
+
+pub(crate) fn warn(message: impl Display) {
+    say_at(Level::WARNING, message);
+}
+
+fn say_at(level: Level<'_>, message: impl Display) {
+    say(&Renderer::styled().render(&[Group::with_title(level.primary_title(message.to_string()))]));
+}
+
+/// "1 error", "2 errors".
+pub(crate) fn count(count: usize, noun: &str) -> String {
+    let ending = if count == 1 {
+        ""
+    } else if noun.ends_with('s') {
+        "es"
+    } else {
+        "s"
+    };
+    format!("{count} {noun}{ending}")
+}

@@ -1,0 +1,21 @@
+//! Loading the definitions that a command is given.
+
+use std::path::Path;
+
+use attrium_codegen::Disk;
+use attrium_runtime::tables::Tables;
+
+use crate::console::{self, Failed, Outcome};
+
+/// The tables of a registry. Its errors are shown, and its warnings left to `check`.
+pub(crate) fn load(path: &Path) -> Outcome<Tables> {
+    load_showing(path, false).tables.ok_or(Failed)
+}
+
+pub(crate) fn load_showing(path: &Path, with_warnings: bool) -> attrium_codegen::Outcome {
+    let outcome = attrium_codegen::load(path, &Disk(Path::new("")));
+    for diagnostic in outcome.diagnostics.styled(with_warnings) {
+        console::say(&format!("{diagnostic}\n"));
+    }
+    outcome
+}
