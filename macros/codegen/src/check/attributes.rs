@@ -60,7 +60,7 @@ impl Checker<'_, '_> {
         self.tables.set(root::ATTRIBUTE_NAMES, names);
 
         let (mut rows, mut placements) = (Vec::new(), Vec::new());
-        for (id, attribute) in (0..).zip(attributes) {
+        for (id, attribute) in (0..u16::MAX).zip(attributes) {
             let ty = attribute.ty.and_then(|name| self.ty(name, types, attribute));
             let mut row = AttributeRow {
                 ty: ty.unwrap_or(Type::Bool),

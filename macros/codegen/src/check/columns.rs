@@ -10,7 +10,7 @@ use crate::model;
 
 impl Checker<'_, '_> {
     pub(super) fn columns(&mut self) -> Option<()> {
-        for (id, ty) in (0..).zip(&self.model.types) {
+        for (id, ty) in (0..u16::MAX).zip(&self.model.types) {
             let row = self.tables.ty(id);
             let Shape::Table(scope, _) = row.shape else {
                 self.refuse_values(ty);

@@ -140,16 +140,30 @@ fn parse<'a>(source: &'a Source, log: &mut Log) -> Option<DeTable<'a>> {
     let recovered = DeTable::parse_recoverable(text).0;
     for fault in faults {
         let span = fault.span().unwrap_or_default();
-        let first = fault
-            .message()
-            .ends_with("duplicate key")
-            .then(|| earlier_key(recovered.get_ref(), text, &span));
-        match first.flatten() {
-            Some(first) => log
-                .error(source.place(span), format!("{} is defined twice", Quoted(first.get_ref())))
-                .also(source.place(first.span()), "first defined here"),
+        let first_in = |table: &DeTable<'_>| {
+            earlier_key(table, text, &span).map(|key| (key.get_ref().to_string(), key.span()))
+        };
+        let is_repeat = fault.message().ends_with("duplicate key");
+        let is_header = text[source.text.line(span.start).1].trim_start().starts_with('[');
+        let first = match (is_repeat, is_header) {
+            (false, _) => None,
+            (true, false) => first_in(recovered.get_ref()),
+            // A repeated header takes the place of the first, so only the text above has that.
+            (true, true) => {
+                let above = &text[..source.text.line(span.start).1.start];
+                first_in(DeTable::parse_recoverable(above).0.get_ref())
+            }
+        };
+        match first {
+            Some((name, first)) => log
+                .error(source.place(span), format!("{} is defined twice", Quoted(&name)))
+                .also(source.place(first), "first defined here"),
             None => log.error(source.place(span), fault.message()),
         };
+        if is_repeat && is_header {
+            // Its keys would each be reported as repeats too.
+            break;
+        }
     }
     None
 }
