@@ -1,0 +1,39 @@
+//! `ConfigArgs`, in a compiler's command line.
+
+use attrium::ConfigArgs;
+use attrium_tests::dsp::*;
+use clap::Parser;
+
+#[derive(Parser)]
+struct Driver {
+    #[command(flatten)]
+    config: ConfigArgs<Config>,
+}
+
+fn parse(line: &[&str]) -> ConfigArgs<Config> {
+    Driver::try_parse_from(["dspc"].iter().chain(line)).unwrap().config
+}
+
+#[test]
+fn set_comes_after_the_target_and_files_wherever_it_is_written() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "Stack = 16\nUnroll = 2").unwrap();
+    let path = file.path().to_str().unwrap();
+    let args =
+        parse(&["--set", "-fpu", "--set", "Stack=32", "--config", path, "--target", "radar"]);
+    let config = args.loader().load().unwrap().into_config();
+    assert_eq!(config.func.to_string(), "Unroll=2, Stack=32");
+    assert_eq!(config.chip.to_string(), "Units={mul, mac, simd, simd-mac}");
+    assert_eq!(
+        (args.listing(), parse(&["--explain", "Stack"]).explain()),
+        (None, &["Stack".into()][..])
+    );
+}
+
+#[test]
+fn listings_leave_out_what_cannot_be_chosen() {
+    let targets = parse(&["--list-targets"]).listing().unwrap();
+    assert!(targets.contains("For hearing aids.") && !targets.contains("base"), "{targets}");
+    let attributes = parse(&["--list-attributes"]).listing().unwrap();
+    assert!(attributes.contains("Unroll") && !attributes.contains("Cycles"), "{attributes}");
+}

@@ -1,0 +1,39 @@
+//! `derive(Kinded)`.
+
+use attrium::Kinded;
+use attrium_tests::dsp::{Memory, NodeKind};
+
+#[derive(Debug, PartialEq)]
+struct Load<'a, T>(&'a T);
+
+#[derive(Kinded)]
+#[attrium(kind = NodeKind)]
+enum Node<'a, T: Copy> {
+    Add((u8, u8)),
+    Load(Load<'a, T>),
+    #[cfg(any())]
+    Missing(u8),
+    r#Store(String),
+}
+
+#[test]
+fn isa_takes_a_variants_type_or_a_subset() {
+    let nodes = [Node::Load(Load(&1)), Node::Store("x".into()), Node::Add((1, 2))];
+    assert_eq!(nodes.each_ref().map(Node::kind), NodeKind::ALL);
+    assert_eq!(nodes.each_ref().map(Node::isa::<String>), [false, true, false]);
+    assert_eq!(nodes.each_ref().map(Node::isa::<Memory>), [true, true, false]);
+}
+
+#[test]
+fn casts_give_references() {
+    let mut node = Node::<u8>::Add((1, 2));
+    node.dyn_cast_mut::<(u8, u8)>().unwrap().0 = 7;
+    assert_eq!(node.cast::<(u8, u8)>(), &(7, 2));
+    assert_eq!(node.dyn_cast::<Load<'_, u8>>(), None);
+}
+
+#[test]
+#[should_panic = "a value of kind `Add` was cast to"]
+fn a_wrong_cast_panics() {
+    _ = Node::<u8>::Add((1, 2)).cast::<String>();
+}

@@ -1,0 +1,8 @@
+//! Reading, checking and proving definitions.
+
+mod diagnostics;
+mod folder;
+mod limits;
+mod lookup;
+mod manual;
+mod proof;

@@ -1,0 +1,27 @@
+//! The macro and the command give the same configuration for each target of the real definitions.
+
+use std::process::Command;
+
+use attrium_defs::{Config, Target};
+
+use crate::project::checkout;
+
+fn resolve(target: Option<Target>) -> serde_json::Value {
+    let output = Command::new(env!("CARGO"))
+        .args(["run", "--quiet", "--package", "attrium-cli", "--"])
+        .args(["resolve", "defs/registry.toml", "--format", "json"])
+        .args(target.map(|target| format!("--target={target}")))
+        .current_dir(checkout())
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+#[test]
+fn the_macro_and_the_command_agree_on_every_target() {
+    for target in Target::ALL.iter().copied().map(Some).chain([None]) {
+        let config = target.map_or_else(Config::default, Config::for_target);
+        assert_eq!(serde_json::to_value(config).unwrap(), resolve(target));
+    }
+}

@@ -1,0 +1,67 @@
+//! How `registry!` behaves in a build.
+
+use crate::project::Project;
+
+#[test]
+fn editing_an_included_file_rebuilds_and_editing_nothing_does_not() {
+    let project = Project::new("rebuilt");
+    project.write("src/lib.rs", "tables::registry!(\"defs/a.toml\"); pub use Target::One;");
+    project.write("defs/a.toml", "include = ['more targets/b.toml']");
+    project.write("defs/more targets/b.toml", "targets.one = {}");
+    assert!(!project.cargo(&["check"]).clean().was_fresh);
+    assert!(project.cargo(&["check"]).clean().was_fresh);
+
+    project.write("defs/more targets/b.toml", "targets.two = {}");
+    assert!(project.cargo(&["check"]).rendered().contains("no `One`"));
+}
+
+#[test]
+fn each_fault_is_one_error_with_its_line_and_no_absolute_path() {
+    let project = Project::new("faulty");
+    let lib = "tables::registry!(\"defs/a.toml\");
+        pub fn size(config: &Config) -> u8 { config.get(attr::SIZE) }
+        pub mod pass { use crate::{Target, attr}; pub fn run(_: Target, _: attr::Attrs) {} }";
+    project.write("src/lib.rs", lib);
+    project.write("defs/a.toml", "attributes.Size.type = 'u9'\ntargets.big.inherits = 'smal'\n");
+    let checked = project.cargo(&["check"]);
+    let messages = checked.diagnostics.iter().filter_map(|one| one["message"].as_str());
+    expect_test::expect![[r#"
+        in attribute `Size`: `u9` is no type; did you mean `u8`?
+         --> defs/a.toml:1:24
+          |
+        1 | attributes.Size.type = 'u9'
+          |                        ^^^^
+        in target `big`: `smal` is no target
+         --> defs/a.toml:2:24
+          |
+        2 | targets.big.inherits = 'smal'
+          |                        ^^^^^^"#]]
+    .assert_eq(&messages.collect::<Vec<_>>().join("\n"));
+}
+
+#[test]
+fn odd_registries_build_without_std_or_a_prelude_under_strict_lints() {
+    let project = Project::new("strict");
+    let docs =
+        "doc = '''Bits [9:5] of <T>, at http://a.b\n\n    assert!(false);\n```\npanic!()\n```'''";
+    let registries = [
+        ("dsp", include_str!("../registries/dsp.toml").to_owned()),
+        ("empty", String::new()),
+        ("columns", "scopes.op = {}\nenums.Op = { scope = 'op', members.add = '' }".into()),
+        ("groupless", "passes.p = {}\npipelines.p.steps = ['p']\npipelines.q = {}".into()),
+        ("docs", format!("[attributes.A]\ntype = 'u8'\n{docs}\ndeprecated = 'see [b] or <c>'")),
+    ];
+    let mut lib = String::from(
+        "//! Strict.\n#![no_std]\n#![forbid(unsafe_code)]\n\
+         #![deny(warnings, missing_docs, missing_debug_implementations, unused_qualifications)]\n",
+    );
+    for (name, text) in registries {
+        project.write(&format!("{name}.toml"), &text);
+        lib += &format!(
+            "#[doc = \"{name}\"] #[no_implicit_prelude] pub mod {name} {{ ::tables::registry!(\"{name}.toml\"); }}\n"
+        );
+    }
+    project.write("src/lib.rs", &lib);
+    project.cargo(&["check"]).clean();
+    project.cargo(&["doc", "--no-deps"]).clean();
+}

@@ -1,0 +1,47 @@
+//! Each misuse in `ui/` is one compile error, on the line that says `//~` and with that text.
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::project::{Project, checkout};
+
+fn line(diagnostic: &Value) -> Option<u64> {
+    let mut span =
+        diagnostic["spans"].as_array()?.iter().find(|span| span["is_primary"] == true)?;
+    while span["file_name"] != "member/src/lib.rs" {
+        span = span.get("expansion")?.get("span")?;
+    }
+    span["line_start"].as_u64()
+}
+
+#[test]
+fn each_misuse_is_one_error_at_its_place() {
+    let project = Project::new("misuse");
+    project.write("dsp.toml", include_str!("../registries/dsp.toml"));
+    for case in fs::read_dir(checkout().join("tests/ui")).unwrap() {
+        let source = fs::read_to_string(case.unwrap().path()).unwrap();
+        let prelude =
+            "#![allow(unused)] extern crate tables as attrium; tables::registry!(\"dsp.toml\");";
+        project.write("src/lib.rs", &[prelude, &source].concat());
+        let mut checked = project.cargo(&["check"]);
+        let rendered = checked.rendered();
+        checked.diagnostics.sort_by_key(line);
+
+        let marks = (1..).zip(source.lines());
+        let marks: Vec<_> =
+            marks.filter_map(|(at, text)| Some((at, text.split_once("//~ ")?.1))).collect();
+        let lines = checked.diagnostics.iter().map(line);
+        assert!(lines.eq(marks.iter().map(|mark| Some(mark.0))), "{marks:#?}\n{rendered}");
+        for (diagnostic, (_, text)) in checked.diagnostics.iter().zip(marks) {
+            assert!(
+                diagnostic["rendered"]
+                    .as_str()
+                    .unwrap()
+                    .replace(&format!("//~ {text}"), "")
+                    .contains(text),
+                "{text}\n{rendered}"
+            );
+        }
+    }
+}
