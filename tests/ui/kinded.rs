@@ -41,5 +41,5 @@ enum Node {
 
 fn misuse(node: &Node) {
     node.isa::<u64>(); //~ `u64` is neither the type in a variant of `Node` nor a subset
-    node.dyn_cast::<Memory>(); //~ Variant
+    node.dyn_cast::<Memory>(); //~ no variant of `Node` holds a
 }

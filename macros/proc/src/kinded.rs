@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Error, Fields, Generics, Type, Variant};
 
@@ -42,8 +42,13 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
     let classes = variants.iter().zip(payloads.into_iter().flatten()).map(|(variant, ty)| {
         quote_spanned! {Span::call_site().located_at(ty.span())=>
             impl #generics __kinded::Class<#name #arguments> for #ty #bounds {
-                type Form = __kinded::Variant;
+                #[inline]
+                fn admits(__value: &#name #arguments) -> bool {
+                    ::core::matches!(__value, #name::#variant(_))
+                }
+            }
 
+            impl #generics __kinded::Held<#name #arguments> for #ty #bounds {
                 #[inline]
                 fn get<'__v>(__value: &'__v #name #arguments) -> __Option<&'__v Self> {
                     if let #name::#variant(__held) = __value { __Option::Some(__held) } else { __Option::None }
@@ -56,10 +61,12 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
             }
         }
     });
+    // Each kind is named once, so a variant with no kind is one error.
+    let kinds: Vec<_> = (0..variants.len()).map(|at| format_ident!("__KIND_{at}")).collect();
     // A kind with no variant is a missing arm here.
     let every_kind = quote_spanned! {name.span()=>
         const _: fn(#kind) = |every_kind_needs_a_variant| match every_kind_needs_a_variant {
-            #(#kind::#variants => (),)*
+            #(#kinds => (),)*
         };
     };
     Ok(quote! {
@@ -68,6 +75,7 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
             use ::core::option::Option as __Option;
             use #attrium::__private::call::kinded as __kinded;
 
+            #(const #kinds: #kind = #kind::#variants;)*
             #every_kind
             #(#classes)*
 
@@ -77,7 +85,7 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
                 #[inline]
                 fn kind(&self) -> #kind {
                     match *self {
-                        #(#name::#variants(_) => #kind::#variants,)*
+                        #(#name::#variants(_) => #kinds,)*
                     }
                 }
             }
@@ -100,14 +108,14 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
                 /// What it holds, if that is of this type.
                 #[inline]
                 #[must_use]
-                pub fn dyn_cast<__T: __kinded::Class<Self, Form = __kinded::Variant>>(&self) -> __Option<&__T> {
+                pub fn dyn_cast<__T: __kinded::Held<Self>>(&self) -> __Option<&__T> {
                     __T::get(self)
                 }
 
                 /// As `dyn_cast`, to change it.
                 #[inline]
                 #[must_use]
-                pub fn dyn_cast_mut<__T: __kinded::Class<Self, Form = __kinded::Variant>>(&mut self) -> __Option<&mut __T> {
+                pub fn dyn_cast_mut<__T: __kinded::Held<Self>>(&mut self) -> __Option<&mut __T> {
                     __T::get_mut(self)
                 }
 
@@ -119,7 +127,7 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
                 #[inline]
                 #[must_use]
                 #[track_caller]
-                pub fn cast<__T: __kinded::Class<Self, Form = __kinded::Variant>>(&self) -> &__T {
+                pub fn cast<__T: __kinded::Held<Self>>(&self) -> &__T {
                     __kinded::cast(self)
                 }
             }

@@ -13,29 +13,19 @@ pub trait Kinded {
     message = "`{Self}` is neither the type in a variant of `{V}` nor a subset of its kinds"
 )]
 pub trait Class<V> {
-    /// [`Variant`] or [`Subset`]. There is nothing to cast to in a subset.
-    type Form;
-
-    fn admits(value: &V) -> bool {
-        Self::get(value).is_some()
-    }
-
-    fn get(_: &V) -> Option<&Self> {
-        None
-    }
-
-    fn get_mut(_: &mut V) -> Option<&mut Self> {
-        None
-    }
+    fn admits(value: &V) -> bool;
 }
 
-pub enum Variant {}
-
-pub enum Subset {}
+/// What a `V` can be cast to: the type in one of its variants.
+#[diagnostic::on_unimplemented(message = "no variant of `{V}` holds a `{Self}` to cast to")]
+pub trait Held<V> {
+    fn get(value: &V) -> Option<&Self>;
+    fn get_mut(value: &mut V) -> Option<&mut Self>;
+}
 
 #[inline]
 #[track_caller]
-pub fn cast<V: Kinded, T: Class<V>>(value: &V) -> &T {
+pub fn cast<V: Kinded, T: Held<V>>(value: &V) -> &T {
     let Some(found) = T::get(value) else {
         panic!(
             "a value of kind `{}` was cast to `{}`",

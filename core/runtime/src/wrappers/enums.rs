@@ -116,8 +116,6 @@ macro_rules! __subset {
         where
             __V: $crate::__private::call::kinded::Kinded<Kind: ::core::convert::Into<$parent>>,
         {
-            type Form = $crate::__private::call::kinded::Subset;
-
             #[inline]
             fn admits(value: &__V) -> bool {
                 let kind: $parent = ::core::convert::Into::into(value.kind());
