@@ -18,6 +18,25 @@ use crate::{Configuration, Loader};
 ///
 /// Print the [`listing`](Self::listing) and stop if there is one. Otherwise load the
 /// [`loader`](Self::loader), and explain each name in [`explain`](Self::explain).
+///
+/// ```
+/// use clap::Parser;
+///
+/// attrium::registry!("examples/driver/registry.toml");
+///
+/// #[derive(Parser)]
+/// struct Args {
+///     #[command(flatten)]
+///     config: attrium::ConfigArgs<Config>,
+/// }
+///
+/// # fn main() -> Result<(), attrium::Error> {
+/// let args = Args::parse_from(["dspc", "--target", "audio", "--set", "Unroll=4"]);
+/// let config = args.config.loader().load()?.into_config();
+/// assert_eq!(config.get(attr::UNROLL), 4);
+/// # Ok(())
+/// # }
+/// ```
 pub struct ConfigArgs<C> {
     flags: Flags,
     config: PhantomData<fn() -> C>,

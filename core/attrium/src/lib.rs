@@ -1,4 +1,40 @@
 //! Typed attribute tables, property sets and proved pass pipelines for compilers, from TOML.
+//!
+//! Given these definitions,
+//!
+//! ```toml
+#![doc = include_str!("../examples/driver/registry.toml")]
+//! ```
+//!
+//! [`registry!`] makes a store, a key for each attribute, and an enum for each list of names:
+//!
+//! ```
+//! attrium::registry!("examples/driver/registry.toml");
+//!
+//! # fn main() -> Result<(), attrium::Error> {
+//! let mut config = Config::for_target(Target::Audio);
+//! assert_eq!(config.get(attr::UNROLL), 2);
+//! assert!(config.get(attr::FEATURES).contains(Feature::Mul));
+//!
+//! config.apply("Unroll=4, -mul")?;
+//! assert!(config.set(attr::UNROLL, 3).is_err());
+//! config.validate()?;
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! [`Loader`] builds a `Config` from a target, files, variables and text. [`View`] shows one to a
+//! pass as a plain struct. [`Step`] runs a pass under its contract.
+//!
+//! # Features
+//!
+//! | Feature | Gives |
+//! |---|---|
+//! | `std` (default) | `Loader::env`. Without it, the crate needs only `alloc`. |
+//! | `macros` (default) | `registry!`, `View` and `Kinded` |
+//! | `toml` | `Loader::file` |
+//! | `serde` | `Serialize` and `Deserialize`, by name, for enums, sets, stores and `Config` |
+//! | `clap` | `ConfigArgs` |
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -15,15 +51,35 @@ pub use args::ConfigArgs;
 #[doc(hidden)]
 pub use attrium_macros::registry as __registry;
 #[cfg(feature = "macros")]
+#[doc(inline)]
 pub use attrium_macros::{Kinded, View};
 #[doc(hidden)]
 pub use attrium_runtime::__private;
+#[doc(inline)]
 pub use attrium_runtime::{
     Assign, Configuration, Contract, Error, Explanation, Fault, FaultKind, Key, Loaded, Loader,
     Member, Set, SetIter, Step, Value, Warning,
 };
 
-/// Expands a registry's TOML into types.
+/// Expands a registry's TOML into types. The path starts at the crate's `Cargo.toml`.
+///
+/// | Item | Is |
+/// |---|---|
+/// | a module for each scope | its store, `Attrs`, and a [`Key`] for each attribute |
+/// | `Config` | a store for each scope |
+/// | `Attr`, `Target`, `Pass`, `Pipeline` | enums of those things |
+/// | an enum for each enum, subset and property group | with `ALL`, `name`, `doc` and `from_name` |
+///
+/// `cargo doc` shows them all, with the definitions' docs. Each fault in the definitions is a
+/// compile error that shows its line of TOML, and an edit to any of the files rebuilds the crate.
+///
+/// ```
+/// mod defs {
+///     attrium::registry!("examples/driver/registry.toml");
+/// }
+///
+/// assert_eq!(defs::Target::from_name("audio"), Some(defs::Target::Audio));
+/// ```
 #[cfg(feature = "macros")]
 #[macro_export]
 macro_rules! registry {

@@ -7,6 +7,15 @@ use core::fmt::{self, Display};
 use core::ops::Range;
 
 /// One or more [`Fault`]s. It displays them all, one to a line.
+///
+/// ```
+/// use attrium::FaultKind;
+///
+/// let error = attrium_defs::Config::default().apply("SimdSize=7, NoBarier").unwrap_err();
+/// let [value, name] = error.faults() else { unreachable!() };
+/// assert_eq!((value.kind(), value.span()), (FaultKind::Value, Some(9..10)));
+/// assert_eq!(name.message(), "`NoBarier` is no attribute; did you mean `NoBarrier`?");
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Error {
     faults: Vec<Fault>,

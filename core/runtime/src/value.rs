@@ -9,7 +9,8 @@ use crate::wording::joined;
 /// The value of any attribute. It displays in the text syntax.
 ///
 /// ```
-/// # use attrium_runtime::Value;
+/// use attrium::Value;
+///
 /// let widths = Value::List(vec![Value::Int(16), Value::Int(32)]);
 /// assert_eq!(widths.to_string(), "[16, 32]");
 /// ```

@@ -19,6 +19,38 @@ pub fn registry(input: TokenStream) -> TokenStream {
 }
 
 /// Reads a struct of options from a `Config`, and writes it back.
+///
+/// It gives `From<&Config>`, `write_to`, and `READS`, the attributes that the struct depends on.
+/// A field has its attribute's type, or `Option` of it, which is `None` unless the attribute is set.
+///
+/// | `#[attrium(..)]` | On | Means |
+/// |---|---|---|
+/// | `config = Config` | the struct | the registry's `Config` |
+/// | `scope = kernel` | the struct | a field `num_grf` is `kernel::NUM_GRF` |
+/// | `crate = path` | the struct | where `attrium` is, if it is renamed |
+/// | `key = device::GRF_SIZE` | a field | its attribute |
+/// | `has = Feature::Fp64` | a `bool` field | whether its attribute, a set, has this member |
+/// | `skip` | a field | it is no attribute, and starts as its `Default` |
+///
+/// ```
+/// use attrium_defs::{Config, Feature, Target, device, kernel};
+///
+/// #[derive(attrium::View)]
+/// #[attrium(config = Config, scope = kernel)]
+/// struct Options {
+///     num_grf: i32,
+///     simd_size: Option<i32>,
+///     #[attrium(key = device::FEATURES, has = Feature::Fp64)]
+///     doubles: bool,
+/// }
+///
+/// let mut config = Config::for_target(Target::Pvc);
+/// let mut options = Options::from(&config);
+/// assert!(options.doubles && options.simd_size.is_none());
+/// options.num_grf = 256;
+/// options.write_to(&mut config)?;
+/// # Ok::<(), attrium::Error>(())
+/// ```
 #[proc_macro_derive(View, attributes(attrium))]
 pub fn view(input: TokenStream) -> TokenStream {
     view::expand(&parse_macro_input!(input as DeriveInput))
@@ -27,6 +59,32 @@ pub fn view(input: TokenStream) -> TokenStream {
 }
 
 /// Gives an enum with one variant for each kind `kind`, `isa`, `dyn_cast` and `cast`.
+///
+/// `#[attrium(kind = ..)]` names a generated enum, and `crate = path` says where `attrium` is if it
+/// is renamed. Each variant is named after its kind, and holds one type that no other holds.
+/// `isa` takes such a type or a subset of the kinds.
+///
+/// ```
+/// use attrium_defs::{MLValueKind, ValueKind};
+///
+/// struct BlockArgument;
+/// struct Parameter(usize);
+/// # struct InstResult; struct StmtResult; struct Carried;
+///
+/// #[derive(attrium::Kinded)]
+/// #[attrium(kind = ValueKind)]
+/// enum Value {
+///     BBArgument(BlockArgument),
+///     InstResult(InstResult),
+///     MLFuncArgument(Parameter),
+///     StmtResult(StmtResult),
+///     ForStmt(Carried),
+/// }
+///
+/// let value = Value::MLFuncArgument(Parameter(2));
+/// assert!(value.isa::<MLValueKind>() && !value.isa::<BlockArgument>());
+/// assert_eq!(value.cast::<Parameter>().0, 2);
+/// ```
 #[proc_macro_derive(Kinded, attributes(attrium))]
 pub fn kinded(input: TokenStream) -> TokenStream {
     kinded::expand(&parse_macro_input!(input as DeriveInput))

@@ -21,6 +21,19 @@ use crate::{Configuration, Error, Warning};
 /// Builds a registry's `Config` from a target and then layers, in the order given.
 ///
 /// Nothing is read before [`load`](Self::load). `'a` is what the layers in code borrow.
+///
+/// ```
+/// use attrium_defs::{Config, kernel};
+///
+/// let loaded = attrium::Loader::<Config>::new()
+///     .target("dg2")
+///     .text("SimdSize=16")
+///     .then("heuristics", |config| config.set_default(kernel::NUM_GRF, 256))
+///     .load()?;
+/// assert_eq!(loaded.config().get(kernel::NUM_GRF), 256);
+/// assert!(loaded.explain("NumGRF")?.to_string().contains("heuristics"));
+/// # Ok::<(), attrium::Error>(())
+/// ```
 #[must_use]
 pub struct Loader<'a, C> {
     config: C,

@@ -18,6 +18,19 @@ use crate::wording::Quoted;
 /// Names an attribute of type `T` in a store of type `S`, such as `kernel::SIMD_SIZE`.
 ///
 /// It is a constant that holds the attribute's offset, so a read through it is one load.
+///
+/// ```
+/// use attrium::Key;
+/// use attrium_defs::kernel;
+///
+/// fn bump(store: &mut kernel::Attrs, key: Key<kernel::Attrs, i32>) -> Result<(), attrium::Error> {
+///     store.set(key, store.get(key) + 1)
+/// }
+///
+/// let mut store = kernel::Attrs::default();
+/// assert!(bump(&mut store, kernel::SLM_SIZE).is_ok());
+/// assert!(bump(&mut store, kernel::SIMD_SIZE).is_err());
+/// ```
 pub struct Key<S, T> {
     pub(super) place: Place,
     types: PhantomData<fn() -> (S, T)>,

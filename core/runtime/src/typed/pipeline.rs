@@ -52,6 +52,23 @@ impl<M: ?Sized> Module<NoGroup> for M {
 }
 
 /// A step of a pipeline that runs under some configuration. `P` is the registry's `Pass`.
+///
+/// ```
+/// use attrium_defs::{Config, Pass, Pipeline, Property, Target};
+///
+/// // A bare set can stand for a module.
+/// let mut module = Property::set_of(&[Property::AllowOverrides]);
+/// let mut passes = Vec::new();
+/// for step in Pipeline::Spirv.steps(&Config::for_target(Target::Dg2))? {
+///     step.run(&mut module, |pass, _module| {
+///         passes.push(pass);
+///         Ok::<_, attrium::Error>(())
+///     })?;
+/// }
+/// assert!(!passes.contains(&Pass::WidenInt8));
+/// assert!(!module.contains(Property::AllowOverrides));
+/// # Ok::<(), attrium::Error>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Step<P> {
     pipeline: u16,

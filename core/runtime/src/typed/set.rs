@@ -84,6 +84,18 @@ impl<P: Group> Member for P {}
 ///
 /// [`enable`](Self::enable) and [`disable`](Self::disable) follow `implies`. All else touches
 /// just the members that it names. The group's `set_of` makes a set in a `const`.
+///
+/// ```
+/// use attrium::Set;
+/// use attrium_defs::Feature;
+///
+/// let mut features = Set::empty();
+/// features.enable(Feature::Int64Atomics);
+/// assert_eq!(features.to_string(), "{int64, int64-atomics}");
+///
+/// features.remove(Feature::Int64);
+/// assert!(features.validate().is_err());
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Set<P: Member> {
     pub(super) bits: P::Bits,
