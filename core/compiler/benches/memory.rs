@@ -1,0 +1,17 @@
+//! The most memory that a compilation holds at once: divan's "max alloc". Counting slows it down,
+//! so the times are in another benchmark.
+
+mod kernels;
+
+#[global_allocator]
+static ALLOCATOR: divan::AllocProfiler = divan::AllocProfiler::system();
+
+fn main() {
+    divan::main();
+}
+
+#[divan::bench(args = kernels::LENGTHS, sample_count = 3)]
+fn stages(bencher: divan::Bencher, stages: usize) {
+    let source = kernels::generated(stages);
+    bencher.bench(|| kernels::compile(&source));
+}

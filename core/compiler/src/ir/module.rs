@@ -1,0 +1,220 @@
+//! The module, after Tint's: the arenas, the root block, the properties and the debugging switches.
+
+use std::fmt;
+use std::ops::{Index, IndexMut};
+
+use attrium::Set;
+use attrium_defs::{Config, Pass, Property};
+use indexmap::IndexSet;
+use la_arena::Arena;
+use rustc_hash::FxBuildHasher;
+
+use super::{
+    Annotation, Block, BlockId, Constant, ConstantId, Function, FunctionId, Instruction,
+    InstructionId, Operand, Owner, Scalar, Type, TypeId, Types, Value, ValueId,
+};
+use crate::{Diagnostic, Error, Span};
+
+type DumpHook = Box<dyn Fn(Pass, &Module) + Send + Sync>;
+type InternalErrorHook = Box<dyn Fn(&Error) + Send + Sync>;
+
+/// A program, with the configuration that it is compiled under.
+///
+/// ```
+/// use attrium_compiler::defs::{Config, Opcode};
+/// use attrium_compiler::text;
+///
+/// let source = "fn twice(%x: u32) -> u32 {\n  %y: u32 = add %x, %x\n  return %y\n}";
+/// let module = text::parse(source, &Config::default())?;
+/// let add = module.instructions().find(|&it| module[it].opcode() == Opcode::Add).unwrap();
+/// let y = module[add].results()[0];
+/// assert_eq!((module[y].name(), module[y].uses().len()), (Some("y"), 1));
+/// # Ok::<(), attrium_compiler::Error>(())
+/// ```
+pub struct Module {
+    /// How the module differs from the core IR.
+    pub properties: Set<Property>,
+    /// Whether the validator runs after each pass. It starts on in debug builds.
+    pub validate_each_pass: bool,
+    pub(crate) dump: Option<DumpHook>,
+    pub(crate) internal_error: Option<InternalErrorHook>,
+    pub(crate) warnings: Vec<Diagnostic>,
+    pub(crate) config: Config,
+    pub(crate) types: Types,
+    pub(crate) root: BlockId,
+    pub(super) constants: IndexSet<Constant, FxBuildHasher>,
+    pub(super) functions: Arena<Function>,
+    pub(super) blocks: Arena<Block>,
+    pub(super) instructions: Arena<Instruction>,
+    pub(super) values: Arena<Value>,
+}
+
+impl Module {
+    /// An empty module. Its functions and variables will start with `config`'s attributes.
+    pub fn new(config: &Config) -> Self {
+        let mut blocks = Arena::new();
+        Self {
+            properties: Set::empty(),
+            validate_each_pass: cfg!(debug_assertions),
+            dump: None,
+            internal_error: None,
+            warnings: Vec::new(),
+            config: config.clone(),
+            types: Types::default(),
+            root: blocks.alloc(Block::new(Owner::Module)),
+            constants: IndexSet::default(),
+            functions: Arena::new(),
+            blocks,
+            instructions: Arena::new(),
+            values: Arena::new(),
+        }
+    }
+
+    /// The configuration that the module was made with.
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// The configuration, with `function`'s attributes as its `kernel` store.
+    pub fn config_for(&self, function: FunctionId) -> Config {
+        let mut config = self.config.clone();
+        config.kernel = self[function].attrs.clone();
+        config
+    }
+
+    /// The warnings from reading the module and from the passes so far.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// Has `dump` called with the module after each pass.
+    pub fn dump_after_each_pass(&mut self, dump: impl Fn(Pass, &Module) + Send + Sync + 'static) {
+        self.dump = Some(Box::new(dump));
+    }
+
+    /// Has `report` called with each internal compiler error, before the error is returned.
+    pub fn on_internal_error(&mut self, report: impl Fn(&Error) + Send + Sync + 'static) {
+        self.internal_error = Some(Box::new(report));
+    }
+
+    /// The block of module-level declarations.
+    pub fn root(&self) -> BlockId {
+        self.root
+    }
+
+    /// The module's types.
+    pub fn types(&self) -> &Types {
+        &self.types
+    }
+
+    /// The module's types, to add to.
+    pub fn types_mut(&mut self) -> &mut Types {
+        &mut self.types
+    }
+
+    /// The type of a value or a constant.
+    pub fn type_of(&self, operand: impl Into<Operand>) -> TypeId {
+        match operand.into() {
+            Operand::Value(value) => self[value].ty,
+            Operand::Constant(constant) => self[constant].ty,
+        }
+    }
+
+    /// The number and type of the elements of an operand that is a scalar or a vector.
+    pub(crate) fn shape_of(&self, operand: impl Into<Operand>) -> Option<(u8, Scalar)> {
+        self.types.shape(self.type_of(operand))
+    }
+
+    /// The value that an instruction defines, if it defines exactly one.
+    pub fn result(&self, instruction: InstructionId) -> Option<ValueId> {
+        match self[instruction].results[..] {
+            [result] => Some(result),
+            _ => None,
+        }
+    }
+
+    /// Names a value, or with `None` clears its name.
+    pub fn set_name(&mut self, value: ValueId, name: Option<&str>) {
+        self.values[value].name = name.map(Box::from);
+    }
+
+    /// Where a value came from: its own span, or else its owner's.
+    pub fn span(&self, value: ValueId) -> Option<Span> {
+        self[value].span.or_else(|| self.owner_span(self[value].definition.owner()))
+    }
+
+    pub(crate) fn owner_span(&self, owner: Owner) -> Option<Span> {
+        match owner {
+            Owner::Module => None,
+            Owner::Function(function) => self[function].span,
+            Owner::Instruction(instruction) => self[instruction].span,
+        }
+    }
+
+    /// Gives a value a span of its own, or with `None` clears it.
+    pub fn set_span(&mut self, value: ValueId, span: Option<Span>) {
+        self.values[value].span = span;
+    }
+
+    /// Gives an instruction a span, or with `None` clears it.
+    pub fn set_instruction_span(&mut self, instruction: InstructionId, span: Option<Span>) {
+        self.instructions[instruction].span = span;
+    }
+
+    /// Gives a value the name, span and annotations of another.
+    pub(crate) fn copy_notes(&mut self, from: ValueId, to: ValueId) {
+        let notes = (self[from].name.clone(), self[from].span, self[from].annotations.clone());
+        let to = &mut self.values[to];
+        (to.name, to.span, to.annotations) = notes;
+    }
+
+    /// Adds an annotation to a variable, an override or a parameter.
+    pub fn annotate(&mut self, value: ValueId, annotation: Annotation) {
+        self.values[value].annotations.push(annotation);
+    }
+}
+
+macro_rules! index_by {
+    ($($handle:ty => $item:ty, |$module:ident, $id:ident| $find:expr;)*) => {$(
+        impl Index<$handle> for Module {
+            type Output = $item;
+
+            fn index(&self, $id: $handle) -> &$item {
+                let $module = self;
+                &$find
+            }
+        }
+    )*};
+}
+
+index_by! {
+    TypeId => Type, |module, id| module.types[id];
+    ConstantId => Constant, |module, id| module.constants[id.0 as usize];
+    FunctionId => Function, |module, id| module.functions[id];
+    BlockId => Block, |module, id| module.blocks[id];
+    InstructionId => Instruction, |module, id| module.instructions[id];
+    ValueId => Value, |module, id| module.values[id];
+}
+
+impl IndexMut<FunctionId> for Module {
+    fn index_mut(&mut self, id: FunctionId) -> &mut Function {
+        &mut self.functions[id]
+    }
+}
+
+/// Passes are run under their contracts through this.
+impl AsMut<Set<Property>> for Module {
+    fn as_mut(&mut self) -> &mut Set<Property> {
+        &mut self.properties
+    }
+}
+
+impl fmt::Debug for Module {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Module")
+            .field("properties", &self.properties)
+            .field("functions", &self.functions)
+            .field("instructions", &self.instructions)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,247 @@
+//! Ways to go through a module. None recurses.
+
+use attrium_defs::Opcode;
+use la_arena::ArenaMap;
+use rustc_hash::FxHashSet;
+
+use super::{
+    AddressSpace, ArrayLength, BlockId, FunctionId, InstructionId, Module, Operand, Owner, Type,
+    TypeId, ValueId,
+};
+
+impl Module {
+    /// The live functions, oldest first.
+    pub fn functions(&self) -> impl Iterator<Item = FunctionId> {
+        self.functions.iter().filter(|(_, function)| function.alive).map(|(id, _)| id)
+    }
+
+    /// The live functions that have a stage.
+    pub fn entry_points(&self) -> impl Iterator<Item = FunctionId> {
+        self.functions().filter(|&function| self[function].stage.is_some())
+    }
+
+    /// The live instructions, oldest first.
+    pub fn instructions(&self) -> impl Iterator<Item = InstructionId> {
+        self.instructions
+            .iter()
+            .filter(|(_, instruction)| instruction.parent.is_some())
+            .map(|(id, _)| id)
+    }
+
+    /// The live values, oldest first.
+    pub fn values(&self) -> impl Iterator<Item = ValueId> {
+        self.values.iter().filter(|(_, value)| value.alive).map(|(id, _)| id)
+    }
+
+    /// The instructions of one block, in order.
+    pub fn block_instructions(&self, block: BlockId) -> impl Iterator<Item = InstructionId> {
+        std::iter::successors(self[block].first, |&instruction| self[instruction].next)
+    }
+
+    /// The instructions of a block and of all the blocks within it, in the order of the text.
+    pub fn nested_instructions(&self, block: BlockId) -> impl Iterator<Item = InstructionId> {
+        let (mut next, mut later) = (self[block].first, Vec::new());
+        std::iter::from_fn(move || {
+            let current = next.or_else(|| later.pop())?;
+            let instruction = &self[current];
+            next = instruction.next;
+            if !instruction.blocks.is_empty() {
+                later.extend(next.take());
+                later
+                    .extend(instruction.blocks.iter().rev().filter_map(|&block| self[block].first));
+            }
+            Some(current)
+        })
+    }
+
+    /// Whether a block ends with an exit.
+    pub(crate) fn is_ended(&self, block: BlockId) -> bool {
+        self[block].last.is_some_and(|last| self[last].is_exit())
+    }
+
+    /// A block and all the blocks within it, each with its depth. The block's own is 1.
+    pub(crate) fn nested_blocks(&self, block: BlockId) -> impl Iterator<Item = (BlockId, usize)> {
+        let mut pending = vec![(block, 1)];
+        std::iter::from_fn(move || {
+            let (block, depth) = pending.pop()?;
+            pending.extend(
+                self.block_instructions(block)
+                    .flat_map(|it| &self[it].blocks)
+                    .map(|&inner| (inner, depth + 1)),
+            );
+            Some((block, depth))
+        })
+    }
+
+    /// The values that a workgroup's size or an array's length is. No use list records that.
+    pub(crate) fn sizing_values(&self) -> FxHashSet<ValueId> {
+        let sizes =
+            self.functions().filter_map(|function| self[function].workgroup_size()).flatten();
+        let lengths =
+            self.values().filter_map(|value| match self[self.types.stored(self[value].ty)] {
+                Type::Array(_, ArrayLength::Override(length)) => Some(length),
+                _ => None,
+            });
+        sizes.filter_map(Operand::value).chain(lengths).collect()
+    }
+
+    /// The live instructions that pass a test, as a list that outlasts edits.
+    pub(crate) fn instructions_where(&self, test: impl Fn(Opcode) -> bool) -> Vec<InstructionId> {
+        self.instructions().filter(|&instruction| test(self[instruction].opcode)).collect()
+    }
+
+    /// The calls in a function, each with its callee.
+    pub(crate) fn calls(
+        &self,
+        function: FunctionId,
+    ) -> impl Iterator<Item = (InstructionId, FunctionId)> {
+        self.nested_instructions(self[function].body)
+            .filter_map(|call| Some((call, self[call].callee()?)))
+    }
+
+    /// The live functions, each after all that it calls.
+    ///
+    /// # Errors
+    /// A call that closes a cycle, if the module has recursion.
+    pub fn dependency_order(&self) -> Result<Vec<FunctionId>, InstructionId> {
+        let (mut order, mut finished) = (Vec::new(), ArenaMap::new());
+        for root in self.functions() {
+            if finished.contains_idx(root) {
+                continue;
+            }
+            finished.insert(root, false);
+            let mut path = vec![(root, self.calls(root))];
+            while let Some((function, calls)) = path.last_mut() {
+                let Some((call, callee)) = calls.next() else {
+                    finished.insert(*function, true);
+                    order.push(*function);
+                    path.pop();
+                    continue;
+                };
+                match finished.get(callee) {
+                    Some(false) => return Err(call),
+                    None if self[callee].alive => {
+                        finished.insert(callee, false);
+                        path.push((callee, self.calls(callee)));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        Ok(order)
+    }
+
+    /// A function, and then all that it calls, directly or not.
+    pub(crate) fn reachable(&self, function: FunctionId) -> Vec<FunctionId> {
+        let (mut found, mut seen) = (vec![function], FxHashSet::from_iter([function]));
+        let mut next = 0;
+        while let Some(&caller) = found.get(next) {
+            found.extend(
+                self.calls(caller).map(|(_, callee)| callee).filter(|&callee| seen.insert(callee)),
+            );
+            next += 1;
+        }
+        found
+    }
+
+    /// The variables of the root block, each with its space and the type that it stores.
+    pub(crate) fn module_variables(&self) -> impl Iterator<Item = (ValueId, AddressSpace, TypeId)> {
+        self.block_instructions(self.root).filter(|&it| self[it].opcode == Opcode::Var).filter_map(
+            |variable| {
+                let pointer = self.result(variable)?;
+                let (space, stored) = self.types.pointee(self[pointer].ty)?;
+                Some((pointer, space, stored))
+            },
+        )
+    }
+
+    /// The variables of the root block that a function uses, directly or through calls.
+    pub(crate) fn variables_reached(
+        &self,
+        function: FunctionId,
+    ) -> Vec<(ValueId, AddressSpace, TypeId)> {
+        let in_root = |&value: &ValueId| {
+            self.producer(value.into()).is_some_and(|it| self[it].parent == Some(self.root))
+        };
+        let instructions = self
+            .reachable(function)
+            .into_iter()
+            .flat_map(|it| self.nested_instructions(self[it].body));
+        let operands = instructions.flat_map(|it| &self[it].operands);
+        let used: FxHashSet<_> =
+            operands.filter_map(|operand| operand.value()).filter(in_root).collect();
+        self.module_variables().filter(|(pointer, ..)| used.contains(pointer)).collect()
+    }
+
+    /// The instruction whose result an operand is.
+    pub(crate) fn producer(&self, operand: Operand) -> Option<InstructionId> {
+        self[operand.value()?].definition.result_of()
+    }
+
+    /// The operands of the instruction whose result an operand is, if it has this opcode.
+    pub(crate) fn produced_by(&self, operand: Operand, opcode: Opcode) -> Option<&[Operand]> {
+        let producer = &self[self.producer(operand)?];
+        (producer.opcode == opcode).then_some(&producer.operands)
+    }
+
+    /// The variable or parameter that a pointer points into.
+    pub(crate) fn pointer_root(&self, mut pointer: Operand) -> Operand {
+        while let Some(&[base, ..]) = self
+            .produced_by(pointer, Opcode::Access)
+            .or_else(|| self.produced_by(pointer, Opcode::Let))
+        {
+            pointer = base;
+        }
+        pointer
+    }
+
+    /// The composite that each index of an `access` selects from.
+    pub(crate) fn indexed_types(&self, access: InstructionId) -> impl Iterator<Item = TypeId> {
+        let operands = &self[access].operands;
+        operands[1..].iter().scan(self.types.stored(self.type_of(operands[0])), |ty, &index| {
+            let part = self.types.part(*ty, self.constant_index(index))?;
+            Some(std::mem::replace(ty, part))
+        })
+    }
+
+    /// Whether an `access` gives a pointer to an element of a vector.
+    pub(crate) fn points_into_vector(&self, access: InstructionId) -> bool {
+        self.types.pointee(self.type_of(self[access].operands[0])).is_some()
+            && self
+                .indexed_types(access)
+                .last()
+                .is_some_and(|ty| matches!(self[ty], Type::Vector(..)))
+    }
+
+    /// The statement that owns the block that an instruction is in.
+    pub(crate) fn enclosing(&self, instruction: InstructionId) -> Option<InstructionId> {
+        match self[self[instruction].parent?].owner {
+            Owner::Instruction(statement) => Some(statement),
+            _ => None,
+        }
+    }
+
+    /// The statements around an instruction, innermost first.
+    pub(crate) fn ancestors(
+        &self,
+        instruction: InstructionId,
+    ) -> impl Iterator<Item = InstructionId> {
+        std::iter::successors(self.enclosing(instruction), |&statement| self.enclosing(statement))
+    }
+
+    /// The statement that an exit leaves or continues, if it is in one that it may.
+    pub(crate) fn exit_target(&self, exit: InstructionId) -> Option<InstructionId> {
+        let (target, through): (_, &[_]) = match self[exit].opcode {
+            Opcode::ExitIf => (Opcode::If, &[]),
+            Opcode::ExitScope => (Opcode::Scope, &[]),
+            Opcode::NextIteration | Opcode::BreakIf => (Opcode::Loop, &[]),
+            Opcode::ExitSwitch => (Opcode::Switch, &[Opcode::If, Opcode::Scope]),
+            Opcode::ExitLoop => (Opcode::Loop, &[Opcode::If, Opcode::Scope]),
+            Opcode::Continue => (Opcode::Loop, &[Opcode::If, Opcode::Scope, Opcode::Switch]),
+            _ => return None,
+        };
+        let nearest =
+            self.ancestors(exit).find(|&statement| !through.contains(&self[statement].opcode))?;
+        (self[nearest].opcode == target).then_some(nearest)
+    }
+}

@@ -1,0 +1,91 @@
+//! Works out the attributes that are facts about the code, and then checks the registry's rules.
+
+use attrium_defs::{Attr, Config, device, kernel, op};
+
+use crate::ir::{AddressSpace, FunctionId, Module, TypeId};
+use crate::validate::broken_rules;
+use crate::{Diagnostic, Error};
+
+#[derive(attrium::View)]
+#[attrium(config = Config, scope = kernel)]
+struct Options {
+    slm_size: i32,
+    no_barrier: bool,
+    simd_size: i32,
+    #[attrium(key = device::GRF_SIZE)]
+    register_bytes: u32,
+}
+
+pub(super) fn run(module: &mut Module) -> Result<(), Error> {
+    for function in module.functions().collect::<Vec<_>>() {
+        let options = Options::from(&module.config_for(function));
+        if module[function].stage.is_some() {
+            workgroup_memory(module, function, &options)?;
+            barriers(module, function, &options)?;
+        } else {
+            linkage(module, function, &options)?;
+        }
+    }
+    Error::check(broken_rules(module))
+}
+
+/// A larger size that was asked for is kept.
+fn workgroup_memory(
+    module: &mut Module,
+    entry: FunctionId,
+    options: &Options,
+) -> Result<(), attrium::Error> {
+    let shared = module
+        .variables_reached(entry)
+        .into_iter()
+        .filter(|&(_, space, _)| space == AddressSpace::Workgroup);
+    let bytes = shared
+        .map(|(.., ty)| module.types.facts(ty))
+        .fold(0u64, |end, facts| end.next_multiple_of(facts.align) + facts.size);
+    let kib = if bytes == 0 { 0 } else { bytes.div_ceil(1024).next_power_of_two() };
+    module[entry]
+        .attrs
+        .set(kernel::SLM_SIZE, i32::try_from(kib).unwrap_or(i32::MAX).max(options.slm_size))
+}
+
+fn barriers(
+    module: &mut Module,
+    entry: FunctionId,
+    options: &Options,
+) -> Result<(), attrium::Error> {
+    let mut code = module
+        .reachable(entry)
+        .into_iter()
+        .flat_map(|function| module.nested_instructions(module[function].body));
+    let barrier = code.find(|&it| !module[it].opcode.attrs().get(op::BARRIER).is_empty());
+    drop(code);
+    if let Some(barrier) = barrier.filter(|_| options.no_barrier) {
+        module.warnings.push(
+            Diagnostic::warning(
+                "NoBarrier is turned off, since the kernel needs a barrier for this",
+            )
+            .at(module[barrier].span),
+        );
+    }
+    module[entry].attrs.set(kernel::NO_BARRIER, barrier.is_none())
+}
+
+/// What doesn't fit in the most registers that the attribute allows is passed in memory.
+fn linkage(
+    module: &mut Module,
+    function: FunctionId,
+    options: &Options,
+) -> Result<(), attrium::Error> {
+    let registers = |ty: TypeId| {
+        (module.types.size(ty) * options.simd_size.max(1) as u64)
+            .div_ceil(options.register_bytes.into())
+    };
+    let capped = |registers: u64, attr: Attr| {
+        i128::from(registers).min(attr.range().map_or(i32::MAX.into(), |range| *range.end())) as i32
+    };
+    let arguments =
+        module[module[function].body].parameters.iter().map(|&it| registers(module[it].ty)).sum();
+    let result = module[function].result.map_or(0, registers);
+    module[function].attrs.set(kernel::ARG_SIZE, capped(arguments, Attr::ArgSize))?;
+    module[function].attrs.set(kernel::RET_VAL_SIZE, capped(result, Attr::RetValSize))
+}

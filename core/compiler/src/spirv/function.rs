@@ -1,0 +1,157 @@
+//! A function's body, which is written as the control graph is walked.
+
+use rspirv::dr;
+use rspirv::spirv::{FunctionControl, Op, Word};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::control::{Join, Statement};
+use super::writer::{check_limit, check_operands, instruction};
+use super::{Emitter, Result};
+use crate::Span;
+use crate::graph::walk::{Event, walk};
+use crate::ir::{FunctionId, InstructionId, Operand, TypeId, ValueId};
+
+/// The function that is being written.
+#[derive(Default)]
+pub(super) struct Body {
+    /// The place of the instruction that is being translated.
+    pub(super) span: Option<Span>,
+    pub(super) blocks: Vec<dr::Block>,
+    /// The label of the last block.
+    pub(super) label: Word,
+    pub(super) statements: FxHashMap<InstructionId, Statement>,
+    /// The blocks that take values, by label.
+    pub(super) joins: FxHashMap<Word, Join>,
+    pub(super) variables: Vec<dr::Instruction>,
+    /// The SPIR-V variables that their scopes have released, by the type of their pointer.
+    pub(super) released: FxHashMap<TypeId, Vec<Word>>,
+}
+
+impl Emitter<'_> {
+    pub(super) fn function(&mut self, id: FunctionId) -> Result {
+        let (module, function) = (self.module, &self.module[id]);
+        self.body = Body { span: function.span, ..Body::default() };
+        let mut written = dr::Function::new();
+        let mut signature = vec![self.result_type(function.result)?];
+        let label = self.out.id();
+        self.start_block(label);
+        check_limit(module[function.body].parameters.len(), 255, "parameters")?;
+        for &parameter in &module[function.body].parameters {
+            let value = &module[parameter];
+            let word = if function.stage.is_some() {
+                self.read_input(value.ty, &value.annotations)?
+            } else {
+                let (ty, word) = (self.ty(value.ty)?, self.out.id());
+                signature.push(ty);
+                written.parameters.push(instruction(
+                    Op::FunctionParameter,
+                    Some(ty),
+                    Some(word),
+                    &[],
+                ));
+                word
+            };
+            self.define(parameter, word);
+        }
+        let ty = self.out.share(Op::TypeFunction, None, &signature);
+        written.def = Some(instruction(
+            Op::Function,
+            Some(signature[0]),
+            Some(self.functions[&id]),
+            &[FunctionControl::NONE.bits(), ty],
+        ));
+        self.out.name(self.functions[&id], None, &function.name);
+
+        walk(module, id, |event| self.event(event))?;
+
+        self.write_phis()?;
+        written.blocks = std::mem::take(&mut self.body.blocks);
+        written.blocks[0].instructions.splice(..0, self.body.variables.drain(..));
+        written.end = Some(instruction(Op::FunctionEnd, None, None, &[]));
+        self.out.module.functions.push(written);
+        Ok(())
+    }
+
+    fn event(&mut self, event: Event) -> Result {
+        match event {
+            Event::Instruction(id) => {
+                self.body.span = self.module[id].span.or(self.body.span);
+                self.instruction(id)?;
+            }
+            Event::Block(statement, number) => self.enter_block(statement, number)?,
+            Event::Leave(statement) => self.leave(statement)?,
+            Event::Release(variable) => self
+                .body
+                .released
+                .entry(self.module[variable].ty)
+                .or_default()
+                .push(self.values[variable]),
+        }
+        Ok(())
+    }
+
+    pub(super) fn result_type(&mut self, result: Option<TypeId>) -> Result<Word> {
+        match result {
+            Some(ty) => self.ty(ty),
+            None => Ok(self.out.share(Op::TypeVoid, None, &[])),
+        }
+    }
+
+    /// Records a new id as a value, and gives it the value's name.
+    pub(super) fn define(&mut self, value: ValueId, id: Word) {
+        self.values.insert(value, id);
+        self.out.name(id, None, self.module[value].name().unwrap_or_default());
+    }
+
+    pub(super) fn operand(&mut self, operand: Operand) -> Result<Word> {
+        match operand {
+            Operand::Constant(constant) => self.constant(constant),
+            Operand::Value(buffer) if self.wrapped.contains(&buffer) => {
+                let chain = self.chain_start(operand)?;
+                self.typed(Op::AccessChain, self.module[buffer].ty, &chain)
+            }
+            Operand::Value(value) => Ok(self.values[value]),
+        }
+    }
+
+    pub(super) fn operands(&mut self, operands: &[Operand]) -> Result<SmallVec<[Word; 6]>> {
+        check_operands(operands.len())?;
+        operands.iter().map(|&operand| self.operand(operand)).collect()
+    }
+
+    pub(super) fn start_block(&mut self, label: Word) {
+        self.body.label = label;
+        self.body.blocks.push(dr::Block {
+            label: Some(instruction(Op::Label, None, Some(label), &[])),
+            instructions: Vec::new(),
+        });
+    }
+
+    fn push(&mut self, instruction: dr::Instruction) {
+        self.body
+            .blocks
+            .last_mut()
+            .expect("a function starts with a block")
+            .instructions
+            .push(instruction);
+    }
+
+    /// Writes an instruction with no result.
+    pub(super) fn effect(&mut self, op: Op, operands: &[Word]) {
+        self.push(instruction(op, None, None, operands));
+    }
+
+    /// Writes an instruction whose result has a SPIR-V type.
+    pub(super) fn value(&mut self, op: Op, ty: Word, operands: &[Word]) -> Word {
+        let id = self.out.id();
+        self.push(instruction(op, Some(ty), Some(id), operands));
+        id
+    }
+
+    /// Writes an instruction whose result has an IR type.
+    pub(super) fn typed(&mut self, op: Op, ty: TypeId, operands: &[Word]) -> Result<Word> {
+        let ty = self.ty(ty)?;
+        Ok(self.value(op, ty, operands))
+    }
+}

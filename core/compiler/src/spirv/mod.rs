@@ -1,0 +1,97 @@
+//! The back end: SPIR-V 1.3 for Vulkan 1.1. It only translates, and refuses what a pass should have
+//! lowered.
+
+mod control;
+mod convert;
+mod function;
+mod interface;
+mod memory;
+mod operations;
+mod types;
+mod writer;
+
+use attrium_defs::{Feature, Opcode, Pass, device};
+use la_arena::ArenaMap;
+use rspirv::spirv::Word;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::writer::Writer;
+use crate::Diagnostic;
+use crate::ir::{AddressSpace, ConstantId, FunctionId, Module, Operand, TypeId, ValueId};
+
+type Result<T = ()> = std::result::Result<T, Diagnostic>;
+
+pub(crate) fn emit(module: &Module) -> Result<Vec<u32>> {
+    let entry = module
+        .entry_points()
+        .next()
+        .ok_or_else(|| Diagnostic::error("the module has no entry point"))?;
+    let mut emitter = Emitter {
+        module,
+        out: Writer::default(),
+        types: FxHashMap::default(),
+        constants: FxHashMap::default(),
+        functions: FxHashMap::default(),
+        values: ArenaMap::new(),
+        wrapped: FxHashSet::default(),
+        inputs: Vec::new(),
+        body: function::Body::default(),
+    };
+    emitter.module_variables()?;
+    let functions = module.reachable(entry);
+    emitter.functions = functions.iter().map(|&function| (function, emitter.out.id())).collect();
+    for function in functions {
+        emitter.function(function).map_err(|fault| emitter.located(fault))?;
+    }
+    emitter.entry_point(entry).map_err(|fault| fault.at(module[entry].span))?;
+    emitter.out.finish()
+}
+
+struct Emitter<'m> {
+    module: &'m Module,
+    out: Writer,
+    /// Each type, with a buffer's layout or without.
+    types: FxHashMap<(TypeId, types::Layout), Word>,
+    constants: FxHashMap<ConstantId, Word>,
+    functions: FxHashMap<FunctionId, Word>,
+    values: ArenaMap<ValueId, Word>,
+    /// The buffers whose SPIR-V variable is a block with the contents as its only member.
+    wrapped: FxHashSet<ValueId>,
+    /// The variable of each built-in input.
+    inputs: Vec<(attrium_defs::Builtin, Word)>,
+    body: function::Body,
+}
+
+impl Emitter<'_> {
+    /// Gives a refusal the place of the instruction that was being translated.
+    fn located(&self, fault: Diagnostic) -> Diagnostic {
+        fault.at(self.body.span)
+    }
+
+    fn require(&self, feature: Feature, what: impl std::fmt::Display) -> Result {
+        if self.module.config.device.get(device::FEATURES).contains(feature) {
+            return Ok(());
+        }
+        Err(Diagnostic::lacking(&self.module.config, feature, what))
+    }
+}
+
+/// Refuses what a pass would have lowered, had it run.
+fn not_lowered(what: impl std::fmt::Display, pass: Pass) -> Diagnostic {
+    Diagnostic::error(format!("{what} can't be emitted until `{pass}` has run"))
+}
+
+/// Without variable pointers, SPIR-V passes only whole variables that are not buffers.
+pub(crate) fn can_be_passed(module: &Module, mut argument: Operand) -> bool {
+    let Some((space, _)) = module.types.pointee(module.type_of(argument)) else { return true };
+    while let Some(&[original]) = module.produced_by(argument, Opcode::Let) {
+        argument = original;
+    }
+    matches!(
+        space,
+        AddressSpace::Function
+            | AddressSpace::Private
+            | AddressSpace::Workgroup
+            | AddressSpace::Handle
+    ) && module.produced_by(argument, Opcode::Access).is_none()
+}

@@ -1,0 +1,115 @@
+//! The validator: what every module must meet, and what its properties allow beyond that.
+
+mod declarations;
+mod interface;
+mod structure;
+mod typing;
+
+use attrium_defs::Property;
+use rustc_hash::FxHashSet;
+
+use crate::ir::{Module, TypeId};
+use crate::nesting::blocks_too_deep;
+use crate::{Diagnostic, Error, MAX_BLOCK_DEPTH, Span, text};
+
+/// Checks types, that definitions dominate uses, use lists, exits, recursion, attributes, and that
+/// the module holds nothing that its properties don't allow.
+///
+/// ```
+/// use attrium_compiler::defs::{Config, Property};
+/// use attrium_compiler::{text, validate};
+///
+/// let mut module = text::parse("%size: u32 = override 64u32", &Config::default())?;
+/// assert!(validate(&module).unwrap_err().to_string().contains("AllowOverrides"));
+/// module.properties.enable(Property::AllowOverrides);
+/// validate(&module)?;
+/// # Ok::<(), attrium_compiler::Error>(())
+/// ```
+///
+/// # Errors
+/// Every fault, each at its span.
+pub fn validate(module: &Module) -> Result<(), Error> {
+    let mut blocks =
+        module.functions().flat_map(|function| module.nested_blocks(module[function].body));
+    if let Some((block, _)) = blocks.find(|&(_, depth)| depth > MAX_BLOCK_DEPTH) {
+        return Err(blocks_too_deep(module.owner_span(module[block].owner)).into());
+    }
+    let mut faults = code_faults(module);
+    faults.extend(broken_rules(module));
+    Error::check(faults)
+}
+
+/// The faults that no pass may leave, whatever the configuration.
+pub(crate) fn code_faults(module: &Module) -> Vec<Diagnostic> {
+    let mut validator =
+        Validator { module, faults: Vec::new(), checked_types: FxHashSet::default() };
+    validator.structure();
+    validator.interface();
+    if let Err(call) = module.dependency_order() {
+        validator.fault(
+            module[call].span,
+            "this call makes a function call itself, and recursion is not allowed",
+        );
+    }
+    validator.faults
+}
+
+/// The rules of the registry that the attributes of functions and variables break.
+pub(crate) fn broken_rules(module: &Module) -> Vec<Diagnostic> {
+    let (device, mut faults) = (&module.config.device, Vec::new());
+    let mut report = |outcome: Result<(), attrium::Error>, span: Option<Span>| {
+        faults.extend(
+            outcome
+                .err()
+                .iter()
+                .flat_map(|error| error.faults())
+                .map(|fault| Diagnostic::error(fault).at(span)),
+        );
+    };
+    for function in module.functions().map(|function| &module[function]) {
+        report(function.attrs.validate(device), function.span);
+    }
+    let bodies =
+        module.functions().map(|function| (module[function].body, &module[function].attrs));
+    for (block, kernel) in bodies.chain([(module.root, &module.config.kernel)]) {
+        for instruction in module.nested_instructions(block).map(|it| &module[it]) {
+            if let Some(attrs) = instruction.variable_attrs() {
+                report(attrs.validate(kernel, device), instruction.span);
+            }
+        }
+    }
+    faults
+}
+
+struct Validator<'m> {
+    module: &'m Module,
+    faults: Vec<Diagnostic>,
+    /// A type's faults are reported once, where it is first used.
+    checked_types: FxHashSet<TypeId>,
+}
+
+impl Validator<'_> {
+    fn fault(&mut self, span: Option<Span>, message: impl std::fmt::Display) {
+        self.faults.push(Diagnostic::error(message).at(span));
+    }
+
+    fn has(&self, property: Property) -> bool {
+        self.module.properties.contains(property)
+    }
+
+    /// Refuses a construct, unless the module has the property that allows it.
+    fn require(
+        &mut self,
+        property: Property,
+        span: Option<Span>,
+        construct: impl std::fmt::Display,
+    ) {
+        if !self.has(property) {
+            self.fault(span, format!("{construct} needs the property {property}"));
+        }
+    }
+
+    fn name(&self, ty: TypeId) -> String {
+        format!("`{}`", text::type_name(self.module, ty))
+    }
+}

@@ -1,0 +1,215 @@
+//! Walks the blocks, and checks their shape, their exits, dominance and use lists.
+
+use attrium_defs::{Opcode, OpcodeRole, Property, op};
+use la_arena::ArenaMap;
+
+use super::Validator;
+use crate::Diagnostic;
+use crate::ir::{BlockId, FunctionId, InstructionId, Operand, Use, ValueId};
+use crate::nesting::descend;
+
+/// Where the walk is.
+#[derive(Default)]
+struct Place {
+    function: Option<FunctionId>,
+    /// The values that may be used here, oldest first, and the same as a set.
+    defined: Vec<ValueId>,
+    visible: ArenaMap<ValueId, ()>,
+    loops: Vec<Loop>,
+}
+
+#[derive(Default)]
+struct Loop {
+    /// How many values were defined before the instruction of the body that the walk is within.
+    defined_in_body: usize,
+    /// That number at the first `continue`: the continuing block may use no later value.
+    defined_at_continue: Option<usize>,
+    in_continuing: bool,
+}
+
+impl Place {
+    fn forget_after(&mut self, count: usize) {
+        for value in self.defined.drain(count..) {
+            self.visible.remove(value);
+        }
+    }
+}
+
+impl Validator<'_> {
+    pub(super) fn structure(&mut self) {
+        let (module, mut place) = (self.module, Place::default());
+        self.block(&mut place, module.root, false);
+        let globals = place.defined.len();
+        for function in module.functions() {
+            place.function = Some(function);
+            self.signature(function);
+            self.block(&mut place, module[function].body, false);
+            place.forget_after(globals);
+        }
+    }
+
+    /// Leaves the block's values defined.
+    fn block(&mut self, place: &mut Place, block: BlockId, is_loop_body: bool) {
+        let module = self.module;
+        module[block].parameters.iter().for_each(|&parameter| self.define(place, parameter));
+        for instruction in module.block_instructions(block) {
+            if let Some(innermost) = place.loops.last_mut().filter(|_| is_loop_body) {
+                innermost.defined_in_body = place.defined.len();
+            }
+            self.instruction(place, instruction);
+        }
+        if block != module.root && !module.is_ended(block) {
+            self.fault(
+                module.owner_span(module[block].owner),
+                "a block here does not end with an exit, such as `return` or `exit_if`",
+            );
+        }
+    }
+
+    fn define(&mut self, place: &mut Place, value: ValueId) {
+        let module = self.module;
+        place.defined.push(value);
+        place.visible.insert(value, ());
+        self.check_type(module[value].ty, module.span(value));
+        let is_right = |it: &Use| {
+            module[it.user].operands.get(it.index as usize) == Some(&Operand::Value(value))
+        };
+        if !module[value].uses.iter().all(is_right) {
+            self.fault(
+                module.span(value),
+                "this value's use list names an operand that is something else",
+            );
+        }
+    }
+
+    fn instruction(&mut self, place: &mut Place, id: InstructionId) {
+        let module = self.module;
+        let instruction = &module[id];
+        let (opcode, span) = (instruction.opcode, instruction.span);
+        for (index, (&operand, &slot)) in
+            (0..).zip(instruction.operands.iter().zip(&instruction.use_slots))
+        {
+            match operand {
+                Operand::Constant(constant) => self.check_type(module[constant].ty, span),
+                Operand::Value(value) if !place.visible.contains_idx(value) => {
+                    let fault = Diagnostic::error(format!(
+                        "the definition of operand {} does not dominate this use",
+                        index + 1
+                    ));
+                    let state = if module[value].alive {
+                        "defined here"
+                    } else {
+                        "destroyed since its definition here"
+                    };
+                    self.faults.push(fault.at(span).label(module.span(value), state));
+                }
+                Operand::Value(value)
+                    if module[value].uses.get(slot as usize) != Some(&Use { user: id, index }) =>
+                {
+                    self.fault(span, "an operand here is missing from its value's use list");
+                }
+                Operand::Value(_) => {}
+            }
+        }
+        for property in opcode.attrs().get(op::NEEDS) {
+            self.require(property, span, format_args!("`{opcode}`"));
+        }
+        if instruction.parent == Some(module.root) {
+            self.root_instruction(id);
+        }
+        if instruction.is_exit() {
+            self.exit(place, id);
+        }
+        self.typing(id, place.function);
+        self.declaration(id);
+        self.owned_blocks(place, id);
+        instruction.results.iter().for_each(|&result| self.define(place, result));
+    }
+
+    fn root_instruction(&mut self, id: InstructionId) {
+        let (module, instruction) = (self.module, &self.module[id]);
+        let (opcode, span) = (instruction.opcode, instruction.span);
+        let takes_pointer = instruction
+            .operands
+            .iter()
+            .any(|&it| module.types.pointee(module.type_of(it)).is_some());
+        match opcode {
+            Opcode::Var | Opcode::Override => {}
+            _ if takes_pointer || !opcode.attrs().get(op::PURE) => {
+                self.fault(span, format!("this `{opcode}` can't be worked out before the shader runs, so it belongs in a function"));
+            }
+            Opcode::Let => {
+                self.require(Property::AllowModuleScopeLets, span, "a `let` in the root block")
+            }
+            Opcode::Construct if self.has(Property::AllowModuleScopeLets) => {}
+            _ => self.require(
+                Property::AllowOverrides,
+                span,
+                format_args!("`{opcode}` in the root block"),
+            ),
+        }
+    }
+
+    fn exit(&mut self, place: &mut Place, id: InstructionId) {
+        let instruction = &self.module[id];
+        let (opcode, span) = (instruction.opcode, instruction.span);
+        if instruction.next.is_some() {
+            self.fault(span, format!("`{opcode}` ends its block, but more instructions follow it"));
+        }
+        let in_continuing = place.loops.last().is_some_and(|innermost| innermost.in_continuing);
+        let (is_placed, rule) = match opcode {
+            Opcode::NextIteration | Opcode::BreakIf => {
+                (in_continuing, "belongs at the end of a continuing block")
+            }
+            Opcode::ExitLoop | Opcode::Continue => {
+                (!in_continuing, "can't leave a continuing block")
+            }
+            Opcode::Return | Opcode::Unreachable => (
+                !place.loops.iter().any(|it| it.in_continuing),
+                "can't be within a continuing block",
+            ),
+            _ => (true, ""),
+        };
+        if !is_placed {
+            self.fault(span, format!("`{opcode}` {rule}"));
+        }
+        if let Some(innermost) = place.loops.last_mut().filter(|_| opcode == Opcode::Continue) {
+            innermost.defined_at_continue.get_or_insert(innermost.defined_in_body);
+        }
+    }
+
+    fn owned_blocks(&mut self, place: &mut Place, id: InstructionId) {
+        let module = self.module;
+        let (instruction, outer) = (&module[id], place.defined.len());
+        let expected = match instruction.opcode {
+            Opcode::If | Opcode::Loop => 2,
+            Opcode::Switch => instruction.cases().len(),
+            opcode => usize::from(opcode.attrs().get(op::ROLE) == OpcodeRole::Statement),
+        };
+        if instruction.blocks.len() != expected {
+            self.fault(
+                instruction.span,
+                format!("this `{}` must own {expected} blocks", instruction.opcode),
+            );
+        } else if let (Opcode::Loop, &[body, continuing]) =
+            (instruction.opcode, &instruction.blocks[..])
+        {
+            place.loops.push(Loop::default());
+            descend(|| self.block(place, body, true));
+            let defined = place.loops.pop().and_then(|done| done.defined_at_continue);
+            place.forget_after(defined.unwrap_or(place.defined.len()));
+            place.loops.push(Loop { in_continuing: true, ..Loop::default() });
+            descend(|| self.block(place, continuing, false));
+            place.loops.pop();
+            place.forget_after(outer);
+        } else {
+            for &block in &instruction.blocks {
+                if !module[block].parameters.is_empty() {
+                    self.fault(instruction.span, "only a loop's blocks have arguments");
+                }
+                descend(|| self.block(place, block, false));
+                place.forget_after(outer);
+            }
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! The WGSL front end. naga parses and checks the text, and its module is lowered to the IR.
+
+mod chains;
+mod declarations;
+mod expressions;
+mod locals;
+mod statements;
+mod types;
+
+use std::borrow::Cow;
+
+use attrium_defs::Config;
+use naga::valid::{Capabilities, ValidationError, ValidationFlags, Validator};
+use naga::{Arena, Expression, Handle};
+use rustc_hash::FxHashMap;
+
+use crate::diagnostic::{BYTE_ORDER_MARK, check_source_size};
+use crate::ir::{Builder, FunctionId, Module, Operand, Position, TypeId, ValueId};
+use crate::{Diagnostic, Error, Span};
+
+/// Reads WGSL. The module holds the compute entry points, or just the one that `config` names, and
+/// what they reach.
+///
+/// # Errors
+/// naga's diagnostic for invalid WGSL, and "not supported" for textures and graphics stages.
+pub fn parse(source: &str, config: &Config) -> Result<Module, Error> {
+    check_source_size(source)?;
+    // As many spaces as the mark has bytes, so that spans stay right.
+    let source = source
+        .strip_prefix(BYTE_ORDER_MARK)
+        .map_or(Cow::Borrowed(source), |rest| format!("   {rest}").into());
+    let stack = chains::stack_for_naga(&source)?;
+    stacker::maybe_grow(stack, stack, || {
+        let parsed = naga::front::wgsl::parse_str(&source).map_err(|error| syntax_error(&error))?;
+        Validator::new(ValidationFlags::all(), Capabilities::all())
+            .validate(&parsed)
+            .map_err(|error| invalid(&error))?;
+        let mut module = Module::new(config);
+        Lowerer::new(&parsed, &mut module).module(&source)?;
+        Ok(module)
+    })
+}
+
+fn syntax_error(error: &naga::front::wgsl::ParseError) -> Diagnostic {
+    let fault = error
+        .labels()
+        .fold(Diagnostic::error(error.message()), |fault, (at, text)| fault.label(span(at), text));
+    error.notes().fold(fault, Diagnostic::note)
+}
+
+/// naga goes from the function inwards to the cause, which is what the reader wants first.
+fn invalid(error: &naga::WithSpan<ValidationError>) -> Diagnostic {
+    let outermost: &dyn std::error::Error = error.as_inner();
+    let mut causes: Vec<_> =
+        std::iter::successors(Some(outermost), |cause| cause.source()).collect();
+    let fault = Diagnostic::error(causes.pop().unwrap_or(outermost));
+    let innermost = error.spans().filter_map(|&(at, _)| span(at)).min_by_key(|at| at.range().len());
+    causes.into_iter().rev().fold(fault.at(innermost), Diagnostic::note)
+}
+
+fn span(span: naga::Span) -> Option<Span> {
+    span.to_range().map(Span::from)
+}
+
+/// Types, variables and functions are lowered when they are first used, so a part of the file that
+/// the kernel doesn't reach may hold what the compiler doesn't support.
+struct Lowerer<'a> {
+    source: &'a naga::Module,
+    b: Builder<'a>,
+    types: FxHashMap<Handle<naga::Type>, TypeId>,
+    overrides: FxHashMap<Handle<naga::Override>, ValueId>,
+    globals: FxHashMap<Handle<naga::GlobalVariable>, ValueId>,
+    functions: FxHashMap<Handle<naga::Function>, FunctionId>,
+    /// Functions that are declared, and still need their bodies.
+    pending: Vec<(&'a naga::Function, FunctionId)>,
+    /// What each of the module's constant and override expressions became.
+    root_values: Vec<Operand>,
+    /// The expressions of the function that is being lowered, and what they have become.
+    expressions: &'a Arena<Expression>,
+    values: Vec<Option<Operand>>,
+}
+
+impl<'a> Lowerer<'a> {
+    fn new(source: &'a naga::Module, module: &'a mut Module) -> Self {
+        Self {
+            source,
+            b: Builder::new(module, Position::End(module.root)),
+            types: FxHashMap::default(),
+            overrides: FxHashMap::default(),
+            globals: FxHashMap::default(),
+            functions: FxHashMap::default(),
+            pending: Vec::new(),
+            root_values: Vec::new(),
+            expressions: &source.global_expressions,
+            values: vec![None; source.global_expressions.len()],
+        }
+    }
+
+    fn unsupported(&self, what: impl std::fmt::Display) -> Diagnostic {
+        Diagnostic::unsupported(what).at(self.b.span)
+    }
+
+    /// Gives `at`, if it is a place in the text, to what `lower` writes or refuses.
+    fn at<R>(&mut self, at: naga::Span, lower: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = self.b.span;
+        self.b.span = span(at).or(outer);
+        let result = lower(self);
+        self.b.span = outer;
+        result
+    }
+}

@@ -1,0 +1,4 @@
+@fragment
+fn paint() -> @location(0) vec4f {
+    return vec4(1.0);
+}

@@ -1,0 +1,189 @@
+//! `attriumc` as people run it.
+
+use std::fs;
+
+use attrium_compiler::defs::Target;
+use expect_test::expect;
+
+use crate::support::{attriumc, read, root};
+
+#[track_caller]
+fn stdout(arguments: &str) -> String {
+    let outcome = attriumc(root(), arguments);
+    assert_eq!(outcome.status, 0, "{}", outcome.stderr);
+    outcome.stdout
+}
+
+#[test]
+fn attributes_print_in_visas_form() {
+    expect![[r#"
+        .kernel_attr NoBarrier
+        .kernel_attr Target="3d"
+        .kernel_attr SLMSize=0
+        .kernel_attr SimdSize=16
+        .kernel_attr NumGRF=128
+    "#]]
+    .assert_eq(&stdout(
+        "kernels/median.wgsl --target dg2 --emit attrs --set Target=3d --set InlineBelow=20",
+    ));
+}
+
+#[test]
+fn the_dispatch_follows_the_target_and_keeps_what_is_given() {
+    let chosen = |arguments| {
+        let outcome = attriumc(root(), &format!("kernels/median.wgsl --emit attrs {arguments}"));
+        let values = outcome
+            .stdout
+            .lines()
+            .filter(|line| line.contains("SimdSize") || line.contains("NumGRF"));
+        (
+            values
+                .map(|line| line.split_once('=').unwrap().1.parse().unwrap())
+                .collect::<Vec<u32>>(),
+            outcome.stderr.contains("will spill"),
+        )
+    };
+    assert_eq!(chosen("--target tgllp"), (vec![16, 128], false));
+    assert_eq!(chosen("--target pvc"), (vec![32, 128], false));
+    assert_eq!(chosen("--target dg2 --set SimdSize=32"), (vec![32, 256], false));
+    assert_eq!(chosen("--target dg2 --set MaxRegThreadDispatch=129"), (vec![32, 256], false));
+    assert_eq!(chosen("--target tgllp --set SimdSize=32"), (vec![32, 128], true));
+}
+
+#[test]
+fn the_configuration_decides_which_passes_run() {
+    let ran = |arguments, pass| {
+        attriumc(root(), &format!("kernels/saxpy.wgsl --emit ir --dump-ir {arguments}"))
+            .stderr
+            .contains(&format!("// after {pass}\n"))
+    };
+    assert!(
+        ran("", "widen-int8")
+            && !ran("--target dg2", "widen-int8")
+            && ran("--target dg2 --set -int8", "widen-int8")
+    );
+    assert!(ran("", "clamp-indices") && !ran("--set ClampIndices=false", "clamp-indices"));
+    assert!(
+        !ran("", "scalarize-min-max-clamp")
+            && ran("--set ScalarizeMinMaxClamp", "scalarize-min-max-clamp")
+    );
+}
+
+#[test]
+fn explain_gives_the_layers_and_the_pass() {
+    let text = stdout(
+        "kernels/reduce.wgsl --target dg2 --override size=512 --set SLMSize=1 --explain SLMSize --explain MaxSlmKb",
+    );
+    assert!(
+        text.contains("text `SLMSize=1`")
+            && text.contains("then the pass `infer-attributes` sets SLMSize = 2\nMaxSlmKb = 128"),
+        "{text}"
+    );
+    assert!(text.contains("target `xe`") && text.contains("target `dg2`"), "{text}");
+    assert!(
+        stdout("tests/passes/attributes.ir --explain NoBarrier")
+            .contains("then the source sets NoBarrier = true")
+    );
+    assert!(!stdout("--explain SimdSize").contains("then"));
+}
+
+#[test]
+fn every_target_is_listed_and_compiles() {
+    let listing = stdout("--list-targets");
+    for target in Target::ALL {
+        assert!(listing.contains(target.name()));
+        assert!(
+            stdout(&format!("kernels/reduce.wgsl --emit attrs --target {target}"))
+                .contains("SLMSize=1")
+        );
+    }
+}
+
+#[test]
+fn entry_and_override_choose_what_is_compiled() {
+    assert!(
+        stdout("tests/invalid/two-entry-points.wgsl --entry second --emit ir")
+            .contains("fn second() compute(2u32,")
+    );
+    assert!(stdout("kernels/reduce.wgsl --override size=8 --emit ir").contains("array<u32, 8>"));
+    for (arguments, words) in [
+        ("--entry mian", "no entry point named `mian`"),
+        ("--override sise=8", "no override `sise`"),
+        ("--override size=-1", "`-1` is not a value of type `u32`"),
+        ("--override size", "NAME=VALUE"),
+        ("--target dg3", "dg3"),
+        ("--explain Nothing", "Nothing"),
+    ] {
+        let outcome = attriumc(root(), &format!("kernels/reduce.wgsl --emit ir {arguments}"));
+        assert!(outcome.status == 1 && outcome.stderr.contains(words), "{outcome:?}");
+    }
+}
+
+#[test]
+fn a_switch_is_a_chain_in_the_graph() {
+    let dot = stdout("tests/valid/control.ir --no-passes --emit graph");
+    assert!(dot.starts_with("digraph \"root\" {") && dot.contains("digraph \"main\" {"));
+    assert_eq!(dot.matches("Conditional\\n%picked: u32 = switch %b").count(), 2);
+    assert!(dot.contains("exit_loop") && !dot.contains("exit_if"));
+}
+
+#[test]
+fn wrong_usage_has_status_2() {
+    for arguments in [
+        "",
+        "--emit ir",
+        "kernels/saxpy.wgsl",
+        "Cargo.toml --emit ir",
+        "kernels/saxpy.wgsl --emit ir --pass inlin",
+    ] {
+        assert_eq!(attriumc(root(), arguments).status, 2, "{arguments}");
+    }
+    assert_eq!(attriumc(root(), "missing.wgsl --emit ir").status, 1);
+}
+
+#[test]
+fn a_failure_leaves_the_output_file_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let compile = |source: &[u8]| {
+        fs::write(folder.path().join("k.wgsl"), source).unwrap();
+        (attriumc(folder.path(), "k.wgsl -o k.spv"), fs::read(folder.path().join("k.spv")).unwrap())
+    };
+    let (_, good) = compile(read("kernels/saxpy.wgsl").as_bytes());
+    assert_eq!(good[..4], 0x0723_0203u32.to_le_bytes());
+    for (source, words) in [
+        (read("tests/invalid/double.wgsl").as_bytes(), "fp64"),
+        (b"\n// caf\xe9", "k.wgsl:2: the file is not UTF-8"),
+    ] {
+        let (outcome, after) = compile(source);
+        assert!(
+            outcome.status == 1 && outcome.stderr.contains(words) && after == good,
+            "{outcome:?}"
+        );
+    }
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+}
+
+#[test]
+fn files_as_people_save_them_give_the_same_results_and_places() {
+    let folder = tempfile::Builder::new().prefix("café ünd spaces").tempdir().unwrap();
+    for path in [
+        "kernels/median.wgsl",
+        "tests/valid/spellings.ir",
+        "tests/invalid/syntax.wgsl",
+        "tests/invalid/types.ir",
+    ] {
+        let (clean, name) = (read(path), path.rsplit('/').next().unwrap());
+        let outcome = |source: &str| {
+            fs::write(folder.path().join(name), source).unwrap();
+            attriumc(folder.path(), &format!("{name} --no-passes --emit ir"))
+        };
+        for saved in [
+            format!("\u{feff}{clean}"),
+            clean.replace('\n', "\r\n"),
+            clean.trim_end().to_owned(),
+            format!("{clean}\n\t\n// 日本語"),
+        ] {
+            assert_eq!(outcome(&saved), outcome(&clean), "{saved:?}");
+        }
+    }
+}

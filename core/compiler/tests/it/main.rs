@@ -1,0 +1,15 @@
+//! The compiler's tests, in one binary. Those that are ignored need `spirv-val` and a Vulkan device.
+//!
+//! `UPDATE_EXPECT=1 cargo test` rewrites the `.out` files.
+
+mod arithmetic;
+mod builtins;
+mod command;
+mod files;
+mod graph;
+mod kernels;
+mod limits;
+mod module;
+mod spirv;
+mod support;
+mod vulkan;
