@@ -22,7 +22,7 @@ fn configure(target: Target) -> Result<kernel::Attrs, Error> {
         kernel.apply(item)?;
     }
     if let Some(&most) = device.get(device::GRF_COUNTS).iter().max() {
-        kernel.set(kernel::NUM_GRF, most.into())?;
+        kernel.set(kernel::NUM_GRF, i32::from(most))?;
     }
     kernel.validate(&device).map(|()| kernel)
 }

@@ -10,6 +10,7 @@ mod graph;
 mod kernels;
 mod limits;
 mod module;
+mod programs;
 mod spirv;
 mod support;
 mod vulkan;
