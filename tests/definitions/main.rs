@@ -4,5 +4,4 @@ mod diagnostics;
 mod folder;
 mod limits;
 mod lookup;
-mod manual;
 mod proof;

@@ -1,4 +1,4 @@
-//! What attrium's tests share. Its doctests are the examples of the manual.
+//! What attrium's tests share.
 
 pub mod relations;
 

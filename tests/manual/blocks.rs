@@ -1,0 +1,112 @@
+//! The pages' TOML examples, error messages and links. A block's first line may name its file.
+
+use std::fs;
+use std::path::Path;
+
+use attrium_codegen::{Disk, OneFile, load};
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
+
+use crate::PAGES;
+
+fn checkout() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
+}
+
+/// Each TOML block of a page, and the name of its file.
+fn toml_blocks(page: &str) -> Vec<(String, String)> {
+    let events: Vec<_> = pulldown_cmark::TextMergeStream::new(Parser::new(page)).collect();
+    let blocks = events.windows(2).filter_map(|pair| match pair {
+        [Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language))), Event::Text(text)] => {
+            (&**language == "toml").then(|| text.to_string())
+        }
+        _ => None,
+    });
+    let named = blocks.enumerate().map(|(at, text)| {
+        let name = text.lines().next().and_then(|line| line.strip_prefix("# "));
+        (name.filter(|name| name.ends_with(".toml")).map_or(format!("{at}.toml"), Into::into), text)
+    });
+    named.collect()
+}
+
+#[test]
+fn every_page_is_checked() {
+    assert_eq!(fs::read_dir(checkout().join("docs")).unwrap().count() + 1, PAGES.len());
+}
+
+#[test]
+fn every_toml_example_is_valid() {
+    for (page, text) in PAGES {
+        let (folder, blocks) = (tempfile::tempdir().unwrap(), toml_blocks(text));
+        fs::create_dir_all(folder.path().join("defs/targets")).unwrap();
+        blocks.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+        let mut included = Vec::new();
+        let mut real = vec![checkout().join("defs/registry.toml")];
+
+        for (name, text) in &blocks {
+            if let Ok(copy) = fs::read_to_string(checkout().join("tests/manual").join(name)) {
+                assert_eq!(copy.replace('\r', ""), *text, "the Rust examples read another {name}");
+            }
+            let root = match &**name {
+                "Cargo.toml" => {
+                    assert_features_exist(text);
+                    continue;
+                }
+                // A Rust example loads it.
+                "tuning.toml" => continue,
+                _ if included.contains(&name.into()) => continue,
+                _ if name.starts_with("defs/") => {
+                    real.push(name.into());
+                    fs::write(folder.path().join("root"), format!("include = {real:?}")).unwrap();
+                    "root"
+                }
+                _ => name,
+            };
+            let outcome = load(Path::new(root), &Disk(folder.path()));
+            let diagnostics = outcome.diagnostics.styled(true).join("\n");
+            assert!(diagnostics.is_empty(), "in {page}:\n{diagnostics}");
+            included.extend(outcome.paths);
+        }
+    }
+}
+
+fn assert_features_exist(example: &str) {
+    let manifest = fs::read_to_string(checkout().join("core/attrium/Cargo.toml")).unwrap();
+    let [example, manifest] = [example, &manifest].map(|text| text.parse::<toml::Table>().unwrap());
+    let features = example["dependencies"]["attrium"].get("features");
+    for feature in features.into_iter().flat_map(|features| features.as_array().unwrap()) {
+        assert!(manifest["features"].get(feature.as_str().unwrap()).is_some(), "{feature}");
+    }
+}
+
+#[test]
+fn the_errors_shown_are_those_that_the_edits_get() {
+    let [scalarize, soften] = ["\"scalarize\", when", "\"soften\", when"];
+    let edits: [(_, &[_]); 2] = [
+        ("README.md", &[("+atomics", "+atomcs")]),
+        ("docs/pipelines.md", &[(scalarize, "<swap>"), (soften, scalarize), ("<swap>", soften)]),
+    ];
+    for (path, edits) in edits {
+        let page = PAGES.iter().find(|page| page.0 == path).unwrap().1.replace('\r', "");
+        let (name, text) = toml_blocks(&page).remove(0);
+        let text = edits.iter().fold(text, |text, (old, new)| text.replace(old, new));
+        let errors = load(Path::new(&name), &OneFile(&text)).diagnostics.for_rustc().join("\n");
+        assert!(
+            page.contains(&format!("```text\nerror: {errors}\n```")),
+            "{path} lacks:\n{errors}"
+        );
+    }
+}
+
+#[test]
+fn every_link_leads_to_a_file() {
+    for (page, text) in PAGES {
+        for event in Parser::new(text) {
+            if let Event::Start(Tag::Link { dest_url, .. }) = event
+                && !dest_url.contains("://")
+            {
+                let file = dest_url.split('#').next().unwrap();
+                assert!(checkout().join(page).with_file_name(file).exists(), "{page}: {dest_url}");
+            }
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! Each page's Rust examples run as doctests, with the TOML files of this folder beside them.
+
+#[cfg(test)]
+mod blocks;
+
+macro_rules! pages {
+    ($($module:ident $path:literal)*) => {
+        $(
+            #[cfg(doctest)]
+            #[doc = include_str!(concat!("../../", $path))]
+            mod $module {}
+        )*
+
+        #[cfg(test)]
+        const PAGES: &[(&str, &str)] = &[$(($path, include_str!(concat!("../../", $path)))),*];
+    };
+}
+
+pages! {
+    readme "README.md"
+    code_map "docs/code-map.md"
+    configuration "docs/configuration.md"
+    format "docs/format.md"
+    pipelines "docs/pipelines.md"
+    rust "docs/rust.md"
+    storage "docs/storage.md"
+}
