@@ -74,7 +74,7 @@ fn assert_features_exist(example: &str) {
     let [example, manifest] = [example, &manifest].map(|text| text.parse::<toml::Table>().unwrap());
     let features = example["dependencies"]["attrium"].get("features");
     for feature in features.into_iter().flat_map(|features| features.as_array().unwrap()) {
-        assert!(manifest["features"].get(feature.as_str().unwrap()).is_some(), "{feature}");
+        assert!(manifest["features"].get(feature.as_str().unwrap()).is_some(), "{feature:?}");
     }
 }
 
