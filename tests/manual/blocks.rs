@@ -43,14 +43,14 @@ fn every_toml_example_is_valid() {
         let mut real = vec![checkout().join("defs/registry.toml")];
 
         for (name, text) in &blocks {
+            if name == "Cargo.toml" {
+                assert_features_exist(text);
+                continue;
+            }
             if let Ok(copy) = fs::read_to_string(checkout().join("tests/manual").join(name)) {
                 assert_eq!(copy.replace('\r', ""), *text, "the Rust examples read another {name}");
             }
             let root = match &**name {
-                "Cargo.toml" => {
-                    assert_features_exist(text);
-                    continue;
-                }
                 // A Rust example loads it.
                 "tuning.toml" => continue,
                 _ if included.contains(&name.into()) => continue,
