@@ -3,26 +3,40 @@
 #![forbid(unsafe_code)]
 
 mod check;
+mod completions;
 mod console;
+mod generate;
+mod init;
+mod output;
 mod registry;
 mod resolve;
+mod schema;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 /// Check and explore a compiler's attributes, targets and pipelines, straight from their TOML.
 #[derive(Parser)]
 #[command(name = "attrium", version)]
+#[command(after_help = "Exit status: 0 done, 1 input refused or check failed, 2 wrong usage.")]
 enum Command {
+    Init(init::Args),
     Check(check::Args),
     Resolve(resolve::Args),
+    Generate(generate::Args),
+    Schema(schema::Args),
+    Completions(completions::Args),
 }
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
+        Command::Init(args) => init::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Resolve(args) => resolve::run(&args),
+        Command::Generate(args) => generate::run(&args),
+        Command::Schema(args) => schema::run(&args),
+        Command::Completions(args) => completions::run(&args, Command::command()),
     };
     outcome.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
