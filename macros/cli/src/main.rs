@@ -2,15 +2,19 @@
 
 #![forbid(unsafe_code)]
 
+mod catalog;
 mod check;
 mod completions;
 mod console;
+mod diff;
+mod doc;
 mod generate;
 mod init;
 mod output;
 mod registry;
 mod resolve;
 mod schema;
+mod show;
 
 use std::process::ExitCode;
 
@@ -23,7 +27,10 @@ use clap::{CommandFactory, Parser};
 enum Command {
     Init(init::Args),
     Check(check::Args),
+    Show(show::Args),
     Resolve(resolve::Args),
+    Diff(diff::Args),
+    Doc(doc::Args),
     Generate(generate::Args),
     Schema(schema::Args),
     Completions(completions::Args),
@@ -33,7 +40,10 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Init(args) => init::run(&args),
         Command::Check(args) => check::run(&args),
+        Command::Show(args) => show::run(&args),
         Command::Resolve(args) => resolve::run(&args),
+        Command::Diff(args) => diff::run(&args),
+        Command::Doc(args) => doc::run(&args),
         Command::Generate(args) => generate::run(&args),
         Command::Schema(args) => schema::run(&args),
         Command::Completions(args) => completions::run(&args, Command::command()),
