@@ -9,6 +9,7 @@ mod console;
 mod diff;
 mod doc;
 mod generate;
+mod import;
 mod init;
 mod output;
 mod registry;
@@ -18,6 +19,7 @@ mod show;
 
 use std::process::ExitCode;
 
+use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 
 /// Check and explore a compiler's attributes, targets and pipelines, straight from their TOML.
@@ -33,6 +35,7 @@ enum Command {
     Doc(doc::Args),
     Generate(generate::Args),
     Schema(schema::Args),
+    Import(import::Args),
     Completions(completions::Args),
 }
 
@@ -46,6 +49,10 @@ fn main() -> ExitCode {
         Command::Doc(args) => doc::run(&args),
         Command::Generate(args) => generate::run(&args),
         Command::Schema(args) => schema::run(&args),
+        Command::Import(args) => match args.misuse() {
+            Some(why) => clap::Error::raw(ErrorKind::ArgumentConflict, why + "\n").exit(),
+            None => import::run(&args),
+        },
         Command::Completions(args) => completions::run(&args, Command::command()),
     };
     outcome.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)

@@ -123,7 +123,7 @@ fn direction(edges: &[Edge]) -> &'static str {
 
 pub(super) fn pipeline(tables: &Tables, pipeline: PipelineRow, blocks: &mut Blocks) {
     let steps: Vec<_> = tables.iter(pipeline.steps).zip(1_u32..).collect();
-    if !steps.is_empty() {
+    if steps.iter().any(|(step, _)| step.when.is_some() || step.pass.is_none()) {
         blocks.push("A dashed step runs only under its condition. A rounded one is a checkpoint.");
     }
     let graphs = steps.chunks(STEPS_PER_GRAPH).map(|steps| {

@@ -1,0 +1,113 @@
+//! Definitions from Khronos's grammar of SPIR-V.
+
+use attrium_runtime::wording::{Quoted, abridged};
+use serde::Deserialize;
+
+use super::document::{Document, Fields};
+use super::json;
+use super::members::{self, Member};
+use super::naming::Names;
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with `operand_kinds`")]
+struct Grammar {
+    operand_kinds: Vec<Kind>,
+    #[serde(default)]
+    instructions: Vec<Enumerant>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an operand kind")]
+struct Kind {
+    kind: String,
+    #[serde(default)]
+    category: String,
+    #[serde(default)]
+    enumerants: Vec<Enumerant>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an enumerant or an instruction")]
+struct Enumerant {
+    #[serde(alias = "opname")]
+    enumerant: String,
+    /// A number, or for a bit a string in hexadecimal.
+    #[serde(alias = "opcode")]
+    value: serde_json::Value,
+    /// Older grammars repeat the value under each name instead.
+    #[serde(default)]
+    aliases: Vec<String>,
+    #[serde(default)]
+    capabilities: Vec<String>,
+}
+
+const CAPABILITY: &str = "Capability";
+
+pub(super) fn import(text: &str) -> Result<Document, String> {
+    let Grammar { operand_kinds, instructions } =
+        json::parse(text, "a SPIR-V grammar, such as spirv.core.grammar.json")?;
+    let (mut kinds, empty): (Vec<_>, Vec<_>) =
+        operand_kinds.into_iter().partition(|kind| !kind.enumerants.is_empty());
+    if !instructions.is_empty() {
+        kinds.push(Kind { kind: "Op".into(), category: String::new(), enumerants: instructions });
+    }
+    if kinds.is_empty() {
+        return Err("the grammar has no enumerants and no instructions".into());
+    }
+
+    let (mut document, mut types) = (Document::new("spirv"), Names::of_types());
+    if kinds.iter().any(|kind| kind.kind == CAPABILITY) {
+        let fields = Fields::default()
+            .string("doc", Some("The capabilities that a module declares."))
+            .string("type", Some(CAPABILITY));
+        document.table(&["attributes", "Capabilities"], fields);
+    }
+    for kind in &kinds {
+        let is_group = kind.kind == CAPABILITY;
+        let name = types.name(&kind.kind, &mut document);
+        let path = [if is_group { "properties" } else { "enums" }, &name];
+        let doc =
+            (kind.category == "BitEnum").then_some("The bits of a mask. Each code is one's value.");
+        let ident = types.ident(&name);
+        if doc.is_some() || ident.is_some() {
+            document.table(&path, Fields::default().string("doc", doc).string("ident", ident));
+        }
+        let members = kind.enumerants.iter().map(|enumerant| member(enumerant, is_group));
+        members::write(&mut document, path, members.collect::<Result<_, _>>()?)?;
+    }
+
+    if !empty.is_empty() {
+        let names = abridged(empty.iter().map(|kind| Quoted(&kind.kind)), ", ");
+        document.note(format!("left out the operand kinds that have no enumerants: {names}"));
+    }
+    document.note("left out all operands, parameters, versions and extensions".into());
+    document.note(
+        "outside `Capability`, `capabilities` means \"any one of these\", so only the docs keep it"
+            .into(),
+    );
+    Ok(document)
+}
+
+fn member(enumerant: &Enumerant, is_capability: bool) -> Result<Member<'_>, String> {
+    let Enumerant { enumerant: name, value, aliases, capabilities } = enumerant;
+    let code = value.as_i64().or_else(|| match value.as_str()?.strip_prefix("0x") {
+        Some(digits) => i64::from_str_radix(digits, 16).ok(),
+        None => value.as_str()?.parse().ok(),
+    });
+    let code = code.ok_or_else(|| {
+        format!(
+            "the value of {} must be an integer, not {}",
+            Quoted(name),
+            Quoted(&value.to_string())
+        )
+    })?;
+    let aliases = aliases.iter().map(String::as_str).collect();
+    let mut member = Member { id: name, name, aliases, code: Some(code), ..Member::default() };
+    match &capabilities[..] {
+        [] => {}
+        all if is_capability => member.implies = all.iter().map(String::as_str).collect(),
+        [one] => member.doc = format!("Needs {one}."),
+        several => member.doc = format!("Needs any one of {}.", several.join(", ")),
+    }
+    Ok(member)
+}
