@@ -5,9 +5,13 @@ use std::fmt::Write;
 /// Mermaid refuses a graph of more than 50,000 characters, and a label is for a glance.
 const MAX_LABEL_CHARS: usize = 100;
 
+/// By default, Mermaid breaks a name at each hyphen, and leaves more gap than box.
+const LAYOUT: &str =
+    r#"%%{init: {"flowchart": {"wrappingWidth": 600, "nodeSpacing": 12, "rankSpacing": 28}}}%%"#;
+
 pub(super) fn flowchart(direction: &str, statements: impl IntoIterator<Item = String>) -> String {
     let lines: String = statements.into_iter().map(|line| format!("  {line}\n")).collect();
-    format!("```mermaid\nflowchart {direction}\n{lines}```")
+    format!("```mermaid\nflowchart {direction}\n  {LAYOUT}\n{lines}```")
 }
 
 /// Lines of text in quotes. All that Mermaid, Markdown or HTML could act on becomes an entity.

@@ -39,7 +39,8 @@ pub(super) fn write<'a>(
     [section, ty]: [&str; 2],
     members: Vec<Member<'a>>,
 ) -> Result<Written<'a>, String> {
-    let (members, mut names) = (merge_by_code(members), Names::of_variants());
+    let mut names = Names::of_variants().expecting(members.iter().map(|member| member.name));
+    let members = merge_by_code(members);
     let own: Vec<_> = members.iter().map(|member| names.name(member.name, document)).collect();
     let ids = members.iter().zip(&own).flat_map(|(member, name)| {
         member.aliases.iter().chain([&member.id]).map(|&id| (id, name.clone()))

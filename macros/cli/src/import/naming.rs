@@ -13,6 +13,8 @@ const MAX_STEM_BYTES: usize = MAX_NAME_BYTES - 12;
 /// The names of one namespace, and the identifiers that are made from them.
 pub(super) struct Names {
     names: HashSet<String>,
+    /// The names that will be asked for, which no changed name may take first.
+    expected: HashSet<String>,
     /// Each way to make an identifier, and those that are taken.
     identifiers: Vec<(Maker, HashSet<String>)>,
     /// The last number that was tried after each stem.
@@ -25,7 +27,12 @@ impl Names {
     fn new(makers: &[Maker], reserved: &[&str]) -> Self {
         let taken = || reserved.iter().chain(&[""]).map(|&ident| ident.to_owned()).collect();
         let identifiers = makers.iter().map(|&make| (make, taken())).collect();
-        Self { names: HashSet::new(), identifiers, numbers: HashMap::new() }
+        let (names, expected, numbers) = Default::default();
+        Self { names, expected, identifiers, numbers }
+    }
+
+    pub(super) fn expecting<'a>(self, names: impl Iterator<Item = &'a str>) -> Self {
+        Self { expected: names.map(String::from).collect(), ..self }
     }
 
     /// For members or targets.
@@ -50,7 +57,7 @@ impl Names {
         let fault = ident::name_fault(foreign);
         let mut name = if fault.is_some() { legal(foreign) } else { foreign.to_owned() };
         let stem = name.clone();
-        while !self.names.insert(name.clone()) {
+        while name != foreign && self.expected.contains(&name) || !self.names.insert(name.clone()) {
             name = self.numbered(&stem);
         }
         if name != foreign {
@@ -106,6 +113,13 @@ mod tests {
         assert_eq!(given[..4], ["a.b", "dump_all", "a.b_2", "unnamed"]);
         assert_eq!(ident::name_fault(&given[4]), None);
         assert_eq!(document.finish().1.len(), 4);
+    }
+
+    #[test]
+    fn a_changed_name_leaves_a_later_one_its_own() {
+        let (given, mut document) = (["c++", "c"], Document::new("test"));
+        let mut names = Names::of_variants().expecting(given.into_iter());
+        assert_eq!(given.map(|name| names.name(name, &mut document)), ["c_2", "c"]);
     }
 
     #[test]

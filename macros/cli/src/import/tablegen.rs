@@ -97,7 +97,7 @@ pub(super) fn import(text: &str) -> Result<Document, String> {
     let members = members.collect();
     let written = members::write(&mut document, ["properties", "Feature"], members)?;
 
-    let mut targets = Names::of_variants();
+    let mut targets = Names::of_variants().expecting(processors.iter().map(|(_, it)| &*it.name));
     for (id, processor) in &processors {
         let name = targets.name(name_or_id(&processor.name, id, &mut document), &mut document);
         let features = written.names(&ids(&processor.features)).map_err(|unknown| {

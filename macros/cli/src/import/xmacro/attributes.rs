@@ -13,7 +13,9 @@ use crate::import::naming::Names;
 
 pub(super) fn write<'a>(reader: &mut Reader<'a>, calls: &'a [Call]) -> Result<(), String> {
     let args = reader.args;
-    let (mut names, mut scopes) = (Names::of_attributes(), Scopes::new());
+    let labels = calls.iter().filter_map(|call| call.arguments.get(args.name_arg.get() - 1));
+    let mut names = Names::of_attributes().expecting(labels.map(Argument::label));
+    let mut scopes = Scopes::new();
     let (mut attributes, mut group, mut untyped) = (Vec::new(), None, BTreeMap::<_, usize>::new());
     for call in calls {
         if args.group_macro.as_ref() == Some(&call.name) {

@@ -115,6 +115,9 @@ pub(super) fn import(args: &Args, text: &str) -> Result<Document, String> {
     if !others.is_empty() {
         reader.document.note(format!("left out the macros that no --macro names: {others}"));
     }
+    for line in &calls.includes {
+        reader.document.note(format!("line {line}: left out what the `#include` brings in"));
+    }
     match &args.enumeration {
         Some(name) => enumeration::write(&mut reader, name, &calls.wanted)?,
         None => attributes::write(&mut reader, &calls.wanted)?,

@@ -19,6 +19,8 @@ pub(super) struct Preprocessor<'a> {
     open: Vec<Conditional>,
     /// How many times a branch has begun that may or may not be taken.
     pub(super) conditionals: usize,
+    /// The lines with an `#include`.
+    pub(super) includes: Vec<usize>,
 }
 
 struct Conditional {
@@ -45,6 +47,7 @@ impl<'a> Preprocessor<'a> {
             defined: HashMap::new(),
             open: Vec::new(),
             conditionals: 0,
+            includes: Vec::new(),
         })
     }
 
@@ -98,6 +101,7 @@ impl<'a> Preprocessor<'a> {
                 self.conditionals += usize::from(self.open.pop().ok_or_else(stray)?.is_in_doubt);
             }
             ("define", [name, body @ ..]) if !self.is_hidden() => self.define(*name, body),
+            ("include", _) if !self.is_hidden() => self.includes.push(source.line(at)),
             ("undef", [name]) if !self.is_hidden() => _ = self.defined.remove(name.text),
             _ => {}
         }

@@ -10,11 +10,13 @@ pub(crate) use constant::Constant;
 use directives::Preprocessor;
 use lexer::{Kind, Source, Token};
 
-/// The calls of the wanted macros, in order, and how often each other macro starts a line.
 #[derive(Default)]
 pub(crate) struct Calls {
     pub(crate) wanted: Vec<Call>,
+    /// How many lines start with a call of each other macro.
     pub(crate) others: BTreeMap<String, usize>,
+    /// The lines with an `#include`, which is not followed.
+    pub(crate) includes: Vec<usize>,
 }
 
 pub(crate) struct Call {
@@ -44,7 +46,13 @@ pub(crate) fn calls(
     let source = Source::new(text);
     let mut tokens = Preprocessor::new(&source, defines)?;
     let (mut calls, mut previous, mut expanded) = (Calls::default(), None::<Token<'_>>, 0);
+    let mut depth = 0_usize;
     while let Some(token) = tokens.next()? {
+        match token.text {
+            "(" => depth += 1,
+            ")" => depth = depth.saturating_sub(1),
+            _ => {}
+        }
         let Some(name) =
             previous.replace(token).filter(|it| it.kind == Kind::Word && token.text == "(")
         else {
@@ -55,7 +63,8 @@ pub(crate) fn calls(
             let constants = call.arguments.iter().flat_map(|argument| &argument.constant);
             expanded += constants.filter_map(Constant::text).map(str::len).sum::<usize>();
             calls.wanted.push(call);
-        } else if name.starts_line {
+            depth -= 1;
+        } else if name.starts_line && depth == 1 {
             *calls.others.entry(name.text.into()).or_default() += 1;
         }
         if calls.wanted.len() > MAX_CALLS || expanded > MAX_EXPANDED_BYTES {
@@ -64,7 +73,7 @@ pub(crate) fn calls(
             return Err(source.fault(name.at, &format!("this is over the limit of {limit}")));
         }
     }
-    Ok(calls)
+    Ok(Calls { includes: tokens.includes, ..calls })
 }
 
 /// Reads from after the opening parenthesis. Only parentheses nest, as in C.
