@@ -1,0 +1,60 @@
+use crate::DSP;
+use crate::folder::{Folder, edited, from_windows};
+
+const READERS: [&str; 6] = ["check", "resolve", "show", "doc", "generate", "diff dsp.toml"];
+
+#[test]
+fn a_valid_registry_is_summed_up() {
+    let run = Folder::with("dsp.toml", DSP).run("check dsp.toml --deny-warnings", 0);
+    assert_eq!(
+        run.stdout,
+        "dsp.toml is valid: 6 attributes, 5 types, 3 targets, 1 rule, 1 pipeline\n"
+    );
+    assert_eq!(run.stderr, "");
+}
+
+#[test]
+fn a_warning_fails_only_when_denied() {
+    let folder = Folder::with("a.toml", edited(DSP, r#"["+fft"]"#, r#"["fft"]"#));
+    assert!(folder.run("check a.toml", 0).stderr.starts_with("warning: "));
+    folder.refuses("check a.toml --deny-warnings", 1, "has 1 warning");
+    assert_eq!(folder.run("show a.toml", 0).stderr, "");
+}
+
+#[test]
+fn every_command_refuses_a_file_that_it_cannot_use() {
+    let folder = Folder::with("dsp.toml", DSP);
+    folder.write("typo.toml", "[attributes.A]\ntpye = 'u8'");
+    folder.write("latin1.toml", b"# caf\xe9");
+    folder.write("data.json", "{ \"a\": 1 }");
+    for command in READERS {
+        folder.refuses(&format!("{command} typo.toml"), 1, "typo.toml:2:1");
+        folder.refuses(&format!("{command} latin1.toml"), 1, "not UTF-8");
+        folder.refuses(&format!("{command} data.json"), 1, "invalid TOML");
+        folder.refuses(&format!("{command} missing.toml"), 1, "`missing.toml` can't be read");
+        folder.refuses(command, 2, "Usage:");
+    }
+}
+
+#[test]
+fn a_file_from_windows_gives_the_same_results() {
+    let text = edited(DSP, "\"The optional units.\"", "\"\"\"Les unités\nen option.\"\"\"");
+    let (clean, saved) =
+        (Folder::with("dsp.toml", &text), Folder::with("dsp.toml", from_windows(&text)));
+    for command in READERS.map(|command| format!("{command} dsp.toml")) {
+        assert_eq!(saved.output(&command), clean.output(&command));
+    }
+}
+
+#[test]
+fn chains_as_long_as_the_limits_allow_overflow_no_stack() {
+    let mut text = "properties.P.members.m0 = {}\ntargets.t0 = {}\n".to_owned();
+    for (link, last) in (1..4096).zip(0..) {
+        text += &format!("properties.P.members.m{link}.implies = ['m{last}']\n");
+        text += &format!("targets.t{link}.inherits = 't{last}'\n");
+    }
+    let folder = Folder::with("a.toml", text);
+    assert!(folder.output("generate a.toml").contains("M4095,"));
+    assert!(folder.output("show a.toml t4095").contains("t0 -> t1 -> t2"));
+    assert!(folder.output("doc a.toml").contains("Part 171 of 171"));
+}

@@ -1,0 +1,186 @@
+use expect_test::expect;
+
+use crate::DSP;
+use crate::folder::{Folder, edited};
+
+/// The report of making `edits`, each an old text and a new one.
+#[track_caller]
+fn report(edits: &[(&str, &str)], status: i32) -> String {
+    let folder = Folder::with("old.toml", DSP);
+    folder.write(
+        "new.toml",
+        edits.iter().fold(DSP.to_owned(), |text, (old, new)| edited(&text, old, new)),
+    );
+    let run = folder.run("diff old.toml new.toml", status);
+    assert_eq!(run.stderr.contains("would break users"), status == 1, "{}", run.stderr);
+    run.stdout
+}
+
+#[track_caller]
+fn breaks(old: &str, new: &str, line: &str) {
+    let report = report(&[(old, new)], 1);
+    assert!(report.split("\n\n").next().unwrap().contains(line), "{report}");
+}
+
+#[track_caller]
+fn is_harmless(old: &str, new: &str, line: &str) {
+    let report = report(&[(old, new)], 0);
+    assert!(report.contains(line), "{report}");
+}
+
+#[test]
+fn other_text_with_the_same_meaning_is_no_difference() {
+    let edits = [
+        ("[targets.tiny]\n", ""),
+        ("[rules.", "[targets.tiny] # moved\n[rules."),
+        ("Banks = 4,", "MemoryBanks = 0x4,"),
+        ("[1, 2, 4]", "[4, 2, 1]\nmin = 0"),
+        (r#"["mac", "mul"]"#, r#"["mul", "mac"]"#),
+        ("Unroll <= Banks", "(Unroll<=MemoryBanks)"),
+        ("type = \"Round\"", "type = \"Round\"\ndefault = \"down\""),
+    ];
+    assert_eq!(report(&edits, 0), "No differences.\n");
+}
+
+#[test]
+fn one_new_implication_shows_every_target_that_it_reaches() {
+    expect![[r#"
+        Changed:
+          member `mul` of `Unit`: implies: +dma
+
+        Targets whose values differ:
+          audio  Units  +dma
+          radio  Units  +dma
+    "#]]
+    .assert_eq(&report(
+        &[("mul = \"A multiplier.\"", "mul = { doc = \"A multiplier.\", implies = [\"dma\"] }")],
+        0,
+    ));
+}
+
+#[test]
+fn a_new_default_reaches_those_that_give_no_value() {
+    expect![[r#"
+        Changed:
+          attribute `Banks`: default: 2 -> 3
+          attribute `Cycles`: default: 1 -> 2
+          member `add` of `Opcode`: Cycles: 1 -> 2
+
+        Targets whose values differ:
+          tiny   Banks  2 -> 3
+          audio  Banks  2 -> 3
+    "#]]
+    .assert_eq(&report(
+        &[
+            ("default = 2", "default = 3"),
+            ("\"u8\"\ndefault = 1\n\n[enums", "\"u8\"\ndefault = 2\n\n[enums"),
+        ],
+        0,
+    ));
+}
+
+#[test]
+fn a_removed_name() {
+    breaks("dma = {}\n", "", "member `dma` of `Unit` is removed");
+    breaks("[targets.tiny]\n", "", "target `tiny` is removed");
+    breaks("[attributes.Label]", "[attributes.Tag]", "attribute `Label` is removed");
+    breaks("[pipelines.build]", "[pipelines.make]", "pipeline `build` is removed");
+    breaks("aliases = [\"MemoryBanks\"]\n", "", "the alias `MemoryBanks` is removed");
+    breaks("[targets.tiny]", "[targets.tiny]\nabstract = true", "abstract");
+    breaks("[\"down\", \"up\"]", "[\"down\"]", "members: -up");
+    is_harmless("dma = {}", "dma = {}\ncrc = {}", "Added:\n  member `crc` of `Unit`");
+    is_harmless("aliases = [", "deprecated_aliases = [", "deprecated aliases: +MemoryBanks");
+    is_harmless("[rules.banks-suffice]", "[rules.enough]", "Removed:\n  rule `banks-suffice`");
+    is_harmless("[\"down\", \"up\"]", "[\"down\", \"near\", \"up\"]", "members: +near");
+}
+
+#[test]
+fn a_rename_needs_both_an_alias_and_its_ident() {
+    let (old, alias, ident) = ("[attributes.Label]", "\naliases = ['Label']", "\nident = 'Label'");
+    breaks(
+        old,
+        &format!("[attributes.Tag]{alias}"),
+        "`Label` is now `Tag` and `LABEL` is now `TAG`",
+    );
+    breaks(old, &format!("[attributes.Tag]{ident}"), "renamed from `Label`, with no alias");
+    breaks(old, &format!("{old}\nident = 'Tag'"), "`Label` is now `Tag`");
+    is_harmless(old, &format!("[attributes.Tag]{alias}{ident}"), "renamed from `Label`");
+}
+
+#[test]
+fn a_renamed_member_changes_nothing_that_names_it() {
+    let renamed = "times = { doc = 'A multiplier.', aliases = ['mul'], ident = 'mul' }";
+    expect![[r#"
+        Changed:
+          member `times` of `Unit`: renamed from `mul`, which is now an alias
+    "#]]
+    .assert_eq(&report(&[("mul = \"A multiplier.\"", renamed)], 0));
+}
+
+#[test]
+fn a_changed_type_or_scope() {
+    breaks("\"u8\"\ndefault = 2", "\"u16\"\ndefault = 2", "type: u8 -> u16");
+    breaks("type = \"string\"", "type = \"string[]\"", "type: string -> string[]");
+    breaks("[\"core\", \"loop\"]", "\"core\"", "scope: -loop");
+    breaks(
+        "[scopes.core]",
+        "[scopes.chip]\n[scopes.core]\nwithin = 'chip'",
+        "within: (none) -> chip",
+    );
+    is_harmless("[\"core\", \"loop\"]", "[\"core\", \"loop\", \"op\"]", "scope: +op");
+    is_harmless("max = 8", "max = 8\nmerge = 'max'", "merge: (none) -> max");
+}
+
+#[test]
+fn a_changed_code() {
+    breaks("code = 2", "code = 3", "member `up` of `Round`: code: 2 -> 3");
+    is_harmless("code = 2 }", "code = 2 }\nodd = { code = 3 }", "member `odd`");
+    is_harmless("{ products = {} }", "{ products = { code = 1 } }", "code: (none) -> 1");
+}
+
+#[test]
+fn narrowed_limits() {
+    breaks("max = 8", "max = 7", "limits narrowed: 1 to 8 -> 1 to 7");
+    breaks("min = 1\nmax = 8", "min = 2", "limits narrowed");
+    breaks("max = 8", "one_of = [1, 2, 4, 8]", "limits narrowed");
+    breaks("[1, 2, 4]", "[1, 2, 8]", "limits narrowed");
+    breaks("one_of = [1, 2, 4]", "max = 3", "limits narrowed");
+    breaks("type = \"string\"", "type = \"string\"\none_of = ['']", "limits narrowed");
+    is_harmless("max = 8", "max = 9", "limits: 1 to 8 -> 1 to 9");
+    is_harmless("max = 8", "one_of = [1, 2, 3, 4, 5, 6, 7, 8]", "limits");
+    is_harmless("[1, 2, 4]", "[1, 2, 4, 8]", "limits");
+    is_harmless("one_of = [1, 2, 4]", "max = 4", "limits");
+}
+
+#[test]
+fn a_reordered_enum() {
+    let (near, up) = ("near = { code = 1 }\n", "up = { code = 2 }\n");
+    breaks(&format!("{near}{up}"), &format!("{up}{near}"), "`up` now comes before `near`");
+    let inserted = report(&[(near, &format!("odd = {{ code = 3 }}\n{near}"))], 0);
+    assert_eq!(inserted, "Added:\n  member `odd` of `Round`\n");
+    is_harmless(
+        "mul = \"A multiplier.\"\nmac = { implies = [\"mul\"] }",
+        "mac = { implies = [\"mul\"] }\nmul = \"A multiplier.\"",
+        "reordered",
+    );
+}
+
+#[test]
+fn rules_steps_and_parents_are_compared() {
+    let edits = [
+        ("== \"near\"", "== \"up\""),
+        ("  \"emit\",\n", "  { pass = \"expand\", id = \"again\" },\n"),
+        ("steps = [\n", "steps = [\n  \"emit\",\n"),
+        ("inherits = \"base\"", "inherits = \"tiny\""),
+    ];
+    expect![[r#"
+        Changed:
+          target `audio`: inherits: base -> tiny
+          rule `banks-suffice`: check: Unroll <= Banks || Rounding == "near" -> Unroll <= Banks || Rounding == "up"
+          pipeline `build`: gains step 4 (pass expand; id again)
+          pipeline `build`: reordered, so that `emit` now comes before `checkpoint`
+
+        Targets whose values differ:
+          audio  Units  -mul, -mac
+    "#]].assert_eq(&report(&edits, 0));
+}

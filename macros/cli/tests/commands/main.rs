@@ -1,0 +1,16 @@
+//! The `attrium` command, run as a user runs it.
+
+mod check;
+mod diff;
+mod doc;
+mod folder;
+mod generate;
+mod import;
+mod init;
+mod output;
+mod resolve;
+mod show;
+mod xmacro;
+
+/// A registry with one of nearly everything.
+const DSP: &str = include_str!("dsp.toml");

@@ -1,0 +1,71 @@
+use crate::DSP;
+use crate::folder::{Folder, finish, from_windows};
+
+#[test]
+fn check_compares_with_the_file_and_writes_nothing() {
+    for command in ["doc dsp.toml", "generate dsp.toml", "schema"] {
+        let (folder, check) = (Folder::with("dsp.toml", DSP), format!("{command} -o out --check"));
+        folder.refuses(&format!("{command} --check"), 2, "--output");
+        folder.refuses(&check, 1, "`out` can't be read");
+        assert_eq!(folder.output(&format!("{command} -o out")), "");
+        let text = folder.read("out");
+        assert_eq!(text, folder.output(command));
+        folder.write("out", from_windows(&text));
+        folder.run(&check, 0);
+        let stale = text.replacen('\n', "\nstale\n", 1);
+        folder.write("out", &stale);
+        folder.refuses(&check, 1, "out of date from line 2");
+        assert_eq!(folder.read("out"), stale);
+    }
+}
+
+#[test]
+fn a_failure_leaves_the_output_alone() {
+    let folder = Folder::with("bad", "[[[");
+    folder.write("out", "precious");
+    for command in
+        ["doc", "generate", "import spirv", "import tablegen", "import xmacro --macro X=u8"]
+    {
+        folder.run(&format!("{command} bad -o out"), 1);
+    }
+    assert_eq!(folder.read("out"), "precious");
+    assert_eq!(folder.path("").read_dir().unwrap().count(), 2);
+}
+
+#[test]
+fn only_a_regular_file_that_is_no_input_is_replaced() {
+    let folder = Folder::with("dsp.toml", DSP);
+    folder.write("main.toml", "include = ['dsp.toml']");
+    folder.refuses("doc main.toml -o ./dsp.toml", 1, "one of the input files");
+    folder.refuses("doc main.toml -o .", 1, "not a regular file");
+    folder.refuses("doc main.toml -o none/out", 1, "`none/out` can't be written");
+    assert_eq!(folder.read("dsp.toml"), DSP);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_and_its_permissions_outlive_the_replacement() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let folder = Folder::with("real", "old");
+    std::fs::set_permissions(folder.path("real"), PermissionsExt::from_mode(0o640)).unwrap();
+    symlink("real", folder.path("link")).unwrap();
+    folder.run("schema -o link", 0);
+    assert!(folder.path("link").is_symlink() && folder.read("real").contains("$schema"));
+    assert_eq!(folder.path("real").metadata().unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn a_closed_pipe_ends_every_command_quietly() {
+    let folder = Folder::with("dsp.toml", DSP);
+    folder.write("a.def", "X(a)");
+    let on_registry = ["check", "resolve", "show", "doc", "generate", "diff dsp.toml"];
+    let others =
+        ["init", "schema", "completions zsh", "import xmacro a.def --macro X=u8", "--help"];
+    for command in
+        on_registry.map(|it| format!("{it} dsp.toml")).iter().map(String::as_str).chain(others)
+    {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        assert_eq!(finish(folder.command(command).stdout(writer), 0).stderr, "");
+    }
+}
