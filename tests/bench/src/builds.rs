@@ -1,0 +1,81 @@
+//! What attrium adds to a user's build. The macro runs unoptimised there.
+
+use std::hint::black_box;
+use std::path::Path;
+
+use attrium_codegen::Disk;
+
+use crate::project::{Cost, Project};
+use crate::{Table, seeded};
+
+/// The members of an enum, with the first renamed in each round.
+fn members(count: usize, round: usize) -> Vec<String> {
+    let mut names = seeded::names(count);
+    names[0] = format!("Edit{round}");
+    names
+}
+
+pub fn registry(count: usize, round: usize) -> String {
+    // A group has at most 4,096 members.
+    let kind = if count > 4096 { "enums" } else { "properties" };
+    let members =
+        members(count, round).into_iter().map(|name| format!("{name} = \"Offers {name}.\"\n"));
+    format!("[{kind}.Member.members]\n{}", members.collect::<String>())
+}
+
+fn derived(count: usize, round: usize) -> String {
+    let members =
+        members(count, round).into_iter().map(|name| format!("/// Offers {name}.\n{name},\n"));
+    format!(
+        "#[derive(enumset::EnumSetType, strum::EnumString, strum::IntoStaticStr, strum::VariantArray)]
+        pub enum Member {{\n{}}}",
+        members.collect::<String>()
+    )
+}
+
+pub fn after_an_edit(table: &mut Table) {
+    for count in [1000, 10_000] {
+        let work = format!("`cargo check` after an edit, {count} members");
+        if table.wants(&work) {
+            let ours = Project::of_attrium()
+                .check_after_edits("registry.toml", |round| registry(count, round));
+            let theirs =
+                Project::of_peers().check_after_edits("src/lib.rs", |round| derived(count, round));
+            table.compare(&work, ours.seconds, "strum and enumset", theirs.seconds);
+        }
+    }
+}
+
+pub fn cold(table: &mut Table) {
+    let work = "a cold `cargo build`, CPU time";
+    if table.wants(work) {
+        let projects = [Project::of_attrium(), Project::of_peers()];
+        projects[0].write("registry.toml", &registry(35, 0));
+        projects[1].write("src/lib.rs", &derived(35, 0));
+        let [ours, theirs] = projects.map(|project| {
+            Cost::best(|_| {
+                project.cargo("clean");
+                project.cargo("build")
+            })
+        });
+        table.compare(work, ours.cpu_seconds, "enumset, strum and phf", theirs.cpu_seconds);
+    }
+}
+
+pub fn check(table: &mut Table, subject: &str, path: &Path) {
+    let load = || attrium_codegen::load(path, &Disk(Path::new("")));
+    let files = load().paths;
+    let parse = |file| {
+        _ = black_box(toml::de::DeTable::parse(&std::fs::read_to_string(file).unwrap()).unwrap())
+    };
+    table.race(
+        &format!("`attrium check` (`{subject}`)"),
+        1,
+        &mut [
+            ("attrium", &mut |bencher| bencher.iter(load)),
+            ("parsing the TOML alone", &mut |bencher| {
+                bencher.iter(|| files.iter().for_each(parse))
+            }),
+        ],
+    );
+}

@@ -1,0 +1,92 @@
+//! Running Cargo on a user's crate, and what a process costs.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use wait4::Wait4;
+
+use crate::table::{ROUNDS, scratch};
+
+pub fn checkout() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
+}
+
+/// What a process and its children took.
+#[derive(Clone, Copy)]
+pub struct Cost {
+    pub seconds: f64,
+    pub cpu_seconds: f64,
+    pub peak_bytes: f64,
+}
+
+impl Cost {
+    pub fn of(command: &mut Command) -> Self {
+        let start = Instant::now();
+        #[expect(clippy::zombie_processes, reason = "`wait4` waits")]
+        let used = command.stdout(Stdio::null()).spawn().unwrap().wait4().unwrap();
+        assert!(used.status.success(), "{command:?} failed");
+        Self {
+            seconds: start.elapsed().as_secs_f64(),
+            cpu_seconds: (used.rusage.utime + used.rusage.stime).as_secs_f64(),
+            peak_bytes: used.rusage.maxrss as f64,
+        }
+    }
+
+    /// The fastest of some rounds.
+    pub fn best(round: impl FnMut(usize) -> Self) -> Self {
+        (0..ROUNDS).map(round).min_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap()
+    }
+}
+
+pub struct Project(PathBuf);
+
+impl Project {
+    fn new(name: &str, dependencies: &str) -> Self {
+        let project = Self(scratch().join(name));
+        fs::create_dir_all(project.0.join("src")).unwrap();
+        let package = format!("package = {{ name = '{name}', edition = '2024' }}");
+        project.write(
+            "Cargo.toml",
+            &format!("{package}\n[workspace]\n[dependencies]\n{dependencies}"),
+        );
+        project.write("Cargo.lock", include_str!("../Cargo.lock"));
+        project
+    }
+
+    /// A crate that expands `registry.toml`.
+    pub fn of_attrium() -> Self {
+        let path = checkout().join("core/attrium");
+        let project = Self::new("with-attrium", &format!("attrium.path = {path:?}"));
+        project.write("src/lib.rs", "attrium::registry!(\"registry.toml\");");
+        project
+    }
+
+    pub fn of_peers() -> Self {
+        let dependencies = "enumset = '1'
+            phf = { version = '0.14', features = ['macros'] }
+            strum = { version = '0.28', features = ['derive'] }";
+        Self::new("with-peers", dependencies)
+    }
+
+    pub fn write(&self, file: &str, text: &str) {
+        fs::write(self.0.join(file), text).unwrap();
+    }
+
+    pub fn cargo(&self, subcommand: &str) -> Cost {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args([subcommand, "--quiet", "--offline"]).current_dir(&self.0);
+        Cost::of(cargo.env("CARGO_TARGET_DIR", self.0.join("target")))
+    }
+
+    /// What `cargo check` costs after a file changes to each `text` in turn.
+    pub fn check_after_edits(&self, file: &str, text: impl Fn(usize) -> String) -> Cost {
+        let check = |round| {
+            self.write(file, &text(round));
+            self.cargo("check")
+        };
+        check(ROUNDS);
+        Cost::best(check)
+    }
+}

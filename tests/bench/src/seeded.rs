@@ -1,0 +1,49 @@
+//! Definitions of any size, the same on every run.
+
+use std::collections::HashSet;
+
+use fastrand::Rng;
+
+/// Names of 5 to 60 bytes that share long prefixes and suffixes, as a compiler's flags do.
+pub fn names(count: usize) -> Vec<String> {
+    const PREFIXES: &str = "   Enable Enable Disable Force Dump EnableLegacy ShaderDumpEnable";
+    const SUFFIXES: &str = "    Threshold Pass Size Heuristic ForDebugging InstructionLimit";
+    const WORDS: &str = "Loop Sink Code Vector Scalar Spill Load Store Merge Atomic Barrier Const \
+        Alias Inline Unroll Remat Sched Pixel Shader Stack Call Bank Conflict Payload Sampler \
+        Coalescing Emulation Scratch Pressure Prefetch";
+    let lists = [PREFIXES, WORDS, SUFFIXES].map(|list| list.split(' ').collect::<Vec<_>>());
+    let (mut rng, mut seen) = (Rng::with_seed(count as u64), HashSet::new());
+    let names = std::iter::repeat_with(|| {
+        let parts = [1, rng.usize(1..=4), 1].into_iter().zip(&lists);
+        let parts = parts.flat_map(|(count, list)| std::iter::repeat_n(list, count));
+        parts.map(|list| list[rng.usize(..list.len())]).collect::<String>()
+    });
+    names
+        .filter(|name| (5..=60).contains(&name.len()) && seen.insert(name.clone()))
+        .take(count)
+        .collect()
+}
+
+/// Attributes in the proportions of a graphics compiler's flags: mostly bools, and a few strings.
+pub fn attributes(count: usize) -> String {
+    let definitions = names(count).into_iter().enumerate().map(|(at, name)| {
+        let (ty, default) = match at % 40 {
+            0 => ("string", "\"\"".into()),
+            1..12 => ("u32", at.to_string()),
+            _ => ("bool", (at % 5 == 0).to_string()),
+        };
+        format!("[attributes.{name}]\ndoc = \"Controls {name}.\"\ntype = \"{ty}\"\ndefault = {default}\n\n")
+    });
+    definitions.collect()
+}
+
+/// A group `Member`, in which each member implies up to two of the twenty before it.
+pub fn group(count: usize) -> String {
+    let (names, mut rng) = (names(count), Rng::with_seed(0));
+    let members = names.iter().enumerate().map(|(at, name)| {
+        let implies = rng.usize(..=2);
+        let implies = rng.choose_multiple(&names[at.saturating_sub(20)..at], implies);
+        format!("{name} = {{ doc = \"Offers {name}.\", implies = {implies:?} }}\n")
+    });
+    format!("[properties.Member.members]\n{}", members.collect::<String>())
+}
