@@ -1,0 +1,30 @@
+#![no_main]
+
+use attrium_tests::dsp::{Config, Unit, func};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let mut store = func::Attrs::default();
+    match store.apply(text) {
+        Ok(_) => {
+            let mut read = func::Attrs::default();
+            read.apply(&store.to_string()).unwrap();
+            assert_eq!(read, store);
+        }
+        Err(error) => {
+            assert_eq!(store, func::Attrs::default());
+            assert!(
+                error
+                    .faults()
+                    .iter()
+                    .filter_map(|fault| fault.span())
+                    .all(|span| text.get(span).is_some())
+            );
+        }
+    }
+    let (name, value) = text.split_once('=').unwrap_or(("Tags", text));
+    _ = Config::default().set_text(name, value);
+    _ = value.parse::<attrium_runtime::Set<Unit>>();
+    if let Ok(loaded) = attrium_runtime::Loader::<Config>::new().text(text).load() {
+        loaded.explain("Units").unwrap();
+    }
+});
