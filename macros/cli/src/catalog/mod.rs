@@ -72,6 +72,14 @@ impl Item {
         tables.str(self.entry(tables).name)
     }
 
+    /// Its name, after that of its type if it is a member.
+    pub(crate) fn qualified_name(self, tables: &Tables) -> String {
+        match self {
+            Self::Member(ty, _) => [Self::Type(ty), self].map(|it| it.name(tables)).join("::"),
+            _ => self.name(tables).into(),
+        }
+    }
+
     /// Its name, and then every alias.
     pub(crate) fn spellings(self, tables: &Tables) -> impl Iterator<Item = &str> + Clone {
         let aliases = tables.iter(self.entry(tables).aliases).map(|alias| tables.str(alias.name));

@@ -120,8 +120,7 @@ impl Page<'_> {
         let members = members.filter_map(|member| {
             let Item::Member(ty, row) = member else { return None };
             let value = column_values(tables, ty, row).remove(&id)?;
-            let name = format!("{}::{}", Item::Type(ty).name(tables), member.name(tables));
-            Some(vec![name, value.to_string()])
+            Some(vec![member.qualified_name(tables), value.to_string()])
         });
         self.tables_below.extend([rules, targets, table(&["MEMBER", "VALUE"], members)]);
     }

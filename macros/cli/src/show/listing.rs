@@ -34,6 +34,12 @@ pub(super) fn members(tables: &Tables, heading: &str, members: &[Item]) -> Strin
     items(tables, heading, members, &[Key::Code, Key::Implies])
 }
 
+/// Members of several types, under the names that pick one.
+pub(super) fn choices(tables: &Tables, members: &[Item]) -> String {
+    let row = |&it: &Item| vec![it.qualified_name(tables), summary(tables, it.entry(tables))];
+    table(&["MEMBER (show one for more)", "DOC"], members.iter().map(row))
+}
+
 /// The name, the facts with these `keys`, and the doc of each item.
 pub(super) fn items(tables: &Tables, heading: &str, items: &[Item], keys: &[Key]) -> String {
     let labels = keys.iter().map(|key| key.label().to_uppercase());

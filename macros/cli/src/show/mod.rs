@@ -22,12 +22,23 @@ pub(crate) struct Args {
     name: Option<String>,
 }
 
+/// Any number of enums may have a member such as `None`. More than this are only listed.
+const MAX_MEMBERS_IN_FULL: usize = 4;
+
 pub(crate) fn run(args: &Args) -> Outcome {
     let tables = registry::load(&args.file)?;
     let catalog = Catalog::of(&tables);
     let Some(name) = &args.name else { return console::print(&listing::all(&tables, &catalog)) };
-    let items = find(&tables, &catalog, name)?;
-    console::print(&joined(details::of(&tables, &catalog, &items), "\n"))
+    let (members, mut items): (Vec<_>, _) = find(&tables, &catalog, name)?
+        .into_iter()
+        .partition(|item| matches!(item, Item::Member(..)));
+    let choices = if members.len() > MAX_MEMBERS_IN_FULL {
+        Some(listing::choices(&tables, &members))
+    } else {
+        items.extend(members);
+        None
+    };
+    console::print(&joined(details::of(&tables, &catalog, &items).iter().chain(&choices), "\n"))
 }
 
 /// Everything that goes by `name`: each namespace may have one.

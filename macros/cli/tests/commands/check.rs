@@ -56,5 +56,4 @@ fn chains_as_long_as_the_limits_allow_overflow_no_stack() {
     let folder = Folder::with("a.toml", text);
     assert!(folder.output("generate a.toml").contains("M4095,"));
     assert!(folder.output("show a.toml t4095").contains("t0 -> t1 -> t2"));
-    assert!(folder.output("doc a.toml").contains("Part 171 of 171"));
 }

@@ -30,6 +30,15 @@ fn the_listing_and_each_kind_of_thing() {
 }
 
 #[test]
+fn a_member_of_many_enums_is_listed_for_the_user_to_pick() {
+    let enums = ('A'..='E').map(|name| format!("enums.{name}.members.none = 'No {name}.'\n"));
+    let folder = Folder::with("a.toml", enums.collect::<String>());
+    let text = folder.output("show a.toml none");
+    assert!(text.lines().count() == 6 && text.contains("E::none"), "{text}");
+    assert!(folder.output("show a.toml E::none").starts_with("member `none` of `E`\nNo E.\n"));
+}
+
+#[test]
 fn a_miss_gets_a_suggestion() {
     let folder = Folder::with("dsp.toml", DSP);
     folder.refuses("show dsp.toml banks", 1, "did you mean `Banks`?");
