@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use attrium_runtime::engine::toml::Text;
+use tempfile::NamedTempFile;
 
 use crate::console::{self, Outcome};
 
@@ -62,20 +63,27 @@ fn replace(path: &Path, text: &str, inputs: &[PathBuf]) -> io::Result<()> {
     // Renaming over a link or a device would destroy it.
     let path = match &existing {
         Some(existing) if existing.is_file() => path.canonicalize()?,
-        Some(_) => return Err(io::Error::other("it is not a regular file")),
+        Some(_) => return fs::write(path, text),
         None => path.to_owned(),
     };
     if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == path)) {
         return Err(io::Error::other("it is one of the input files"));
     }
-    let folder = path.parent().unwrap_or(&path);
-    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    file.write_all(text.as_bytes())?;
+    let file = staged(&path, text)?;
     if let Some(existing) = existing {
         file.as_file().set_permissions(existing.permissions())?;
     }
     file.persist(&path)?;
     Ok(())
+}
+
+/// A file beside `path` that holds all of `text`, ready to be renamed.
+pub(crate) fn staged(path: &Path, text: &str) -> io::Result<NamedTempFile> {
+    let folder = path.parent().unwrap_or(path);
+    // Unlike tempfile's own, this gets the permissions of any new file.
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    file.as_file_mut().write_all(text.as_bytes())?;
+    Ok(file)
 }
 
 #[cfg(test)]

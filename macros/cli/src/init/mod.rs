@@ -1,10 +1,11 @@
 //! `attrium init`.
 
-use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
+use std::fs;
+use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use crate::console::{self, Outcome};
+use crate::output;
 
 /// Write a small, commented registry.toml to start from
 #[derive(clap::Args)]
@@ -19,8 +20,8 @@ pub(crate) fn run(args: &Args) -> Outcome {
         console::fail(format!("the folder `{}` can't be made: {error}", folder.display()))
     })?;
     let path = folder.join("registry.toml");
-    let written =
-        File::create_new(&path).and_then(|mut file| file.write_all(include_bytes!("starter.toml")));
+    let written = output::staged(&path, include_str!("starter.toml"))
+        .and_then(|file| Ok(file.persist_noclobber(&path)?));
     let path = path.to_string_lossy();
     written.map_err(|error| match error.kind() {
         ErrorKind::AlreadyExists => {

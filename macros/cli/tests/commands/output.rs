@@ -33,11 +33,11 @@ fn a_failure_leaves_the_output_alone() {
 }
 
 #[test]
-fn only_a_regular_file_that_is_no_input_is_replaced() {
+fn an_input_or_a_folder_is_never_replaced() {
     let folder = Folder::with("dsp.toml", DSP);
     folder.write("main.toml", "include = ['dsp.toml']");
     folder.refuses("doc main.toml -o ./dsp.toml", 1, "one of the input files");
-    folder.refuses("doc main.toml -o .", 1, "not a regular file");
+    folder.refuses("doc main.toml -o .", 1, "`.` can't be written");
     folder.refuses("doc main.toml -o none/out", 1, "`none/out` can't be written");
     assert_eq!(folder.read("dsp.toml"), DSP);
 }

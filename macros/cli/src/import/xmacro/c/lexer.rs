@@ -10,7 +10,7 @@ pub(super) struct Source {
 impl Source {
     pub(super) fn new(file: &str) -> Self {
         let (mut text, mut line_starts) = (String::with_capacity(file.len() + 1), Vec::new());
-        for line in file.lines() {
+        for line in file.lines().flat_map(|line| line.split('\r')) {
             line_starts.push(text.len());
             match line.trim_end_matches([' ', '\t']).strip_suffix('\\') {
                 Some(continued) => text += continued,

@@ -164,6 +164,21 @@ mod tests {
     }
 
     #[test]
+    fn a_lone_carriage_return_ends_a_line() {
+        assert_eq!(read("// a\rX(b)"), ["2: b"]);
+    }
+
+    #[test]
+    fn each_limit_is_exact() {
+        let is_read = |text: String| calls(&text, &["X"], &[]).is_ok();
+        assert!(is_read("X()".repeat(1 << 17)) && !is_read("X()".repeat((1 << 17) + 1)));
+        let with_commas = |commas| format!("X({})", ",".repeat(commas));
+        assert!(is_read(with_commas(126)) && !is_read(with_commas(127)));
+        let of_tokens = |tokens: usize| constant(&format!("X({}1)", "+ ".repeat(tokens - 1)));
+        assert_eq!((of_tokens(256), of_tokens(257)), (Some(Constant::Integer(1)), None));
+    }
+
+    #[test]
     fn what_is_never_closed_is_refused_at_its_start() {
         let fault = |text| calls(text, &["X"], &[]).err().unwrap();
         assert_eq!(fault("\né X(a, (b)"), "line 2, column 3: the call of `X` has no closing `)`");
