@@ -4,8 +4,7 @@ use petgraph::Direction;
 use petgraph::graph::DiGraph;
 use petgraph::visit::EdgeRef;
 
-use super::{ControlGraph, EdgeKind, Node, NodeId, NodeKind};
-use crate::ir::InstructionId;
+use super::{ControlGraph, EdgeKind, Node, NodeId, NodeKind, Region};
 
 /// Why a graph is not a control graph.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -47,10 +46,6 @@ impl GraphBuilder {
     /// Adds a node.
     pub fn add_node(&mut self, kind: NodeKind) -> NodeId {
         NodeId(self.graph.add_node(Node { kind, instruction: None }))
-    }
-
-    pub(super) fn add_instruction(&mut self, kind: NodeKind, instruction: InstructionId) -> NodeId {
-        NodeId(self.graph.add_node(Node { kind, instruction: Some(instruction) }))
     }
 
     /// Adds an edge. A repeated edge means the same as one.
@@ -96,19 +91,21 @@ impl GraphBuilder {
             }
             regions[node.index()] = region;
         }
-        let mut graph = ControlGraph {
-            graph,
-            sorted,
-            regions,
-            next_in_region: Vec::new(),
-            first_in_region: Vec::new(),
-        };
+        let mut graph = ControlGraph::unlinked(graph, sorted, regions);
         graph.link_regions();
         Ok(graph)
     }
 }
 
 impl ControlGraph {
+    pub(super) fn unlinked(
+        graph: DiGraph<Node, EdgeKind>,
+        sorted: Vec<NodeId>,
+        regions: Vec<Option<Region>>,
+    ) -> Self {
+        Self { graph, sorted, regions, next_in_region: Vec::new(), first_in_region: Vec::new() }
+    }
+
     /// Threads the nodes of each region into a list.
     pub(super) fn link_regions(&mut self) {
         self.next_in_region.resize(self.sorted.len(), None);

@@ -1,8 +1,9 @@
 //! The control graph of a function.
 
 use attrium_defs::Opcode;
+use petgraph::graph::DiGraph;
 
-use super::{ControlGraph, EdgeKind, GraphBuilder, NodeKind};
+use super::{ControlGraph, EdgeKind, Node, NodeId, NodeKind};
 use crate::ir::{FunctionId, InstructionId, Module};
 
 impl ControlGraph {
@@ -11,8 +12,8 @@ impl ControlGraph {
     /// A `switch` is a chain of Conditionals, each with one case as its Body and the next in its
     /// Else. An exit that only ends its own block gets no node.
     pub fn of_function(module: &Module, function: FunctionId) -> Self {
-        let mut builder = GraphBuilder::new();
-        let kernel = builder.add_node(NodeKind::Kernel);
+        let mut graph = Self::of_kernel();
+        let kernel = graph.kernel();
         let mut pending = vec![(kernel, EdgeKind::Body, module[function].body)];
         while let Some((mut from, mut edge, block)) = pending.pop() {
             for instruction in
@@ -26,8 +27,7 @@ impl ControlGraph {
                     Opcode::Switch => (NodeKind::Conditional, &[EdgeKind::Body]),
                     _ => (NodeKind::Operation, &[]),
                 };
-                let node = builder.add_instruction(kind, instruction);
-                builder.add_edge(from, edge, node);
+                let node = graph.grow(from, edge, kind, instruction);
                 (from, edge) = (node, EdgeKind::Sequence);
 
                 let blocks = module[instruction].blocks();
@@ -37,15 +37,39 @@ impl ControlGraph {
                 if opcode == Opcode::Switch {
                     let mut previous = node;
                     for &case in blocks.iter().skip(1) {
-                        let next = builder.add_instruction(kind, instruction);
-                        builder.add_edge(previous, EdgeKind::Else, next);
-                        pending.push((next, EdgeKind::Body, case));
-                        previous = next;
+                        previous = graph.grow(previous, EdgeKind::Else, kind, instruction);
+                        pending.push((previous, EdgeKind::Body, case));
                     }
                 }
             }
         }
-        builder.build().expect("a tree with a Kernel at its root is a control graph")
+        graph.link_regions();
+        graph
+    }
+
+    fn of_kernel() -> Self {
+        let mut graph = DiGraph::new();
+        let kernel = NodeId(graph.add_node(Node { kind: NodeKind::Kernel, instruction: None }));
+        Self::unlinked(graph, vec![kernel], vec![None])
+    }
+
+    /// Adds a leaf. A tree that grows from its root needs no checks and no sorting.
+    fn grow(
+        &mut self,
+        from: NodeId,
+        edge: EdgeKind,
+        kind: NodeKind,
+        instruction: InstructionId,
+    ) -> NodeId {
+        let node = NodeId(self.graph.add_node(Node { kind, instruction: Some(instruction) }));
+        self.graph.add_edge(from.0, node.0, edge);
+        self.sorted.push(node);
+        self.regions.push(if edge == EdgeKind::Sequence {
+            self.parent(from)
+        } else {
+            Some((from, edge))
+        });
+        node
     }
 }
 

@@ -212,6 +212,14 @@ impl Module {
         self.link(instruction, at);
     }
 
+    /// Moves an instruction, and all that follow it in its block, to the end of another block.
+    pub(crate) fn move_tail(&mut self, mut first: Option<InstructionId>, to: BlockId) {
+        while let Some(instruction) = first {
+            first = self[instruction].next;
+            self.move_to(instruction, Position::End(to));
+        }
+    }
+
     fn link(&mut self, instruction: InstructionId, at: Position) {
         let (block, previous, next) = match at {
             Position::End(block) => (block, self[block].last, None),

@@ -70,6 +70,13 @@ impl Module {
         }
     }
 
+    /// An empty module with room for about this many instructions.
+    pub(crate) fn with_capacity(config: &Config, instructions: usize) -> Self {
+        let (instructions, values) =
+            (Arena::with_capacity(instructions), Arena::with_capacity(instructions));
+        Self { instructions, values, ..Self::new(config) }
+    }
+
     /// The configuration that the module was made with.
     pub fn config(&self) -> &Config {
         &self.config

@@ -133,6 +133,9 @@ impl Module {
 
     /// A function, and then all that it calls, directly or not.
     pub(crate) fn reachable(&self, function: FunctionId) -> Vec<FunctionId> {
+        if self.functions().all(|other| other == function) {
+            return vec![function];
+        }
         let (mut found, mut seen) = (vec![function], FxHashSet::from_iter([function]));
         let mut next = 0;
         while let Some(&caller) = found.get(next) {

@@ -1,6 +1,7 @@
 //! Types, each held once.
 
 use std::ops::Index;
+use std::sync::LazyLock;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -175,14 +176,17 @@ pub struct Types(IndexMap<Type, Facts, FxBuildHasher>);
 impl Default for Types {
     /// Starts with every scalar and vector, so that finding one takes no search.
     fn default() -> Self {
-        let mut types = Self(IndexMap::with_capacity_and_hasher(96, FxBuildHasher));
-        for scalar in Scalar::ALL {
-            types.intern(Type::Scalar(scalar));
-            for lanes in 2..=4 {
-                types.intern(Type::Vector(lanes, scalar));
+        static START: LazyLock<Types> = LazyLock::new(|| {
+            let mut types = Types(IndexMap::with_capacity_and_hasher(96, FxBuildHasher));
+            for scalar in Scalar::ALL {
+                types.intern(Type::Scalar(scalar));
+                for lanes in 2..=4 {
+                    types.intern(Type::Vector(lanes, scalar));
+                }
             }
-        }
-        types
+            types
+        });
+        START.clone()
     }
 }
 

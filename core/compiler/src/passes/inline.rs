@@ -1,4 +1,4 @@
-//! Chooses the calls to inline. Callers go first, so a chain of calls is copied once.
+//! Chooses the calls to inline. Callers go first, so each body is moved or copied straight to its last place.
 
 use attrium_defs::Config;
 use rustc_hash::FxHashMap;
@@ -7,11 +7,17 @@ use super::inline_body::replace_with_body;
 use crate::ir::{FunctionId, InstructionId, Module};
 use crate::{Diagnostic, MAX_BLOCK_DEPTH, spirv};
 
-/// The most instructions that inlining may write in one module.
-const MAX_COPIED: usize = 1_000_000;
+/// How far inlining may go: the instructions that it copies in one module, and the depth of blocks.
+struct Limits {
+    copied: usize,
+    depth: usize,
+}
 
-/// Inlining stays this far short of the limit on nesting, for the blocks that later passes add.
-const DEPTH_IN_RESERVE: usize = 32;
+/// For a call that can't stay. Later passes need the rest of the depth.
+const WHEN_NEEDED: Limits = Limits { copied: 250_000, depth: MAX_BLOCK_DEPTH - 32 };
+
+/// For any other call, so that a choice to inline leaves room for those.
+const BY_CHOICE: Limits = Limits { copied: 50_000, depth: 64 };
 
 #[derive(attrium::View)]
 #[attrium(config = Config, scope = attrium_defs::compiler)]
@@ -45,15 +51,20 @@ pub(super) fn run(module: &mut Module) -> Result<(), Diagnostic> {
 impl Inliner<'_> {
     fn summarize(&mut self, function: FunctionId) {
         let body = self.module[function].body;
-        let instructions = self.module.nested_instructions(body).count();
-        let depth = self.module.nested_blocks(body).map(|(_, depth)| depth).max().unwrap_or(1);
-        let mut expanded = instructions;
-        for (_, callee) in self.module.calls(function) {
-            let callee = self.functions.entry(callee).or_default();
-            callee.callers += 1;
-            expanded = expanded.saturating_add(callee.expanded);
+        let mut summary = Summary::default();
+        for (block, depth) in self.module.nested_blocks(body) {
+            summary.depth = summary.depth.max(depth);
+            for instruction in self.module.block_instructions(block) {
+                summary.instructions += 1;
+                if let Some(callee) = self.module[instruction].callee() {
+                    let callee = self.functions.entry(callee).or_default();
+                    callee.callers += 1;
+                    summary.expanded = summary.expanded.saturating_add(callee.expanded);
+                }
+            }
         }
-        self.functions.insert(function, Summary { instructions, expanded, depth, callers: 0 });
+        summary.expanded = summary.expanded.saturating_add(summary.instructions);
+        self.functions.insert(function, summary);
     }
 
     fn inline_into(&mut self, caller: FunctionId) -> Result<(), Diagnostic> {
@@ -62,8 +73,16 @@ impl Inliner<'_> {
         calls.reverse();
         while let Some((call, callee)) = calls.pop() {
             if self.admit(&options, caller, call, callee)? {
-                let inner = replace_with_body(self.module, call, callee);
-                self.count_copy(callee, &inner);
+                let summary = self.functions.entry(callee).or_default();
+                summary.callers -= 1;
+                let (is_last, size) = (summary.callers == 0, summary.instructions);
+                let inner = replace_with_body(self.module, call, callee, is_last);
+                if !is_last {
+                    self.copied += size;
+                    inner
+                        .iter()
+                        .for_each(|(_, it)| self.functions.entry(*it).or_default().callers += 1);
+                }
                 calls.extend(inner.into_iter().rev());
             }
         }
@@ -91,16 +110,12 @@ impl Inliner<'_> {
             let fault = Diagnostic::error(format!("`{name}` can't be inlined: {why}"));
             Err(fault.at(span).note("the call can't stay, since SPIR-V can't pass a pointer into a buffer or to part of a variable"))
         };
-        let limit = if module.ancestors(call).count() + summary.depth
-            > MAX_BLOCK_DEPTH - DEPTH_IN_RESERVE
-        {
-            Some(format!(
-                "blocks would nest deeper than the limit of {}",
-                MAX_BLOCK_DEPTH - DEPTH_IN_RESERVE
-            ))
+        let Limits { copied, depth } = if must { WHEN_NEEDED } else { BY_CHOICE };
+        let limit = if module.ancestors(call).count() + summary.depth > depth {
+            Some(format!("blocks would nest deeper than the limit of {depth}"))
         } else {
-            (self.copied + summary.instructions > MAX_COPIED)
-                .then(|| format!("inlining would pass its limit of {MAX_COPIED} instructions"))
+            (summary.callers > 1 && self.copied + summary.instructions > copied)
+                .then(|| format!("inlining would pass its limit of {copied} instructions"))
         };
         if let Some(limit) = limit {
             return if must { impossible(&limit) } else { Ok(false) };
@@ -115,20 +130,6 @@ impl Inliner<'_> {
                 );
                 Ok(false)
             }
-        }
-    }
-
-    fn count_copy(&mut self, callee: FunctionId, inner_calls: &[(InstructionId, FunctionId)]) {
-        let summary = self.functions.entry(callee).or_default();
-        self.copied += summary.instructions;
-        summary.callers -= 1;
-        if summary.callers == 0 {
-            // The copies of its calls take the place of the originals.
-            self.module.destroy_function(callee);
-        } else {
-            inner_calls
-                .iter()
-                .for_each(|&(_, inner)| self.functions.entry(inner).or_default().callers += 1);
         }
     }
 }

@@ -6,6 +6,10 @@ use crate::graph::ControlGraph;
 use crate::ir::{InstructionId, Module, Position};
 
 pub(super) fn run(module: &mut Module) {
+    let is_scope = |it: InstructionId| module[it].opcode == Opcode::Scope;
+    if !module.instructions().any(|it| is_scope(it) && module.enclosing(it).is_some_and(is_scope)) {
+        return;
+    }
     for function in module.functions().collect::<Vec<_>>() {
         let graph = ControlGraph::of_function(module, function);
         // Outer scopes come first, so no instruction moves twice.

@@ -4,7 +4,8 @@ use attrium_defs::Opcode;
 use rspirv::spirv::{LoopControl, Op, SelectionControl, Word};
 use smallvec::SmallVec;
 
-use super::writer::{check_limit, check_operands, instruction};
+use super::code::Code;
+use super::writer::{check_limit, check_operands};
 use super::{Emitter, Result};
 use crate::ir::{Case, InstructionId, Number, Operand, ValueId};
 
@@ -18,7 +19,7 @@ pub(super) struct Statement {
 /// A block that takes values.
 #[derive(Default)]
 pub(super) struct Join {
-    /// Where it is among the function's blocks.
+    /// Where its phis go in the function's code.
     position: usize,
     values: Vec<ValueId>,
     /// Each block that leads to it, with the values that it brings.
@@ -170,32 +171,33 @@ impl Emitter<'_> {
             let id = self.out.id();
             self.define(value, id);
         }
+        self.start_block(label);
         if !values.is_empty() {
             let join = self.body.joins.entry(label).or_default();
-            (join.position, join.values) = (self.body.blocks.len(), values.to_vec());
+            (join.position, join.values) = (self.body.code.end(), values.to_vec());
         }
-        self.start_block(label);
         Ok(())
     }
 
     /// Phis are written last, since a loop's header takes values from the loop's end.
-    pub(super) fn write_phis(&mut self) -> Result {
+    pub(super) fn phis(&mut self) -> Result<Vec<(usize, Code)>> {
+        let mut all = Vec::new();
         for join in std::mem::take(&mut self.body.joins).into_values() {
             check_operands(2 * join.arrivals.len())?;
-            let mut phis = Vec::new();
+            let mut phis = Code::default();
             for (number, &value) in join.values.iter().enumerate() {
                 let operands: Vec<_> =
                     join.arrivals.iter().flat_map(|(from, words)| [words[number], *from]).collect();
                 let op = if operands.is_empty() { Op::Undef } else { Op::Phi };
-                phis.push(instruction(
+                phis.push(
                     op,
                     Some(self.ty(self.module[value].ty)?),
                     Some(self.values[value]),
                     &operands,
-                ));
+                );
             }
-            self.body.blocks[join.position].instructions.splice(..0, phis);
+            all.push((join.position, phis));
         }
-        Ok(())
+        Ok(all)
     }
 }

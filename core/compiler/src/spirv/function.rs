@@ -1,12 +1,12 @@
 //! A function's body, which is written as the control graph is walked.
 
-use rspirv::dr;
 use rspirv::spirv::{FunctionControl, Op, Word};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::code::Code;
 use super::control::{Join, Statement};
-use super::writer::{check_limit, check_operands, instruction};
+use super::writer::{check_limit, check_operands};
 use super::{Emitter, Result};
 use crate::Span;
 use crate::graph::walk::{Event, walk};
@@ -17,13 +17,13 @@ use crate::ir::{FunctionId, InstructionId, Operand, TypeId, ValueId};
 pub(super) struct Body {
     /// The place of the instruction that is being translated.
     pub(super) span: Option<Span>,
-    pub(super) blocks: Vec<dr::Block>,
+    pub(super) code: Code,
     /// The label of the last block.
     pub(super) label: Word,
     pub(super) statements: FxHashMap<InstructionId, Statement>,
     /// The blocks that take values, by label.
     pub(super) joins: FxHashMap<Word, Join>,
-    pub(super) variables: Vec<dr::Instruction>,
+    pub(super) variables: Code,
     /// The SPIR-V variables that their scopes have released, by the type of their pointer.
     pub(super) released: FxHashMap<TypeId, Vec<Word>>,
 }
@@ -32,10 +32,11 @@ impl Emitter<'_> {
     pub(super) fn function(&mut self, id: FunctionId) -> Result {
         let (module, function) = (self.module, &self.module[id]);
         self.body = Body { span: function.span, ..Body::default() };
-        let mut written = dr::Function::new();
+        let mut parameters = Code::default();
         let mut signature = vec![self.result_type(function.result)?];
         let label = self.out.id();
         self.start_block(label);
+        let first_block = self.body.code.end();
         check_limit(module[function.body].parameters.len(), 255, "parameters")?;
         for &parameter in &module[function.body].parameters {
             let value = &module[parameter];
@@ -44,32 +45,26 @@ impl Emitter<'_> {
             } else {
                 let (ty, word) = (self.ty(value.ty)?, self.out.id());
                 signature.push(ty);
-                written.parameters.push(instruction(
-                    Op::FunctionParameter,
-                    Some(ty),
-                    Some(word),
-                    &[],
-                ));
+                parameters.push(Op::FunctionParameter, Some(ty), Some(word), &[]);
                 word
             };
             self.define(parameter, word);
         }
         let ty = self.out.share(Op::TypeFunction, None, &signature);
-        written.def = Some(instruction(
-            Op::Function,
-            Some(signature[0]),
-            Some(self.functions[&id]),
-            &[FunctionControl::NONE.bits(), ty],
-        ));
+        let (mut head, operands) = (Code::default(), [FunctionControl::NONE.bits(), ty]);
+        head.push(Op::Function, Some(signature[0]), Some(self.functions[&id]), &operands);
         self.out.name(self.functions[&id], None, &function.name);
 
         walk(module, id, |event| self.event(event))?;
 
-        self.write_phis()?;
-        written.blocks = std::mem::take(&mut self.body.blocks);
-        written.blocks[0].instructions.splice(..0, self.body.variables.drain(..));
-        written.end = Some(instruction(Op::FunctionEnd, None, None, &[]));
-        self.out.module.functions.push(written);
+        self.effect(Op::FunctionEnd, &[]);
+        let mut late = self.phis()?;
+        late.extend([
+            (0, head),
+            (0, parameters),
+            (first_block, std::mem::take(&mut self.body.variables)),
+        ]);
+        self.body.code.write_with(late, &mut self.out.functions);
         Ok(())
     }
 
@@ -122,30 +117,18 @@ impl Emitter<'_> {
 
     pub(super) fn start_block(&mut self, label: Word) {
         self.body.label = label;
-        self.body.blocks.push(dr::Block {
-            label: Some(instruction(Op::Label, None, Some(label), &[])),
-            instructions: Vec::new(),
-        });
-    }
-
-    fn push(&mut self, instruction: dr::Instruction) {
-        self.body
-            .blocks
-            .last_mut()
-            .expect("a function starts with a block")
-            .instructions
-            .push(instruction);
+        self.body.code.push(Op::Label, None, Some(label), &[]);
     }
 
     /// Writes an instruction with no result.
     pub(super) fn effect(&mut self, op: Op, operands: &[Word]) {
-        self.push(instruction(op, None, None, operands));
+        self.body.code.push(op, None, None, operands);
     }
 
     /// Writes an instruction whose result has a SPIR-V type.
     pub(super) fn value(&mut self, op: Op, ty: Word, operands: &[Word]) -> Word {
         let id = self.out.id();
-        self.push(instruction(op, Some(ty), Some(id), operands));
+        self.body.code.push(op, Some(ty), Some(id), operands);
         id
     }
 

@@ -4,7 +4,7 @@ use attrium_defs::{Opcode, Pass};
 use rspirv::spirv::{Op, StorageClass, Word};
 use smallvec::{SmallVec, smallvec};
 
-use super::writer::{check_limit, instruction};
+use super::writer::check_limit;
 use super::{Emitter, Result, not_lowered};
 use crate::Diagnostic;
 use crate::ir::{AddressSpace, InstructionId, Operand, Scalar, Type, TypeId, ValueId};
@@ -21,12 +21,12 @@ impl Emitter<'_> {
             self.values.insert(pointer, id);
         } else {
             let (ty, id) = (self.ty(ty)?, self.out.id());
-            self.body.variables.push(instruction(
+            self.body.variables.push(
                 Op::Variable,
                 Some(ty),
                 Some(id),
                 &[StorageClass::Function as Word],
-            ));
+            );
             self.define(pointer, id);
         }
         if let Some(value) = self.initializer(pointer)? {

@@ -1,6 +1,7 @@
 //! The back end: SPIR-V 1.3 for Vulkan 1.1. It only translates, and refuses what a pass should have
 //! lowered.
 
+mod code;
 mod control;
 mod convert;
 mod function;

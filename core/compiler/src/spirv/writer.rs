@@ -6,6 +6,7 @@ use rspirv::binary::Assemble;
 use rspirv::dr::{self, Instruction, Operand};
 use rspirv::spirv::{AddressingModel, Capability, Decoration, MemoryModel, Op, Word};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::Result;
 use crate::Diagnostic;
@@ -45,8 +46,10 @@ pub(super) fn check_operands(count: usize) -> Result {
 #[derive(Default)]
 pub(super) struct Writer {
     pub(super) module: dr::Module,
+    /// What follows the module's declarations.
+    pub(super) functions: Vec<Word>,
     last_id: Word,
-    shared: FxHashMap<(Op, Option<Word>, Vec<Word>), Word>,
+    shared: FxHashMap<SmallVec<[Word; 6]>, Word>,
     capabilities: IndexSet<Word>,
     extensions: IndexSet<&'static str>,
     glsl: Option<Word>,
@@ -67,7 +70,8 @@ impl Writer {
 
     /// A type or a constant that is declared once, however often it is asked for.
     pub(super) fn share(&mut self, op: Op, ty: Option<Word>, operands: &[Word]) -> Word {
-        let key = (op, ty, operands.to_vec());
+        let mut key = SmallVec::from_slice(&[op as Word, ty.unwrap_or(0)]);
+        key.extend_from_slice(operands);
         self.shared.get(&key).copied().unwrap_or_else(|| {
             let id = self.declare(op, ty, operands);
             self.shared.insert(key, id);
@@ -147,7 +151,7 @@ impl Writer {
             .collect();
         let model = [AddressingModel::Logical as Word, MemoryModel::GLSL450 as Word];
         self.module.memory_model = Some(instruction(Op::MemoryModel, None, None, &model));
-        Ok(self.module.assemble())
+        Ok([self.module.assemble(), self.functions].concat())
     }
 }
 

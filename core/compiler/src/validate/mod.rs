@@ -54,26 +54,27 @@ pub(crate) fn code_faults(module: &Module) -> Vec<Diagnostic> {
     validator.faults
 }
 
-/// The rules of the registry that the attributes of functions and variables break.
+/// The rules of the registry that the attributes of functions and variables break. Most stores
+/// equal the one before them, and what that breaks is reported once.
 pub(crate) fn broken_rules(module: &Module) -> Vec<Diagnostic> {
     let (device, mut faults) = (&module.config.device, Vec::new());
     let mut report = |outcome: Result<(), attrium::Error>, span: Option<Span>| {
-        faults.extend(
-            outcome
-                .err()
-                .iter()
-                .flat_map(|error| error.faults())
-                .map(|fault| Diagnostic::error(fault).at(span)),
-        );
+        let broken = outcome.as_ref().err().into_iter().flat_map(|error| error.faults());
+        faults.extend(broken.map(|fault| Diagnostic::error(fault).at(span)));
     };
+    let (mut last_function, mut last_variable) = (None, None);
     for function in module.functions().map(|function| &module[function]) {
-        report(function.attrs.validate(device), function.span);
+        if last_function.replace(&function.attrs) != Some(&function.attrs) {
+            report(function.attrs.validate(device), function.span);
+        }
     }
     let bodies =
         module.functions().map(|function| (module[function].body, &module[function].attrs));
     for (block, kernel) in bodies.chain([(module.root, &module.config.kernel)]) {
         for instruction in module.nested_instructions(block).map(|it| &module[it]) {
-            if let Some(attrs) = instruction.variable_attrs() {
+            if let Some(attrs) = instruction.variable_attrs()
+                && last_variable.replace((attrs, kernel)) != Some((attrs, kernel))
+            {
                 report(attrs.validate(kernel, device), instruction.span);
             }
         }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::Lowerer;
 use crate::Diagnostic;
-use crate::ir::{AddressSpace, Builder, InstructionId, Position};
+use crate::ir::{AddressSpace, Builder, InstructionId};
 
 pub(super) struct Locals<'a> {
     function: &'a naga::Function,
@@ -116,9 +116,7 @@ impl<'a> Locals<'a> {
         let mut b = Builder::before(module, first);
         let scope = b.effect(Opcode::Scope, []);
         let block = b.module.add_block(scope);
-        while let Some(next) = b.module[scope].next {
-            b.module.move_to(next, Position::End(block));
-        }
+        b.module.move_tail(Some(first), block);
         if !b.module.is_ended(block) {
             b.within(block, |b| b.effect(Opcode::ExitScope, []));
         }

@@ -35,7 +35,10 @@ pub fn parse(source: &str, config: &Config) -> Result<Module, Error> {
         Validator::new(ValidationFlags::all(), Capabilities::all())
             .validate(&parsed)
             .map_err(|error| invalid(&error))?;
-        let mut module = Module::new(config);
+        let entries = parsed.entry_points.iter().map(|entry| &entry.function);
+        let functions = parsed.functions.iter().map(|(_, function)| function).chain(entries);
+        let expressions: usize = functions.map(|function| function.expressions.len()).sum();
+        let mut module = Module::with_capacity(config, 2 * expressions);
         Lowerer::new(&parsed, &mut module).module(&source)?;
         Ok(module)
     })
