@@ -9,7 +9,7 @@ fn main() {
     divan::main();
 }
 
-/// Scopes within scopes. Each holds `width - 1` unordered operations, and the next scope after them.
+/// Nested scopes. Each holds `width - 1` unordered operations, and then the next scope.
 fn nested(nodes: usize, width: usize) -> ControlGraph {
     let mut builder = GraphBuilder::new();
     let mut outer = builder.add_node(NodeKind::Kernel);

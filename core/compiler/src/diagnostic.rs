@@ -90,10 +90,16 @@ impl Diagnostic {
 
     /// Refuses something that needs a feature which the configured device lacks.
     pub(crate) fn lacking(config: &Config, feature: Feature, what: impl fmt::Display) -> Self {
+        let own = config.target().map_or_else(device::Attrs::default, device::Attrs::for_target);
         let device = config.target().map_or_else(
             || "the default device".to_owned(),
             |target| format!("the target `{target}`"),
         );
+        if own.get(device::FEATURES).contains(feature) {
+            return Self::error(format!(
+                "{what} needs the feature `{feature}`, which is turned off for {device}"
+            ));
+        }
         let has_it = |target: &&Target| {
             device::Attrs::for_target(**target).get(device::FEATURES).contains(feature)
         };

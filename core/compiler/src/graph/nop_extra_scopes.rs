@@ -6,7 +6,7 @@ impl ControlGraph {
     /// The Scopes that are in another Scope's Body and come after all else there, by rising number.
     /// Such a Scope releases its registers just when the outer one would.
     pub fn extra_scopes(&self) -> Vec<NodeId> {
-        // Every node of a region leads to one with no successor, so if only one has none, it is last.
+        // Every node of a region leads to one with no successor. If that is only one, it is last.
         let mut is_end = vec![true; self.sorted.len()];
         for edge in self.graph.raw_edges().iter().filter(|edge| edge.weight == EdgeKind::Sequence) {
             is_end[edge.source().index()] = false;

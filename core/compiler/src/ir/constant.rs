@@ -1,4 +1,4 @@
-//! Constants, each held once. A constant is an operand, not a value: it has no owner and no use list.
+//! Constants, each held once. A constant is an operand but no value: it has no owner or use list.
 
 use super::{Module, Number, Operand, Scalar, TypeId};
 

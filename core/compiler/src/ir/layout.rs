@@ -22,8 +22,9 @@ bitflags::bitflags! {
         const MATRIX_LAYOUT = 1 << 25;
 
         const OPAQUE = Self::HANDLE.bits() | Self::BUFFER.bits() | Self::DIALECT.bits();
-        const NOT_CONSTRUCTIBLE = Self::ATOMIC.bits() | Self::RUNTIME_ARRAY.bits() | Self::OVERRIDE_ARRAY.bits()
-            | Self::POINTER.bits() | Self::REFERENCE.bits() | Self::OPAQUE.bits();
+        const NOT_CONSTRUCTIBLE = Self::ATOMIC.bits() | Self::RUNTIME_ARRAY.bits()
+            | Self::OVERRIDE_ARRAY.bits() | Self::POINTER.bits() | Self::REFERENCE.bits()
+            | Self::OPAQUE.bits();
     }
 }
 
@@ -38,7 +39,7 @@ pub(crate) struct Facts {
     pub(crate) size: u64,
     pub(crate) align: u64,
     depth: usize,
-    /// The scalars, vectors and matrices that code must name to reach all of it. Those of an array's
+    /// The scalars, vectors and matrices that code must name to reach it all. Those of an array's
     /// elements count once, since a loop serves them all.
     pub(crate) leaves: u32,
     pub(crate) holds: Holds,
@@ -68,7 +69,7 @@ impl Facts {
             Type::Struct(layout) => {
                 Self { size: layout.size.into(), ..Self::members(types, &layout.members) }
             }
-            // A pointer adds no depth, so that a variable may have any type that is within the limit.
+            // A pointer adds no depth, so that a variable may have any type within the limit.
             Type::Pointer(_, pointee) => {
                 Self { size: 8, align: 8, ..*types.facts(*pointee) }.with(Holds::POINTER)
             }

@@ -1,5 +1,7 @@
 //! Ways to go through a module. None recurses.
 
+use std::collections::BTreeSet;
+
 use attrium_defs::Opcode;
 use la_arena::ArenaMap;
 use rustc_hash::FxHashSet;
@@ -149,13 +151,7 @@ impl Module {
 
     /// The variables of the root block, each with its space and the type that it stores.
     pub(crate) fn module_variables(&self) -> impl Iterator<Item = (ValueId, AddressSpace, TypeId)> {
-        self.block_instructions(self.root).filter(|&it| self[it].opcode == Opcode::Var).filter_map(
-            |variable| {
-                let pointer = self.result(variable)?;
-                let (space, stored) = self.types.pointee(self[pointer].ty)?;
-                Some((pointer, space, stored))
-            },
-        )
+        self.block_instructions(self.root).filter_map(|it| self.as_variable(it))
     }
 
     /// The variables of the root block that a function uses, directly or through calls.
@@ -163,17 +159,22 @@ impl Module {
         &self,
         function: FunctionId,
     ) -> Vec<(ValueId, AddressSpace, TypeId)> {
-        let in_root = |&value: &ValueId| {
-            self.producer(value.into()).is_some_and(|it| self[it].parent == Some(self.root))
-        };
         let instructions = self
             .reachable(function)
             .into_iter()
             .flat_map(|it| self.nested_instructions(self[it].body));
-        let operands = instructions.flat_map(|it| &self[it].operands);
-        let used: FxHashSet<_> =
-            operands.filter_map(|operand| operand.value()).filter(in_root).collect();
-        self.module_variables().filter(|(pointer, ..)| used.contains(pointer)).collect()
+        let producers =
+            instructions.flat_map(|it| &self[it].operands).filter_map(|&it| self.producer(it));
+        let used: BTreeSet<_> =
+            producers.filter(|&it| self[it].parent == Some(self.root)).collect();
+        used.into_iter().filter_map(|it| self.as_variable(it)).collect()
+    }
+
+    fn as_variable(&self, instruction: InstructionId) -> Option<(ValueId, AddressSpace, TypeId)> {
+        let pointer =
+            self.result(instruction).filter(|_| self[instruction].opcode == Opcode::Var)?;
+        let (space, stored) = self.types.pointee(self[pointer].ty)?;
+        Some((pointer, space, stored))
     }
 
     /// The instruction whose result an operand is.

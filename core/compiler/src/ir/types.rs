@@ -247,7 +247,7 @@ impl Types {
         self.intern(Type::Struct(layout))
     }
 
-    /// The bytes that a value takes, by WGSL's rules. An array of no fixed length counts one element.
+    /// A value's bytes, by WGSL's rules. An array of no fixed length counts one element.
     pub fn size(&self, ty: TypeId) -> u64 {
         self.facts(ty).size
     }

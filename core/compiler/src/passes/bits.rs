@@ -68,7 +68,7 @@ fn in_halves(b: &mut Builder<'_>, opcode: Opcode, mut value: Operand) -> Operand
             b.op(Opcode::Or, [low, high])
         }
         _ => {
-            // "No bit" is all ones: the greatest unsigned number, and less than any place if signed.
+            // "No bit" is all ones: the greatest unsigned number, and below any place if signed.
             let high = b.op_int(Opcode::Or, high, 32);
             let (pick, kind) = if opcode == Opcode::FirstLeadingBit {
                 (Opcode::Max, Scalar::I32)

@@ -31,7 +31,8 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     let needed = options.registers(bytes, width);
     if needed > count as u64 {
         let warning = format!(
-            "the kernel needs about {needed} registers at SimdSize={width}, but NumGRF={count}, so it will spill"
+            "the kernel needs about {needed} registers at SimdSize={width}, \
+             but NumGRF={count}, so it will spill"
         );
         let detail = format!("its variables take up to {bytes} bytes in each lane");
         module.warnings.push(Diagnostic::warning(warning).at(module[entry].span).note(detail));

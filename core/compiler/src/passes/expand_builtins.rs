@@ -16,7 +16,9 @@ fn expand(b: &mut Builder<'_>, opcode: Opcode, operands: &[Operand]) -> Option<O
     Some(match (opcode, operands) {
         (Opcode::Abs, &[value]) if scalar.class() == ScalarClass::Unsigned => value,
         // SPIR-V's clamp and smoothstep are undefined if the bounds are the wrong way round.
-        (Opcode::Clamp, &[value, low, high]) if scalar.is_integer() => {
+        (Opcode::Clamp, &[value, low, high])
+            if scalar.is_integer() || !is_ordered(b, low, high) =>
+        {
             let raised = b.op(Opcode::Max, [value, low]);
             b.op(Opcode::Min, [raised, high])
         }
@@ -44,6 +46,11 @@ fn expand(b: &mut Builder<'_>, opcode: Opcode, operands: &[Operand]) -> Option<O
         }
         _ => return None,
     })
+}
+
+fn is_ordered(b: &Builder<'_>, low: Operand, high: Operand) -> bool {
+    let bounds = b.module.numbers(low).zip(b.module.numbers(high));
+    bounds.is_some_and(|(lows, highs)| lows.iter().zip(&highs).all(|(low, high)| low <= high))
 }
 
 fn clamp(b: &mut Builder<'_>, value: Operand, low: i32, high: i32) -> Operand {

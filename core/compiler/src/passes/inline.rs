@@ -1,6 +1,6 @@
-//! Chooses the calls to inline. Callers go first, so each body is moved or copied straight to its last place.
+//! Chooses the calls to inline. Callers go first, so each body goes straight to its last place.
 
-use attrium_defs::Config;
+use attrium_defs::{Config, Opcode};
 use rustc_hash::FxHashMap;
 
 use super::inline_body::replace_with_body;
@@ -42,10 +42,21 @@ struct Inliner<'m> {
 }
 
 pub(super) fn run(module: &mut Module) -> Result<(), Diagnostic> {
+    forward_pointers(module);
     let order = module.dependency_order().unwrap_or_default();
     let mut inliner = Inliner { module, functions: FxHashMap::default(), copied: 0 };
     order.iter().for_each(|&function| inliner.summarize(function));
     order.into_iter().rev().try_for_each(|function| inliner.inline_into(function))
+}
+
+/// Removes each `let` of a pointer, so that an argument shows what it points to.
+fn forward_pointers(module: &mut Module) {
+    for alias in module.instructions_where(|opcode| opcode == Opcode::Let) {
+        let original = module[alias].operands[0];
+        if module.types.pointee(module.type_of(original)).is_some() {
+            module.replace(alias, &[original]);
+        }
+    }
 }
 
 impl Inliner<'_> {
@@ -108,7 +119,9 @@ impl Inliner<'_> {
         let (name, span) = (module[callee].name.clone(), module[call].span);
         let impossible = |why: &dyn std::fmt::Display| {
             let fault = Diagnostic::error(format!("`{name}` can't be inlined: {why}"));
-            Err(fault.at(span).note("the call can't stay, since SPIR-V can't pass a pointer into a buffer or to part of a variable"))
+            let reason = "the call can't stay, since SPIR-V can't pass a pointer into a buffer \
+                          or to part of a variable";
+            Err(fault.at(span).note(reason))
         };
         let Limits { copied, depth } = if must { WHEN_NEEDED } else { BY_CHOICE };
         let limit = if module.ancestors(call).count() + summary.depth > depth {

@@ -14,6 +14,7 @@ mod infer_attributes;
 mod inline;
 mod inline_body;
 mod lower_vector_element_pointers;
+mod member_count;
 mod nop_extra_scopes;
 mod remove_phonies;
 mod scalarize_min_max_clamp;
@@ -42,7 +43,7 @@ pub fn compile(module: &mut Module) -> Result<Vec<u32>, Error> {
     })
 }
 
-/// Runs the pipeline without `emit-spirv`, to see the code and the attributes that it would be given.
+/// Runs the pipeline without `emit-spirv`, to see the code and attributes that it would get.
 ///
 /// # Errors
 /// If the module is invalid, or a pass refuses it.

@@ -3,26 +3,16 @@
 
 use attrium_defs::Opcode;
 
+use super::member_count::MemberCount;
 use crate::Diagnostic;
 use crate::ir::{AddressSpace, ArrayLength, Builder, Module, Operand, Type, TypeId};
 use crate::nesting::descend;
 
-/// The most members that code is written for in one type. Nested structs can multiply them.
-const MAX_LEAVES: u32 = 65_536;
-
 /// An array of at most this many plain elements is copied with no loop.
 const MAX_UNROLLED: u32 = 4;
 
-pub(super) fn check_leaves(module: &Module, ty: TypeId) -> Result<(), Diagnostic> {
-    if module.types.facts(ty).leaves > MAX_LEAVES {
-        return Err(Diagnostic::error(format!(
-            "this type is written member by member, and has more than the limit of {MAX_LEAVES}"
-        )));
-    }
-    Ok(())
-}
-
 pub(super) fn run(module: &mut Module) -> Result<(), Diagnostic> {
+    let mut members = MemberCount::default();
     for copy in module.instructions_where(|opcode| matches!(opcode, Opcode::Load | Opcode::Store)) {
         let (pointer, stored) = (module[copy].operands[0], module[copy].operands.get(1).copied());
         let Some((space, ty)) = module.types.pointee(module.type_of(pointer)) else { continue };
@@ -32,7 +22,7 @@ pub(super) fn run(module: &mut Module) -> Result<(), Diagnostic> {
         {
             continue;
         }
-        check_leaves(module, ty).map_err(|fault| fault.at(module[copy].span))?;
+        members.add(module, ty, copy)?;
         let mut b = Builder::before(module, copy);
         if let Some(value) = stored {
             write(&mut b, pointer, value);

@@ -3,7 +3,7 @@
 
 use attrium_defs::{Builtin, Opcode};
 
-use super::split_buffer_copies::check_leaves;
+use super::member_count::MemberCount;
 use crate::Diagnostic;
 use crate::ir::{
     AddressSpace, Annotation, ArrayLength, Builder, FunctionId, Module, Operand, Scalar, Type,
@@ -12,7 +12,7 @@ use crate::ir::{
 use crate::nesting::descend;
 
 pub(super) fn run(module: &mut Module) -> Result<(), Diagnostic> {
-    let mut shared = Vec::new();
+    let (mut shared, mut members) = (Vec::new(), MemberCount::default());
     for variable in module.instructions_where(|opcode| opcode == Opcode::Var) {
         let pointer = module[variable].results[0];
         if !module[variable].operands.is_empty()
@@ -28,7 +28,7 @@ pub(super) fn run(module: &mut Module) -> Result<(), Diagnostic> {
                 module.set_operands(variable, &[zero.into()]);
             }
             Some((AddressSpace::Workgroup, stored)) => {
-                check_leaves(module, stored).map_err(|fault| fault.at(module[variable].span))?;
+                members.add(module, stored, variable)?;
                 shared.push(pointer);
             }
             _ => {}

@@ -24,6 +24,7 @@ pub(super) struct Body {
     /// The blocks that take values, by label.
     pub(super) joins: FxHashMap<Word, Join>,
     pub(super) variables: Code,
+    pub(super) variable_count: usize,
     /// The SPIR-V variables that their scopes have released, by the type of their pointer.
     pub(super) released: FxHashMap<TypeId, Vec<Word>>,
 }

@@ -8,10 +8,13 @@ use rspirv::spirv::{
 use rustc_hash::FxHashSet;
 
 use super::types::{Layout, storage_class};
-use super::writer::{instruction, is_writable};
+use super::writer::{check_limit, instruction, is_writable};
 use super::{Emitter, Result, not_lowered};
 use crate::ir::{AddressSpace, Annotation, FunctionId, Holds, Operand, Type, TypeId, ValueId};
 use crate::{Diagnostic, text};
+
+/// naga's limit, which a size from an override or from IR text meets too.
+const MAX_WORKGROUP_SIDE: u32 = 16_384;
 
 impl Emitter<'_> {
     pub(super) fn entry_point(&mut self, entry: FunctionId) -> Result {
@@ -32,6 +35,10 @@ impl Emitter<'_> {
         operands.extend(self.inputs.iter().map(|&(_, input)| dr::Operand::IdRef(input)));
         self.out.module.entry_points.push(Instruction::new(Op::EntryPoint, None, None, operands));
         let [x, y, z] = size.map(|size| self.module.constant_index(size).unwrap_or(1));
+        if x.max(y).max(z) > MAX_WORKGROUP_SIDE {
+            let fault = format!("a side of the workgroup passes the limit of {MAX_WORKGROUP_SIDE}");
+            return Err(Diagnostic::error(fault).note(format!("its size is {x} by {y} by {z}")));
+        }
         self.out.module.execution_modes.push(instruction(
             Op::ExecutionMode,
             None,
@@ -77,6 +84,11 @@ impl Emitter<'_> {
 
     pub(super) fn module_variables(&mut self) -> Result {
         let module = self.module;
+        check_limit(
+            module.module_variables().count() + Builtin::ALL.len(),
+            65_535,
+            "module variables, with the built-in ones",
+        )?;
         // A barrier orders only the buffers that are coherent.
         let has_barrier =
             module.instructions().any(|it| module[it].opcode == Opcode::StorageBarrier);
@@ -223,7 +235,8 @@ impl Emitter<'_> {
                     "the layout of `{}` in a uniform buffer",
                     text::type_name(self.module, ty)
                 ));
-                return Err(fault.note("there, Vulkan 1.1 gives each array element and nested struct a multiple of 16 bytes"));
+                let rule = "there, array elements and nested structs take a multiple of 16 bytes";
+                return Err(fault.note(rule));
             }
         }
         Ok(())

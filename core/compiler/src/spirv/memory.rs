@@ -27,6 +27,8 @@ impl Emitter<'_> {
                 Some(id),
                 &[StorageClass::Function as Word],
             );
+            self.body.variable_count += 1;
+            check_limit(self.body.variable_count, 524_287, "variables in a function")?;
             self.define(pointer, id);
         }
         if let Some(value) = self.initializer(pointer)? {

@@ -83,16 +83,14 @@ fn not_lowered(what: impl std::fmt::Display, pass: Pass) -> Diagnostic {
 }
 
 /// Without variable pointers, SPIR-V passes only whole variables that are not buffers.
-pub(crate) fn can_be_passed(module: &Module, mut argument: Operand) -> bool {
+pub(crate) fn can_be_passed(module: &Module, argument: Operand) -> bool {
     let Some((space, _)) = module.types.pointee(module.type_of(argument)) else { return true };
-    while let Some(&[original]) = module.produced_by(argument, Opcode::Let) {
-        argument = original;
-    }
+
     matches!(
         space,
         AddressSpace::Function
             | AddressSpace::Private
             | AddressSpace::Workgroup
             | AddressSpace::Handle
-    ) && module.produced_by(argument, Opcode::Access).is_none()
+    ) && module.producer(argument).is_none_or(|it| module[it].opcode == Opcode::Var)
 }

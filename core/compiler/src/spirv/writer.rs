@@ -1,5 +1,5 @@
-//! Fills the sections of an rspirv module. rspirv's own builder searches every earlier type for each
-//! new one, so this keeps a map.
+//! Fills the sections of an rspirv module. rspirv's own builder searches every earlier type for
+//! each new one, so this keeps a map.
 
 use indexmap::IndexSet;
 use rspirv::binary::Assemble;

@@ -32,8 +32,12 @@ pub(super) struct Token<'s> {
 }
 
 impl<'s> Token<'s> {
+    pub(super) fn end(self) -> usize {
+        self.start + self.text.len()
+    }
+
     pub(super) fn span(self) -> Span {
-        (self.start..self.start + self.text.len()).into()
+        (self.start..self.end()).into()
     }
 
     /// The name that the token spells, without its sigil, its quotes or the number that makes it
@@ -56,26 +60,24 @@ pub(super) fn is_name_character(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
-/// The tokens of a text. The last is `End`.
-pub(super) fn tokenize(source: &str) -> Result<Vec<Token<'_>>, Diagnostic> {
-    let mut tokens = Vec::new();
-    let mut rest = source.strip_prefix(BYTE_ORDER_MARK).unwrap_or(source);
-    loop {
-        rest = rest.trim_start_matches([' ', '\t', '\r']);
-        if rest.starts_with("//") {
-            rest = &rest[rest.find('\n').unwrap_or(rest.len())..];
-        }
-        let start = source.len() - rest.len();
-        let Some(first) = rest.chars().next() else {
-            tokens.push(Token { kind: Kind::End, text: "", start });
-            return Ok(tokens);
-        };
-        let (kind, length) = next_token(first, rest).map_err(|fault| {
-            Diagnostic::error(fault).at(Span::from(start..start + first.len_utf8()))
-        })?;
-        tokens.push(Token { kind, text: &rest[..length], start });
-        rest = &rest[length..];
+/// The first token at or after an offset. Past the last, it is `End`.
+pub(super) fn token_at(source: &str, offset: usize) -> Result<Token<'_>, Diagnostic> {
+    let mut rest = &source[offset..];
+    if offset == 0 {
+        rest = rest.strip_prefix(BYTE_ORDER_MARK).unwrap_or(rest);
     }
+    rest = rest.trim_start_matches([' ', '\t', '\r']);
+    if rest.starts_with("//") {
+        rest = &rest[rest.find('\n').unwrap_or(rest.len())..];
+    }
+    let start = source.len() - rest.len();
+    let Some(first) = rest.chars().next() else {
+        return Ok(Token { kind: Kind::End, text: "", start });
+    };
+    let place = Span::from(start..start + first.len_utf8());
+    let (kind, length) =
+        next_token(first, rest).map_err(|fault| Diagnostic::error(fault).at(place))?;
+    Ok(Token { kind, text: &rest[..length], start })
 }
 
 fn next_token(first: char, text: &str) -> Result<(Kind, usize), String> {

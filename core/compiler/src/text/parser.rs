@@ -6,7 +6,7 @@ use attrium_defs::{Config, Opcode, Property};
 use rustc_hash::FxHashMap;
 
 use super::VERSION;
-use super::lexer::{Kind, Token, tokenize};
+use super::lexer::{Kind, Token};
 use super::tokens::Tokens;
 use crate::diagnostic::check_source_size;
 use crate::ir::{
@@ -23,17 +23,10 @@ use crate::{Diagnostic, Error, MAX_BLOCK_DEPTH, Span};
 /// At the first fault of syntax, unknown name, malformed type or refused attribute.
 pub fn parse(source: &str, config: &Config) -> Result<Module, Error> {
     check_source_size(source)?;
-    let tokens = tokenize(source)?;
-    let mut module = Module::new(config);
-    // A call may come before its callee.
-    let mut functions = FxHashMap::default();
-    for line in tokens.split(|token| token.kind == Kind::LineEnd) {
-        if let [Token { text: "fn", .. }, name @ Token { kind: Kind::Word, .. }, ..] = *line {
-            define(&mut functions, name, module.add_function(&name.name()?, None))?;
-        }
-    }
+    let (tokens, mut module) = (Tokens::new(source)?, Module::new(config));
+    let functions = declare_functions(tokens.clone(), &mut module)?;
     let mut parser = Parser {
-        tokens: Tokens::new(tokens),
+        tokens,
         module,
         functions,
         structs: Defined::default(),
@@ -43,6 +36,23 @@ pub fn parse(source: &str, config: &Config) -> Result<Module, Error> {
     };
     parser.file()?;
     Ok(parser.module)
+}
+
+/// A call may come before its callee, so the lines that start with `fn` are read first.
+fn declare_functions<'s>(
+    mut tokens: Tokens<'s>,
+    module: &mut Module,
+) -> Result<Defined<'s, FunctionId>, Diagnostic> {
+    let mut functions = Defined::default();
+    while tokens.peek().kind != Kind::End {
+        if tokens.eat("fn")
+            && let Some(name) = tokens.eat_kind(Kind::Word)
+        {
+            define(&mut functions, name, module.add_function(&name.name()?, None))?;
+        }
+        while !matches!(tokens.advance().kind, Kind::LineEnd | Kind::End) {}
+    }
+    Ok(functions)
 }
 
 /// Things by their spelling, each with the place of its definition.

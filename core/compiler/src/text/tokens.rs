@@ -1,40 +1,46 @@
 //! A cursor over tokens.
 
-use super::lexer::{Kind, Token};
+use super::lexer::{Kind, Token, token_at};
 use crate::{Diagnostic, Span};
 
+/// It holds one token at a time, since a list of them all would be many times the size of the text.
+#[derive(Clone)]
 pub(super) struct Tokens<'s> {
-    /// Ends with `Kind::End`, which the cursor never passes.
-    all: Vec<Token<'s>>,
-    at: usize,
+    source: &'s str,
+    next: Token<'s>,
+    /// Where the last token that was taken ends.
+    taken: usize,
 }
 
 impl<'s> Tokens<'s> {
-    pub(super) fn new(all: Vec<Token<'s>>) -> Self {
-        Self { all, at: 0 }
+    /// Refuses a text in which something is not a token.
+    pub(super) fn new(source: &'s str) -> Result<Self, Diagnostic> {
+        let next = token_at(source, 0)?;
+        let mut last = next;
+        while last.kind != Kind::End {
+            last = token_at(source, last.end())?;
+        }
+        Ok(Self { source, next, taken: 0 })
     }
 
     pub(super) fn peek(&self) -> Token<'s> {
-        self.all[self.at]
+        self.next
     }
 
     pub(super) fn advance(&mut self) -> Token<'s> {
-        let token = self.peek();
-        self.at += usize::from(token.kind != Kind::End);
-        token
+        self.taken = self.next.end();
+        let following = token_at(self.source, self.taken).expect("`new` has read every token");
+        std::mem::replace(&mut self.next, following)
     }
 
     /// From `first` to the last token that was taken.
     pub(super) fn span_from(&self, first: Token<'_>) -> Span {
-        let last = self.all[self.at.saturating_sub(1)];
-        (first.start..(last.start + last.text.len()).max(first.start)).into()
+        (first.start..self.taken.max(first.start)).into()
     }
 
     /// Takes the next token if it is spelt so.
     pub(super) fn eat(&mut self, text: &str) -> bool {
-        let found = self.peek().text == text;
-        self.at += usize::from(found);
-        found
+        (self.next.text == text).then(|| self.advance()).is_some()
     }
 
     pub(super) fn eat_kind(&mut self, kind: Kind) -> Option<Token<'s>> {

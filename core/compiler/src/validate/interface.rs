@@ -215,7 +215,8 @@ impl Validator<'_> {
             if let Some(first) = seen.insert((group, binding), pointer) {
                 let (name, property) = (&module[entry].name, Property::AllowDuplicateBindings);
                 let fault = format!(
-                    "`{name}` reaches two variables at group {group}, binding {binding}, which needs the property {property}"
+                    "`{name}` reaches two variables at group {group}, binding {binding}, \
+                     which needs the property {property}"
                 );
                 self.faults.push(
                     Diagnostic::error(fault)

@@ -2,6 +2,7 @@
 
 mod declarations;
 mod interface;
+mod rules;
 mod structure;
 mod typing;
 
@@ -11,6 +12,9 @@ use rustc_hash::FxHashSet;
 use crate::ir::{Module, TypeId};
 use crate::nesting::blocks_too_deep;
 use crate::{Diagnostic, Error, MAX_BLOCK_DEPTH, Span, text};
+
+/// The validator stops at this many faults.
+const MAX_FAULTS: usize = 1000;
 
 /// Checks types, that definitions dominate uses, use lists, exits, recursion, attributes, and that
 /// the module holds nothing that its properties don't allow.
@@ -27,7 +31,7 @@ use crate::{Diagnostic, Error, MAX_BLOCK_DEPTH, Span, text};
 /// ```
 ///
 /// # Errors
-/// Every fault, each at its span.
+/// Every fault, each at its span. Past a thousand, it stops looking.
 pub fn validate(module: &Module) -> Result<(), Error> {
     let mut blocks =
         module.functions().flat_map(|function| module.nested_blocks(module[function].body));

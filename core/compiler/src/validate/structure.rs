@@ -3,7 +3,7 @@
 use attrium_defs::{Opcode, OpcodeRole, Property, op};
 use la_arena::ArenaMap;
 
-use super::Validator;
+use super::{MAX_FAULTS, Validator};
 use crate::Diagnostic;
 use crate::ir::{BlockId, FunctionId, InstructionId, Operand, Use, ValueId};
 use crate::nesting::descend;
@@ -53,6 +53,9 @@ impl Validator<'_> {
         let module = self.module;
         module[block].parameters.iter().for_each(|&parameter| self.define(place, parameter));
         for instruction in module.block_instructions(block) {
+            if self.faults.len() >= MAX_FAULTS {
+                return;
+            }
             if let Some(innermost) = place.loops.last_mut().filter(|_| is_loop_body) {
                 innermost.defined_in_body = place.defined.len();
             }
@@ -136,7 +139,8 @@ impl Validator<'_> {
         match opcode {
             Opcode::Var | Opcode::Override => {}
             _ if takes_pointer || !opcode.attrs().get(op::PURE) => {
-                self.fault(span, format!("this `{opcode}` can't be worked out before the shader runs, so it belongs in a function"));
+                let why = "can't be worked out before the shader runs";
+                self.fault(span, format!("this `{opcode}` {why}, so it belongs in a function"));
             }
             Opcode::Let => {
                 self.require(Property::AllowModuleScopeLets, span, "a `let` in the root block")

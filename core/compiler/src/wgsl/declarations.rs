@@ -3,12 +3,13 @@
 use attrium_defs::{Opcode, Property, compiler};
 use naga::{Handle, MemoryDecorations, ShaderStage};
 
+use super::survey::Survey;
 use super::{Lowerer, span, statements, types};
+use crate::Diagnostic;
 use crate::ir::{Annotation, Builder, FunctionId, Position, Stage, ValueId};
-use crate::{Diagnostic, Span};
 
 impl<'a> Lowerer<'a> {
-    pub(super) fn module(mut self, text: &str) -> Result<(), Diagnostic> {
+    pub(super) fn module(mut self, survey: &Survey<'_>) -> Result<(), Diagnostic> {
         let source = self.source;
         for (handle, _) in source.global_expressions.iter() {
             let value = self.operand(handle)?;
@@ -31,7 +32,7 @@ impl<'a> Lowerer<'a> {
             source.functions.iter().try_for_each(|(handle, _)| self.function(handle).map(drop))?;
         }
         for entry in entries {
-            self.b.span = find_function(text, &entry.name);
+            self.b.span = survey.functions.get(&*entry.name).copied();
             self.entry_point(entry)?;
         }
         while let Some((function, id)) = self.pending.pop() {
@@ -154,18 +155,4 @@ impl<'a> Lowerer<'a> {
         self.globals.insert(handle, pointer);
         Ok(pointer)
     }
-}
-
-/// The name in `fn name(`. naga keeps no span for an entry point.
-fn find_function(text: &str, name: &str) -> Option<Span> {
-    let is_declaration = |&at: &usize| {
-        let (before, after) = (&text[..at], &text[at + name.len()..]);
-        before.ends_with(char::is_whitespace)
-            && before.trim_end().ends_with("fn")
-            && after.trim_start().starts_with('(')
-    };
-    text.match_indices(name)
-        .map(|(at, _)| at)
-        .find(is_declaration)
-        .map(|at| Span::from(at..at + name.len()))
 }

@@ -13,6 +13,9 @@ use crate::Diagnostic;
 use crate::ir::{Operand, Type, TypeId, signature};
 use crate::nesting::descend;
 
+/// Constants that are made of each other can double with each line, and IR text spells them out.
+const MAX_CONSTRUCTED_BYTES: u64 = 4 << 20;
+
 static BY_NAGA_NAME: LazyLock<FxHashMap<&str, Opcode>> = LazyLock::new(|| {
     let names =
         |&opcode: &Opcode| opcode.attrs().get(op::NAGA).iter().map(move |name| (&**name, opcode));
@@ -64,6 +67,13 @@ impl Lowerer<'_> {
                 let (ty, parts) = (self.ty(ty)?, self.operands(components.iter().copied())?);
                 match *parts {
                     [whole] if self.b.module.type_of(whole) == ty => whole,
+                    _ if self.b.module.types.size(ty) > MAX_CONSTRUCTED_BYTES => {
+                        let fault = format!(
+                            "this value is larger than the limit of {} MiB",
+                            MAX_CONSTRUCTED_BYTES >> 20
+                        );
+                        return Err(Diagnostic::error(fault).at(self.b.span));
+                    }
                     _ => self.b.construct(ty, &parts),
                 }
             }

@@ -109,7 +109,7 @@ impl<'a> Locals<'a> {
         self.open.truncate(mark);
     }
 
-    /// Ends the variables since `mark`: the first, and all after it in its block, move to a `scope`.
+    /// Ends the variables since `mark`: the first, and the rest of its block, move to a `scope`.
     pub(super) fn close(&mut self, lowerer: &mut Lowerer<'_>, mark: usize) {
         let Some(first) = self.open.drain(mark..).next() else { return };
         let module = &mut *lowerer.b.module;

@@ -1,20 +1,22 @@
 //! The WGSL front end. naga parses and checks the text, and its module is lowered to the IR.
 
-mod chains;
+mod blank;
 mod declarations;
 mod expressions;
 mod locals;
+mod refusal;
 mod statements;
+mod survey;
+mod tokens;
 mod types;
 
-use std::borrow::Cow;
-
 use attrium_defs::Config;
-use naga::valid::{Capabilities, ValidationError, ValidationFlags, Validator};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{Arena, Expression, Handle};
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{BYTE_ORDER_MARK, check_source_size};
+use self::survey::Survey;
+use crate::diagnostic::check_source_size;
 use crate::ir::{Builder, FunctionId, Module, Operand, Position, TypeId, ValueId};
 use crate::{Diagnostic, Error, Span};
 
@@ -25,40 +27,21 @@ use crate::{Diagnostic, Error, Span};
 /// naga's diagnostic for invalid WGSL, and "not supported" for textures and graphics stages.
 pub fn parse(source: &str, config: &Config) -> Result<Module, Error> {
     check_source_size(source)?;
-    // As many spaces as the mark has bytes, so that spans stay right.
-    let source = source
-        .strip_prefix(BYTE_ORDER_MARK)
-        .map_or(Cow::Borrowed(source), |rest| format!("   {rest}").into());
-    let stack = chains::stack_for_naga(&source)?;
-    stacker::maybe_grow(stack, stack, || {
-        let parsed = naga::front::wgsl::parse_str(&source).map_err(|error| syntax_error(&error))?;
+    let source = blank::for_naga(source);
+    let survey = Survey::of(&source)?;
+    stacker::maybe_grow(survey.stack(), survey.stack(), || {
+        let parsed = naga::front::wgsl::parse_str(&source)
+            .map_err(|error| refusal::of_parser(&error, &survey))?;
         Validator::new(ValidationFlags::all(), Capabilities::all())
             .validate(&parsed)
-            .map_err(|error| invalid(&error))?;
+            .map_err(|error| refusal::of_validator(&error))?;
         let entries = parsed.entry_points.iter().map(|entry| &entry.function);
         let functions = parsed.functions.iter().map(|(_, function)| function).chain(entries);
         let expressions: usize = functions.map(|function| function.expressions.len()).sum();
         let mut module = Module::with_capacity(config, 2 * expressions);
-        Lowerer::new(&parsed, &mut module).module(&source)?;
+        Lowerer::new(&parsed, &mut module).module(&survey)?;
         Ok(module)
     })
-}
-
-fn syntax_error(error: &naga::front::wgsl::ParseError) -> Diagnostic {
-    let fault = error
-        .labels()
-        .fold(Diagnostic::error(error.message()), |fault, (at, text)| fault.label(span(at), text));
-    error.notes().fold(fault, Diagnostic::note)
-}
-
-/// naga goes from the function inwards to the cause, which is what the reader wants first.
-fn invalid(error: &naga::WithSpan<ValidationError>) -> Diagnostic {
-    let outermost: &dyn std::error::Error = error.as_inner();
-    let mut causes: Vec<_> =
-        std::iter::successors(Some(outermost), |cause| cause.source()).collect();
-    let fault = Diagnostic::error(causes.pop().unwrap_or(outermost));
-    let innermost = error.spans().filter_map(|&(at, _)| span(at)).min_by_key(|at| at.range().len());
-    causes.into_iter().rev().fold(fault.at(innermost), Diagnostic::note)
 }
 
 fn span(span: naga::Span) -> Option<Span> {

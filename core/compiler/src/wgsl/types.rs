@@ -1,7 +1,7 @@
 //! Types, and the annotations of inputs.
 
-use attrium_defs::{Builtin, ScalarClass};
-use naga::{ArraySize, Binding, BuiltIn, Handle, ScalarKind, StorageAccess, TypeInner};
+use attrium_defs::{Builtin, ScalarClass, builtin};
+use naga::{ArraySize, Binding, Handle, ScalarKind, StorageAccess, TypeInner};
 
 use super::Lowerer;
 use crate::Diagnostic;
@@ -125,16 +125,8 @@ impl Lowerer<'_> {
 
 /// The annotation for a binding, if a compute shader can have it.
 pub(super) fn annotation(binding: &Binding) -> Option<Annotation> {
-    Some(Annotation::Builtin(match binding {
-        Binding::BuiltIn(BuiltIn::GlobalInvocationId) => Builtin::GlobalInvocationId,
-        Binding::BuiltIn(BuiltIn::LocalInvocationId) => Builtin::LocalInvocationId,
-        Binding::BuiltIn(BuiltIn::LocalInvocationIndex) => Builtin::LocalInvocationIndex,
-        Binding::BuiltIn(BuiltIn::WorkGroupId) => Builtin::WorkgroupId,
-        Binding::BuiltIn(BuiltIn::NumWorkGroups) => Builtin::NumWorkgroups,
-        Binding::BuiltIn(BuiltIn::NumSubgroups) => Builtin::NumSubgroups,
-        Binding::BuiltIn(BuiltIn::SubgroupId) => Builtin::SubgroupId,
-        Binding::BuiltIn(BuiltIn::SubgroupSize) => Builtin::SubgroupSize,
-        Binding::BuiltIn(BuiltIn::SubgroupInvocationId) => Builtin::SubgroupInvocationId,
-        _ => return None,
-    }))
+    let Binding::BuiltIn(wanted) = binding else { return None };
+    let name = format!("{wanted:?}");
+    let is_it = |it: &Builtin| it.attrs().get(builtin::NAGA).iter().any(|known| *known == name);
+    Builtin::ALL.iter().copied().find(is_it).map(Annotation::Builtin)
 }

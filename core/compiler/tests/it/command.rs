@@ -72,7 +72,8 @@ fn the_configuration_decides_which_passes_run() {
 #[test]
 fn explain_gives_the_layers_and_the_pass() {
     let text = stdout(
-        "kernels/reduce.wgsl --target dg2 --override size=512 --set SLMSize=1 --explain SLMSize --explain MaxSlmKb",
+        "kernels/reduce.wgsl --target dg2 --override size=512 --set SLMSize=1 \
+         --explain SLMSize --explain MaxSlmKb",
     );
     assert!(
         text.contains("text `SLMSize=1`")

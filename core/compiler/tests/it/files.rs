@@ -58,8 +58,16 @@ fn what_only_graphics_stages_use_is_refused_as_not_supported() {
     let source = |body| format!("properties AllowRefTypes, AllowPointSizeBuiltin\n{body}");
     for body in [
         "fn main() fragment { return }",
-        "fn main() compute(1u32, 1u32, 1u32) {\n %x: ref<function, u32> = var\n store %x, 1u32\n return\n}",
-        "%s: ptr<out, f32> @builtin(point_size) = var\nfn main() vertex {\n store %s, 1.0f32\n return\n}",
+        "fn main() compute(1u32, 1u32, 1u32) {
+            %x: ref<function, u32> = var
+            store %x, 1u32
+            return
+        }",
+        "%s: ptr<out, f32> @builtin(point_size) = var
+        fn main() vertex {
+            store %s, 1.0f32
+            return
+        }",
     ] {
         assert!(
             try_compile(&source(body), &pvc())

@@ -45,7 +45,8 @@ fn plainly_extra(graph: &ControlGraph, node: NodeId) -> bool {
     let mut siblings =
         graph.nodes().filter(|&other| other != node && graph.parent(other) == graph.parent(node));
     graph.kind(node) == NodeKind::Scope
-        && matches!(graph.parent(node), Some((parent, EdgeKind::Body)) if graph.kind(parent) == NodeKind::Scope)
+        && graph.parent(node).map(|(parent, region)| (graph.kind(parent), region))
+            == Some((NodeKind::Scope, EdgeKind::Body))
         && siblings.all(|sibling| graph.order(sibling, node) == Order::LeftFirst)
 }
 
@@ -80,7 +81,12 @@ fn live_registers(graph: &ControlGraph) -> BTreeMap<NodeId, BTreeSet<usize>> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig {
+        cases: 2000,
+        rng_seed: RngSeed::Fixed(4),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
 
     #[test]
     fn nop_extra_scopes_agrees_with_the_plain_definition(mut graph in graphs()) {
@@ -95,7 +101,7 @@ proptest! {
     #[test]
     fn nop_extra_scopes_keeps_the_live_registers(mut graph in graphs()) {
         // What follows a scope's body within the scope has no place once the body is in line.
-        let has_tail = |scope| REGIONS[2..].iter().any(|&kind| graph.region(scope, kind).next().is_some());
+        let has_tail = |scope| REGIONS[2..].iter().any(|&it| graph.region(scope, it).count() > 0);
         prop_assume!(!graph.extra_scopes().into_iter().any(has_tail));
         let before = live_registers(&graph);
         graph.nop_extra_scopes();

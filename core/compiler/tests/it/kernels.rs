@@ -14,7 +14,8 @@ fn check(lanes: u32, declarations: &str, body: &str, before: &[u32], after: &[u3
     let source = format!(
         "{declarations}
         @group(0) @binding(0) var<storage, read_write> out: array<u32>;
-        @compute @workgroup_size({lanes}) fn main(@builtin(local_invocation_index) lane: u32) {{ {body} }}"
+        @compute @workgroup_size({lanes})
+        fn main(@builtin(local_invocation_index) lane: u32) {{ {body} }}"
     );
     for settings in ["InlineBelow=4096", "InlineBelow=0, InlineSingleCalls=false"] {
         let mut config = pvc();
@@ -93,7 +94,10 @@ fn a_variable_starts_afresh_when_it_is_reused_or_declared_again() {
         { var a = out[0]; a++; out[0] = a; }
         { var b: u32; out[1] = b; }
         var carried: u32;
-        for (var i = 0; i < 3; i++) { var c: u32; c += 5; carried += c; out[2] = c + count(); out[3] = carried; }";
+        for (var i = 0; i < 3; i++) {
+            var c: u32; c += 5; carried += c;
+            out[2] = c + count(); out[3] = carried;
+        }";
     check(1, "fn count() -> u32 { var n: u32; n++; return n; }", body, &[9; 4], &[10, 0, 6, 15]);
 }
 
@@ -109,7 +113,8 @@ fn workgroup_memory_starts_as_zeros_and_atomics_count() {
             let hit = atomicCompareExchangeWeak(&s.n, 4, 12);
             out[0] = missed.old_value + u32(missed.exchanged) * 10 + u32(hit.exchanged) * 100;
             atomicSub(&s.n, 2); atomicOr(&s.n, 5); atomicAnd(&s.n, 29); atomicXor(&s.n, 3);
-            out[1] = atomicMax(&s.n, 20); out[2] = atomicMin(&s.n, 7); out[3] = atomicExchange(&s.n, 1);
+            out[1] = atomicMax(&s.n, 20); out[2] = atomicMin(&s.n, 7);
+            out[3] = atomicExchange(&s.n, 1);
         }
         out[4] = workgroupUniformLoad(&s.grid[9][0]);";
     check(4, shared, body, &[9; 5], &[104, 14, 20, 7, 0]);
@@ -122,14 +127,19 @@ fn early_returns_leave_every_loop_and_switch() {
         fn search(wanted: u32) -> u32 {
             for (var i = 0u; i < 4; i++) {
                 for (var j = 0u; j < 4; j++) {
-                    switch i * 4 + j - wanted { case 0: { return i * 10 + j; } case 1, default: { continue; } }
+                    switch i * 4 + j - wanted {
+                        case 0: { return i * 10 + j; }
+                        case 1, default: { continue; }
+                    }
                 }
                 out[3]++;
             }
             return 99;
         }
         fn step(n: u32) -> u32 { if n > 1 { return 2; } return 1; }";
-    let body = "out[0] = search(out[0]); out[1] = search(out[1]); for (var n = 0u; n < 7; n += step(n)) { out[2] += n; }";
+    let body = "
+        out[0] = search(out[0]); out[1] = search(out[1]);
+        for (var n = 0u; n < 7; n += step(n)) { out[2] += n; }";
     check(1, functions, body, &[9, 50, 0, 0], &[21, 99, 13, 6]);
 }
 
@@ -141,7 +151,10 @@ fn pointers_to_parts_reach_through_calls() {
         fn bump(p: ptr<function, u32>) { *p += 1; }
         fn twice(p: ptr<function, u32>) { bump(p); bump(p); }
         fn last(p: ptr<function, u32>) { out[arrayLength(&out) - 1] = *p; }";
-    let body = "var s: S; var n = 1u; twice(&s.a); twice(&s.b[n]); twice(&n); out[0] = s.a + s.b[1] * 10; last(&n);";
+    let body = "
+        var s: S; var n = 1u;
+        twice(&s.a); twice(&s.b[n]); twice(&n);
+        out[0] = s.a + s.b[1] * 10; last(&n);";
     check(1, functions, body, &[0; 3], &[22, 0, 3]);
 }
 
@@ -201,8 +214,11 @@ fn buffers_keep_wgsls_layout_through_copies() {
 #[ignore = "needs spirv-val and a Vulkan device"]
 fn subgroups_see_their_other_lanes() {
     let body = "
-        let all = vec4(subgroupAdd(lane), subgroupExclusiveAdd(lane), subgroupMax(lane), subgroupBallot(lane != 1).x);
+        let all = vec4(subgroupAdd(lane), subgroupExclusiveAdd(lane), subgroupMax(lane),
+                       subgroupBallot(lane != 1).x);
         let first = subgroupBroadcastFirst(lane + 7) + u32(subgroupAny(lane == 2)) * 10;
-        if lane == 3 { out[0] = all.x; out[1] = all.y; out[2] = all.z; out[3] = all.w & 15; out[4] = first; }";
-    check(4, "", body, &[0; 5], &[6, 3, 3, 13, 17]);
+        if lane == 3 {
+            out[0] = all.x; out[1] = all.y; out[2] = all.z; out[3] = all.w & 15; out[4] = first;
+        }";
+    check(4, "enable subgroups;", body, &[0; 5], &[6, 3, 3, 13, 17]);
 }

@@ -1,4 +1,4 @@
-//! The compiler's tests, in one binary. Those that are ignored need `spirv-val` and a Vulkan device.
+//! The compiler's tests, in one binary. The ignored ones need `spirv-val` and a Vulkan device.
 //!
 //! `UPDATE_EXPECT=1 cargo test` rewrites the `.out` files.
 

@@ -69,7 +69,10 @@ fn what_is_destroyed_is_not_visited_and_its_id_is_not_used_again() {
 
 #[test]
 fn callees_come_first_and_a_destroyed_one_is_a_fault() {
-    let source = "fn a() {\n call b()\n call c()\n return\n}\nfn b() {\n call c()\n return\n}\nfn c() { return }";
+    let source = "
+        fn a() {\n call b()\n call c()\n return\n}
+        fn b() {\n call c()\n return\n}
+        fn c() { return }";
     let mut module = text::parse(source, &Config::default()).unwrap();
     let order = module.dependency_order().unwrap();
     assert_eq!(order.iter().map(|&it| &*module[it].name).collect::<Vec<_>>(), ["c", "b", "a"]);

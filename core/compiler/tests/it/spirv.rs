@@ -8,7 +8,8 @@ use crate::support::{compile, pvc, try_compile};
 
 fn kernel(enable: &str, ty: &str, body: &str) -> String {
     format!(
-        "{enable} @group(0) @binding(0) var<storage, read_write> x: {ty}; @compute @workgroup_size(1) fn main() {{ {body} }}"
+        "{enable} @group(0) @binding(0) var<storage, read_write> x: {ty};
+        @compute @workgroup_size(1) fn main() {{ {body} }}"
     )
 }
 
