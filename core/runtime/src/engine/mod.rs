@@ -12,6 +12,7 @@ pub mod group;
 pub mod listing;
 pub mod merge;
 pub mod pipeline;
+pub(crate) mod plain;
 pub mod report;
 #[cfg(feature = "serde")]
 pub mod serial;

@@ -85,13 +85,18 @@ impl Display for Written<'_> {
 }
 
 #[inline]
-fn parse_bool(text: &str) -> Option<bool> {
-    let is = |word: &str| text.eq_ignore_ascii_case(word);
-    if is("true") || is("1") || is("on") || is("yes") {
-        Some(true)
-    } else {
-        (is("false") || is("0") || is("off") || is("no")).then_some(false)
+pub(crate) fn parse_bool(text: &str) -> Option<bool> {
+    // The length picks `true` or `false`, so no branch depends on which it is.
+    if let Some((head, tail)) = text.as_bytes().first_chunk().zip(text.as_bytes().last_chunk()) {
+        let is = |part: &[u8; 4], lower: &[u8; 4]| {
+            u32::from_le_bytes(*part) | 0x2020_2020 == u32::from_le_bytes(*lower)
+        };
+        let value = text.len() == 4;
+        let (start, end) = &[(*b"fals", *b"alse"), (*b"true", *b"true")][usize::from(value)];
+        return (text.len() <= 5 && is(head, start) && is(tail, end)).then_some(value);
     }
+    let is_in = |words: [&str; 3]| words.iter().any(|word| text.eq_ignore_ascii_case(word));
+    if is_in(["1", "on", "yes"]) { Some(true) } else { is_in(["0", "off", "no"]).then_some(false) }
 }
 
 /// Reads an integer with an optional sign, and holds one past `i128` as the nearest.
@@ -127,6 +132,13 @@ pub fn magnitude(text: &str) -> Option<u128> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_bool_is_one_of_eight_words_in_any_case() {
+        assert_eq!(["tRuE", "ON", "Yes", "1"].map(parse_bool), [Some(true); 4]);
+        assert_eq!(["FalsE", "Off", "no", "0"].map(parse_bool), [Some(false); 4]);
+        assert_eq!(["", "tru", "truetrue", "falsalse", "falsy", "01"].map(parse_bool), [None; 6]);
+    }
 
     #[test]
     fn integers_take_a_sign_a_radix_and_underscores() {

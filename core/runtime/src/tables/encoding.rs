@@ -1,7 +1,8 @@
 //! Fixed-size, little-endian encoding of table rows.
 //!
 //! rustc reads a byte string far faster than it checks an array of structs,
-//! so generated code holds every row in one.
+//! so generated code holds every row in one. An optimised build inlines every
+//! `read`, which leaves one load for each field that is used.
 
 /// A value that takes `SIZE` bytes in a table.
 pub trait Encode: Copy {
@@ -19,7 +20,7 @@ macro_rules! integers {
         impl Encode for $int {
             const SIZE: usize = size_of::<Self>();
 
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn read(bytes: &[u8]) -> Self {
                 Self::from_le_bytes(*bytes.first_chunk().expect("a row is whole"))
             }
@@ -36,7 +37,7 @@ integers!(u8 u16 u32 u64 i64 i128);
 impl Encode for bool {
     const SIZE: usize = 1;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(bytes: &[u8]) -> Self {
         bytes[0] != 0
     }
@@ -50,7 +51,7 @@ impl Encode for bool {
 impl<T: Encode> Encode for Option<T> {
     const SIZE: usize = 1 + T::SIZE;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn read(bytes: &[u8]) -> Self {
         bool::read(bytes).then(|| T::read(&bytes[1..]))
     }
@@ -65,7 +66,7 @@ impl<T: Encode> Encode for Option<T> {
 }
 
 /// Reads the next field of a row.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn take<T: Encode>(bytes: &[u8], at: &mut usize) -> T {
     *at += T::SIZE;
     T::read(&bytes[*at - T::SIZE..])
@@ -92,7 +93,7 @@ macro_rules! rows {
         impl $crate::tables::Encode for $row {
             const SIZE: usize = 0 $(+ <$type>::SIZE)*;
 
-            #[inline]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn read(bytes: &[u8]) -> Self {
                 let at = &mut 0;
                 Self { $($field: $crate::tables::encoding::take(bytes, at),)* }
@@ -134,13 +135,14 @@ macro_rules! choices {
                     largest
                 };
 
-                #[inline]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 fn read(bytes: &[u8]) -> Self {
                     let at = &mut 1;
-                    match bytes[0] {
+                    // With no way to fail, a field that nobody looks at costs nothing.
+                    match bytes[0].min([$(Tag::$variant),*].len() as u8 - 1) {
                         $(tag if tag == Tag::$variant as u8 => Self::$variant
                             $(($($crate::tables::encoding::take::<$type>(bytes, at)),*))?,)*
-                        _ => unreachable!("a row's tag was written from a variant"),
+                        _ => unreachable!(),
                     }
                 }
 

@@ -14,7 +14,7 @@ use core::marker::PhantomData;
 
 pub use encoding::Encode;
 pub use heap::Heap;
-pub use names::{Lookup, Spelling, name_hash};
+pub use names::{Found, Lookup, Spelling};
 pub use schema::*;
 
 /// Changes with the encoding of any row, so that stale generated code fails to build.
@@ -42,13 +42,13 @@ impl Tables {
         T::read(&self.data[at.offset as usize..][..T::SIZE])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn item<T: Encode>(&self, list: List<T>, index: impl Into<usize>) -> T {
-        self.get(list.at(index.into()))
+        T::read(&self.bytes(list)[index.into() * T::SIZE..][..T::SIZE])
     }
 
     /// A row of one of the lists in [`root`].
-    #[inline]
+    #[inline(always)]
     pub fn row<T: Encode>(&self, list: At<List<T>>, index: impl Into<usize>) -> T {
         self.item(self.get(list), index)
     }
@@ -58,9 +58,13 @@ impl Tables {
         &self,
         list: List<T>,
     ) -> impl ExactSizeIterator<Item = T> + DoubleEndedIterator + Clone + use<'_, T> {
-        self.data[list.first.offset as usize..][..list.len() * T::SIZE]
-            .chunks_exact(T::SIZE)
-            .map(T::read)
+        self.bytes(list).chunks_exact(T::SIZE).map(T::read)
+    }
+
+    #[inline]
+    fn bytes<T: Encode>(&self, list: List<T>) -> &[u8] {
+        let start = list.first.offset as usize;
+        &self.data[start..start + list.len() * T::SIZE]
     }
 
     /// Finds the row with `key` in a list that is sorted by it.

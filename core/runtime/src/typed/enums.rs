@@ -6,7 +6,7 @@ use core::ops::RangeInclusive;
 
 use crate::engine::attribute::Attribute;
 use crate::engine::report::Report;
-use crate::tables::{Encode, Entry, Namespace, Tables};
+use crate::tables::{Encode, Entry, Found, Namespace, Tables};
 use crate::{Error, Fault, FaultKind};
 
 pub trait Enum: Copy + Eq + Send + Sync + 'static {
@@ -58,8 +58,13 @@ pub fn code<E: Enum>(member: E) -> i64 {
 }
 
 #[inline]
+pub(super) fn find<E: Enum>(name: &str) -> Option<Found> {
+    names::<E>().lookup.find(E::TABLES, name)
+}
+
+#[inline]
 pub fn from_name<E: Enum>(name: &str) -> Option<E> {
-    from_index(E::TABLES.find(names::<E>().lookup, name)?.index)
+    from_index(find::<E>(name)?.index)
 }
 
 pub fn from_code<E: Enum>(code: i64) -> Option<E> {

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::enums::{self, Enum};
+use crate::engine::plain;
 use crate::engine::store::{Store, StoreMut, StoreRef};
 use crate::engine::stores::{self, Stores, Whole};
 use crate::tables::Tables;
@@ -68,6 +69,11 @@ pub fn set_text<A: Enum>(
     name: &str,
     text: &str,
 ) -> Result<Vec<Warning>, Error> {
+    if let Some(found) = enums::find::<A>(name).filter(|found| !found.warns)
+        && plain::set(A::TABLES, to.views_mut().as_mut(), found.index, text)
+    {
+        return Ok(Vec::new());
+    }
     stores::set_text(A::TABLES, to.views_mut().as_mut(), name, text)
 }
 

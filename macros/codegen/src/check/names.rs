@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry as Slot;
 use std::collections::{HashMap, HashSet};
 
-use attrium_runtime::tables::{Alias, Entry, List, Namespace, Spelling};
+use attrium_runtime::tables::{Alias, Entry, Found, List, Namespace, Spelling};
 use attrium_runtime::wording::Quoted;
 
 use super::graph::Edges;
@@ -117,8 +117,8 @@ impl<'a> Checker<'a, '_> {
                     Slot::Vacant(slot) => {
                         slot.insert((text, header));
                         let warns = is_deprecated || header.deprecated.is_some();
-                        let spelling =
-                            |len| Spelling { start: stored.start, len, warns, index: index as u16 };
+                        let found = Found { warns, index: index as u16 };
+                        let spelling = |len| Spelling { start: stored.start, len, found };
                         spellings.extend(
                             u8::try_from(stored.len).map(|len| (text.value, spelling(len))),
                         );

@@ -1,27 +1,55 @@
 //! Building the perfect hash that the runtime reads, by hashing and displacing.
 
-use attrium_runtime::tables::{List, Lookup, Spelling, Tables, name_hash};
+use attrium_runtime::tables::{List, Lookup, Spelling, Tables};
+
+/// After this many seeds, two names' words are taken to collide, and the table makes do with one.
+const QUICK_SEEDS: usize = 16;
 
 /// Builds the lookup of some distinct names. The same names always give the same tables.
 pub(super) fn build(tables: &mut Tables, names: &[(&str, Spelling)]) -> Lookup {
+    let mut lookup =
+        Lookup { seed: 0, words: 1, displacements: List::default(), slots: List::default() };
     if names.is_empty() {
-        return Lookup { seed: 0, displacements: List::default(), slots: List::default() };
+        return lookup;
     }
     // At most four fifths full, about every second seed works.
     let slots = (names.len() + names.len() / 4).next_power_of_two().max(2);
-    let mut seed = 0_u64;
+    let mut quick = std::iter::repeat_n(words(names), QUICK_SEEDS);
     loop {
-        seed = seed.wrapping_add(0x9e37_79b9_7f4a_7c15).wrapping_mul(0xd134_2543_de82_ef95) | 1;
-        let hashes: Vec<u64> = names.iter().map(|(name, _)| name_hash(seed, name)).collect();
+        lookup.seed =
+            lookup.seed.wrapping_add(0x9e37_79b9_7f4a_7c15).wrapping_mul(0xd134_2543_de82_ef95) | 1;
+        lookup.words = quick.next().unwrap_or(1);
+        let hashes: Vec<u64> = names.iter().map(|(name, _)| lookup.hash(name.as_bytes())).collect();
         if let Some((displacements, holders)) = displace(&hashes, slots) {
-            let slots: Vec<_> = holders.iter().map(|holder| names[holder.unwrap_or(0)].1).collect();
-            return Lookup {
-                seed,
-                displacements: tables.push_list(&displacements),
-                slots: tables.push_list(&slots),
-            };
+            let spellings: Vec<_> =
+                names.iter().map(|name| store_words(tables, lookup, name)).collect();
+            let slots: Vec<_> =
+                holders.iter().map(|holder| spellings[holder.unwrap_or(0)]).collect();
+            lookup.displacements = tables.push_list(&displacements);
+            lookup.slots = tables.push_list(&slots);
+            return lookup;
         }
     }
+}
+
+fn store_words(
+    tables: &mut Tables,
+    lookup: Lookup,
+    &(name, spelling): &(&str, Spelling),
+) -> Spelling {
+    let start = tables.data.len() as u32;
+    lookup.take_words(name.as_bytes(), &mut [0; _]).map_or(spelling, |words| {
+        tables.push_list(words);
+        Spelling { start, ..spelling }
+    })
+}
+
+/// Enough words for seven names in eight. One more would cost each lookup more than it saves.
+fn words(names: &[(&str, Spelling)]) -> u8 {
+    let is_enough = |&words: &u8| {
+        8 * names.iter().filter(|(_, name)| name.len > 8 * words).count() <= names.len()
+    };
+    (1..Lookup::MAX_WORDS).find(is_enough).unwrap_or(Lookup::MAX_WORDS)
 }
 
 /// A displacement for each bucket, and which hash then lands in each slot.
