@@ -133,6 +133,7 @@ fn integer(opcode: Opcode, a: i128, b: i128, scalar: Scalar) -> Option<i128> {
         Opcode::Xor => a ^ b,
         Opcode::Shl => a << (b as u32 % width),
         Opcode::Shr => a >> (b as u32 % width),
+        Opcode::ReverseBits => (bits.reverse_bits() >> (64 - width)).into(),
         Opcode::CountOneBits => bits.count_ones().into(),
         Opcode::CountLeadingZeros => (bits.leading_zeros() + width - 64).into(),
         Opcode::CountTrailingZeros => bits.trailing_zeros().min(width).into(),

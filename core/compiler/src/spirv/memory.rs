@@ -7,7 +7,7 @@ use smallvec::{SmallVec, smallvec};
 use super::writer::check_limit;
 use super::{Emitter, Result, not_lowered};
 use crate::Diagnostic;
-use crate::ir::{AddressSpace, InstructionId, Operand, Scalar, Type, TypeId, ValueId};
+use crate::ir::{AddressSpace, InstructionId, Number, Operand, Scalar, Type, TypeId, ValueId};
 
 impl Emitter<'_> {
     /// Takes a released SPIR-V variable if there is one of the type. Its old contents don't show,
@@ -89,10 +89,14 @@ impl Emitter<'_> {
         self.typed(if is_pointer { Op::AccessChain } else { Op::CompositeExtract }, result, &words)
     }
 
-    /// SPIR-V reads an index as signed, so a narrow one is extended first.
+    /// SPIR-V reads an index as signed, so a narrow one is extended first. It refuses a negative
+    /// constant, which is only out of bounds here.
     fn index(&mut self, index: Operand) -> Result<Word> {
+        let is_negative = self.module.number(index).is_some_and(|it| it < Number::Int(0));
         match self.module.shape_of(index) {
-            Some((_, scalar)) if scalar.bits() < 32 => self.convert(index, Scalar::U32),
+            Some((_, scalar)) if scalar.bits() < 32 || is_negative => {
+                self.convert(index, Scalar::U32)
+            }
             _ => self.operand(index),
         }
     }

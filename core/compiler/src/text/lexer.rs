@@ -57,7 +57,7 @@ impl<'s> Token<'s> {
 }
 
 pub(super) fn is_name_character(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
+    unicode_ident::is_xid_continue(c)
 }
 
 /// The first token at or after an offset. Past the last, it is `End`.

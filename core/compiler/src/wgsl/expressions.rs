@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::Lowerer;
 use crate::Diagnostic;
-use crate::ir::{Operand, Type, TypeId, signature};
+use crate::ir::{Operand, Scalar, Type, TypeId, ValueId, signature};
 use crate::nesting::descend;
 
 /// Constants that are made of each other can double with each line, and IR text spells them out.
@@ -248,8 +248,16 @@ impl Lowerer<'_> {
         let (ty, types) =
             (self.ty(ty)?, signature::results(self.b.module, opcode, operands).unwrap_or_default());
         let instruction = self.b.instruction(opcode, operands, &types);
-        let parts: Vec<_> =
-            self.b.module[instruction].results.iter().map(|&result| result.into()).collect();
+        // naga gives `frexp` an exponent as wide as its fraction.
+        let results = self.b.module[instruction].results.clone();
+        let as_member = |(number, result): (u32, ValueId)| {
+            let member = self.b.module.types.part(ty, Some(number));
+            match member.and_then(|member| self.b.module.types.shape(member)) {
+                Some((_, scalar)) => self.b.convert(result.into(), scalar),
+                None => result.into(),
+            }
+        };
+        let parts: Vec<_> = (0..).zip(results).map(as_member).collect();
         Ok(self.b.construct(ty, &parts))
     }
 
@@ -257,8 +265,10 @@ impl Lowerer<'_> {
     fn broadcast(&mut self, opcode: Opcode, mut operands: SmallVec<[Operand; 4]>) -> Operand {
         let lanes = operands.iter().map(|&operand| self.b.shape(operand).0).max().unwrap_or(1);
         for (operand, term) in operands.iter_mut().zip(opcode.attrs().get(op::TAKES)) {
-            if matches!(&**term, "T" | "bools") {
-                *operand = self.b.splat(*operand, lanes);
+            match &**term {
+                "T" | "bools" => *operand = self.b.splat(*operand, lanes),
+                "i32s" => *operand = self.b.convert(*operand, Scalar::I32),
+                _ => {}
             }
         }
         self.b.op(opcode, operands)

@@ -10,6 +10,8 @@ mod survey;
 mod tokens;
 mod types;
 
+use std::panic::catch_unwind;
+
 use attrium_defs::Config;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{Arena, Expression, Handle};
@@ -30,11 +32,7 @@ pub fn parse(source: &str, config: &Config) -> Result<Module, Error> {
     let source = blank::for_naga(source);
     let survey = Survey::of(&source)?;
     stacker::maybe_grow(survey.stack(), survey.stack(), || {
-        let parsed = naga::front::wgsl::parse_str(&source)
-            .map_err(|error| refusal::of_parser(&error, &survey))?;
-        Validator::new(ValidationFlags::all(), Capabilities::all())
-            .validate(&parsed)
-            .map_err(|error| refusal::of_validator(&error))?;
+        let parsed = catch_unwind(|| read(&source, &survey)).map_err(refusal::of_panic)??;
         let entries = parsed.entry_points.iter().map(|entry| &entry.function);
         let functions = parsed.functions.iter().map(|(_, function)| function).chain(entries);
         let expressions: usize = functions.map(|function| function.expressions.len()).sum();
@@ -42,6 +40,14 @@ pub fn parse(source: &str, config: &Config) -> Result<Module, Error> {
         Lowerer::new(&parsed, &mut module).module(&survey)?;
         Ok(module)
     })
+}
+
+fn read(source: &str, survey: &Survey<'_>) -> Result<naga::Module, Diagnostic> {
+    let parsed =
+        naga::front::wgsl::parse_str(source).map_err(|error| refusal::of_parser(&error, survey))?;
+    let mut validator = Validator::new(ValidationFlags::all(), Capabilities::all());
+    validator.validate(&parsed).map_err(|error| refusal::of_validator(&error))?;
+    Ok(parsed)
 }
 
 fn span(span: naga::Span) -> Option<Span> {

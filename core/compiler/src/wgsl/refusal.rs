@@ -1,5 +1,7 @@
 //! naga's refusals as diagnostics.
 
+use std::any::Any;
+
 use naga::WithSpan;
 use naga::front::wgsl::ParseError;
 use naga::valid::{FunctionError, ValidationError};
@@ -38,6 +40,16 @@ pub(super) fn of_validator(error: &WithSpan<ValidationError>) -> Diagnostic {
         std::iter::successors(Some(outermost), |cause| cause.source()).collect();
     let fault = title(&causes.pop().unwrap_or(outermost).to_string());
     causes.into_iter().rev().fold(fault.at(place), Diagnostic::note)
+}
+
+/// naga panics on a few constant expressions, such as an infinite `f16` that becomes an integer.
+pub(super) fn of_panic(payload: Box<dyn Any + Send>) -> Diagnostic {
+    let text = payload.downcast_ref::<String>().map(String::as_str);
+    let said = text.or_else(|| payload.downcast_ref::<&str>().copied());
+    let fault = Diagnostic::error("naga, which reads the WGSL, failed on it");
+    said.into_iter()
+        .fold(fault, Diagnostic::note)
+        .note("look for a constant that overflows its type")
 }
 
 fn title(message: &str) -> Diagnostic {

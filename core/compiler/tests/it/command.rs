@@ -188,3 +188,16 @@ fn files_as_people_save_them_give_the_same_results_and_places() {
         }
     }
 }
+
+#[test]
+fn a_column_counts_characters_whatever_their_script() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, source, place) in [
+        ("k.wgsl", "\u{feff}// 日本語\r\n\tconst cafe\u{301}_ж = ?;", "k.wgsl:2:18"),
+        ("k.ir", "\u{feff}// 日本語\r\n\t%cafe\u{301}_ж: u32 = ?", "k.ir:2:18"),
+    ] {
+        fs::write(folder.path().join(name), source).unwrap();
+        let outcome = attriumc(folder.path(), &format!("{name} --emit ir"));
+        assert!(outcome.stderr.contains(place), "{}", outcome.stderr);
+    }
+}

@@ -222,3 +222,23 @@ fn subgroups_see_their_other_lanes() {
         }";
     check(4, "enable subgroups;", body, &[0; 5], &[6, 3, 3, 13, 17]);
 }
+
+#[test]
+#[ignore = "needs spirv-val and a Vulkan device"]
+fn halves_and_doubles_split_into_fraction_and_exponent() {
+    let body = "
+        let half = frexp(f16(out[0])); let double = frexp(vec2(f64(out[1])));
+        out[0] = u32(half.exp); out[1] = u32(double.exp.y);
+        out[2] = u32(ldexp(half.fract, 3)); out[3] = u32(ldexp(double.fract.x, 4));";
+    check(1, "enable f16, wgpu_f64;", body, &[12, 40, 0, 0], &[4, 6, 6, 10]);
+}
+
+#[test]
+#[ignore = "needs spirv-val and a Vulkan device"]
+fn an_unclamped_index_may_be_a_negative_constant() {
+    let source = "override at = -1; var<private> a: array<u32, 2>;
+        @compute @workgroup_size(1) fn main() { a[at] = 1; }";
+    let mut config = pvc();
+    config.apply("ClampIndices=false").unwrap();
+    crate::vulkan::validate(&compile(source, &config));
+}

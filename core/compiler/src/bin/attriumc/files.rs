@@ -14,6 +14,10 @@ pub(crate) fn read(path: &Path) -> Result<String, Reported> {
     File::open(path)
         .and_then(|file| file.take(MAX_SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| fail(format_args!("can't read {}: {error}", path.display())))?;
+    if bytes.len() > MAX_SOURCE_BYTES {
+        // It may have been cut within a character.
+        return Ok(String::from_utf8_lossy(&bytes).into_owned());
+    }
     String::from_utf8(bytes).map_err(|error| {
         let line = error.as_bytes()[..error.utf8_error().valid_up_to()]
             .split(|&byte| byte == b'\n')

@@ -23,6 +23,13 @@ const MAX_SHOWN: usize = 100;
 struct Reported;
 
 fn main() -> ExitCode {
+    // A panic within naga comes back as a diagnostic, so it needs no report of its own.
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !panic.location().is_some_and(|it| it.file().contains("naga-")) {
+            report(panic);
+        }
+    }));
     match run(&Args::parse_checked()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(Reported) => ExitCode::FAILURE,
