@@ -7,31 +7,23 @@ use naga::back::{pipeline_constants, spv};
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
-const KERNELS: [&str; 6] = ["saxpy", "reduce", "median", "stages-20", "stages-200", "stages-2000"];
-
 fn main() {
     divan::main();
 }
 
-fn source(name: &str) -> String {
-    match kernels::LENGTHS.into_iter().find(|stages| name == format!("stages-{stages}")) {
-        Some(stages) => kernels::generated(stages),
-        None => {
-            std::fs::read_to_string(format!("{}/kernels/{name}.wgsl", env!("CARGO_MANIFEST_DIR")))
-                .unwrap()
-        }
-    }
+fn names() -> impl Iterator<Item = &'static str> {
+    ["saxpy", "reduce", "median"].into_iter().chain(kernels::GENERATED)
 }
 
-#[divan::bench(args = KERNELS, min_time = 1, max_time = 3)]
+#[divan::bench(args = names(), min_time = 1, max_time = 3)]
 fn attrium(bencher: Bencher, name: &str) {
-    let source = source(name);
+    let source = kernels::source(name);
     bencher.bench(|| kernels::compile(&source));
 }
 
-#[divan::bench(args = KERNELS, min_time = 1, max_time = 3)]
+#[divan::bench(args = names(), min_time = 1, max_time = 3)]
 fn naga(bencher: Bencher, name: &str) {
-    let source = source(name);
+    let source = kernels::source(name);
     let (index, buffer) = (BoundsCheckPolicy::Restrict, BoundsCheckPolicy::Restrict);
     let bounds_check_policies = BoundsCheckPolicies { index, buffer, ..Default::default() };
     let options = spv::Options {

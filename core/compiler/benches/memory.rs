@@ -10,8 +10,8 @@ fn main() {
     divan::main();
 }
 
-#[divan::bench(args = kernels::LENGTHS, sample_count = 3)]
-fn stages(bencher: divan::Bencher, stages: usize) {
-    let source = kernels::generated(stages);
+#[divan::bench(args = kernels::GENERATED, sample_count = 3)]
+fn attrium(bencher: divan::Bencher, name: &str) {
+    let source = kernels::source(name);
     bencher.bench(|| kernels::compile(&source));
 }

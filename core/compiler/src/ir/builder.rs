@@ -53,6 +53,9 @@ pub struct Builder<'m> {
 
 impl<'m> Builder<'m> {
     /// A builder at `position`. Before an instruction, it starts with that instruction's span.
+    ///
+    /// # Panics
+    /// When it writes before an instruction that has been destroyed.
     pub fn new(module: &'m mut Module, position: Position) -> Self {
         let span = match position {
             Position::Before(instruction) => module[instruction].span,
@@ -190,7 +193,7 @@ impl<'m> Builder<'m> {
     }
 
     /// A loop that runs `body` with `start`, `start + step` and so on, while that is below `end`.
-    pub fn count(
+    pub(crate) fn count(
         &mut self,
         start: Operand,
         end: u32,

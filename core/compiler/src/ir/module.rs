@@ -83,7 +83,7 @@ impl Module {
     }
 
     /// The configuration, with `function`'s attributes as its `kernel` store.
-    pub fn config_for(&self, function: FunctionId) -> Config {
+    pub(crate) fn config_for(&self, function: FunctionId) -> Config {
         let mut config = self.config.clone();
         config.kernel = self[function].attrs.clone();
         config

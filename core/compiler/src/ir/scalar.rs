@@ -69,7 +69,7 @@ impl Scalar {
     }
 
     /// Whether it is a bool, a signed or unsigned integer, or a float.
-    pub const fn class(self) -> ScalarClass {
+    pub(crate) const fn class(self) -> ScalarClass {
         self.facts().1
     }
 

@@ -130,7 +130,7 @@ impl AddressSpace {
     ];
 
     /// Its name in IR text.
-    pub const fn name(self) -> &'static str {
+    pub(crate) const fn name(self) -> &'static str {
         match self {
             Self::Function => "function",
             Self::Private => "private",

@@ -19,6 +19,16 @@ use crate::{Diagnostic, Error, MAX_BLOCK_DEPTH, Span};
 /// Reads IR text. Functions and variables start with `config`'s attributes, and those in the text
 /// apply on top. The module is not yet [validated](crate::validate).
 ///
+/// ```
+/// use attrium_compiler::defs::{Config, kernel};
+/// use attrium_compiler::text;
+///
+/// let module = text::parse("fn f() [SimdSize=16] { return }", &Config::default())?;
+/// let function = module.functions().next().unwrap();
+/// assert_eq!(module[function].attrs.get(kernel::SIMD_SIZE), 16);
+/// # Ok::<(), attrium_compiler::Error>(())
+/// ```
+///
 /// # Errors
 /// At the first fault of syntax, unknown name, malformed type or refused attribute.
 pub fn parse(source: &str, config: &Config) -> Result<Module, Error> {

@@ -93,6 +93,14 @@ impl Validator<'_> {
             (0..).zip(instruction.operands.iter().zip(&instruction.use_slots))
         {
             match operand {
+                Operand::Constant(constant)
+                    if !module.types.is_constructible(module[constant].ty) =>
+                {
+                    self.fault(
+                        span,
+                        format!("a constant can't be a {}", self.name(module[constant].ty)),
+                    );
+                }
                 Operand::Constant(constant) => self.check_type(module[constant].ty, span),
                 Operand::Value(value) if !place.visible.contains_idx(value) => {
                     let fault = Diagnostic::error(format!(

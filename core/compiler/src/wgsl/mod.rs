@@ -25,6 +25,14 @@ use crate::{Diagnostic, Error, Span};
 /// Reads WGSL. The module holds the compute entry points, or just the one that `config` names, and
 /// what they reach.
 ///
+/// ```
+/// use attrium_compiler::{defs::Config, wgsl};
+///
+/// let module = wgsl::parse("@compute @workgroup_size(8) fn main() {}", &Config::default())?;
+/// assert!(module.to_string().contains("fn main() compute(8u32, 1u32, 1u32)"));
+/// # Ok::<(), attrium_compiler::Error>(())
+/// ```
+///
 /// # Errors
 /// naga's diagnostic for invalid WGSL, and "not supported" for textures and graphics stages.
 pub fn parse(source: &str, config: &Config) -> Result<Module, Error> {

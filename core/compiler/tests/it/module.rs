@@ -93,3 +93,11 @@ fn names_may_repeat_and_be_cleared() {
     module.set_span(b, None);
     assert_eq!(module.span(b).unwrap().range(), 3..4, "it falls back to the function's");
 }
+
+#[test]
+fn a_constant_pointer_is_a_fault() {
+    let mut module = control();
+    let null = module.zero(module.type_of(named(&module, "x")));
+    module.replace_all_uses(named(&module, "x"), null.into());
+    assert!(validate(&module).unwrap_err().to_string().contains("a constant can't be a `ptr<"));
+}
