@@ -1,7 +1,5 @@
 //! Names, and the Rust identifiers that are made from them.
 
-use heck::{ToShoutySnakeCase, ToSnakeCase};
-
 /// Those of every edition, so that generated code is the same in all.
 const KEYWORDS: &[&str] = &[
     "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "crate",
@@ -47,7 +45,7 @@ pub fn variant(name: &str) -> String {
         return legal(name.to_owned());
     }
     let mut ident = String::with_capacity(name.len());
-    for word in name.to_snake_case().split('_') {
+    for word in snake_case(name).split('_') {
         let mut chars = word.chars();
         let Some(first) = chars.next() else { continue };
         if first.is_ascii_digit() && ident.ends_with(|c: char| c.is_ascii_digit()) {
@@ -61,13 +59,45 @@ pub fn variant(name: &str) -> String {
 
 /// The identifier of an attribute's key.
 pub fn key(name: &str) -> String {
-    legal(name.to_shouty_snake_case())
+    let mut ident = snake_case(name);
+    ident.make_ascii_uppercase();
+    legal(ident)
 }
 
 /// The identifier of a scope's module.
 pub fn module(name: &str) -> String {
-    let ident = legal(name.to_snake_case());
+    let ident = legal(snake_case(name));
     if KEYWORDS.contains(&&*ident) { ident + "_" } else { ident }
+}
+
+/// What heck gives for ASCII. heck formats each character, which would take a fifth of a check.
+fn snake_case(name: &str) -> String {
+    let (bytes, mut snake) = (name.as_bytes(), String::with_capacity(2 * name.len()));
+    // Whether the word's last letter so far is a capital.
+    let (mut was_capital, mut is_parted) = (None, false);
+    for (at, c) in name.char_indices() {
+        let (lower, is_capital) = match c {
+            'a'..='z' => (c, Some(false)),
+            'A'..='Z' => ((c as u8 | 0x20) as char, Some(true)),
+            '0'..='9' | '\u{80}'.. => (c, was_capital),
+            _ => {
+                (was_capital, is_parted) = (None, true);
+                continue;
+            }
+        };
+        is_parted |= lower != c
+            && match was_capital {
+                Some(true) => matches!(bytes[at..], [_, b'a'..=b'z', ..]),
+                Some(false) => true,
+                None => false,
+            };
+        if is_parted && !snake.is_empty() {
+            snake.push('_');
+        }
+        snake.push(lower);
+        (was_capital, is_parted) = (is_capital, false);
+    }
+    snake
 }
 
 fn legal(mut ident: String) -> String {
@@ -82,6 +112,15 @@ fn legal(mut ident: String) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn words_part_where_heck_parts_them() {
+        let digit = |number: usize, at: usize| ['a', 'B', '1', '-'][number >> (2 * at) & 3];
+        for number in 0..1 << 14 {
+            let name: String = (0..7).map(|at| digit(number, at)).collect();
+            assert_eq!(snake_case(&name), heck::AsSnakeCase(&name).to_string(), "{name}");
+        }
+    }
 
     #[test]
     fn variants_keep_capitals_and_part_digits() {

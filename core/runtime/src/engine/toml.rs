@@ -43,10 +43,15 @@ pub struct Text {
 impl Text {
     /// Drops a byte order mark and the CR of each CRLF, so that neither reaches a string or a column.
     pub fn new(text: &str) -> Self {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        let later_lines = text.match_indices('\n').map(|(at, _)| at + 1);
-        let line_starts = core::iter::once(0).chain(later_lines).collect();
-        Self { text, line_starts }
+        let mut lines = text.trim_start_matches('\u{feff}').split('\n');
+        let (mut clean, mut line_starts) = (String::with_capacity(text.len()), Vec::from([0]));
+        let last = lines.next_back().unwrap_or_default();
+        for line in lines {
+            clean += line.strip_suffix('\r').unwrap_or(line);
+            clean.push('\n');
+            line_starts.push(clean.len());
+        }
+        Self { text: clean + last, line_starts }
     }
 
     pub fn as_str(&self) -> &str {

@@ -9,8 +9,13 @@ use crate::engine::report::Report;
 use crate::tables::{Encode, Entry, Found, Namespace, Tables};
 use crate::{Error, Fault, FaultKind};
 
-pub trait Enum: Copy + Eq + Send + Sync + 'static {
+/// An enum's `ALL`. Evaluating that takes rustc the square of its length, and the parameter puts
+/// it off until code is generated, so `cargo check` never pays.
+pub trait Members<Later>: Sized + 'static {
     const MEMBERS: &'static [Self];
+}
+
+pub trait Enum: Members<()> + Copy + Eq + Send + Sync {
     const TABLES: &'static Tables;
     /// Its [`Namespace`], as a constant, so that a lookup in any crate loads none of it.
     const NAMES: &'static [u8];

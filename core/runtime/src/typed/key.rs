@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::marker::PhantomData;
 
-use super::enums::{self, Enum};
+use super::enums::{self, Enum, Members};
 use super::set::{self, Member, Set};
 use super::store::Scope;
 use crate::Error;

@@ -4,7 +4,7 @@
 
 use alloc::vec::Vec;
 
-use super::enums::Enum;
+use super::enums::{Enum, Members};
 use super::key::{self, Key, Place, Stored};
 use super::set::{self, Member, Set};
 use super::store::{Has, Scope, Typed};

@@ -10,8 +10,11 @@ macro_rules! __enumeration {
             use ::core::{fmt as __fmt, result::Result as __Result};
             use $crate::__private::call::enums as __enums;
 
+            impl<__T> __enums::Members<__T> for $enum {
+                const MEMBERS: &'static [Self] = const { $enum::ALL };
+            }
+
             impl $crate::__private::Enum for $enum {
-                const MEMBERS: &'static [Self] = $enum::ALL;
                 const TABLES: &'static $crate::__private::Tables = &__TABLES;
                 const NAMES: &'static [u8] = $names;
                 const SUBSET: __Option<&'static str> = <[&str]>::first(&[$($subset)?]).copied();

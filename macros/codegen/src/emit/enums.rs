@@ -97,6 +97,7 @@ impl Emitter<'_> {
             quote!(#attributes #ident #(= #discriminant)*)
         });
         let (names, subset) = (encoded(names), subset.iter());
+        // The `let` keeps rustc from promoting the array, which would evaluate it: see `Members`.
         quote! {
             #attributes
             #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -106,7 +107,7 @@ impl Emitter<'_> {
 
             impl #name {
                 /// All of them, in declaration order.
-                pub const ALL: &'static [Self] = &[#(#name::#idents),*];
+                pub const ALL: &'static [Self] = &{ let all = [#(#name::#idents),*]; all };
             }
 
             __rt::enumeration!(#name, #names #(, #subset)*);
