@@ -77,6 +77,8 @@ impl Project {
     pub fn cargo(&self, subcommand: &str) -> Cost {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.args([subcommand, "--quiet", "--offline"]).current_dir(&self.0);
+        // Cargo builds a dependency incrementally only if it is given by path, as attrium is here.
+        cargo.args(["--config", "profile.dev.package.'*'.incremental = false"]);
         Cost::of(cargo.env("CARGO_TARGET_DIR", self.0.join("target")))
     }
 

@@ -1,9 +1,9 @@
 //! Checking a written value against its attribute. Applying the result can't fail.
 
 use alloc::borrow::{Cow, ToOwned};
-use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::string::String;
+use alloc::vec;
 use alloc::vec::Vec;
 
 use super::attribute::Attribute;
@@ -212,16 +212,19 @@ impl Checker<'_, '_> {
     fn members(&mut self, ty: u16, value: &Written<'_>) -> Option<Data> {
         let items = self.list(value)?;
         let known = self.report.faults.len();
-        let read = switches(self.attribute.tables.group(ty), items, self.report);
+        let group = self.attribute.tables.group(ty);
+        let read = switches(group, items, self.report);
         for fault in &mut self.report.faults[known..] {
             fault.message = format!("in `{}`, {}", self.attribute.name(), fault.message);
             fault.attributes.push(self.attribute.id);
         }
         let (replace, switches) = read?;
         if self.report.is_for_definitions {
-            let mut seen = BTreeSet::new();
-            for (item, _) in items.iter().zip(&switches).filter(|&(_, switch)| !seen.insert(switch))
-            {
+            let mut seen = vec![[false; 2]; group.size()];
+            for (item, &(member, on)) in items.iter().zip(&switches) {
+                if !core::mem::replace(&mut seen[usize::from(member)][usize::from(on)], true) {
+                    continue;
+                }
                 let name = item.as_str().unwrap_or_default();
                 self.report.warn(
                     item.span.clone(),

@@ -9,6 +9,7 @@ pub mod edit;
 pub mod expression;
 pub mod fingerprint;
 pub mod group;
+#[cfg(feature = "listing")]
 pub mod listing;
 pub mod merge;
 pub mod pipeline;

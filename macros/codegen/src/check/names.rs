@@ -84,18 +84,28 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn namespace(
         &mut self,
         noun: &str,
-        headers: impl ExactSizeIterator<Item = &'a Header<'a>> + Clone,
+        headers: impl Iterator<Item = &'a Header<'a>>,
         mut identify: impl FnMut(usize, &'a Header<'a>, &mut Log) -> String,
+    ) -> Namespace {
+        // Every user builds this crate, so the body is compiled once and not for each caller.
+        self.define(noun, &Vec::from_iter(headers), &mut identify)
+    }
+
+    fn define(
+        &mut self,
+        noun: &str,
+        headers: &[&'a Header<'a>],
+        identify: &mut dyn FnMut(usize, &'a Header<'a>, &mut Log) -> String,
     ) -> Namespace {
         // Names lie together, so that lookups share cache lines.
         let names: Vec<_> =
-            headers.clone().map(|header| self.tables.push_str(header.name.value)).collect();
+            headers.iter().map(|header| self.tables.push_str(header.name.value)).collect();
         let mut owners: HashMap<&str, (Text<'_>, &Header<'_>)> =
             HashMap::with_capacity(names.len());
         let mut spellings = Vec::with_capacity(names.len());
         let mut entries = Vec::with_capacity(names.len());
 
-        for (index, (header, name)) in headers.zip(names).enumerate() {
+        for (index, (header, name)) in headers.iter().copied().zip(names).enumerate() {
             let aliases = header.aliases.iter();
             let aliases: Vec<_> = aliases
                 .map(|&(alias, deprecated)| Alias {
@@ -149,7 +159,7 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn variants(
         &mut self,
         noun: &str,
-        headers: impl ExactSizeIterator<Item = &'a Header<'a>> + Clone,
+        headers: impl Iterator<Item = &'a Header<'a>>,
     ) -> Namespace {
         let mut identifiers = Identifiers::of_variants();
         self.namespace(noun, headers, |_, header, log| identifiers.variant(header, log))

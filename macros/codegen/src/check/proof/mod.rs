@@ -8,8 +8,6 @@ mod bdd;
 mod conditions;
 mod refusal;
 
-use std::collections::BTreeMap;
-
 use attrium_runtime::engine::bits;
 use attrium_runtime::engine::group::Group;
 use attrium_runtime::tables::{List, PipelineRow, StepRow};
@@ -27,7 +25,7 @@ const MAX_REFUSALS: usize = 64;
 const MAX_DIAGRAMS: usize = 4 << 20;
 
 /// What a step asks of a member.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq)]
 enum Demand {
     Requires,
     Forbids,
@@ -53,6 +51,7 @@ impl Event {
 }
 
 /// What bears on one demand for one member, at the step that the proof has reached.
+#[derive(Clone)]
 struct History {
     /// The last step that always decides the member, or `None` for the entry.
     origin: Option<Event>,
@@ -115,15 +114,16 @@ pub(super) fn prove(group: Group<'_>, pipeline: &Pipeline<'_>, row: PipelineRow,
     };
     let certain = group.closure(tables.iter(row.has));
     let possible = group.closure(tables.iter(row.has).chain(tables.iter(row.may_have)));
-    let on_entry = |(member, demand): (u16, Demand)| match demand {
+    let on_entry = |member: u16, demand| match demand {
         Demand::Requires => !bits::get(&certain, member.into()),
         Demand::Forbids => bits::get(&possible, member.into()),
     };
-    let mut histories: BTreeMap<_, _> = steps
-        .iter()
-        .flat_map(demands)
-        .map(|key| (key, History::new(None, on_entry(key))))
-        .collect();
+    // For each member, a history for each demand that some step makes of it.
+    let mut histories = vec![[None, None]; group.size()];
+    for (member, demand) in steps.iter().flat_map(demands) {
+        histories[usize::from(member)][demand as usize] =
+            Some(History::new(None, on_entry(member, demand)));
+    }
 
     let limit = log.errors() + MAX_REFUSALS;
     for (step, position) in steps.iter().zip(0..=u16::MAX) {
@@ -132,18 +132,21 @@ pub(super) fn prove(group: Group<'_>, pipeline: &Pipeline<'_>, row: PipelineRow,
                 return;
             }
             if proof.diagrams.size() > MAX_DIAGRAMS {
-                proof.forget(histories.values_mut());
+                proof.forget(histories.iter_mut().flatten().flatten());
             }
-            let history = histories.get_mut(&(member, demand)).expect("each demand has a history");
+            let history = histories[usize::from(member)][demand as usize].as_mut();
+            let history = history.expect("each demand has a history");
             proof.check(position, member, demand, history, log);
         }
         for (member, effect) in effects(group, step) {
             let event = Event { step: position, effect };
-            let bearing =
-                histories.range_mut((member, Demand::Requires)..=(member, Demand::Forbids));
-            for (&(_, demand), history) in
-                bearing.filter(|(key, _)| effect != Effect::MayAdd || key.1 == Demand::Forbids)
-            {
+            for demand in [Demand::Requires, Demand::Forbids] {
+                let Some(history) = &mut histories[usize::from(member)][demand as usize] else {
+                    continue;
+                };
+                if effect == Effect::MayAdd && demand == Demand::Requires {
+                    continue;
+                }
                 match step.when {
                     Some(_) => history.events.push(event),
                     None => *history = History::new(Some(event), event.endangers(demand)),
