@@ -37,3 +37,19 @@ fn listings_leave_out_what_cannot_be_chosen() {
     let attributes = parse(&["--list-attributes"]).listing().unwrap();
     assert!(attributes.contains("Unroll") && !attributes.contains("Cycles"), "{attributes}");
 }
+
+#[test]
+fn the_flags_keep_apart_from_a_users_fields_and_can_be_optional() {
+    #[derive(Parser)]
+    struct Linker {
+        #[arg(long = "format")]
+        target: Option<String>,
+        #[command(flatten)]
+        config: Option<ConfigArgs<Config>>,
+    }
+    assert!(Linker::parse_from(["ld", "--format", "elf"]).config.is_none());
+    let Linker { target, config } =
+        Linker::parse_from(["ld", "--target", "tiny", "--set", "Traps"]);
+    let loaded = config.unwrap().loader().load().unwrap();
+    assert_eq!((target, loaded.config().target()), (None, Some(Target::Tiny)));
+}

@@ -9,7 +9,7 @@ use std::vec::Vec;
 use attrium_runtime::__private::Enum;
 use attrium_runtime::engine::attribute::Reach;
 use attrium_runtime::engine::listing;
-use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
+use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Args, Command, FromArgMatches, value_parser};
 
 use crate::{Configuration, Loader};
 
@@ -17,7 +17,8 @@ use crate::{Configuration, Loader};
 /// flatten into a compiler's command line. `C` is the registry's `Config`. Needs the feature `clap`.
 ///
 /// Print the [`listing`](Self::listing) and stop if there is one. Otherwise load the
-/// [`loader`](Self::loader), and explain each name in [`explain`](Self::explain).
+/// [`loader`](Self::loader), and explain each name in [`explain`](Self::explain). Make your
+/// input file an `Option`, or clap will ask for one before it allows a listing.
 ///
 /// ```
 /// use clap::Parser;
@@ -92,23 +93,35 @@ impl<C: Configuration> ConfigArgs<C> {
     }
 }
 
+const GROUP: &str = "attrium";
+
 impl<C> Args for ConfigArgs<C> {
+    fn group_id() -> Option<clap::Id> {
+        Some(GROUP.into())
+    }
+
     fn augment_args(command: Command) -> Command {
-        let flag = |name: &'static str, action, help: &'static str| {
-            Arg::new(name).long(name).action(action).help(help)
+        // The prefix keeps an id apart from the names of the user's own fields.
+        let flag = |id: &'static str, action, help: &'static str| {
+            Arg::new(id)
+                .long(id.trim_start_matches("attrium-"))
+                .group(GROUP)
+                .action(action)
+                .help(help)
         };
-        command.args([
-            flag("target", ArgAction::Set, "Start from this target's values").value_name("NAME"),
-            flag("config", ArgAction::Append, "Apply a TOML file of attributes")
+        command.group(ArgGroup::new(GROUP).multiple(true)).args([
+            flag("attrium-target", ArgAction::Set, "Start from this target's values")
+                .value_name("NAME"),
+            flag("attrium-config", ArgAction::Append, "Apply a TOML file of attributes")
                 .value_name("FILE")
                 .value_parser(value_parser!(PathBuf)),
-            flag("set", ArgAction::Append, "Apply text such as 'Name=16, Flag, +member'")
+            flag("attrium-set", ArgAction::Append, "Apply text such as 'Name=16, Flag, +member'")
                 .value_name("TEXT")
                 .allow_hyphen_values(true),
-            flag("explain", ArgAction::Append, "Show why an attribute has its value")
+            flag("attrium-explain", ArgAction::Append, "Show why an attribute has its value")
                 .value_name("NAME"),
-            flag("list-attributes", ArgAction::SetTrue, "List the attributes"),
-            flag("list-targets", ArgAction::SetTrue, "List the targets"),
+            flag("attrium-list-attributes", ArgAction::SetTrue, "List the attributes"),
+            flag("attrium-list-targets", ArgAction::SetTrue, "List the targets"),
         ])
     }
 
@@ -126,12 +139,14 @@ impl<C> FromArgMatches for ConfigArgs<C> {
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
         let strings = |name| matches.get_many::<String>(name).into_iter().flatten().cloned();
         let flags = &mut self.flags;
-        flags.target = strings("target").next().or(flags.target.take());
-        flags.files.extend(matches.get_many::<PathBuf>("config").into_iter().flatten().cloned());
-        flags.texts.extend(strings("set"));
-        flags.explain.extend(strings("explain"));
-        flags.list_attributes |= matches.get_flag("list-attributes");
-        flags.list_targets |= matches.get_flag("list-targets");
+        flags.target = strings("attrium-target").next().or(flags.target.take());
+        flags
+            .files
+            .extend(matches.get_many::<PathBuf>("attrium-config").into_iter().flatten().cloned());
+        flags.texts.extend(strings("attrium-set"));
+        flags.explain.extend(strings("attrium-explain"));
+        flags.list_attributes |= matches.get_flag("attrium-list-attributes");
+        flags.list_targets |= matches.get_flag("attrium-list-targets");
         Ok(())
     }
 }
