@@ -37,3 +37,16 @@ fn casts_give_references() {
 fn a_wrong_cast_panics() {
     _ = Node::<u8>::Add((1, 2)).cast::<String>();
 }
+
+#[test]
+fn a_variant_may_hold_the_enum_itself() {
+    #[derive(Kinded)]
+    #[attrium(kind = NodeKind)]
+    enum Tree {
+        Load(u8),
+        Store(Box<Self>),
+        Add(Box<[Self; 2]>),
+    }
+    let sum = Tree::Add(Box::new([Tree::Load(1), Tree::Store(Box::new(Tree::Load(2)))]));
+    assert_eq!(sum.cast::<Box<[Tree; 2]>>()[1].cast::<Box<Tree>>().cast::<u8>(), &2);
+}

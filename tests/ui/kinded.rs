@@ -21,6 +21,7 @@ enum Missing { //~ Add` not covered
 enum Shapes<T> {
     Load { address: u8 }, //~ must hold one unnamed field
     Store(T), //~ a bare type parameter
+    Boxed(Box<T>), //~ or a pointer to one
     Add(u8),
     Again(u8), //~ `Add` holds this type too
 }

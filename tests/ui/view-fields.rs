@@ -8,6 +8,15 @@ struct Misspelt {
 
 #[derive(View)]
 #[attrium(config = Config, scope = func)]
+struct Old {
+    pipelined: bool, //~ every loop is
+    #[allow(deprecated)]
+    #[attrium(key = func::PIPELINED)]
+    known: bool,
+}
+
+#[derive(View)]
+#[attrium(config = Config, scope = func)]
 struct Mistyped {
     stack: u64, //~ the attribute's type is `u32`, but this field's is `u64`
     #[attrium(key = chip::UNITS, has = Unit::Fpu)]

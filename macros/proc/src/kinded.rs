@@ -2,10 +2,12 @@
 
 use std::collections::HashMap;
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Data, DeriveInput, Error, Fields, Generics, Type, Variant};
+use syn::{
+    Data, DeriveInput, Error, Fields, GenericArgument, Generics, PathArguments, Type, Variant,
+};
 
 use crate::options::Options;
 
@@ -40,7 +42,9 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
     let (generics, arguments, bounds) = input.generics.split_for_impl();
     let variants: Vec<_> = data.variants.iter().map(|variant| &variant.ident).collect();
     let classes = variants.iter().zip(payloads.into_iter().flatten()).map(|(variant, ty)| {
+        let ty = without_self(ty.to_token_stream(), &quote!(#name #arguments));
         quote_spanned! {Span::call_site().located_at(ty.span())=>
+            #[doc(hidden)]
             impl #generics __kinded::Class<#name #arguments> for #ty #bounds {
                 #[inline]
                 fn admits(__value: &#name #arguments) -> bool {
@@ -48,6 +52,7 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
                 }
             }
 
+            #[doc(hidden)]
             impl #generics __kinded::Held<#name #arguments> for #ty #bounds {
                 #[inline]
                 fn get<'__v>(__value: &'__v #name #arguments) -> __Option<&'__v Self> {
@@ -65,7 +70,7 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
     let kinds: Vec<_> = (0..variants.len()).map(|at| format_ident!("__KIND_{at}")).collect();
     // A kind with no variant is a missing arm here.
     let every_kind = quote_spanned! {name.span()=>
-        const _: fn(#kind) = |every_kind_needs_a_variant| match every_kind_needs_a_variant {
+        const _: fn(__Kind) = |every_kind_needs_a_variant| match every_kind_needs_a_variant {
             #(#kinds => (),)*
         };
     };
@@ -75,15 +80,17 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
             use ::core::option::Option as __Option;
             use #attrium::__private::call::kinded as __kinded;
 
-            #(const #kinds: #kind = #kind::#variants;)*
+            type __Kind = #kind;
+            #(const #kinds: __Kind = __Kind::#variants;)*
             #every_kind
             #(#classes)*
 
+            #[doc(hidden)]
             impl #generics __kinded::Kinded for #name #arguments #bounds {
-                type Kind = #kind;
+                type Kind = __Kind;
 
                 #[inline]
-                fn kind(&self) -> #kind {
+                fn kind(&self) -> __Kind {
                     match *self {
                         #(#name::#variants(_) => #kinds,)*
                     }
@@ -94,7 +101,7 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
                 /// Its kind.
                 #[inline]
                 #[must_use]
-                pub fn kind(&self) -> #kind {
+                pub fn kind(&self) -> __Kind {
                     __kinded::Kinded::kind(self)
                 }
 
@@ -148,12 +155,39 @@ fn payload<'a>(variant: &'a Variant, generics: &Generics) -> syn::Result<&'a Typ
             ));
         }
     };
-    if matches!(ty, Type::Path(ty) if generics.type_params().any(|parameter| ty.path.is_ident(&parameter.ident)))
-    {
+    if is_bare(ty, generics) {
         return Err(Error::new_spanned(
             ty,
-            "a bare type parameter could be another variant's type: wrap it in a type of its own",
+            "a bare type parameter, or a pointer to one, could be another variant's type: wrap it in a type of its own",
         ));
     }
     Ok(ty)
+}
+
+/// Whether it is a type parameter, or a pointer to one that Rust's orphan rule sees through.
+fn is_bare(ty: &Type, generics: &Generics) -> bool {
+    let path = match ty {
+        Type::Reference(reference) => return is_bare(&reference.elem, generics),
+        Type::Path(ty) => &ty.path,
+        _ => return false,
+    };
+    let pointer = path.segments.last().filter(|last| last.ident == "Box" || last.ident == "Pin");
+    match pointer.map(|pointer| &pointer.arguments) {
+        Some(PathArguments::AngleBracketed(list)) => {
+            matches!(list.args.first(), Some(GenericArgument::Type(inner)) if is_bare(inner, generics))
+        }
+        _ => generics.type_params().any(|parameter| path.is_ident(&parameter.ident)),
+    }
+}
+
+/// A type with the enum's name for `Self`, which means something else in an `impl` for that type.
+fn without_self(ty: TokenStream, name: &TokenStream) -> TokenStream {
+    let replace = |token| match token {
+        TokenTree::Ident(ident) if ident == "Self" => name.clone(),
+        TokenTree::Group(group) => {
+            Group::new(group.delimiter(), without_self(group.stream(), name)).into_token_stream()
+        }
+        other => other.into(),
+    };
+    ty.into_iter().map(replace).collect()
 }

@@ -18,7 +18,7 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
     let (mut bound, mut skipped, mut errors) = (Vec::new(), Vec::new(), Vec::new());
     for (field, member) in data.fields.iter().zip(data.fields.members()) {
         match binding(field, options.get("scope")) {
-            Ok(Some(binding)) => bound.push((member, &field.ty, binding)),
+            Ok(Some(binding)) => bound.push((member, field, binding)),
             Ok(None) => skipped.push(member),
             Err(error) => errors.push(error),
         }
@@ -27,7 +27,11 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
 
     let members: Vec<&Member> = bound.iter().map(|field| &field.0).collect();
     let constants: Vec<_> = (0..bound.len()).map(|at| format_ident!("__ATTRIUM_{at}")).collect();
-    let (types, bindings) = (bound.iter().map(|field| field.1), bound.iter().map(|field| &field.2));
+    let bindings = bound.iter().zip(&constants).map(|((_, field, binding), constant)| {
+        let attributes = input.attrs.iter().chain(&field.attrs);
+        let (allowances, ty) = (attributes.filter(|one| one.path().is_ident("allow")), &field.ty);
+        quote!(#(#allowances)* const #constant: __view::Binding<#config, #ty> = #binding;)
+    });
     let (name, len) = (&input.ident, bound.len());
     let (generics, arguments, bounds) = input.generics.split_for_impl();
     let attr = quote!(<#config as #attrium::__private::Typed>::Attr);
@@ -47,7 +51,7 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
             }
 
             impl #generics #name #arguments #bounds {
-                #(const #constants: __view::Binding<#config, #types> = #bindings;)*
+                #(#bindings)*
 
                 const __ATTRIUM_READS: &'static __view::Reads<#attr, #len> =
                     &__view::Reads::new([#(Self::#constants.attr()),*], [#(Self::#constants.id()),*]);
