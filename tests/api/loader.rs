@@ -149,3 +149,19 @@ fn only_variables_with_the_prefix_must_be_utf8() {
         Loader::<Config>::new().env("OTHER_DSP_").load().unwrap();
     }
 }
+
+#[test]
+fn a_lost_layer_hides_no_broken_rule() {
+    let loader = Loader::<Config>::new().file("absent.toml").text("Stack=6");
+    let loader = loader.then("guess", |config| config.set(func::UNROLL, 3));
+    assert_refused!(loader.load(), "absent.toml", "`Unroll`", "stack-aligned");
+}
+
+#[test]
+fn a_member_that_code_implies_is_put_down_to_what_implies_it() {
+    let loader = Loader::<Config>::new().text("-mul");
+    let loaded = loader.then("guess", |config| config.apply("+mac").map(drop)).load().unwrap();
+    assert!(
+        loaded.explain("Units").unwrap().to_string().contains("mul  layer `guess`, through `mac`")
+    );
+}

@@ -20,7 +20,6 @@ impl<C: Whole> Session<C> {
         };
         self.report.faults.push(Fault::new(FaultKind::Input, why));
         self.report.claim(|_| path.display().to_string());
-        self.is_partial = true;
     }
 
     fn values(&mut self, path: &Path, text: &Text) {
@@ -32,7 +31,6 @@ impl<C: Whole> Session<C> {
             Err(faults) => {
                 self.report.faults.extend(faults);
                 self.report.claim(|fault| place(fault.span.take().map_or(0, |span| span.start)));
-                self.is_partial = true;
                 return;
             }
         };

@@ -96,7 +96,7 @@ impl<'a, C: Whole> Loader<'a, C> {
         self.layer(move |session| session.text(&text))
     }
 
-    /// Adds a layer in code. Faults and explanations call it `name`.
+    /// Adds a layer in code. Faults, and explanations of what it changed, call it `name`.
     pub fn then(
         self,
         name: impl Into<String>,
@@ -111,6 +111,7 @@ impl<'a, C: Whole> Loader<'a, C> {
     /// # Errors
     ///
     /// Every fault of every layer, each invalid set and each broken rule, with their origins.
+    /// Rules are not judged if the target is refused, nor on a value that is.
     pub fn load(self) -> Result<Loaded<C>, Error> {
         let mut session = Session::new(self.config, self.target.as_deref());
         self.layers.into_iter().for_each(|layer| layer(&mut session));

@@ -31,8 +31,8 @@ pub(super) struct Session<C> {
     pub(super) report: Report,
     target: Option<u16>,
     journal: Vec<Change>,
-    /// Whether a whole layer was lost, so that a broken rule might not be the user's fault.
-    pub(super) is_partial: bool,
+    /// If so, rules would be judged against the wrong device.
+    is_target_refused: bool,
 }
 
 impl<C: Whole> Session<C> {
@@ -41,7 +41,13 @@ impl<C: Whole> Session<C> {
         let target = target_name.and_then(|name| config.tables().select_target(name, &mut report));
         report.claim(|_| "target".into());
         stores::reset(&mut config, target);
-        Self { config, is_partial: !report.faults.is_empty(), report, target, journal: Vec::new() }
+        Self {
+            config,
+            is_target_refused: !report.faults.is_empty(),
+            report,
+            target,
+            journal: Vec::new(),
+        }
     }
 
     pub(super) fn reach(&self) -> Reach {
@@ -80,7 +86,6 @@ impl<C: Whole> Session<C> {
         if let Err(error) = layer(&mut changed) {
             self.report.faults.extend(error.into_faults());
             self.report.claim(|_| origin.clone());
-            self.is_partial = true;
             return;
         }
         for (&old, &new) in self.config.views().as_ref().iter().zip(changed.views().as_ref()) {
@@ -99,7 +104,7 @@ impl<C: Whole> Session<C> {
     }
 
     pub(super) fn finish(mut self) -> Result<Loaded<C>, Error> {
-        if !self.is_partial {
+        if !self.is_target_refused {
             self.validate();
         }
         let warnings = self.report.finish()?;
@@ -130,8 +135,11 @@ fn difference(ty: Type, slot: Slot, old: StoreRef<'_>, new: StoreRef<'_>) -> Opt
         return None;
     }
     let Type::Set(id) = ty else { return Some(new.data(ty, slot)) };
-    let [old, new] = [old, new].map(|store| store.set(slot.value, store.tables.group(id).words()));
+    let group = new.tables.group(id);
+    let [old, new] = [old, new].map(|store| store.set(slot.value, group.words()));
     let removed = bits::outside(old, new).map(|member| (member, false));
-    let added = bits::outside(new, old).map(|member| (member, true));
+    let mut added: Vec<_> = bits::outside(new, old).map(|member| (member, true)).collect();
+    // A member comes before those that it implies, so that they are put down to it.
+    added.sort_by_key(|&(member, _)| group.implying(member).map(u64::count_ones).sum::<u32>());
     Some(Data::Members { replace: false, switches: removed.chain(added).collect() })
 }
