@@ -48,7 +48,7 @@ fn a_value_outside_the_limits_is_refused() {
     assert_refused!(config.set(func::UNROLL, 3), "`Unroll` must be one of 0, 2, 4, 8, not 3");
     assert_refused!(config.set(chip::BANKS, 9), "at most 8");
     assert_refused!(config.set(chip::LANES, vec![2, 0]), "each item of `Lanes` must be at least 1");
-    assert_refused!(config.set(func::ABI, "slow"), r#"one of "c", "fast""#);
+    assert_refused!(config.set(func::ABI, "slow"), r#"one of "fast", "cold", "c""#);
     assert_refused!(config.set_default(func::ALIGN, 0), "at least 1");
     assert_eq!(config, Config::default());
 }

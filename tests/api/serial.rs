@@ -41,6 +41,13 @@ fn a_configuration_keeps_each_scopes_flags_apart() {
     assert_eq!(reread::<Config>(&config), config);
 }
 
+#[test]
+fn a_configuration_of_two_targets_is_not_written_as_one() {
+    let mut config = Config::for_target(Target::Audio);
+    config.func = func::Attrs::for_target(Target::Tiny);
+    assert_refused!(serde_json::to_string(&config), "scope `func` was made for another target");
+}
+
 /// The first release wrote these, and every later one reads them.
 #[test]
 fn stored_data_reads_under_a_later_registry() {
@@ -79,6 +86,7 @@ fn reading_checks_names_types_and_limits() {
         ("tiny", json!({"Stack": 1.5}), json!([]), "Stack"),
         ("tiny", json!({"Unroll": 3}), json!([]), "one of"),
         ("tiny", json!({"Traps": "true"}), json!([]), "`bool` for `Traps`"),
+        ("tiny", json!({"Modes": ["+wrap"]}), json!([]), "no signs"),
         ("tiny", json!({"Bank": 1}), json!([]), "scope `local`"),
         ("tiny", json!({}), json!(["Stak"]), "`Stak` is no attribute"),
     ] {

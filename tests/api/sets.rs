@@ -1,7 +1,6 @@
 //! `Set`, by example and against a plain model.
 
 use std::collections::BTreeSet;
-use std::fmt::{Debug, Display};
 
 use attrium::{Member, Set};
 use attrium_tests::dsp::Unit;
@@ -76,7 +75,7 @@ impl Model {
     }
 }
 
-fn agrees<P: Member + Debug + Display>(all: &[P], edits: &[(u8, Index)], others: &[Index]) {
+fn agrees<P: Member>(all: &[P], edits: &[(u8, Index)], others: &[Index]) {
     let listed = |members: &BTreeSet<usize>| members.iter().map(|&at| all[at]).collect::<Vec<_>>();
     let (mut set, mut model) = (Set::empty(), Model { members: BTreeSet::new(), size: all.len() });
     let others: BTreeSet<usize> = others.iter().map(|at| at.index(all.len())).collect();

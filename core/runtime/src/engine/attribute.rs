@@ -191,7 +191,8 @@ impl<'t> Attribute<'t> {
     #[inline]
     pub(crate) fn admit_int(self, int: IntType, value: i128) -> Result<(), String> {
         if let Some(limits) = self.limits() {
-            if !limits.ints.is_empty() && !self.tables.iter(limits.ints).any(|one| one == value) {
+            let one = |at| self.tables.item(limits.ints, at as usize);
+            if !limits.ints.is_empty() && self.tables.search(limits.sorted, value, one).is_none() {
                 return Err(self.must_be_one_of());
             }
             if let Some(min) = limits.min.filter(|&min| value < min) {
@@ -209,13 +210,9 @@ impl<'t> Attribute<'t> {
 
     /// As [`admit_int`](Self::admit_int), for a string.
     pub(crate) fn admit_str(self, value: &str) -> Result<(), String> {
-        let is_value = |one| self.tables.str(one) == value;
-        match self.limits() {
-            Some(limits) if !self.tables.iter(limits.strings).any(is_value) => {
-                Err(self.must_be_one_of())
-            }
-            _ => Ok(()),
-        }
+        let Some(limits) = self.limits() else { return Ok(()) };
+        let one = |at| self.tables.str(self.tables.item(limits.strings, at as usize));
+        self.tables.search(limits.sorted, value, one).map(drop).ok_or_else(|| self.must_be_one_of())
     }
 
     #[cold]

@@ -100,6 +100,17 @@ impl Attribute<'_> {
         }
     }
 
+    /// As [`check`](Self::check), for a whole value, which can't be an edit of a set.
+    pub(crate) fn check_value(self, value: &Value, report: &mut Report) -> Option<Edit> {
+        let written = Written::of_value(value);
+        match self.check(&written, report)? {
+            Edit { data: Data::Members { replace: false, .. }, .. } => {
+                Checker { attribute: self, report }.refuse("names with no signs", &written)
+            }
+            edit => Some(edit),
+        }
+    }
+
     /// Gives the edit that `value` asks for, or reports what is wrong with it.
     #[inline]
     pub fn check(self, value: &Written<'_>, report: &mut Report) -> Option<Edit> {

@@ -5,7 +5,6 @@ use alloc::vec::Vec;
 use super::attribute::Reach;
 use super::report::Report;
 use super::store::{Store, StoreMut, StoreRef};
-use super::written::Written;
 use super::{fingerprint, text, validate};
 use crate::tables::Tables;
 use crate::{Error, Value, Warning};
@@ -60,7 +59,7 @@ pub fn set_value(store: StoreMut<'_>, id: u16, value: &Value) -> Result<(), Erro
     let edit = Report::expect(|report| {
         let attribute =
             store.tables.attribute(id).require_in(Reach::only(store.side.scope), &None, report)?;
-        attribute.check(&Written::of_value(value), report)
+        attribute.check_value(value, report)
     })?;
     edit.apply(&mut [store]);
     Ok(())

@@ -92,6 +92,8 @@ rows! {
         pub max: Option<i128>,
         pub ints: List<i128>,
         pub strings: List<Str>,
+        /// The positions in `ints` or `strings`, in the order of their values.
+        pub sorted: List<u32>,
     }
 
     pub struct TypeRow {

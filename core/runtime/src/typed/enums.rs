@@ -2,6 +2,8 @@
 
 use alloc::format;
 use alloc::string::String;
+use core::fmt::{Debug, Display};
+use core::hash::Hash;
 use core::ops::RangeInclusive;
 
 use crate::engine::attribute::Attribute;
@@ -15,7 +17,7 @@ pub trait Members<Later>: Sized + 'static {
     const MEMBERS: &'static [Self];
 }
 
-pub trait Enum: Members<()> + Copy + Eq + Send + Sync {
+pub trait Enum: Members<()> + Copy + Ord + Hash + Debug + Display + Send + Sync {
     const TABLES: &'static Tables;
     /// Its [`Namespace`], as a constant, so that a lookup in any crate loads none of it.
     const NAMES: &'static [u8];

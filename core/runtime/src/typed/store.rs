@@ -1,6 +1,8 @@
 //! What ties a generated store or `Config` to the engine.
 
 use alloc::vec::Vec;
+use core::fmt::Debug;
+use core::hash::Hash;
 
 use super::enums::{self, Enum};
 use crate::engine::plain;
@@ -34,7 +36,7 @@ impl<S: Scope> Stores for S {
     }
 }
 
-pub trait Typed: Whole + Default + 'static {
+pub trait Typed: Whole + Default + Eq + Hash + Debug + Send + Sync + 'static {
     type Attr: Enum;
 }
 

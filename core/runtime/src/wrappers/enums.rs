@@ -10,10 +10,12 @@ macro_rules! __enumeration {
             use ::core::{fmt as __fmt, result::Result as __Result};
             use $crate::__private::call::enums as __enums;
 
+            #[doc(hidden)]
             impl<__T> __enums::Members<__T> for $enum {
                 const MEMBERS: &'static [Self] = const { $enum::ALL };
             }
 
+            #[doc(hidden)]
             impl $crate::__private::Enum for $enum {
                 const TABLES: &'static $crate::__private::Tables = &__TABLES;
                 const NAMES: &'static [u8] = $names;
@@ -115,6 +117,7 @@ macro_rules! __subset {
             }
         })?
 
+        #[doc(hidden)]
         impl<__V> $crate::__private::call::kinded::Class<__V> for $subset
         where
             __V: $crate::__private::call::kinded::Kinded<Kind: ::core::convert::Into<$parent>>,
@@ -149,6 +152,7 @@ macro_rules! __subset {
 #[macro_export]
 macro_rules! __group {
     ($group:ident, [$word:ident; $len:literal], $row:literal) => {
+        #[doc(hidden)]
         impl $crate::__private::Group for $group {
             const ROW: &'static [u8] = $row;
             type Bits = [$word; $len];

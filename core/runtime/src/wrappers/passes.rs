@@ -8,6 +8,7 @@ macro_rules! __passes {
             use ::core::result::Result as __Result;
             use $crate::__private::call::passes as __passes;
 
+            #[doc(hidden)]
             impl $crate::__private::Passes for Pass {
                 type Group = $group;
             }

@@ -103,6 +103,7 @@ macro_rules! __store {
             use $crate::__private::{self, Scope as _, call as __call};
             type __Result<__T> = ::core::result::Result<__T, $crate::Error>;
 
+            #[doc(hidden)]
             impl __private::Scope for $scope::Attrs {
                 type Attr = Attr;
 
@@ -214,6 +215,7 @@ macro_rules! __config {
             use $crate::__private::{self, call as __call};
             type __Result<__T> = ::core::result::Result<__T, $crate::Error>;
 
+            #[doc(hidden)]
             impl __private::Stores for Config {
                 #[inline]
                 fn tables(&self) -> &__private::Tables {
@@ -231,6 +233,7 @@ macro_rules! __config {
                 }
             }
 
+            #[doc(hidden)]
             impl __private::Whole for Config {
                 fn target_id(&self) -> __Option<u16> {
                     self.__target
@@ -241,11 +244,13 @@ macro_rules! __config {
                 }
             }
 
+            #[doc(hidden)]
             impl __private::Typed for Config {
                 type Attr = Attr;
             }
 
-            $(impl __private::Has<$scope::Attrs> for Config {
+            $(#[doc(hidden)]
+            impl __private::Has<$scope::Attrs> for Config {
                 #[inline]
                 fn scope(&self) -> &$scope::Attrs {
                     &self.$scope

@@ -33,6 +33,12 @@ pub(super) fn built_in_type(name: &str) -> Option<Type> {
     }
 }
 
+fn sorted_positions(items: &[impl Ord]) -> Vec<u32> {
+    let mut positions: Vec<u32> = (0..items.len() as u32).collect();
+    positions.sort_unstable_by_key(|&at| &items[at as usize]);
+    positions
+}
+
 impl Checker<'_, '_> {
     pub(super) fn attributes(&mut self, scopes: Namespace, types: Namespace) -> Vec<Placement> {
         let attributes = &self.model.attributes;
@@ -186,13 +192,24 @@ impl Checker<'_, '_> {
                 ),
             );
         }
-        let mut limits = Limits { min, max, ints: List::default(), strings: List::default() };
+        let mut limits = Limits {
+            min,
+            max,
+            ints: List::default(),
+            strings: List::default(),
+            sorted: List::default(),
+        };
         match attribute.one_of.and_then(|raw| self.one_of(id, row, raw)) {
             Some(Heap::Strings(items)) => {
+                limits.sorted = self.tables.push_list(&sorted_positions(&items));
                 let items: Vec<_> = items.iter().map(|item| self.tables.push_str(item)).collect();
                 limits.strings = self.tables.push_list(&items);
             }
-            Some(list) => limits.ints = self.tables.push_list(&list.ints()?.1),
+            Some(list) => {
+                let (_, items) = list.ints()?;
+                limits.sorted = self.tables.push_list(&sorted_positions(&items));
+                limits.ints = self.tables.push_list(&items);
+            }
             None => _ = min.or(max)?,
         }
         Some(limits)

@@ -25,7 +25,7 @@ pub fn emit(tables: &Tables, attrium: &TokenStream) -> TokenStream {
         pub use __attrium::{#(#names),*};
 
         #[allow(dead_code, deprecated, nonstandard_style, unreachable_pub)]
-        #[allow(clippy::all, clippy::nursery, clippy::pedantic, clippy::restriction, rustdoc::all)]
+        #[allow(clippy::all, clippy::nursery, clippy::pedantic, rustdoc::all)]
         mod __attrium {
             use #attrium::__private as __rt;
 

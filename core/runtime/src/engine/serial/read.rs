@@ -14,7 +14,6 @@ use crate::engine::edit::Data;
 use crate::engine::report::Report;
 use crate::engine::store::StoreMut;
 use crate::engine::stores::{Stores, Whole};
-use crate::engine::written::Written;
 use crate::tables::{Tables, Type};
 use crate::wording::Quoted;
 use crate::{Error, FaultKind, Value};
@@ -218,7 +217,7 @@ impl<'de> Visitor<'de> for ValuesReader<'_, '_> {
                 reader.tables.resolve_attribute(reader.reach(), &name, &None, report)
             })?;
             let value = entries.next_value_seed(ValueReader(attribute, attribute.row.ty))?;
-            let edit = expect(|report| attribute.check(&Written::of_value(&value), report))?;
+            let edit = expect(|report| attribute.check_value(&value, report))?;
             if values.insert((attribute.id, scope), edit.data).is_some() {
                 return Err(de::Error::custom(format_args!(
                     "`{}` is given twice",

@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use serde::ser::{Serialize, SerializeStruct, Serializer};
+use serde::ser::{Error, Serialize, SerializeStruct, Serializer};
 
 use super::{FIELDS, SCOPE_MARK};
 use crate::Value;
@@ -19,6 +19,14 @@ pub fn write_store<S: Serializer>(store: &impl Stores, serializer: S) -> Result<
 
 pub fn write_config<S: Serializer>(config: &impl Whole, serializer: S) -> Result<S::Ok, S::Error> {
     let stores = config.views();
+    if let Some(stray) =
+        stores.as_ref().iter().find(|store| store.side.target != config.target_id())
+    {
+        let scope = stray.scope_name();
+        return Err(S::Error::custom(format_args!(
+            "the store of scope `{scope}` was made for another target than its configuration"
+        )));
+    }
     let scopes = stores.as_ref().iter().map(|&store| (store.scope_name(), values(store)));
     write(config.tables(), config.target_id(), &Map(scopes.collect()), stores.as_ref(), serializer)
 }
