@@ -215,6 +215,15 @@ impl Log<'_> {
         {
             self.note(group, true, "passes no longer run on it; `ir = true` marks their group");
         }
+        if let (None, Some(group)) = (old.get(root::IR_GROUP), new.get(root::IR_GROUP))
+            && runs
+        {
+            self.note(
+                Item::Type(group),
+                true,
+                "passes now run on it, so a module needs a set of it",
+            );
+        }
     }
 }
 

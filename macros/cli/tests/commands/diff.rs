@@ -184,3 +184,12 @@ fn rules_steps_and_parents_are_compared() {
           audio  Units  -mul, -mac
     "#]].assert_eq(&report(&edits, 0));
 }
+
+#[test]
+fn a_first_group_breaks_those_who_run_passes() {
+    for (old, status) in [("passes.emit = {}", 1), ("targets.tiny = {}", 0)] {
+        let folder = Folder::with("old.toml", old);
+        folder.write("new.toml", format!("{old}\nproperties.Form.members.Floats = ''"));
+        folder.run("diff old.toml new.toml", status);
+    }
+}

@@ -21,11 +21,12 @@ pub fn emit(tables: &Tables, attrium: &TokenStream) -> TokenStream {
     let defined = scopes.chain(types).map(|entry| emitter.ident(tables.get(entry)));
     let names = ident::RESERVED_TYPES.iter().map(|name| identifier(name)).chain(defined);
     quote! {
-        #[allow(unused_imports, unreachable_pub)]
+        #[allow(unused_imports, unreachable_pub, clippy::pub_use)]
         pub use __attrium::{#(#names),*};
 
         #[allow(dead_code, deprecated, nonstandard_style, unreachable_pub)]
         #[allow(clippy::all, clippy::nursery, clippy::pedantic, rustdoc::all)]
+        #[allow(clippy::field_scoped_visibility_modifiers, clippy::partial_pub_fields)]
         mod __attrium {
             use #attrium::__private as __rt;
 
