@@ -6,7 +6,7 @@ use attrium_defs::{Config, Opcode, device, kernel, var};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::graph::walk::{Event, walk};
-use crate::ir::{AddressSpace, FunctionId, Module, ValueId};
+use crate::ir::{AddressSpace, FunctionId, InstructionId, Module, ValueId};
 use crate::{Diagnostic, Error};
 
 #[derive(attrium::View)]
@@ -72,6 +72,12 @@ impl Options {
 
 /// The most bytes of variables that one lane has live at once, with those of its callers.
 fn pressure(module: &Module, entry: FunctionId) -> Result<u64, Diagnostic> {
+    let is_local = |it: InstructionId| {
+        module[it].opcode == Opcode::Var && module[it].parent != Some(module.root)
+    };
+    if !module.instructions().any(is_local) {
+        return Ok(private_bytes(module));
+    }
     let mut peaks = FxHashMap::default();
     for function in module.dependency_order().unwrap_or_default() {
         let (mut live, mut peak) = (0, 0);
@@ -95,6 +101,9 @@ fn pressure(module: &Module, entry: FunctionId) -> Result<u64, Diagnostic> {
 
 /// A private variable is always live. One that nothing can write is a table, and needs no register.
 fn private_bytes(module: &Module) -> u64 {
+    if module.module_variables().all(|(_, space, _)| space != AddressSpace::Private) {
+        return 0;
+    }
     let writers = module.instructions_where(|opcode| {
         matches!(opcode, Opcode::Store | Opcode::StoreElement | Opcode::Call)
     });

@@ -11,8 +11,8 @@ use smallvec::SmallVec;
 use super::Result;
 use crate::Diagnostic;
 
-/// SPIR-V's limit on the ids of a module.
-const MAX_IDS: usize = 4_194_303;
+/// SPIR-V limits a module's bound, which is one more than its last id, to 4,194,303.
+const MAX_IDS: usize = 4_194_302;
 
 /// An instruction has at most 65,535 words, of which three may come before its operands.
 const MAX_OPERANDS: usize = 65_532;
@@ -137,7 +137,7 @@ impl Writer {
     }
 
     pub(super) fn finish(mut self) -> Result<Vec<Word>> {
-        check_limit(self.last_id as usize + 1, MAX_IDS, "ids")?;
+        check_limit(self.last_id as usize, MAX_IDS, "ids")?;
         let mut header = dr::ModuleHeader::new(self.last_id + 1);
         header.set_version(1, 3);
         self.module.header = Some(header);
@@ -157,4 +157,16 @@ impl Writer {
 
 pub(super) fn is_writable(name: &str) -> bool {
     (1..=MAX_NAME_BYTES).contains(&name.len()) && !name.contains('\0')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_bound_stays_within_spirvs_limit() {
+        let finish = |last_id| Writer { last_id, ..Writer::default() }.finish();
+        assert_eq!(finish(4_194_302).unwrap()[3], 4_194_303);
+        assert!(finish(4_194_303).unwrap_err().message().contains("limit is 4194302"));
+    }
 }

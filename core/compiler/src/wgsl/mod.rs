@@ -44,7 +44,7 @@ pub fn parse(source: &str, config: &Config) -> Result<Module, Error> {
         let entries = parsed.entry_points.iter().map(|entry| &entry.function);
         let functions = parsed.functions.iter().map(|(_, function)| function).chain(entries);
         let expressions: usize = functions.map(|function| function.expressions.len()).sum();
-        let mut module = Module::with_capacity(config, 2 * expressions);
+        let mut module = Module::with_capacity(config, 3 * expressions);
         Lowerer::new(&parsed, &mut module).module(&survey)?;
         Ok(module)
     })

@@ -42,14 +42,12 @@ pub(super) fn of_validator(error: &WithSpan<ValidationError>) -> Diagnostic {
     causes.into_iter().rev().fold(fault.at(place), Diagnostic::note)
 }
 
-/// naga panics on a few constant expressions, such as an infinite `f16` that becomes an integer.
+/// naga panics on a few constant expressions, both valid and not.
 pub(super) fn of_panic(payload: Box<dyn Any + Send>) -> Diagnostic {
     let text = payload.downcast_ref::<String>().map(String::as_str);
     let said = text.or_else(|| payload.downcast_ref::<&str>().copied());
-    let fault = Diagnostic::error("naga, which reads the WGSL, failed on it");
-    said.into_iter()
-        .fold(fault, Diagnostic::note)
-        .note("look for a constant that overflows its type")
+    let fault = Diagnostic::unsupported("something on which naga, the WGSL parser, fails");
+    said.into_iter().fold(fault, Diagnostic::note).note("the known causes are constant expressions")
 }
 
 fn title(message: &str) -> Diagnostic {

@@ -201,3 +201,12 @@ fn a_column_counts_characters_whatever_their_script() {
         assert!(outcome.stderr.contains(place), "{}", outcome.stderr);
     }
 }
+
+#[test]
+fn an_empty_source_is_neither_shown_nor_overwritten() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("k.wgsl"), "").unwrap();
+    assert!(attriumc(folder.path(), "k.wgsl --emit attrs").stderr.contains("no function"));
+    assert_eq!(attriumc(folder.path(), "k.wgsl --emit ir -o ./k.wgsl").status, 2);
+    assert_eq!(fs::read(folder.path().join("k.wgsl")).unwrap(), b"");
+}

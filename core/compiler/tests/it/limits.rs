@@ -1,6 +1,7 @@
 //! Each limit, just below and just above, and long chains that have none.
 
 use attrium_compiler::defs::{Config, Pass};
+use attrium_compiler::ir::{AddressSpace, Builder, Position, Scalar};
 use attrium_compiler::{Error, MAX_SOURCE_BYTES, passes};
 
 use crate::support::parse;
@@ -166,11 +167,30 @@ fn spirvs_own_limits_hold() {
         let parts = list(count, |_| "1u32".into(), ",");
         format!("{MAIN} {{\n%x: array<u32, {count}> = construct {parts}\nreturn\n}}")
     });
+    check_pass_limit(emit, 254, "limit is 254", |count| {
+        let ty = format!("{}vec2<u32>{}", "array<".repeat(count - 1), ", 1>".repeat(count - 1));
+        format!("{MAIN} {{\n%x: u32 = access {ty}(){}\nreturn\n}}", ", 0u32".repeat(count))
+    });
     // Twelve are kept for built-in values.
     check_pass_limit(emit, 65_523, "limit is 65535", |count| {
         let variables = list(count, |n| format!("%{n}: ptr<private, u32> = var 0u32"), "\n");
         format!("{variables}\n{MAIN} {{ return }}")
     });
+}
+
+#[test]
+fn a_function_has_524287_variables() {
+    let mut module = parse(&format!("{MAIN} {{ return }}"), &Config::default()).unwrap();
+    module.validate_each_pass = false;
+    let (exit, uint) = (module.instructions().next().unwrap(), module.types().scalar(Scalar::U32));
+    let mut add_and_emit = |count| {
+        let mut b = Builder::new(&mut module, Position::Before(exit));
+        let zero = b.u32(0);
+        (0..count).for_each(|_| _ = b.var(AddressSpace::Function, uint, Some(zero)));
+        passes::run(&mut module, &[Pass::EmitSpirv])
+    };
+    add_and_emit(524_287).unwrap();
+    assert!(add_and_emit(1).unwrap_err().to_string().contains("limit is 524287"));
 }
 
 #[test]

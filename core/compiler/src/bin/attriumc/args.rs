@@ -86,15 +86,24 @@ impl Args {
         let args = Self::parse();
         let only_asks = args.output.is_none()
             && (args.config.listing().is_some() || !args.config.explain().is_empty());
-        let missing = match args {
+        let fault = match args {
             _ if only_asks => return args,
             Self { input: None, .. } => "there is no FILE to compile",
             Self { emit: Emit::Spirv, output: None, .. } => {
                 "SPIR-V is binary, so it needs -o OUT; or choose text with --emit"
             }
+            _ if args.would_lose_source() => "OUT is the source file itself",
             _ => return args,
         };
-        Self::command().error(ErrorKind::MissingRequiredArgument, missing).exit()
+        Self::command().error(ErrorKind::ArgumentConflict, fault).exit()
+    }
+
+    /// Only IR text can take the place of what it came from.
+    fn would_lose_source(&self) -> bool {
+        let (Some(input), Some(output)) = (&self.input, &self.output) else { return false };
+        let is_same =
+            output.canonicalize().is_ok_and(|it| input.path.canonicalize().ok() == Some(it));
+        is_same && !matches!((input.language, self.emit), (Language::Ir, Emit::Ir))
     }
 
     /// The configuration's layers, with `--entry` and `--override` on top.

@@ -90,6 +90,9 @@ fn compile(
     }
     .map_err(failed)?;
 
+    if module.functions().next().is_none() && matches!(args.emit, Emit::Attrs | Emit::Graph) {
+        return Err(fail(format_args!("{} has no function to show", input.path.display())));
+    }
     history.record("the source".to_owned(), attributes::of_kernel(&module));
     let (dump_ir, (send, snapshots)) = (args.dump_ir, mpsc::channel());
     module.dump_after_each_pass(move |pass, module| {
