@@ -106,6 +106,7 @@ impl Module {
             previous: None,
             next: None,
         });
+        self.live.insert(instruction, opcode);
         self.set_operands(instruction, operands);
         for (number, &ty) in (0..).zip(results) {
             let definition = match opcode.attrs().get(op::ROLE) {
@@ -262,6 +263,7 @@ impl Module {
     pub fn destroy(&mut self, instruction: InstructionId) {
         let mut doomed = SmallVec::<[_; 8]>::from_slice(&[instruction]);
         while let Some(instruction) = doomed.pop() {
+            self.live.remove(instruction);
             self.set_operands(instruction, &[]);
             self.unlink(instruction);
             for &result in &self.instructions[instruction].results {

@@ -4,9 +4,9 @@ use std::fmt;
 use std::ops::{Index, IndexMut};
 
 use attrium::Set;
-use attrium_defs::{Config, Pass, Property};
+use attrium_defs::{Config, Opcode, Pass, Property};
 use indexmap::IndexSet;
-use la_arena::Arena;
+use la_arena::{Arena, ArenaMap};
 use rustc_hash::FxBuildHasher;
 
 use super::{
@@ -46,6 +46,8 @@ pub struct Module {
     pub(super) functions: Arena<Function>,
     pub(super) blocks: Arena<Block>,
     pub(super) instructions: Arena<Instruction>,
+    /// The opcode of each live instruction. Passes search this, which is far smaller than the arena.
+    pub(super) live: ArenaMap<InstructionId, Opcode>,
     pub(super) values: Arena<Value>,
 }
 
@@ -66,6 +68,7 @@ impl Module {
             functions: Arena::new(),
             blocks,
             instructions: Arena::new(),
+            live: ArenaMap::new(),
             values: Arena::new(),
         }
     }

@@ -24,10 +24,7 @@ impl Module {
 
     /// The live instructions, oldest first.
     pub fn instructions(&self) -> impl Iterator<Item = InstructionId> {
-        self.instructions
-            .iter()
-            .filter(|(_, instruction)| instruction.parent.is_some())
-            .map(|(id, _)| id)
+        self.live.iter().map(|(id, _)| id)
     }
 
     /// The live values, oldest first.
@@ -77,6 +74,9 @@ impl Module {
 
     /// The values that a workgroup's size or an array's length is. No use list records that.
     pub(crate) fn sizing_values(&self) -> FxHashSet<ValueId> {
+        if self.block_instructions(self.root).all(|it| self[it].opcode == Opcode::Var) {
+            return FxHashSet::default();
+        }
         let sizes =
             self.functions().filter_map(|function| self[function].workgroup_size()).flatten();
         let lengths =
@@ -89,7 +89,12 @@ impl Module {
 
     /// The live instructions that pass a test, as a list that outlasts edits.
     pub(crate) fn instructions_where(&self, test: impl Fn(Opcode) -> bool) -> Vec<InstructionId> {
-        self.instructions().filter(|&instruction| test(self[instruction].opcode)).collect()
+        self.live.iter().filter(|&(_, &opcode)| test(opcode)).map(|(id, _)| id).collect()
+    }
+
+    /// Whether any live instruction passes a test.
+    pub(crate) fn has_any(&self, test: impl Fn(Opcode) -> bool) -> bool {
+        self.live.values().any(|&opcode| test(opcode))
     }
 
     /// The calls in a function, each with its callee.
@@ -106,6 +111,9 @@ impl Module {
     /// # Errors
     /// A call that closes a cycle, if the module has recursion.
     pub fn dependency_order(&self) -> Result<Vec<FunctionId>, InstructionId> {
+        if !self.has_any(|opcode| opcode == Opcode::Call) {
+            return Ok(self.functions().collect());
+        }
         let (mut order, mut finished) = (Vec::new(), ArenaMap::new());
         for root in self.functions() {
             if finished.contains_idx(root) {
@@ -135,7 +143,7 @@ impl Module {
 
     /// A function, and then all that it calls, directly or not.
     pub(crate) fn reachable(&self, function: FunctionId) -> Vec<FunctionId> {
-        if self.functions().all(|other| other == function) {
+        if !self.has_any(|opcode| opcode == Opcode::Call) {
             return vec![function];
         }
         let (mut found, mut seen) = (vec![function], FxHashSet::from_iter([function]));
@@ -231,6 +239,15 @@ impl Module {
         instruction: InstructionId,
     ) -> impl Iterator<Item = InstructionId> {
         std::iter::successors(self.enclosing(instruction), |&statement| self.enclosing(statement))
+    }
+
+    /// The function that a live instruction is in, unless that is in the root block.
+    pub(crate) fn function_of(&self, instruction: InstructionId) -> Option<FunctionId> {
+        let outermost = self.ancestors(instruction).last().unwrap_or(instruction);
+        match self[self[outermost].parent?].owner {
+            Owner::Function(function) => Some(function),
+            _ => None,
+        }
     }
 
     /// The statement that an exit leaves or continues, if it is in one that it may.

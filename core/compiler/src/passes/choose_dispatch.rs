@@ -6,7 +6,7 @@ use attrium_defs::{Config, Opcode, device, kernel, var};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::graph::walk::{Event, walk};
-use crate::ir::{AddressSpace, FunctionId, InstructionId, Module, ValueId};
+use crate::ir::{AddressSpace, FunctionId, Module, ValueId};
 use crate::{Diagnostic, Error};
 
 #[derive(attrium::View)]
@@ -72,10 +72,8 @@ impl Options {
 
 /// The most bytes of variables that one lane has live at once, with those of its callers.
 fn pressure(module: &Module, entry: FunctionId) -> Result<u64, Diagnostic> {
-    let is_local = |it: InstructionId| {
-        module[it].opcode == Opcode::Var && module[it].parent != Some(module.root)
-    };
-    if !module.instructions().any(is_local) {
+    let variables = module.instructions_where(|opcode| opcode == Opcode::Var);
+    if variables.into_iter().all(|it| module[it].parent == Some(module.root)) {
         return Ok(private_bytes(module));
     }
     let mut peaks = FxHashMap::default();

@@ -6,7 +6,7 @@ use crate::ir::{Annotation, Instruction, Module};
 
 pub(super) fn run(module: &mut Module) {
     let sizing = module.sizing_values();
-    let mut candidates: Vec<_> = module.instructions().collect();
+    let mut candidates = module.instructions_where(|opcode| opcode.attrs().get(op::PURE));
     while let Some(id) = candidates.pop() {
         let instruction = &module[id];
         let is_unused = instruction

@@ -1,6 +1,7 @@
 //! Works out the attributes that are facts about the code, and then checks the registry's rules.
 
 use attrium_defs::{Attr, Config, device, kernel, op};
+use rustc_hash::FxHashSet;
 
 use crate::ir::{AddressSpace, FunctionId, Module, TypeId};
 use crate::validate::broken_rules;
@@ -35,10 +36,10 @@ fn workgroup_memory(
     entry: FunctionId,
     options: &Options,
 ) -> Result<(), attrium::Error> {
-    let shared = module
-        .variables_reached(entry)
-        .into_iter()
-        .filter(|&(_, space, _)| space == AddressSpace::Workgroup);
+    let is_shared = |&(_, space, _): &(_, AddressSpace, _)| space == AddressSpace::Workgroup;
+    let has_any = module.module_variables().any(|it| is_shared(&it));
+    let reached = if has_any { module.variables_reached(entry) } else { Vec::new() };
+    let shared = reached.into_iter().filter(is_shared);
     let bytes = shared
         .map(|(.., ty)| module.types.facts(ty))
         .fold(0u64, |end, facts| end.next_multiple_of(facts.align) + facts.size);
@@ -53,12 +54,11 @@ fn barriers(
     entry: FunctionId,
     options: &Options,
 ) -> Result<(), attrium::Error> {
-    let mut code = module
-        .reachable(entry)
+    let reached: FxHashSet<_> = module.reachable(entry).into_iter().collect();
+    let barriers = module.instructions_where(|opcode| !opcode.attrs().get(op::BARRIER).is_empty());
+    let barrier = barriers
         .into_iter()
-        .flat_map(|function| module.nested_instructions(module[function].body));
-    let barrier = code.find(|&it| !module[it].opcode.attrs().get(op::BARRIER).is_empty());
-    drop(code);
+        .find(|&it| module.function_of(it).is_some_and(|it| reached.contains(&it)));
     if let Some(barrier) = barrier.filter(|_| options.no_barrier) {
         module.warnings.push(
             Diagnostic::warning(

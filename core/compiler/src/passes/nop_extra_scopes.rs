@@ -7,7 +7,8 @@ use crate::ir::{InstructionId, Module, Position};
 
 pub(super) fn run(module: &mut Module) {
     let is_scope = |it: InstructionId| module[it].opcode == Opcode::Scope;
-    if !module.instructions().any(|it| is_scope(it) && module.enclosing(it).is_some_and(is_scope)) {
+    let scopes = module.instructions_where(|opcode| opcode == Opcode::Scope);
+    if !scopes.into_iter().any(|it| module.enclosing(it).is_some_and(is_scope)) {
         return;
     }
     for function in module.functions().collect::<Vec<_>>() {

@@ -90,8 +90,7 @@ impl Emitter<'_> {
             "module variables, with the built-in ones",
         )?;
         // A barrier orders only the buffers that are coherent.
-        let has_barrier =
-            module.instructions().any(|it| module[it].opcode == Opcode::StorageBarrier);
+        let has_barrier = module.has_any(|opcode| opcode == Opcode::StorageBarrier);
         for (pointer, space, stored) in module.module_variables() {
             let id = self
                 .module_variable(pointer, space, stored)

@@ -6,7 +6,7 @@ mod rules;
 mod structure;
 mod typing;
 
-use attrium_defs::Property;
+use attrium_defs::{Opcode, Property};
 use rustc_hash::FxHashSet;
 
 use crate::ir::{Module, TypeId};
@@ -72,15 +72,13 @@ pub(crate) fn broken_rules(module: &Module) -> Vec<Diagnostic> {
             report(function.attrs.validate(device), function.span);
         }
     }
-    let bodies =
-        module.functions().map(|function| (module[function].body, &module[function].attrs));
-    for (block, kernel) in bodies.chain([(module.root, &module.config.kernel)]) {
-        for instruction in module.nested_instructions(block).map(|it| &module[it]) {
-            if let Some(attrs) = instruction.variable_attrs()
-                && last_variable.replace((attrs, kernel)) != Some((attrs, kernel))
-            {
-                report(attrs.validate(kernel, device), instruction.span);
-            }
+    for variable in module.instructions_where(|opcode| opcode == Opcode::Var) {
+        let kernel =
+            module.function_of(variable).map_or(&module.config.kernel, |it| &module[it].attrs);
+        if let Some(attrs) = module[variable].variable_attrs()
+            && last_variable.replace((attrs, kernel)) != Some((attrs, kernel))
+        {
+            report(attrs.validate(kernel, device), module[variable].span);
         }
     }
     faults
