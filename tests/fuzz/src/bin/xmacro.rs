@@ -5,4 +5,4 @@
 #[path = "../../../../macros/cli/src/import/xmacro/c/mod.rs"]
 mod c;
 
-libfuzzer_sys::fuzz_target!(|text: &str| _ = c::calls(text, &["X", "Y"], &[]));
+libfuzzer_sys::fuzz_target!(|text: &str| drop(c::calls(text, &["X", "Y"], &[])));
