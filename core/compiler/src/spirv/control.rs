@@ -7,9 +7,9 @@ use smallvec::SmallVec;
 use super::code::Code;
 use super::writer::{check_limit, check_operands};
 use super::{Emitter, Result};
-use crate::ir::{Case, InstructionId, Number, Operand, ValueId};
+use crate::ir::{Case, InstructionId, Number, Operand, Scalar, ValueId};
 
-/// The labels of an `if`, a `switch` or a `loop`.
+/// The labels of a statement. A `scope` that runs to its end has none.
 pub(super) struct Statement {
     /// One for each of its blocks. A loop's first is its header.
     blocks: SmallVec<[Word; 2]>,
@@ -29,7 +29,8 @@ pub(super) struct Join {
 impl Emitter<'_> {
     pub(super) fn statement(&mut self, id: InstructionId) -> Result {
         let source = &self.module[id];
-        if source.opcode == Opcode::Scope {
+        let last = source.blocks.first().and_then(|&block| self.module[block].last);
+        if last.is_some_and(|exit| self.module[exit].opcode == Opcode::ExitScope) {
             return Ok(());
         }
         let labels = Statement {
@@ -38,6 +39,11 @@ impl Emitter<'_> {
         };
         if source.opcode == Opcode::Loop {
             self.branch(labels.blocks[0], &source.operands)?;
+        } else if source.opcode == Opcode::Scope {
+            // It is left for somewhere else. As a merge block, what follows stays in its loop.
+            let always = self.splat(1, Scalar::Bool, 1)?;
+            self.effect(Op::SelectionMerge, &[labels.merge, SelectionControl::NONE.bits()]);
+            self.effect(Op::BranchConditional, &[always, labels.blocks[0], labels.merge]);
         } else {
             let mut operands = vec![self.operand(source.operands[0])?];
             let op = if source.opcode == Opcode::If { Op::BranchConditional } else { Op::Switch };
@@ -101,19 +107,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn leave(&mut self, statement: InstructionId) -> Result {
-        let source = &self.module[statement];
-        let merge = match self.body.statements.remove(&statement) {
-            Some(labels) => labels.merge,
-            None if self.module[source.blocks[0]]
-                .last
-                .is_some_and(|exit| self.module[exit].opcode == Opcode::ExitScope) =>
-            {
-                return Ok(());
-            }
-            // The scope was left for somewhere else, so nothing reaches what follows it.
-            None => self.out.id(),
-        };
-        self.start_join(merge, &source.results)
+        let Some(labels) = self.body.statements.remove(&statement) else { return Ok(()) };
+        self.start_join(labels.merge, &self.module[statement].results)
     }
 
     pub(super) fn exit(&mut self, id: InstructionId) -> Result {
