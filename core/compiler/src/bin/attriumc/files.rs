@@ -38,11 +38,12 @@ pub(crate) fn print(bytes: &[u8]) -> Result<(), Reported> {
 
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Reported> {
     let replace = || {
-        let mut file = atomic_write_file::AtomicWriteFile::open(
-            fs::canonicalize(path).as_deref().unwrap_or(path),
-        )?;
+        let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+        let folder = path.parent().unwrap_or(&path);
+        // Unlike tempfile's own, this gets the permissions of any new file.
+        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
         file.write_all(bytes)?;
-        file.commit()
+        Ok(file.into_temp_path().persist(&path)?)
     };
     // A device or a pipe is written to, not replaced.
     let outcome = if path.exists() && !path.is_file() { fs::write(path, bytes) } else { replace() };
