@@ -70,6 +70,7 @@ fn peers(path: &Path) -> String {
             let (implies, members) =
                 (implies.collect::<Vec<_>>().join(","), members(tables, ty.members));
             calls += &format!("sets!(table, name, {ident}, {members}, [{implies}]);");
+            // In a listed registry, the longest list of names may be a group's.
             if group.size() > attributes.entries.len()
                 && !path.starts_with(env::var_os("OUT_DIR").unwrap())
             {

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use attrium_codegen::Disk;
 
-use crate::project::{Cost, Project};
+use crate::cost::ROUNDS;
+use crate::project::Project;
 use crate::{Table, seeded};
 
 /// The members of an enum, with the first renamed in each round.
@@ -52,13 +53,12 @@ pub fn cold(table: &mut Table) {
         let projects = [Project::of_attrium(), Project::of_peers()];
         projects[0].write("registry.toml", &registry(35, 0));
         projects[1].write("src/lib.rs", &derived(35, 0));
-        let [ours, theirs] = projects.map(|project| {
-            Cost::best(|_| {
-                project.cargo("clean");
-                project.cargo("build")
-            })
-        });
-        table.compare(work, ours.cpu_seconds, "enumset, strum and phf", theirs.cpu_seconds);
+        let mut best = [f64::MAX; 2];
+        for at in (0..2).cycle().take(2 * ROUNDS) {
+            projects[at].cargo("clean");
+            best[at] = best[at].min(projects[at].cargo("build").cpu_seconds);
+        }
+        table.compare(work, best[0], "enumset, strum and phf", best[1]);
     }
 }
 

@@ -1,8 +1,7 @@
 //! What ten times the definitions cost `attrium check` and the macro.
 
-use std::process::Command;
-
-use crate::project::{Cost, Project, checkout};
+use crate::cost::Cost;
+use crate::project::{Project, checkout};
 use crate::table::{duration, scratch};
 use crate::{Table, seeded};
 
@@ -55,7 +54,7 @@ pub fn measure(table: &Table) -> Vec<String> {
     let steps: Vec<_> =
         steps.filter(|(what, _)| table.wants(&format!("growth of {what}"))).collect();
     if !steps.is_empty() {
-        let mut cargo = Command::new(env!("CARGO"));
+        let mut cargo = Cost::command(env!("CARGO"));
         cargo.args(["install", "--quiet", "--locked", "--force", "--path", "macros/cli", "--root"]);
         Cost::of(cargo.arg(scratch()).current_dir(checkout()));
     }
@@ -65,7 +64,7 @@ pub fn measure(table: &Table) -> Vec<String> {
             let file = scratch().join("growth.toml");
             std::fs::write(&file, text).unwrap();
             Cost::best(|_| {
-                Cost::of(Command::new(scratch().join("bin/attrium")).arg("check").arg(&file))
+                Cost::of(Cost::command(scratch().join("bin/attrium")).arg("check").arg(&file))
             })
         });
         let expansion = texts.map(|text| {

@@ -3,6 +3,7 @@
 //! An argument keeps it to the rows that have that text.
 
 mod builds;
+mod cost;
 mod growth;
 #[macro_use]
 mod lookup;
@@ -24,6 +25,9 @@ mod subjects {
 use table::Table;
 
 fn main() {
+    if cost::launch().is_some() {
+        return;
+    }
     let mut table = Table::new(std::env::args().nth(1).unwrap_or_default());
     subjects::ALL.iter().for_each(|(name, _, measure)| measure(&mut table, name));
     stores::read(&mut table);

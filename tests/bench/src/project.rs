@@ -1,43 +1,13 @@
-//! Running Cargo on a user's crate, and what a process costs.
+//! Running Cargo on a user's crate.
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::Instant;
 
-use wait4::Wait4;
-
-use crate::table::{ROUNDS, scratch};
+use crate::cost::{Cost, ROUNDS};
+use crate::table::scratch;
 
 pub fn checkout() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
-}
-
-/// What a process and its children took.
-#[derive(Clone, Copy)]
-pub struct Cost {
-    pub seconds: f64,
-    pub cpu_seconds: f64,
-    pub peak_bytes: f64,
-}
-
-impl Cost {
-    pub fn of(command: &mut Command) -> Self {
-        let start = Instant::now();
-        #[expect(clippy::zombie_processes, reason = "`wait4` waits")]
-        let used = command.stdout(Stdio::null()).spawn().unwrap().wait4().unwrap();
-        assert!(used.status.success(), "{command:?} failed");
-        Self {
-            seconds: start.elapsed().as_secs_f64(),
-            cpu_seconds: (used.rusage.utime + used.rusage.stime).as_secs_f64(),
-            peak_bytes: used.rusage.maxrss as f64,
-        }
-    }
-
-    /// The fastest of some rounds.
-    pub fn best(round: impl FnMut(usize) -> Self) -> Self {
-        (0..ROUNDS).map(round).min_by(|a, b| a.seconds.total_cmp(&b.seconds)).unwrap()
-    }
 }
 
 pub struct Project(PathBuf);
@@ -75,7 +45,7 @@ impl Project {
     }
 
     pub fn cargo(&self, subcommand: &str) -> Cost {
-        let mut cargo = Command::new(env!("CARGO"));
+        let mut cargo = Cost::command(env!("CARGO"));
         cargo.args([subcommand, "--quiet", "--offline"]).current_dir(&self.0);
         // Cargo builds a dependency incrementally only if it is given by path, as attrium is here.
         cargo.args(["--config", "profile.dev.package.'*'.incremental = false"]);

@@ -21,9 +21,16 @@ pub fn cases(size: usize) -> Vec<(Vec<usize>, Vec<usize>, usize)> {
     (0..SETS).map(case).collect()
 }
 
+/// Takes eight cases at a time, or where the loop falls in a cache line would decide the race.
 pub fn routine<C, T>(cases: &[C], work: impl Fn(&C) -> T) -> impl FnMut(&mut Bencher<'_>) {
     move |bencher| {
-        bencher.iter(|| black_box(cases).iter().for_each(|case| _ = black_box(work(case))))
+        bencher.iter(|| {
+            for eight in black_box(cases).as_chunks::<8>().0 {
+                for case in eight {
+                    black_box(work(case));
+                }
+            }
+        });
     }
 }
 

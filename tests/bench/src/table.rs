@@ -6,7 +6,7 @@ use std::time::Duration;
 use criterion::{Bencher, Criterion};
 
 /// Each is timed in turn, this many times, and keeps its best, so a busy moment favours neither.
-pub const ROUNDS: usize = 3;
+const ROUNDS: usize = 9;
 
 pub struct Table {
     filter: String,
@@ -27,8 +27,8 @@ impl Table {
     pub fn new(filter: String) -> Self {
         let criterion = Criterion::default()
             .output_directory(&scratch())
-            .warm_up_time(Duration::from_millis(50))
-            .measurement_time(Duration::from_millis(200))
+            .warm_up_time(Duration::from_millis(10))
+            .measurement_time(Duration::from_millis(80))
             .sample_size(20)
             .nresamples(1001);
         Self { filter, criterion, runs: 0, rows: Vec::new() }
