@@ -5,7 +5,7 @@ use std::hint::black_box;
 use criterion::Bencher;
 
 /// Too many for the branch predictor to learn.
-pub const PROBES: usize = 1 << 14;
+pub const PROBES: usize = 1 << 16;
 
 /// Shuffled names, in one buffer as a lexer has them. A miss has one byte changed.
 pub fn probes(names: &[&str], is_hit: bool) -> String {
