@@ -19,8 +19,13 @@ macro_rules! pages {
 pages! {
     readme "README.md"
     code_map "docs/code-map.md"
+    compiler "docs/compiler.md"
     configuration "docs/configuration.md"
+    definitions "docs/definitions.md"
     format "docs/format.md"
+    ir "docs/ir.md"
+    maintainers "docs/maintainers.md"
+    performance "docs/performance.md"
     pipelines "docs/pipelines.md"
     rust "docs/rust.md"
     storage "docs/storage.md"
