@@ -43,7 +43,6 @@ pub fn launch() -> Option<()> {
     let mut args = std::env::args_os().skip(1);
     args.next().filter(|first| first == LAUNCH)?;
     let start = Instant::now();
-    #[expect(clippy::zombie_processes, reason = "`wait4` waits")]
     let mut child = Command::new(args.next()?).args(args).stdout(Stdio::null()).spawn().unwrap();
     let used = child.wait4().unwrap();
     assert!(used.status.success());
