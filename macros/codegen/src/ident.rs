@@ -12,6 +12,9 @@ const KEYWORDS: &[&str] = &[
 /// The types that every registry has.
 pub const RESERVED_TYPES: &[&str] = &["Attr", "Config", "Target", "Pass", "Pipeline"];
 
+/// A scope's module of this name would hide the crate from the macro's own call.
+pub const RESERVED_MODULE: &str = "attrium";
+
 /// The constant that every generated enum has.
 pub const RESERVED_VARIANT: &str = "ALL";
 

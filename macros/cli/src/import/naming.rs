@@ -49,7 +49,7 @@ impl Names {
     }
 
     pub(super) fn of_scopes() -> Self {
-        Self::new(&[ident::module], &[])
+        Self::new(&[ident::module], &[ident::RESERVED_MODULE])
     }
 
     /// Claims the name that is nearest to `foreign`, and notes if that isn't `foreign` itself.
@@ -128,5 +128,6 @@ mod tests {
         let idents = ["NumGRF", "NumGrf", "numGRF", "ALL", "_"].map(|name| names.ident(name));
         let wanted = [None, Some("NumGrf_2"), Some("numGRF_3"), Some("ALL_2"), Some("__2")];
         assert_eq!(idents, wanted.map(|ident| ident.map(String::from)));
+        assert_eq!(Names::of_scopes().ident("attrium").as_deref(), Some("attrium_2"));
     }
 }

@@ -10,7 +10,7 @@ use crate::model::{Header, Located, Text};
 impl Checker<'_, '_> {
     pub(super) fn scopes(&mut self) -> Namespace {
         let scopes = &self.model.scopes;
-        let mut modules = Identifiers::reserving(&["attrium"]);
+        let mut modules = Identifiers::reserving(&[ident::RESERVED_MODULE]);
         let names =
             self.namespace("scope", scopes.iter().map(|scope| &scope.header), |_, header, log| {
                 let module = ident::module(header.ident_source().value);
