@@ -61,7 +61,7 @@ impl<C: Configuration> ConfigArgs<C> {
             .flags
             .list_attributes
             .then(|| listing::attributes(tables, Reach::configuration(tables)));
-        let targets = self.flags.list_targets.then(|| listing::targets(tables, tables.targets()));
+        let targets = self.flags.list_targets.then(|| listing::targets(tables));
         [attributes, targets]
             .into_iter()
             .flatten()

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use annotate_snippets::{Group, Level, Renderer};
+use attrium_codegen::Diagnostics;
 
 /// The command has failed, and has said why.
 pub(crate) struct Failed;
@@ -24,6 +25,13 @@ pub(crate) fn print(text: &str) -> Outcome {
 /// Writes a line to standard error, with its colours if that is a terminal.
 pub(crate) fn say(line: &str) {
     _ = writeln!(anstream::stderr(), "{line}");
+}
+
+/// Shows a registry's errors, and its warnings if asked.
+pub(crate) fn report(diagnostics: &Diagnostics, with_warnings: bool) {
+    for diagnostic in diagnostics.styled(with_warnings) {
+        say(&format!("{diagnostic}\n"));
+    }
 }
 
 pub(crate) fn fail(message: impl Display) -> Failed {

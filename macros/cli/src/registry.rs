@@ -20,8 +20,6 @@ pub(crate) fn load_with_paths(path: &Path) -> Outcome<(Tables, Vec<PathBuf>)> {
 
 pub(crate) fn load_showing(path: &Path, with_warnings: bool) -> attrium_codegen::Outcome {
     let outcome = attrium_codegen::load(path, &Disk(Path::new("")));
-    for diagnostic in outcome.diagnostics.styled(with_warnings) {
-        console::say(&format!("{diagnostic}\n"));
-    }
+    console::report(&outcome.diagnostics, with_warnings);
     outcome
 }

@@ -46,11 +46,11 @@ pub fn attributes(tables: &Tables, reach: Reach) -> String {
     columns(&rows)
 }
 
-pub fn targets(tables: &Tables, ids: impl Iterator<Item = u16>) -> String {
-    let rows = ids.map(|id| {
+/// The targets that can be selected.
+pub fn targets(tables: &Tables) -> String {
+    let rows = tables.targets().map(|id| {
         let entry = tables.entry(tables.get(root::TARGET_NAMES), id);
-        let mark = if tables.target(id).is_abstract { " (abstract)" } else { "" };
-        [[tables.str(entry.name), mark].concat(), summary(tables, entry)]
+        [tables.str(entry.name).into(), summary(tables, entry)]
     });
     columns(&[["TARGET", "DOC"].map(String::from)].into_iter().chain(rows).collect::<Vec<_>>())
 }

@@ -84,11 +84,7 @@ impl Files {
 
         let outcome = attrium_codegen::load(Path::new("(imported)"), &OneFile(&toml));
         if outcome.tables.is_none() {
-            outcome
-                .diagnostics
-                .styled(false)
-                .iter()
-                .for_each(|it| console::say(&format!("{it}\n")));
+            console::report(&outcome.diagnostics, false);
             return Err(refuse("the definitions that it gives are invalid".into()));
         }
         notes.iter().for_each(console::warn);
