@@ -210,3 +210,18 @@ fn an_empty_source_is_neither_shown_nor_overwritten() {
     assert_eq!(attriumc(folder.path(), "k.wgsl --emit ir -o ./k.wgsl").status, 2);
     assert_eq!(fs::read(folder.path().join("k.wgsl")).unwrap(), b"");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_replaced_output_file_keeps_its_permissions() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = tempfile::tempdir().unwrap();
+    let output = folder.path().join("out.spv");
+    fs::copy(root().join("kernels/saxpy.wgsl"), folder.path().join("in.wgsl")).unwrap();
+    fs::write(&output, "").unwrap();
+    fs::set_permissions(&output, fs::Permissions::from_mode(0o600)).unwrap();
+    assert_eq!(attriumc(folder.path(), "in.wgsl -o out.spv").status, 0);
+    let replaced = fs::metadata(output).unwrap();
+    assert_eq!((replaced.len() > 0, replaced.permissions().mode() & 0o777), (true, 0o600));
+}

@@ -43,6 +43,9 @@ pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<(), Reported> {
         // Unlike tempfile's own, this gets the permissions of any new file.
         let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
         file.write_all(bytes)?;
+        if let Ok(existing) = fs::metadata(&path) {
+            file.as_file().set_permissions(existing.permissions())?;
+        }
         Ok(file.into_temp_path().persist(&path)?)
     };
     // A device or a pipe is written to, not replaced.
