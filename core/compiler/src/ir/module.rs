@@ -1,22 +1,20 @@
-//! The module, after Tint's: the arenas, the root block, the properties and the debugging switches.
+//! The module, after Tint's: the arenas that own a program, and indexing them by handle.
 
 use std::fmt;
 use std::ops::{Index, IndexMut};
 
 use attrium::Set;
-use attrium_defs::{Config, Opcode, Pass, Property};
+use attrium_defs::{Config, Opcode, Property};
 use indexmap::IndexSet;
 use la_arena::{Arena, ArenaMap};
 use rustc_hash::FxBuildHasher;
 
+use super::hooks::{DumpHook, InternalErrorHook};
 use super::{
-    Annotation, Block, BlockId, Constant, ConstantId, Function, FunctionId, Instruction,
-    InstructionId, Operand, Owner, Scalar, Type, TypeId, Types, Value, ValueId,
+    Block, BlockId, Constant, ConstantId, Function, FunctionId, Instruction, InstructionId, Owner,
+    Type, TypeId, Types, Value, ValueId,
 };
-use crate::{Diagnostic, Error, Span};
-
-type DumpHook = Box<dyn Fn(Pass, &Module) + Send + Sync>;
-type InternalErrorHook = Box<dyn Fn(&Error) + Send + Sync>;
+use crate::Diagnostic;
 
 /// A program, with the configuration that it is compiled under.
 ///
@@ -97,16 +95,6 @@ impl Module {
         &self.warnings
     }
 
-    /// Has `dump` called with the module after each pass.
-    pub fn dump_after_each_pass(&mut self, dump: impl Fn(Pass, &Module) + Send + Sync + 'static) {
-        self.dump = Some(Box::new(dump));
-    }
-
-    /// Has `report` called with each internal compiler error, before the error is returned.
-    pub fn on_internal_error(&mut self, report: impl Fn(&Error) + Send + Sync + 'static) {
-        self.internal_error = Some(Box::new(report));
-    }
-
     /// The block of module-level declarations.
     pub fn root(&self) -> BlockId {
         self.root
@@ -120,67 +108,6 @@ impl Module {
     /// The module's types, to add to.
     pub fn types_mut(&mut self) -> &mut Types {
         &mut self.types
-    }
-
-    /// The type of a value or a constant.
-    pub fn type_of(&self, operand: impl Into<Operand>) -> TypeId {
-        match operand.into() {
-            Operand::Value(value) => self[value].ty,
-            Operand::Constant(constant) => self[constant].ty,
-        }
-    }
-
-    /// The number and type of the elements of an operand that is a scalar or a vector.
-    pub(crate) fn shape_of(&self, operand: impl Into<Operand>) -> Option<(u8, Scalar)> {
-        self.types.shape(self.type_of(operand))
-    }
-
-    /// The value that an instruction defines, if it defines exactly one.
-    pub fn result(&self, instruction: InstructionId) -> Option<ValueId> {
-        match self[instruction].results[..] {
-            [result] => Some(result),
-            _ => None,
-        }
-    }
-
-    /// Names a value, or with `None` clears its name.
-    pub fn set_name(&mut self, value: ValueId, name: Option<&str>) {
-        self.values[value].name = name.map(Box::from);
-    }
-
-    /// Where a value came from: its own span, or else its owner's.
-    pub fn span(&self, value: ValueId) -> Option<Span> {
-        self[value].span.or_else(|| self.owner_span(self[value].definition.owner()))
-    }
-
-    pub(crate) fn owner_span(&self, owner: Owner) -> Option<Span> {
-        match owner {
-            Owner::Module => None,
-            Owner::Function(function) => self[function].span,
-            Owner::Instruction(instruction) => self[instruction].span,
-        }
-    }
-
-    /// Gives a value a span of its own, or with `None` clears it.
-    pub fn set_span(&mut self, value: ValueId, span: Option<Span>) {
-        self.values[value].span = span;
-    }
-
-    /// Gives an instruction a span, or with `None` clears it.
-    pub fn set_instruction_span(&mut self, instruction: InstructionId, span: Option<Span>) {
-        self.instructions[instruction].span = span;
-    }
-
-    /// Gives a value the name, span and annotations of another.
-    pub(crate) fn copy_notes(&mut self, from: ValueId, to: ValueId) {
-        let notes = (self[from].name.clone(), self[from].span, self[from].annotations.clone());
-        let to = &mut self.values[to];
-        (to.name, to.span, to.annotations) = notes;
-    }
-
-    /// Adds an annotation to a variable, an override or a parameter.
-    pub fn annotate(&mut self, value: ValueId, annotation: Annotation) {
-        self.values[value].annotations.push(annotation);
     }
 }
 

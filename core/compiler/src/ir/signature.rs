@@ -1,9 +1,9 @@
-//! Reads the opcode table's signatures and SPIR-V numbers.
+//! Matches operands against the signatures in the opcode table.
 
-use attrium_defs::{Opcode, OperandShape, ScalarClass, op};
+use attrium_defs::{Opcode, OperandShape, op};
 use smallvec::SmallVec;
 
-use super::{Instruction, Module, Operand, Scalar, Type, TypeId};
+use super::{Module, Operand, Scalar, TypeId};
 
 /// What the `T` of a signature stands for in one instruction.
 #[derive(Clone, Copy)]
@@ -24,7 +24,7 @@ impl Binding {
         let (lanes, scalar) = if term == "T" {
             module.shape_of(operand)?
         } else {
-            (1, atomic_behind(module, operand)?)
+            (1, module.atomic_behind(operand)?)
         };
         let fits = match columns.get(op::SHAPE) {
             OperandShape::Any => true,
@@ -48,14 +48,6 @@ impl Binding {
             name => (1, Scalar::from_name(name)?),
         };
         Some(module.types.shaped(lanes, scalar))
-    }
-}
-
-/// The integer in the atomic that an operand points to.
-pub(crate) fn atomic_behind(module: &Module, pointer: Operand) -> Option<Scalar> {
-    match module[module.types.pointee(module.type_of(pointer))?.1] {
-        Type::Atomic(scalar) => Some(scalar),
-        _ => None,
     }
 }
 
@@ -92,48 +84,4 @@ pub(crate) fn describe(opcode: Opcode) -> String {
         text += &format!(", where T is {shape} with {} elements", classes.join(" or "));
     }
     text
-}
-
-/// The element type that decides which SPIR-V instruction an instruction becomes.
-pub(crate) fn deciding_scalar(module: &Module, instruction: &Instruction) -> Option<Scalar> {
-    let &first = instruction.operands.first()?;
-    module.shape_of(first).map(|(_, scalar)| scalar).or_else(|| atomic_behind(module, first))
-}
-
-/// The number of the SPIR-V instruction that does the same, if the table has one for these types.
-pub(crate) fn spirv_number(module: &Module, instruction: &Instruction) -> Option<u32> {
-    let columns = instruction.opcode.attrs();
-    let mut number = columns.get(op::SPIRV);
-    if let Some(scalar) = deciding_scalar(module, instruction) {
-        let widths = columns.get(op::WIDTHS);
-        if !widths.is_empty() && !widths.contains(&(scalar.bits() as u8)) {
-            return None;
-        }
-        number = number.max(match scalar.class() {
-            ScalarClass::Bool => columns.get(op::ON_BOOL),
-            ScalarClass::Signed => columns.get(op::ON_SIGNED),
-            ScalarClass::Unsigned => columns.get(op::ON_UNSIGNED),
-            ScalarClass::Float => columns.get(op::ON_FLOAT),
-        });
-    }
-    (number != 0).then_some(number.into())
-}
-
-/// The type of a `matrix_mul`, if it takes these types.
-pub(crate) fn matrix_product(left: &Type, right: &Type) -> Option<Type> {
-    match (left, right) {
-        (&Type::Matrix(inner, rows, a), &Type::Matrix(columns, other, b))
-            if (inner, a) == (other, b) =>
-        {
-            Some(Type::Matrix(columns, rows, a))
-        }
-        (&Type::Matrix(inner, rows, a), &Type::Vector(other, b)) if (inner, a) == (other, b) => {
-            Some(Type::Vector(rows, a))
-        }
-        (&Type::Vector(inner, a), &Type::Matrix(columns, other, b)) if (inner, a) == (other, b) => {
-            Some(Type::Vector(columns, a))
-        }
-        (Type::Matrix(.., a), Type::Scalar(b)) if a == b => Some(left.clone()),
-        _ => None,
-    }
 }

@@ -37,6 +37,31 @@ pub enum Type {
     Opaque(Opaque),
 }
 
+impl Type {
+    /// The type of a `matrix_mul`, if it takes this type and `right`.
+    pub(crate) fn matrix_product(&self, right: &Self) -> Option<Self> {
+        match (self, right) {
+            (&Self::Matrix(inner, rows, a), &Self::Matrix(columns, other, b))
+                if (inner, a) == (other, b) =>
+            {
+                Some(Self::Matrix(columns, rows, a))
+            }
+            (&Self::Matrix(inner, rows, a), &Self::Vector(other, b))
+                if (inner, a) == (other, b) =>
+            {
+                Some(Self::Vector(rows, a))
+            }
+            (&Self::Vector(inner, a), &Self::Matrix(columns, other, b))
+                if (inner, a) == (other, b) =>
+            {
+                Some(Self::Vector(columns, a))
+            }
+            (Self::Matrix(.., a), Self::Scalar(b)) if a == b => Some(self.clone()),
+            _ => None,
+        }
+    }
+}
+
 /// The number of elements in an array.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

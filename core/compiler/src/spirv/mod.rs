@@ -7,6 +7,7 @@ mod convert;
 mod function;
 mod interface;
 mod memory;
+mod numbers;
 mod operations;
 mod types;
 mod writer;

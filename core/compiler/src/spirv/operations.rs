@@ -4,11 +4,9 @@ use attrium_defs::{Feature, Opcode, OpcodeRole, Pass, SubgroupUse, op};
 use rspirv::spirv::{Capability, GroupOperation, MemorySemantics, Op, Scope, Word};
 use smallvec::SmallVec;
 
-use super::{Emitter, Result, can_be_passed, not_lowered};
+use super::{Emitter, Result, can_be_passed, not_lowered, numbers};
 use crate::Diagnostic;
-use crate::ir::{
-    AddressSpace, Instruction, InstructionId, Operand, Scalar, Type, TypeId, signature,
-};
+use crate::ir::{AddressSpace, Instruction, InstructionId, Operand, Scalar, Type, TypeId};
 
 impl Emitter<'_> {
     pub(super) fn instruction(&mut self, id: InstructionId) -> Result {
@@ -100,8 +98,7 @@ impl Emitter<'_> {
 
     fn tabled(&mut self, source: &Instruction) -> Result {
         let (module, columns) = (self.module, source.opcode.attrs());
-        let number =
-            signature::spirv_number(module, source).ok_or_else(|| self.no_number(source))?;
+        let number = numbers::spirv_number(module, source).ok_or_else(|| self.no_number(source))?;
         let mut operands = self.tabled_operands(source)?;
         let op = if columns.get(op::GLSL) {
             operands.insert_from_slice(0, &[self.out.glsl(), number]);
@@ -197,8 +194,7 @@ impl Emitter<'_> {
     }
 
     fn atomic_scope(&mut self, pointer: Operand) -> Result<Word> {
-        if matches!(signature::atomic_behind(self.module, pointer), Some(Scalar::I64 | Scalar::U64))
-        {
+        if matches!(self.module.atomic_behind(pointer), Some(Scalar::I64 | Scalar::U64)) {
             self.require(Feature::Int64Atomics, "a 64-bit atomic")?;
             self.out.capability(Capability::Int64Atomics as Word);
         }
@@ -210,7 +206,7 @@ impl Emitter<'_> {
     }
 
     fn no_number(&self, source: &Instruction) -> Diagnostic {
-        let (opcode, scalar) = (source.opcode, signature::deciding_scalar(self.module, source));
+        let (opcode, scalar) = (source.opcode, numbers::deciding_scalar(self.module, source));
         let what = format!("`{opcode}` on `{}`", scalar.map_or("this type", Scalar::name));
         match opcode {
             Opcode::Div | Opcode::Rem | Opcode::Shl | Opcode::Shr => {

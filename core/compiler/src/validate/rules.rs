@@ -116,7 +116,7 @@ impl Validator<'_> {
                     && ![a, b].contains(&Scalar::Bool)
             }
             (Opcode::MatrixMul, &[left, right], _) => {
-                signature::matrix_product(&types[left], &types[right]).as_ref() == Some(&types[to])
+                types[left].matrix_product(&types[right]).as_ref() == Some(&types[to])
             }
             (Opcode::Transpose, &[from], _) => {
                 matches!(types[from], Type::Matrix(m, n, it) if types[to] == Type::Matrix(n, m, it))

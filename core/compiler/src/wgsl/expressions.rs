@@ -204,7 +204,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn load(&mut self, pointer: Operand) -> Operand {
-        match signature::atomic_behind(self.b.module, pointer) {
+        match self.b.module.atomic_behind(pointer) {
             Some(_) => self.b.op(Opcode::AtomicLoad, [pointer]),
             None => self.b.load(pointer),
         }
@@ -280,10 +280,9 @@ impl Lowerer<'_> {
             (Opcode::Mul, Type::Scalar(_), &[scalar, matrix]) => {
                 return self.matrix_operation(opcode, &[matrix, scalar]);
             }
-            (Opcode::Mul, _, &[_, right]) => (
-                Opcode::MatrixMul,
-                signature::matrix_product(&first, &self.type_of(right)).unwrap_or(first),
-            ),
+            (Opcode::Mul, _, &[_, right]) => {
+                (Opcode::MatrixMul, first.matrix_product(&self.type_of(right)).unwrap_or(first))
+            }
             (Opcode::Transpose, &Type::Matrix(columns, rows, scalar), _) => {
                 (opcode, Type::Matrix(rows, columns, scalar))
             }

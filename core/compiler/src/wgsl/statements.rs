@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::Lowerer;
 use super::locals::Locals;
 use crate::Diagnostic;
-use crate::ir::{BlockId, Case, FunctionId, InstructionId, Operand, Position, Scalar, signature};
+use crate::ir::{BlockId, Case, FunctionId, InstructionId, Operand, Position, Scalar};
 use crate::nesting::descend;
 
 pub(super) fn lower_body<'a>(
@@ -194,7 +194,7 @@ impl<'a> Body<'_, 'a> {
             }
             Statement::Store { pointer, value } => {
                 let (pointer, value) = (self.operand(pointer)?, self.operand(value)?);
-                let is_atomic = signature::atomic_behind(self.l.b.module, pointer).is_some();
+                let is_atomic = self.l.b.module.atomic_behind(pointer).is_some();
                 self.l.b.effect(
                     if is_atomic { Opcode::AtomicStore } else { Opcode::Store },
                     [pointer, value],
