@@ -1,7 +1,7 @@
 //! Results on standard output, and messages on standard error.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::Write;
 
 use annotate_snippets::{Group, Level, Renderer};
 use attrium_codegen::Diagnostics;
@@ -13,13 +13,8 @@ pub(crate) type Outcome<T = ()> = Result<T, Failed>;
 
 /// Writes to standard output. A reader that has left, such as `head`, is no failure.
 pub(crate) fn print(text: &str) -> Outcome {
-    let mut stdout = io::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(fail(format!("can't write the output: {error}")))
-        }
-        _ => Ok(()),
-    }
+    attrium_output::print(text.as_bytes())
+        .map_err(|error| fail(format!("can't write the output: {error}")))
 }
 
 /// Writes a line to standard error, with its colours if that is a terminal.

@@ -1,11 +1,10 @@
 //! Where a command's text goes: standard output, a file, or a comparison with a file.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::fmt::Display;
+use std::fs;
+use std::path::PathBuf;
 
 use attrium_runtime::engine::toml::Text;
-use tempfile::NamedTempFile;
 
 use crate::console::{self, Outcome};
 
@@ -30,9 +29,13 @@ impl Destination {
     /// Writes `text`, which was made from the files `inputs`.
     pub(crate) fn deliver(&self, text: &str, inputs: &[PathBuf]) -> Outcome {
         let Some(path) = &self.output else { return console::print(text) };
-        replace(path, text, inputs).map_err(|error| {
-            console::fail(format!("`{}` can't be written: {error}", path.display()))
-        })
+        let fail = |why: &dyn Display| {
+            console::fail(format!("`{}` can't be written: {why}", path.display()))
+        };
+        if inputs.iter().any(|input| attrium_output::overwrites(path, input)) {
+            return Err(fail(&"it is one of the input files"));
+        }
+        attrium_output::write(path, text.as_bytes()).map_err(|error| fail(&error))
     }
 }
 
@@ -56,34 +59,6 @@ fn first_difference(found: &str, wanted: &str) -> Option<usize> {
     let pairs = found.as_str().lines().zip(wanted.lines());
     let same = pairs.take_while(|(found, wanted)| found == wanted).count();
     found.as_str().lines().ne(wanted.lines()).then_some(same + 1)
-}
-
-fn replace(path: &Path, text: &str, inputs: &[PathBuf]) -> io::Result<()> {
-    let existing = fs::metadata(path).ok();
-    // Renaming over a link or a device would destroy it.
-    let path = match &existing {
-        Some(existing) if existing.is_file() => path.canonicalize()?,
-        Some(_) => return fs::write(path, text),
-        None => path.to_owned(),
-    };
-    if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == path)) {
-        return Err(io::Error::other("it is one of the input files"));
-    }
-    let file = staged(&path, text)?;
-    if let Some(existing) = existing {
-        file.as_file().set_permissions(existing.permissions())?;
-    }
-    file.persist(&path)?;
-    Ok(())
-}
-
-/// A file beside `path` that holds all of `text`, ready to be renamed.
-pub(crate) fn staged(path: &Path, text: &str) -> io::Result<NamedTempFile> {
-    let folder = path.parent().unwrap_or(path);
-    // Unlike tempfile's own, this gets the permissions of any new file.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    file.as_file_mut().write_all(text.as_bytes())?;
-    Ok(file)
 }
 
 #[cfg(test)]

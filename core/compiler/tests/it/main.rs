@@ -10,6 +10,7 @@ mod graph;
 mod kernels;
 mod limits;
 mod module;
+mod output;
 mod programs;
 mod spirv;
 mod support;

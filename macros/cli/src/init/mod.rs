@@ -5,7 +5,6 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use crate::console::{self, Outcome};
-use crate::output;
 
 /// Write a small, commented registry.toml to start from
 #[derive(clap::Args)]
@@ -20,8 +19,7 @@ pub(crate) fn run(args: &Args) -> Outcome {
         console::fail(format!("the folder `{}` can't be made: {error}", folder.display()))
     })?;
     let path = folder.join("registry.toml");
-    let written = output::staged(&path, include_str!("starter.toml"))
-        .and_then(|file| Ok(file.persist_noclobber(&path)?));
+    let written = attrium_output::create(&path, include_bytes!("starter.toml"));
     let path = path.to_string_lossy();
     written.map_err(|error| match error.kind() {
         ErrorKind::AlreadyExists => {

@@ -69,3 +69,69 @@ fn a_closed_pipe_ends_every_command_quietly() {
         assert_eq!(finish(folder.command(command).stdout(writer), 0).stderr, "");
     }
 }
+
+/// Runs a shell script in the folder, with the command as `$0`.
+#[cfg(unix)]
+#[track_caller]
+fn shell(folder: &Folder, script: &str, status: i32) -> String {
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_attrium")]);
+    finish(shell.current_dir(folder.path("")).env("NO_COLOR", "1"), status).stderr
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_no_file_stays_and_its_file_is_made() {
+    use std::os::unix::fs::symlink;
+    let folder = Folder::empty();
+    std::fs::create_dir(folder.path("sub")).unwrap();
+    // A link's target starts at the link's own folder.
+    symlink("sub/inner", folder.path("link")).unwrap();
+    symlink("real", folder.path("sub/inner")).unwrap();
+    folder.run("schema -o link", 0);
+    assert!(folder.path("link").is_symlink() && folder.path("sub/inner").is_symlink());
+    assert_eq!(folder.read("sub/real"), folder.output("schema"));
+
+    symlink("cycle", folder.path("cycle")).unwrap();
+    folder.refuses("schema -o cycle", 1, "`cycle` can't be written");
+    assert!(folder.path("cycle").is_symlink());
+}
+
+#[cfg(unix)]
+#[test]
+fn an_open_descriptor_is_written_where_the_shell_left_it() {
+    let folder = Folder::empty();
+    let schema = folder.output("schema");
+    for script in [
+        "echo a > log; \"$0\" schema -o /dev/stdout >> log; echo z >> log",
+        "echo a > log; \"$0\" schema -o /dev/fd/3 3>> log; echo z >> log",
+        "{ echo a; \"$0\" schema -o /dev/stdout; echo z; } > log",
+        "{ echo a >&2; \"$0\" schema -o /dev/stderr; echo z >&2; } 2> log",
+    ] {
+        shell(&folder, script, 0);
+        assert!(folder.read("log") == format!("a\n{schema}z\n"), "{script}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_closed_pipe_is_no_failure_when_it_is_named() {
+    let folder = Folder::with("dsp.toml", DSP);
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    assert_eq!(finish(folder.command("doc dsp.toml -o /dev/stdout").stdout(writer), 0).stderr, "");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_failed_write_names_only_the_output_and_leaves_it_alone() {
+    let folder = Folder::with("out", "precious");
+    for (arguments, name) in
+        [("schema -o out", "out"), ("schema -o none/out", "none/out"), ("init", "registry.toml")]
+    {
+        let stderr = shell(&folder, &format!("trap '' XFSZ; ulimit -f 0; \"$0\" {arguments}"), 1);
+        assert!(stderr.contains(&format!("`{name}`")) && !stderr.contains(".tmp"), "{stderr}");
+    }
+    assert_eq!(folder.read("out"), "precious");
+    assert_eq!(folder.path("").read_dir().unwrap().count(), 1);
+}

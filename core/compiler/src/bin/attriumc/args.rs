@@ -6,7 +6,7 @@ use attrium::{ConfigArgs, Loader};
 use attrium_compiler::defs::{Config, Pass, compiler};
 use clap::builder::{PathBufValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser, ValueEnum};
+use clap::{ArgMatches, Command, CommandFactory, FromArgMatches, Parser, ValueEnum};
 
 /// Compiles a WGSL compute shader, or IR text, to SPIR-V for Vulkan 1.1.
 #[derive(Parser)]
@@ -83,7 +83,9 @@ fn pass_parser() -> impl TypedValueParser<Value = Pass> {
 impl Args {
     /// Reads the command line, or exits with status 2.
     pub(crate) fn parse_checked() -> Self {
-        let args = Self::parse();
+        let mut command = Self::command();
+        let matches = command.get_matches_mut();
+        let args = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
         let only_asks = args.output.is_none()
             && (args.config.listing().is_some() || !args.config.explain().is_empty());
         let fault = match args {
@@ -93,17 +95,26 @@ impl Args {
                 "SPIR-V is binary, so it needs -o OUT; or choose text with --emit"
             }
             _ if args.would_lose_source() => "OUT is the source file itself",
+            _ if args.would_lose_config(&command, &matches) => "OUT is one of the --config files",
             _ => return args,
         };
-        Self::command().error(ErrorKind::ArgumentConflict, fault).exit()
+        command.error(ErrorKind::ArgumentConflict, fault).exit()
     }
 
     /// Only IR text can take the place of what it came from.
     fn would_lose_source(&self) -> bool {
         let (Some(input), Some(output)) = (&self.input, &self.output) else { return false };
-        let is_same =
-            output.canonicalize().is_ok_and(|it| input.path.canonicalize().ok() == Some(it));
-        is_same && !matches!((input.language, self.emit), (Language::Ir, Emit::Ir))
+        attrium_output::overwrites(output, &input.path)
+            && !matches!((input.language, self.emit), (Language::Ir, Emit::Ir))
+    }
+
+    /// `ConfigArgs` doesn't tell which files it was given, so this asks clap.
+    fn would_lose_config(&self, command: &Command, matches: &ArgMatches) -> bool {
+        let Some(output) = &self.output else { return false };
+        let flag = command.get_arguments().find(|flag| flag.get_long() == Some("config"));
+        let id = flag.expect("`ConfigArgs` adds --config").get_id();
+        let Some(mut files) = matches.get_raw(id.as_str()) else { return false };
+        files.any(|file| attrium_output::overwrites(output, file.as_ref()))
     }
 
     /// The configuration's layers, with `--entry` and `--override` on top.
