@@ -20,9 +20,10 @@ fn main() -> std::io::Result<()> {
             }
         }
     }
-    let outcome = attrium_codegen::load(Path::new("groups.toml"), &attrium_codegen::OneFile(&toml));
-    let tables = outcome.tables.unwrap_or_else(|| panic!("{:#?}", outcome.diagnostics.for_rustc()));
-    let code = attrium_codegen::emit(&tables, &quote::quote!(::attrium));
+    let analysis =
+        attrium_codegen::analyze(Path::new("groups.toml"), &attrium_codegen::OneFile(&toml));
+    assert!(analysis.is_valid(), "{:#?}", analysis.diagnostics.for_rustc());
+    let code = attrium_codegen::emit(&analysis, &quote::quote!(::attrium));
 
     println!("cargo::rerun-if-changed=build.rs");
     let folder = std::env::var_os("OUT_DIR").expect("Cargo runs this");

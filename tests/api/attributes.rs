@@ -154,5 +154,5 @@ fn stores_and_errors_cross_threads() {
     let worker = std::thread::spawn(|| (Config::default(), Config::default().apply("?")));
     let error: Box<dyn std::error::Error + Send + Sync> =
         worker.join().unwrap().1.unwrap_err().into();
-    assert_eq!(error.to_string(), "`?` is no attribute");
+    assert_eq!(error.to_string(), "unknown attribute `?`");
 }

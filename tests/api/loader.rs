@@ -79,9 +79,9 @@ fn every_fault_comes_with_its_source() {
         outcome(loader.target("rader"))
     });
     expect![[r#"
-        target: `rader` is no target; did you mean `radar`?
+        target: unknown target `rader`; did you mean `radar`?
         tuning.toml:1:10: `Unroll` must be one of 0, 2, 4, 8, not `3`
-        tuning.toml:3:3: `Stak` is no attribute; did you mean `Stack`?
+        tuning.toml:3:3: unknown attribute `Stak`; did you mean `Stack`?
         tuning.toml:5:1: `vw` and `Width` both name `Width`: keep one
         text `Priority=200`: `Priority` must be within i8 (-128 to 127), not `200`
         layer `guess`: no idea"#]]

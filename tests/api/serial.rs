@@ -79,7 +79,7 @@ fn keys_come_in_any_order_and_a_missing_value_is_the_targets() {
 #[test]
 fn reading_checks_names_types_and_limits() {
     for (target, values, set, cause) in [
-        ("sonar", json!({}), json!([]), "`sonar` is no target"),
+        ("sonar", json!({}), json!([]), "unknown target `sonar`"),
         ("base", json!({}), json!([]), "abstract"),
         ("tiny", json!({"Stak": 1}), json!([]), "did you mean `Stack`?"),
         ("tiny", json!({"Stack": -1}), json!([]), "within u32"),
@@ -88,7 +88,7 @@ fn reading_checks_names_types_and_limits() {
         ("tiny", json!({"Traps": "true"}), json!([]), "`bool` for `Traps`"),
         ("tiny", json!({"Modes": ["+wrap"]}), json!([]), "no signs"),
         ("tiny", json!({"Bank": 1}), json!([]), "scope `local`"),
-        ("tiny", json!({}), json!(["Stak"]), "`Stak` is no attribute"),
+        ("tiny", json!({}), json!(["Stak"]), "unknown attribute `Stak`"),
     ] {
         let data = json!({"target": target, "values": values, "set": set});
         assert_refused!(serde_json::from_value::<func::Attrs>(data), cause);

@@ -46,7 +46,7 @@ fn each_fault_names_its_cause() {
         (r#"Section="a" b"#, "no comma between"),
         (r#"Section="\q""#, "unknown escape"),
         ("Modes=[wrap, +circular]", "mixes plain and signed"),
-        ("+fpu", "no set in reach"),
+        ("+fpu", "no set here has"),
         ("Bank=1", "belongs to scope `local`"),
         ("=1", "no name"),
     ] {

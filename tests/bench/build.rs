@@ -6,8 +6,8 @@ mod seeded;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use attrium_codegen::{Disk, load};
-use attrium_runtime::tables::{Namespace, Shape, Tables, root};
+use attrium_codegen::model::{Item, ScopeId, raw_ids};
+use attrium_codegen::{Analysis, Disk, analyze};
 
 /// Lists more registries to measure, as `PATH` does folders.
 const EXTRA: &str = "ATTRIUM_BENCH_REGISTRIES";
@@ -49,29 +49,30 @@ fn main() {
 
 /// The peers' forms of a registry, and a function `measure` that compares them.
 fn peers(path: &Path) -> String {
-    let tables = &load(path, &Disk(Path::new(""))).tables.expect("the registry is valid");
-    let attributes = tables.get(root::ATTRIBUTE_NAMES);
+    let analysis = &analyze(path, &Disk(Path::new("")));
+    assert!(analysis.is_valid());
+    let (registry, ident) = (&analysis.registry, |item| analysis.rust_names.ident(item).unwrap());
+    let attributes: Vec<_> = registry.attributes.ids().map(Item::Attribute).collect();
     let mut calls = String::new();
-    if attributes.entries.len() > 1 {
-        calls += &format!("lookup!(table, name, Attr, {});", members(tables, attributes));
+    if attributes.len() > 1 {
+        calls += &format!("lookup!(table, name, Attr, {});", members(analysis, &attributes));
     }
-    if attributes.entries.len() >= 1000 {
-        let scope = tables.str(tables.get(tables.scope(0).entry).ident);
+    if attributes.len() >= 1000 {
+        let scope = ident(Item::Scope(ScopeId(0)));
         calls += &format!(
             "crate::stores::clone(table, name, {scope}::Attrs::default(), |store| store.iter().map(|entry| entry.1).collect());"
         );
     }
-    for (ty, id) in tables.iter(tables.get(root::TYPES)).zip(0..) {
-        if let Shape::Group(_) = ty.shape {
-            let (group, ident) = (tables.group(id), tables.str(tables.get(ty.entry).ident));
-            let implies = (0..group.size() as u16).map(|member| {
-                format!("&{:?}", tables.iter(group.relations(member).implies).collect::<Vec<_>>())
-            });
-            let (implies, members) =
-                (implies.collect::<Vec<_>>().join(","), members(tables, ty.members));
+    for (id, ty) in registry.types.entries() {
+        if ty.group().is_some() {
+            let ident = ident(Item::Type(id));
+            let implies =
+                ty.members.iter().map(|member| format!("&{:?}", raw_ids(&member.implies)));
+            let implies = implies.collect::<Vec<_>>().join(",");
+            let members = members(analysis, &registry.member_items(Item::Type(id)));
             calls += &format!("sets!(table, name, {ident}, {members}, [{implies}]);");
             // In a listed registry, the longest list of names may be a group's.
-            if group.size() > attributes.entries.len()
+            if ty.members.len() > attributes.len()
                 && !path.starts_with(env::var_os("OUT_DIR").unwrap())
             {
                 calls += &format!("lookup!(table, name, {ident}, {members});");
@@ -82,9 +83,9 @@ fn peers(path: &Path) -> String {
 }
 
 /// `[Variant "name" ..]`
-fn members(tables: &Tables, names: Namespace) -> String {
-    let entries = tables.iter(names.entries);
-    let entries =
-        entries.map(|entry| format!("{} {:?} ", tables.str(entry.ident), tables.str(entry.name)));
+fn members(analysis: &Analysis, items: &[Item]) -> String {
+    let entries = items.iter().map(|&item| {
+        format!("{} {:?} ", analysis.rust_names.ident(item).unwrap(), analysis.registry.name(item))
+    });
     format!("[{}]", entries.collect::<String>())
 }

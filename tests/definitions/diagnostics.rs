@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use attrium_codegen::{Disk, OneFile, emit, load};
+use attrium_codegen::{Disk, OneFile, analyze, emit};
 use expect_test::expect_file;
 
 use crate::folder::{self, shown};
@@ -16,9 +16,9 @@ fn cases() -> impl Iterator<Item = PathBuf> {
 #[test]
 fn each_case_gets_its_diagnostics() {
     for path in cases() {
-        let outcome = load(path.file_name().unwrap().as_ref(), &Disk(path.parent().unwrap()));
-        assert_eq!(outcome.tables.is_some(), path.ends_with("warnings.toml"), "{path:?}");
-        expect_file![path.with_extension("txt")].assert_eq(&shown(&outcome));
+        let analysis = analyze(path.file_name().unwrap().as_ref(), &Disk(path.parent().unwrap()));
+        assert_eq!(analysis.is_valid(), path.ends_with("warnings.toml"), "{path:?}");
+        expect_file![path.with_extension("txt")].assert_eq(&shown(&analysis));
     }
 }
 
@@ -29,7 +29,7 @@ fn saved_forms(clean: &str) -> [String; 3] {
 
 #[test]
 fn diagnostics_are_the_same_however_a_file_is_saved() {
-    let check = |text: &str| shown(&load(Path::new("a.toml"), &OneFile(text)));
+    let check = |text: &str| shown(&analyze(Path::new("a.toml"), &OneFile(text)));
     for clean in cases().map(|path| fs::read_to_string(path).unwrap()) {
         saved_forms(&clean).iter().for_each(|saved| assert_eq!(check(saved), check(&clean)));
     }

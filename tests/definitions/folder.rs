@@ -4,8 +4,7 @@ use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use attrium_codegen::{Files, OneFile, Outcome};
-use attrium_runtime::tables::Tables;
+use attrium_codegen::{Analysis, Files, OneFile};
 
 /// The texts of some files, by their paths.
 #[derive(Default)]
@@ -22,17 +21,16 @@ impl Files for Folder {
 }
 
 /// The errors and warnings, as `attrium check` shows them.
-pub(crate) fn shown(outcome: &Outcome) -> String {
-    let diagnostics = outcome.diagnostics.styled(true).into_iter();
+pub(crate) fn shown(analysis: &Analysis) -> String {
+    let diagnostics = analysis.diagnostics.styled(true).into_iter();
     diagnostics.map(|styled| format!("{}\n\n", anstream::adapter::strip_str(&styled))).collect()
 }
 
-pub(crate) fn load_from(path: &str, files: &dyn Files) -> Result<Tables, String> {
-    let outcome = attrium_codegen::load(Path::new(path), files);
-    let diagnostics = shown(&outcome);
-    outcome.tables.ok_or(diagnostics)
+pub(crate) fn load_from(path: &str, files: &dyn Files) -> Result<Analysis, String> {
+    let analysis = attrium_codegen::analyze(Path::new(path), files);
+    if analysis.is_valid() { Ok(analysis) } else { Err(shown(&analysis)) }
 }
 
-pub(crate) fn load(text: &str) -> Result<Tables, String> {
+pub(crate) fn load(text: &str) -> Result<Analysis, String> {
     load_from("registry.toml", &OneFile(text))
 }

@@ -1,6 +1,6 @@
 //! Each limit, from just below and just above, and the longest chains that the limits allow.
 
-use attrium_runtime::tables::Tables;
+use attrium_codegen::Analysis;
 
 use crate::folder::{Folder, load, load_from};
 
@@ -9,7 +9,7 @@ fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
 }
 
 #[track_caller]
-fn is_the_limit(limit: usize, named: &str, load: impl Fn(usize) -> Result<Tables, String>) {
+fn is_the_limit(limit: usize, named: &str, load: impl Fn(usize) -> Result<Analysis, String>) {
     load(limit).map(drop).unwrap();
     let error = load(limit + 1).map(drop).expect_err("it is past the limit");
     assert!(error.contains(&format!("limit of {named}")), "{error}");
@@ -82,14 +82,6 @@ fn bytes_in_a_name() {
 }
 
 #[test]
-fn bytes_in_a_targets_values() {
-    is_the_limit(4 << 20, "4 MiB", |bytes| {
-        let value = "a".repeat(bytes - r#"A="""#.len());
-        load(&format!("attributes.A.type = 'string'\ntargets.t.values.A = '{value}'"))
-    });
-}
-
-#[test]
 fn generated_tables() {
     // The closure rows of a full group take 4 MiB, and so does each store of 8,192 of its sets.
     is_the_limit(62, "256 MiB", |scopes| {
@@ -103,7 +95,7 @@ fn generated_tables() {
     });
 }
 
-fn rule(check: String) -> Result<Tables, String> {
+fn rule(check: String) -> Result<Analysis, String> {
     load(&format!("attributes.A = {{ type = 'bool', default = true }}\nrules.r.check = '{check}'"))
 }
 

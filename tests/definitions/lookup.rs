@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use attrium_runtime::tables::root;
+use attrium_engine::tables::root;
 use attrium_tests::seeded;
 use proptest::prelude::*;
 
@@ -30,7 +30,7 @@ fn check(names: Vec<String>, probes: impl Iterator<Item = String>) {
             position
         });
     }
-    let tables = load(&text).unwrap();
+    let tables = load(&text).unwrap().tables;
     let lookup = tables.get(root::ATTRIBUTE_NAMES).lookup;
     for probe in names.iter().cloned().chain(probes) {
         let found = tables.find(lookup, &probe).map(|found| found.index);

@@ -5,3 +5,4 @@ mod folder;
 mod limits;
 mod lookup;
 mod proof;
+mod recovery;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use attrium_codegen::{Disk, OneFile, load};
+use attrium_codegen::{Disk, OneFile, analyze};
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 use crate::PAGES;
@@ -61,10 +61,10 @@ fn every_toml_example_is_valid() {
                 }
                 _ => name,
             };
-            let outcome = load(Path::new(root), &Disk(folder.path()));
-            let diagnostics = outcome.diagnostics.styled(true).join("\n");
+            let analysis = analyze(Path::new(root), &Disk(folder.path()));
+            let diagnostics = analysis.diagnostics.styled(true).join("\n");
             assert!(diagnostics.is_empty(), "in {page}:\n{diagnostics}");
-            included.extend(outcome.paths);
+            included.extend(analysis.diagnostics.paths());
         }
     }
 }
@@ -89,7 +89,7 @@ fn the_errors_shown_are_those_that_the_edits_get() {
         let page = PAGES.iter().find(|page| page.0 == path).unwrap().1.replace('\r', "");
         let (name, text) = toml_blocks(&page).remove(0);
         let text = edits.iter().fold(text, |text, (old, new)| text.replace(old, new));
-        let errors = load(Path::new(&name), &OneFile(&text)).diagnostics.for_rustc().join("\n");
+        let errors = analyze(Path::new(&name), &OneFile(&text)).diagnostics.for_rustc().join("\n");
         assert!(
             page.contains(&format!("```text\nerror: {errors}\n```")),
             "{path} lacks:\n{errors}"
@@ -108,5 +108,13 @@ fn every_link_leads_to_a_file() {
                 assert!(checkout().join(page).with_file_name(file).exists(), "{page}: {dest_url}");
             }
         }
+    }
+}
+
+#[test]
+fn every_code_of_a_diagnostic_is_listed() {
+    let page = PAGES.iter().find(|page| page.0 == "docs/diagnostics.md").unwrap().1;
+    for code in attrium_codegen::diagnostic::Code::ALL {
+        assert!(page.contains(&format!("`{}`", code.name())), "{code:?}");
     }
 }

@@ -22,6 +22,7 @@ pages! {
     compiler "docs/compiler.md"
     configuration "docs/configuration.md"
     definitions "docs/definitions.md"
+    diagnostics "docs/diagnostics.md"
     format "docs/format.md"
     ir "docs/ir.md"
     maintainers "docs/maintainers.md"

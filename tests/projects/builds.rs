@@ -26,12 +26,12 @@ fn each_fault_is_one_error_with_its_line_and_no_absolute_path() {
     let checked = project.cargo(&["check"]);
     let messages = checked.diagnostics.iter().filter_map(|one| one["message"].as_str());
     expect_test::expect![[r#"
-        in attribute `Size`: `u9` is no type; did you mean `u8`?
+        in attribute `Size`: unknown type `u9`; did you mean `u8`?
          --> defs/a.toml:1:24
           |
         1 | attributes.Size.type = 'u9'
           |                        ^^^^
-        in target `big`: `smal` is no target
+        in target `big`: unknown target `smal`
          --> defs/a.toml:2:24
           |
         2 | targets.big.inherits = 'smal'
@@ -64,4 +64,17 @@ fn odd_registries_build_without_std_or_a_prelude_under_strict_lints() {
     project.write("src/lib.rs", &lib);
     project.cargo(&["check"]).clean();
     project.cargo(&["doc", "--no-deps"]).clean();
+}
+
+#[test]
+fn generated_code_with_another_stamp_asks_to_be_generated_again() {
+    let analysis = attrium_codegen::analyze("a.toml".as_ref(), &attrium_codegen::OneFile(""));
+    let code = attrium_codegen::emit(&analysis, &"tables".parse().unwrap()).to_string();
+    let project = Project::new("stale");
+    project.write("src/lib.rs", &code);
+    project.cargo(&["check"]).clean();
+
+    let stamp = attrium_engine::tables::LAYOUT_VERSION.to_string();
+    project.write("src/lib.rs", &code.replace(&stamp, "1"));
+    assert!(project.cargo(&["check"]).rendered().contains("run `attrium generate` again"));
 }

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use std::string::String;
 use std::vec::Vec;
 
+use attrium_engine::listing;
+use attrium_engine::scope::ScopeSet;
 use attrium_runtime::__private::Enum;
-use attrium_runtime::engine::attribute::Reach;
-use attrium_runtime::engine::listing;
 use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Args, Command, FromArgMatches, value_parser};
 
 use crate::{Configuration, Loader};
@@ -60,7 +60,7 @@ impl<C: Configuration> ConfigArgs<C> {
         let attributes = self
             .flags
             .list_attributes
-            .then(|| listing::attributes(tables, Reach::configuration(tables)));
+            .then(|| listing::attributes(tables, ScopeSet::configuration(tables)));
         let targets = self.flags.list_targets.then(|| listing::targets(tables));
         [attributes, targets]
             .into_iter()

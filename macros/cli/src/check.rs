@@ -1,11 +1,12 @@
 //! `attrium check`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use attrium_runtime::tables::root;
+use attrium_codegen::Disk;
+use attrium_codegen::diagnostic::{Diagnostics, Note, Severity};
+use serde::Serialize;
 
-use crate::console::{self, Outcome, count};
-use crate::registry;
+use crate::console::{self, Format, Outcome, count};
 
 /// Report every error and warning in the definitions
 #[derive(clap::Args)]
@@ -15,29 +16,112 @@ pub(crate) struct Args {
     /// Fail if there is a warning
     #[arg(long)]
     deny_warnings: bool,
+    /// How to print diagnostics: for people, or as one JSON object to a line on standard output
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
 }
 
 pub(crate) fn run(args: &Args) -> Outcome {
-    let outcome = registry::load_showing(&args.file, true);
-    let (file, warnings) = (args.file.display(), outcome.diagnostics.warnings());
-    let Some(tables) = outcome.tables else {
-        return Err(console::fail(format!(
-            "{file} has {}",
-            count(outcome.diagnostics.errors(), "error")
-        )));
-    };
-    if args.deny_warnings && warnings > 0 {
-        return Err(console::fail(format!(
-            "{file} has {}, which --deny-warnings refuses",
-            count(warnings, "warning")
-        )));
+    let analysis = attrium_codegen::analyze(&args.file, &Disk(Path::new("")));
+    let (file, diagnostics, registry) =
+        (args.file.display(), &analysis.diagnostics, &analysis.registry);
+    match args.format {
+        Format::Text => console::report(diagnostics, true),
+        Format::Json => console::print(&json_lines(diagnostics, &args.file))?,
+    }
+    if !analysis.is_valid() {
+        return Err(console::fail(format!("{file} has {}", count(diagnostics.errors(), "error"))));
+    }
+    if args.deny_warnings && diagnostics.warnings() > 0 {
+        let warnings = count(diagnostics.warnings(), "warning");
+        return Err(console::fail(format!("{file} has {warnings}, which --deny-warnings refuses")));
+    }
+    if args.format == Format::Json {
+        return Ok(());
     }
     let counts = [
-        count(tables.get(root::ATTRIBUTES).len(), "attribute"),
-        count(tables.get(root::TYPES).len(), "type"),
-        count(tables.targets().count(), "target"),
-        count(tables.get(root::RULES).len(), "rule"),
-        count(tables.get(root::PIPELINES).len(), "pipeline"),
+        count(registry.attributes.len(), "attribute"),
+        count(registry.types.len(), "type"),
+        count(registry.selectable_targets().count(), "target"),
+        count(registry.rules.len(), "rule"),
+        count(registry.pipelines.len(), "pipeline"),
     ];
     console::print(&format!("{file} is valid: {}\n", counts.join(", ")))
+}
+
+#[derive(Serialize)]
+struct JsonDiagnostic<'a> {
+    code: &'static str,
+    severity: &'static str,
+    subject: Option<&'a str>,
+    message: &'a str,
+    #[serde(flatten)]
+    location: JsonLocation,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    related: Vec<JsonText<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fix: Option<JsonText<'a>>,
+}
+
+#[derive(Serialize)]
+struct JsonLocation {
+    file: String,
+    line: usize,
+    column: usize,
+    end_line: usize,
+    end_column: usize,
+}
+
+#[derive(Serialize)]
+struct JsonText<'a> {
+    text: &'a str,
+    #[serde(flatten)]
+    location: JsonLocation,
+}
+
+/// A diagnostic with no place is put at the start of `root`.
+fn json_lines(diagnostics: &Diagnostics, root: &Path) -> String {
+    let locate = |place| {
+        let attrium_codegen::Location { file, line, column, end_line, end_column } =
+            diagnostics.locate(place);
+        JsonLocation { file, line, column, end_line, end_column }
+    };
+    let start = || JsonLocation {
+        file: root.display().to_string(),
+        line: 1,
+        column: 1,
+        end_line: 1,
+        end_column: 1,
+    };
+    let mut lines = String::new();
+    for diagnostic in diagnostics.iter().take(Diagnostics::MAX_SHOWN) {
+        let related = diagnostic.labels.iter().skip(1);
+        let json = JsonDiagnostic {
+            code: diagnostic.code.name(),
+            severity: match diagnostic.severity {
+                Severity::Error => "error",
+                Severity::Warning => "warning",
+            },
+            subject: diagnostic.subject.as_deref(),
+            message: &diagnostic.message,
+            location: diagnostic.place().map_or_else(start, locate),
+            related: related
+                .map(|label| JsonText { text: &label.text, location: locate(label.place) })
+                .collect(),
+            notes: diagnostic
+                .notes
+                .iter()
+                .map(|(Note::Note(text) | Note::Help(text))| text.as_str())
+                .collect(),
+            fix: diagnostic
+                .fix
+                .as_ref()
+                .map(|fix| JsonText { text: &fix.suggestion.meant, location: locate(fix.place) }),
+        };
+        lines += &serde_json::to_string(&json).expect("it has only strings and numbers");
+        lines.push('\n');
+    }
+    lines
 }

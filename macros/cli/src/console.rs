@@ -4,12 +4,19 @@ use std::fmt::Display;
 use std::io::Write;
 
 use annotate_snippets::{Group, Level, Renderer};
-use attrium_codegen::Diagnostics;
+use attrium_codegen::diagnostic::Diagnostics;
 
 /// The command has failed, and has said why.
 pub(crate) struct Failed;
 
 pub(crate) type Outcome<T = ()> = Result<T, Failed>;
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+pub(crate) enum Format {
+    #[default]
+    Text,
+    Json,
+}
 
 /// Writes to standard output. A reader that has left, such as `head`, is no failure.
 pub(crate) fn print(text: &str) -> Outcome {

@@ -12,7 +12,7 @@ mod generate;
 mod import;
 mod init;
 mod output;
-mod registry;
+
 mod resolve;
 mod schema;
 mod show;

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::fs;
 use std::path::PathBuf;
 
-use attrium_runtime::engine::toml::Text;
+use attrium_engine::toml::Text;
 
 use crate::console::{self, Outcome};
 

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use attrium_runtime::engine::serial;
-use attrium_runtime::engine::stores::{DynamicConfig, Stores, Whole};
-use attrium_runtime::wording::columns;
+use attrium_engine::serial;
+use attrium_engine::stores::{ConfigStores, DynamicConfig, Stores};
+use attrium_engine::wording::columns;
 use attrium_runtime::{Error, Loader};
 
-use crate::console::{self, Failed, Outcome};
-use crate::registry;
+use crate::catalog::Catalog;
+use crate::console::{self, Failed, Format, Outcome};
 
 /// Print a configuration, once it is found valid
 ///
@@ -37,21 +37,16 @@ pub(crate) struct Args {
     format: Format,
 }
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Format {
-    #[default]
-    Text,
-    Json,
-}
-
 pub(crate) fn run(args: &Args) -> Outcome {
-    let tables = registry::load(&args.file)?;
+    let tables = Catalog::load(&args.file)?.analysis.tables;
     let loader =
         args.target.iter().fold(Loader::over(DynamicConfig::new(&tables, None)), Loader::target);
     let loader = args.config.iter().fold(loader, Loader::file);
     let loader = args.env.iter().fold(loader, Loader::env);
     let loaded = args.set.iter().fold(loader, Loader::text).load().map_err(refuse)?;
-    loaded.warnings().iter().for_each(console::warn);
+    for warning in loaded.warnings() {
+        console::warn(warning);
+    }
 
     let explanations = args
         .explain
@@ -63,14 +58,18 @@ pub(crate) fn run(args: &Args) -> Outcome {
         Format::Text => console::print(&explanations),
         Format::Json => {
             // Standard output stays one JSON object.
-            explanations.lines().for_each(console::say);
+            for line in explanations.lines() {
+                console::say(line);
+            }
             console::print(&json(loaded.config()).map_err(console::fail)?)
         }
     }
 }
 
 fn refuse(error: Error) -> Failed {
-    error.faults().iter().for_each(|fault| _ = console::fail(fault));
+    for fault in error.faults() {
+        console::fail(fault);
+    }
     Failed
 }
 

@@ -1,54 +1,79 @@
 //! Reads and checks a registry's definitions, and writes their Rust.
 //!
 //! This crate is internal, and any release may change it. Depend on `attrium`.
-//!
-//! ```text
-//! TOML --read--> model --check--> tables --emit--> Rust
-//! ```
+//! [`analyze`] shows the whole path.
 
 #![forbid(unsafe_code)]
+#![allow(missing_docs, reason = "only attrium's own crates use these items")]
 
-mod check;
-mod diagnostic;
-mod emit;
+pub mod diagnostic;
+mod evaluate;
 pub mod ident;
+pub mod keys;
+mod limits;
+mod lower;
 pub mod markdown;
-mod model;
+pub mod model;
+mod proof;
 mod read;
+mod resolve;
+mod rust;
 mod source;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use attrium_runtime::tables::Tables;
+use attrium_engine::tables::Tables;
 
-pub use diagnostic::Diagnostics;
-pub use emit::emit;
-pub use read::keys;
-pub use source::{Disk, Files, OneFile};
+use diagnostic::{Diagnostics, Log};
+use limits::{Budget, OverLimit};
+use model::{Reference, Registry};
+pub use rust::{RustNames, emit};
+use source::Sources;
+pub use source::{Disk, Files, Located, Location, OneFile, Place};
 
-/// What came of loading a registry.
-pub struct Outcome {
-    /// `None` if there was an error.
-    pub tables: Option<Tables>,
-    /// Every error and warning.
+/// All that can be said of some definitions, whether or not they have errors.
+#[derive(Default)]
+pub struct Analysis {
+    /// It is empty if the definitions are past a limit.
+    pub registry: Registry,
+    /// Each place that names a definition.
+    pub references: Vec<Reference>,
+    pub rust_names: RustNames,
+    /// What the engine runs on. After an error, they are unfit for use.
+    pub tables: Tables,
     pub diagnostics: Diagnostics,
-    /// Each file that was read, as `files` was asked for it.
-    pub paths: Vec<PathBuf>,
+}
+
+impl Analysis {
+    pub fn is_valid(&self) -> bool {
+        self.diagnostics.errors() == 0
+    }
 }
 
 /// Reads and checks the registry at `path`.
-pub fn load(path: &Path, files: &dyn Files) -> Outcome {
-    let sources = source::Sources::default();
-    let mut log = diagnostic::Log::default();
+pub fn analyze(path: &Path, files: &dyn Files) -> Analysis {
+    let (sources, mut log) = (Sources::default(), Log::default());
+    let analysis = run_phases(path, files, &sources, &mut log).unwrap_or_default();
+    Analysis { diagnostics: log.finish(sources), ..analysis }
+}
 
-    let (documents, is_whole) = read::documents(path, files, &sources, &mut log);
-    let model = read::model(&documents, &mut log);
-    // With a file missing, every name that it defines would be reported as unknown.
-    let tables = is_whole.then(|| check::check(&model, &mut log)).flatten();
-    drop(model);
-    drop(documents);
-
-    let paths = sources.iter().map(|source| source.path.clone()).collect();
-    let diagnostics = log.finish(sources);
-    Outcome { tables: tables.filter(|_| diagnostics.errors() == 0), diagnostics, paths }
+/// Each phase goes on after an error. Only a limit stops them.
+fn run_phases(
+    path: &Path,
+    files: &dyn Files,
+    sources: &Sources,
+    log: &mut Log,
+) -> Result<Analysis, OverLimit> {
+    let (budget, mut references) = (&mut Budget::default(), Vec::new());
+    let documents = read::documents(path, files, sources, log)?;
+    let syntax = read::syntax(&documents, log);
+    limits::check_counts(&syntax, log)?;
+    let definitions = resolve::resolve(&syntax, &mut references, budget, log)?;
+    let rust_names = RustNames::new(&definitions, log);
+    let mut tables = lower::lower(&definitions, &rust_names, budget, log)?;
+    let values =
+        evaluate::evaluate(&syntax, &definitions, &mut tables, &mut references, budget, log)?;
+    let registry = Registry::new(definitions, values);
+    proof::prove_pipelines(&registry, log);
+    Ok(Analysis { registry, references, rust_names, tables, diagnostics: Diagnostics::default() })
 }

@@ -5,7 +5,7 @@ use std::io;
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 
-use attrium_runtime::engine::toml::{Text, read_file};
+use attrium_engine::toml::{Text, read_file};
 
 /// Where files come from. The rest of the crate does no I/O.
 pub trait Files {
@@ -70,41 +70,70 @@ pub(crate) fn display(path: &Path) -> String {
     if parts.is_empty() { path.to_owned() } else { PathBuf::from_iter(parts) }.display().to_string()
 }
 
-/// It grows while parsed tables borrow from it, so its slots are made up front.
+/// It grows while parsed tables borrow from it, so all its slots are made at once.
+#[derive(Default)]
 pub(crate) struct Sources {
-    slots: Vec<OnceCell<Source>>,
+    slots: OnceCell<Vec<OnceCell<Source>>>,
     len: Cell<usize>,
-}
-
-impl Default for Sources {
-    fn default() -> Self {
-        Self { slots: (0..Self::MAX_FILES).map(|_| OnceCell::new()).collect(), len: Cell::new(0) }
-    }
 }
 
 impl Sources {
     pub(crate) const MAX_FILES: usize = 1024;
 
+    fn slots(&self) -> &[OnceCell<Source>] {
+        self.slots.get_or_init(|| (0..Self::MAX_FILES).map(|_| OnceCell::new()).collect())
+    }
+
     /// Adds a file, unless there are as many as the limit allows.
     pub(crate) fn add(&self, path: PathBuf, text: &str) -> Option<&Source> {
         let id = self.len.get();
-        let slot = self.slots.get(id)?;
+        let slot = self.slots().get(id)?;
         self.len.set(id + 1);
         Some(slot.get_or_init(|| Source { id: id as u16, path, text: Text::new(text) }))
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Source> {
-        self.slots.iter().map_while(OnceCell::get)
+        self.slots().iter().map_while(OnceCell::get)
+    }
+
+    pub(crate) fn text(&self, place: Place) -> &str {
+        self.of(place).text.as_str().get(place.span()).unwrap_or_default()
+    }
+
+    pub(crate) fn locate(&self, place: Place) -> Location {
+        let (Source { path, text, .. }, span) = (self.of(place), place.span());
+        Location {
+            file: display(path),
+            line: text.line(span.start).0,
+            column: text.column(span.start),
+            end_line: text.line(span.end).0,
+            end_column: text.column(span.end),
+        }
     }
 
     pub(crate) fn of(&self, place: Place) -> &Source {
-        self.slots[usize::from(place.file)].get().expect("a place comes from a source")
+        self.slots()[usize::from(place.file)].get().expect("a place comes from a source")
     }
 }
 
+/// A place as people count it: from 1, in lines and characters.
+pub struct Location {
+    pub file: String,
+    pub line: usize,
+    pub column: usize,
+    pub end_line: usize,
+    pub end_column: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Located<T> {
+    pub value: T,
+    pub place: Place,
+}
+
 /// Some bytes of a file.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Place {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Place {
     file: u16,
     start: u32,
     end: u32,
@@ -113,6 +142,16 @@ pub(crate) struct Place {
 impl Place {
     pub(crate) fn span(self) -> Range<usize> {
         self.start as usize..self.end as usize
+    }
+
+    /// Where some bytes of `text` are if this is just that text, and otherwise all of this.
+    pub(crate) fn part(self, text: &str, span: &Range<usize>) -> Self {
+        let start = self.span().start;
+        if self.span().len() == text.len() {
+            self.moved(start + span.start..start + span.end)
+        } else {
+            self
+        }
     }
 
     /// Other bytes of the same file.

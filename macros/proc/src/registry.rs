@@ -34,19 +34,22 @@ pub(crate) fn expand(Input { attrium, path }: &Input) -> syn::Result<TokenStream
                        path starts from, or use `attrium generate` instead of the macro";
         Error::new(path.span(), message)
     })?;
-    let outcome = attrium_codegen::load(Path::new(&path.value()), &Disk(Path::new(&root)));
-    let Some(tables) = outcome.tables else {
-        let errors =
-            outcome.diagnostics.for_rustc().into_iter().map(|error| Error::new(path.span(), error));
+    let analysis = attrium_codegen::analyze(Path::new(&path.value()), &Disk(Path::new(&root)));
+    if !analysis.is_valid() {
+        let errors = analysis
+            .diagnostics
+            .for_rustc()
+            .into_iter()
+            .map(|error| Error::new(path.span(), error));
         return crate::combined(errors).map(|()| TokenStream::new());
-    };
+    }
 
     // Including each file tells Cargo to rebuild when it changes.
-    let files = outcome.paths.iter().map(|path| match path.to_string_lossy() {
+    let files = analysis.diagnostics.paths().into_iter().map(|path| match path.to_string_lossy() {
         text if path.is_absolute() => quote!(#text),
         text => quote!(::core::concat!(::core::env!("CARGO_MANIFEST_DIR"), "/", #text)),
     });
-    let items = attrium_codegen::emit(&tables, &quote!(#attrium));
+    let items = attrium_codegen::emit(&analysis, &quote!(#attrium));
     Ok(quote! {
         #(const _: &[u8] = ::core::include_bytes!(#files);)*
         #items

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use attrium_engine::escape::unescape;
+
 use crate::diagnostic::BYTE_ORDER_MARK;
 use crate::{Diagnostic, Span};
 
@@ -45,7 +47,7 @@ impl<'s> Token<'s> {
     pub(super) fn name(self) -> Result<Cow<'s, str>, Diagnostic> {
         let text = if self.kind == Kind::Word { self.text } else { &self.text[1..] };
         match text.strip_prefix('"').and_then(|rest| rest.rsplit_once('"')) {
-            Some((quoted, _)) => unescape(quoted).map(Cow::Owned).ok_or_else(|| {
+            Some((quoted, _)) => unescape(quoted).map(Cow::Owned).map_err(|_| {
                 Diagnostic::error("unknown escape in a name")
                     .at(self.span())
                     .note(r#"the escapes are \\ \" \n \r \t \0 and \u{..}"#)
@@ -141,28 +143,4 @@ fn attributes_length(text: &str) -> Result<usize, String> {
         at += 1;
     }
     Err("a list of attributes has no closing `]`".to_owned())
-}
-
-fn unescape(mut quoted: &str) -> Option<String> {
-    let mut text = String::new();
-    while let Some((plain, rest)) = quoted.split_once('\\') {
-        text += plain;
-        let (escape, mut rest) = rest.split_at_checked(1)?;
-        text.push(match escape {
-            "\\" => '\\',
-            "\"" => '"',
-            "n" => '\n',
-            "r" => '\r',
-            "t" => '\t',
-            "0" => '\0',
-            "u" => {
-                let digits;
-                (digits, rest) = rest.strip_prefix('{')?.split_once('}')?;
-                char::from_u32(u32::from_str_radix(digits, 16).ok()?)?
-            }
-            _ => return None,
-        });
-        quoted = rest;
-    }
-    Some(text + quoted)
 }

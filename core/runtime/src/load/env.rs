@@ -4,17 +4,20 @@ use alloc::format;
 use alloc::vec::Vec;
 use std::ffi::OsStr;
 
+use super::origins;
 use super::session::Session;
 use crate::FaultKind;
-use crate::engine::attribute::{Attribute, Reach};
-use crate::engine::edit::Edit;
-use crate::engine::report::{Report, spellings};
-use crate::engine::stores::Whole;
-use crate::engine::text;
-use crate::tables::{Tables, root};
-use crate::wording::{Quoted, abridged};
+use attrium_engine::attribute::Attribute;
+use attrium_engine::data::Edit;
+use attrium_engine::lookup::spellings;
+use attrium_engine::report::Report;
+use attrium_engine::scope::ScopeSet;
+use attrium_engine::stores::ConfigStores;
+use attrium_engine::tables::{Tables, root};
+use attrium_engine::text;
+use attrium_engine::wording::{Quoted, abridged, unknown};
 
-impl<C: Whole> Session<C> {
+impl<C: ConfigStores> Session<C> {
     pub(super) fn env(&mut self, prefix: &str) {
         let has_prefix = |name: &OsStr| name.as_encoded_bytes().starts_with(prefix.as_bytes());
         let mut variables: Vec<_> =
@@ -28,7 +31,7 @@ impl<C: Whole> Session<C> {
                 None => self.report.refuse(FaultKind::Input, None, "it is not UTF-8".into()),
             };
             let origin = format!("variable {}", Quoted(&name.to_string_lossy()));
-            self.report.claim(|_| origin.clone());
+            origins::assign(&mut self.report, |_| origin.clone());
             self.apply(edit.map(|edit| (origin, edit)));
         }
     }
@@ -39,11 +42,11 @@ fn read(tables: &Tables, name: &str, value: &str, report: &mut Report) -> Option
 }
 
 fn attribute<'t>(tables: &'t Tables, name: &str, report: &mut Report) -> Option<Attribute<'t>> {
-    let (names, reach) = (tables.get(root::ATTRIBUTE_NAMES), Reach::configuration(tables));
+    let (names, scopes) = (tables.get(root::ATTRIBUTE_NAMES), ScopeSet::configuration(tables));
     let named = tables.find(names.lookup, name).map(|found| tables.attribute(found.index));
-    let attributes = tables.attributes().filter(|attribute| attribute.is_in(reach));
+    let attributes = tables.attributes().filter(|attribute| attribute.is_in(scopes));
     let key = |attribute: Attribute<'t>| tables.str(attribute.row.key);
-    let found: Vec<_> = match named.filter(|attribute| attribute.is_in(reach)) {
+    let found: Vec<_> = match named.filter(|attribute| attribute.is_in(scopes)) {
         Some(attribute) => [attribute].into(),
         None => attributes.clone().filter(|&attribute| key(attribute) == name).collect(),
     };
@@ -53,15 +56,14 @@ fn attribute<'t>(tables: &'t Tables, name: &str, report: &mut Report) -> Option<
             return Some(attribute);
         }
         ([], Some(column)) => {
-            report.warn(None, format!("{}; it is ignored", column.out_of(reach).message()))
+            let message = format!("{}; it is ignored", column.out_of(scopes).message());
+            report.warn(column.fault(FaultKind::Name, message), &None);
         }
         ([], None) => {
-            let suggestion =
-                report.suggestion(name, spellings(tables, names).chain(attributes.map(key)));
-            report.warn(
-                None,
-                format!("{} is no attribute, so it is ignored{suggestion}", Quoted(name)),
-            );
+            let message = format!("{} is ignored", unknown("attribute", name, None));
+            let fault =
+                report.misspelt(message, name, spellings(tables, names).chain(attributes.map(key)));
+            report.warn(fault, &None);
         }
         (several, _) => {
             let several = abridged(several.iter().map(|attribute| attribute.name()), "` and `");

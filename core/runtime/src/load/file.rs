@@ -5,13 +5,14 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use std::path::Path;
 
+use super::origins;
 use super::session::Session;
-use crate::engine::stores::Whole;
-use crate::engine::text::MAX_BYTES;
-use crate::engine::toml::{self, Text};
 use crate::{Fault, FaultKind};
+use attrium_engine::stores::ConfigStores;
+use attrium_engine::text::MAX_BYTES;
+use attrium_engine::toml::{self, Keys, Text};
 
-impl<C: Whole> Session<C> {
+impl<C: ConfigStores> Session<C> {
     pub(super) fn file(&mut self, path: &Path) {
         let why = match toml::read_file(path, MAX_BYTES) {
             Ok(Some(text)) => return self.values(path, &Text::new(&text)),
@@ -19,7 +20,7 @@ impl<C: Whole> Session<C> {
             Err(error) => format!("the file can't be read: {error}"),
         };
         self.report.faults.push(Fault::new(FaultKind::Input, why));
-        self.report.claim(|_| path.display().to_string());
+        origins::assign(&mut self.report, |_| path.display().to_string());
     }
 
     fn values(&mut self, path: &Path, text: &Text) {
@@ -30,23 +31,26 @@ impl<C: Whole> Session<C> {
             Ok(table) => table,
             Err(faults) => {
                 self.report.faults.extend(faults);
-                self.report.claim(|fault| place(fault.span.take().map_or(0, |span| span.start)));
+                origins::assign(&mut self.report, |fault| place(take_start(fault).unwrap_or(0)));
                 return;
             }
         };
-        let (tables, reach) = (self.config.tables(), self.reach());
-        let mut edits = Vec::new();
-        toml::for_each_value(
-            tables,
-            reach,
-            &table,
-            text.as_str(),
-            &mut self.report,
-            |key, edit, report| {
-                report.claim(|fault| place(fault.span.take().map_or(key.start, |span| span.start)));
-                edits.extend(edit.map(|edit| (place(key.start), edit)));
-            },
-        );
+        let mut keys = Keys::new(self.config.tables(), self.scopes(), text.as_str());
+        let (report, mut edits) = (&mut self.report, Vec::new());
+        for (key, node) in toml::in_order(&table) {
+            let start = key.span().start;
+            if let Some(attribute) = keys.attribute(key, node, report)
+                && let Some(edit) = attribute.check(&toml::written(node, text.as_str()), report)
+            {
+                edits.push((place(start), edit));
+            }
+            origins::assign(report, |fault| place(take_start(fault).unwrap_or(start)));
+        }
         self.apply(edits);
     }
+}
+
+/// A span is about a text that the caller has, so the origin takes its place.
+fn take_start(fault: &mut Fault) -> Option<usize> {
+    Some(fault.details.span.take()?.start)
 }

@@ -5,6 +5,7 @@ mod env;
 mod explain;
 #[cfg(feature = "toml")]
 mod file;
+mod origins;
 mod session;
 
 use alloc::boxed::Box;
@@ -15,8 +16,8 @@ use core::fmt;
 pub use explain::Explanation;
 use session::{Change, Session};
 
-use crate::engine::stores::Whole;
 use crate::{Configuration, Error, Warning};
+use attrium_engine::stores::ConfigStores;
 
 /// Builds a registry's `Config` from a target and then layers, in the order given.
 ///
@@ -56,7 +57,7 @@ impl<C: Configuration> Default for Loader<'_, C> {
     }
 }
 
-impl<'a, C: Whole> Loader<'a, C> {
+impl<'a, C: ConfigStores> Loader<'a, C> {
     /// For a registry that was read at run time.
     #[doc(hidden)]
     pub fn over(config: C) -> Self {
@@ -114,7 +115,9 @@ impl<'a, C: Whole> Loader<'a, C> {
     /// Rules are not judged if the target is refused, nor on a value that is.
     pub fn load(self) -> Result<Loaded<C>, Error> {
         let mut session = Session::new(self.config, self.target.as_deref());
-        self.layers.into_iter().for_each(|layer| layer(&mut session));
+        for layer in self.layers {
+            layer(&mut session);
+        }
         session.finish()
     }
 }
@@ -134,7 +137,7 @@ pub struct Loaded<C> {
     journal: Vec<Change>,
 }
 
-impl<C: Whole> Loaded<C> {
+impl<C: ConfigStores> Loaded<C> {
     /// The configuration.
     pub fn config(&self) -> &C {
         &self.config
@@ -154,7 +157,7 @@ impl<C: Whole> Loaded<C> {
     ///
     /// # Errors
     ///
-    /// `name` is no attribute of the configuration.
+    /// The configuration has no attribute of that name.
     pub fn explain(&self, name: &str) -> Result<Explanation, Error> {
         explain::explain(self.config.tables(), self.target, &self.journal, name)
     }

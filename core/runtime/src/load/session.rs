@@ -5,23 +5,23 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::Loaded;
+use super::{Loaded, origins};
 use crate::Error;
-use crate::engine::attribute::Reach;
-use crate::engine::edit::{Data, Edit};
-use crate::engine::report::Report;
-use crate::engine::store::StoreRef;
-use crate::engine::stores::{self, Whole};
-use crate::engine::{bits, text, validate};
-use crate::tables::{Slot, Type};
-use crate::wording::Quoted;
+use attrium_engine::data::{Data, Edit};
+use attrium_engine::report::Report;
+use attrium_engine::scope::ScopeSet;
+use attrium_engine::store::StoreRef;
+use attrium_engine::stores::{self, ConfigStores};
+use attrium_engine::tables::{Slot, Switch, Type};
+use attrium_engine::wording::Quoted;
+use attrium_engine::{bits, text, validate};
 
 /// What one item of a layer did.
 #[derive(Clone)]
 pub(super) struct Change {
     pub(super) origin: String,
     pub(super) edit: Edit,
-    pub(super) reach: Reach,
+    pub(super) scopes: ScopeSet,
     /// False for a computed default, and for `unset`.
     pub(super) is_set: bool,
 }
@@ -35,11 +35,11 @@ pub(super) struct Session<C> {
     is_target_refused: bool,
 }
 
-impl<C: Whole> Session<C> {
+impl<C: ConfigStores> Session<C> {
     pub(super) fn new(mut config: C, target_name: Option<&str>) -> Self {
         let mut report = Report::default();
         let target = target_name.and_then(|name| config.tables().select_target(name, &mut report));
-        report.claim(|_| "target".into());
+        origins::assign(&mut report, |_| "target".into());
         stores::reset(&mut config, target);
         Self {
             config,
@@ -50,16 +50,16 @@ impl<C: Whole> Session<C> {
         }
     }
 
-    pub(super) fn reach(&self) -> Reach {
-        Reach::configuration(self.config.tables())
+    pub(super) fn scopes(&self) -> ScopeSet {
+        ScopeSet::configuration(self.config.tables())
     }
 
     pub(super) fn apply(&mut self, edits: impl IntoIterator<Item = (String, Edit)>) {
-        let reach = self.reach();
+        let scopes = self.scopes();
         let mut stores = self.config.views_mut();
         for (origin, edit) in edits {
-            edit.apply(stores.as_mut());
-            self.journal.push(Change { origin, edit, reach, is_set: true });
+            stores::write(stores.as_mut(), core::slice::from_ref(&edit));
+            self.journal.push(Change { origin, edit, scopes, is_set: true });
         }
     }
 
@@ -67,16 +67,16 @@ impl<C: Whole> Session<C> {
         let mut edits = Vec::new();
         text::for_each_item(
             self.config.tables(),
-            self.reach(),
+            self.scopes(),
             text,
             &mut self.report,
             |item, edit, report| {
                 let origin = format!("text {}", Quoted(text[item].trim_ascii_end()));
-                report.claim(|_| origin.clone());
+                origins::assign(report, |_| origin.clone());
                 edits.extend(edit.map(|edit| (origin, edit)));
             },
         );
-        self.report.claim(|_| "text".into());
+        origins::assign(&mut self.report, |_| "text".into());
         self.apply(edits);
     }
 
@@ -84,8 +84,10 @@ impl<C: Whole> Session<C> {
         let origin = format!("layer {}", Quoted(name));
         let mut changed = self.config.clone();
         if let Err(error) = layer(&mut changed) {
-            self.report.faults.extend(error.into_faults());
-            self.report.claim(|_| origin.clone());
+            for mut fault in error.into_faults() {
+                fault.details.origin = Some(origin.clone());
+                self.report.faults.push(fault);
+            }
             return;
         }
         for (&old, &new) in self.config.views().as_ref().iter().zip(changed.views().as_ref()) {
@@ -94,7 +96,7 @@ impl<C: Whole> Session<C> {
                     self.journal.push(Change {
                         origin: origin.clone(),
                         edit: Edit { attribute: attribute.id, data },
-                        reach: Reach::only(slot.scope),
+                        scopes: ScopeSet::only(slot.scope),
                         is_set: new.is_set(slot),
                     });
                 }
@@ -111,18 +113,18 @@ impl<C: Whole> Session<C> {
         Ok(Loaded { config: self.config, warnings, target: self.target, journal: self.journal })
     }
 
-    /// Blames each breach on the last change to one of its attributes.
+    /// Blames each fault on the last change to one of its attributes.
     fn validate(&mut self) {
         let mut refused: Vec<u16> =
-            self.report.faults.iter().flat_map(|fault| &fault.attributes).copied().collect();
+            self.report.faults.iter().flat_map(|fault| fault.details.attribute_ids()).collect();
         refused.sort_unstable();
         let last: BTreeMap<u16, usize> =
             self.journal.iter().map(|change| change.edit.attribute).zip(0..).collect();
-        for (mut fault, _) in validate::all_breaches(self.config.views().as_ref()) {
+        for mut fault in validate::all_faults(self.config.views().as_ref()) {
             // The value that was refused might have met the rule.
-            if !fault.attributes.iter().any(|id| refused.binary_search(id).is_ok()) {
-                let change = fault.attributes.iter().filter_map(|id| last.get(id)).max();
-                fault.origin = change.map(|&at| self.journal[at].origin.clone());
+            if !fault.details.attribute_ids().any(|id| refused.binary_search(&id).is_ok()) {
+                let change = fault.details.attribute_ids().filter_map(|id| last.get(&id)).max();
+                fault.details.origin = change.map(|&at| self.journal[at].origin.clone());
                 self.report.faults.push(fault);
             }
         }
@@ -131,15 +133,16 @@ impl<C: Whole> Session<C> {
 
 /// What turns an attribute's `old` value into its `new` one, if its value or flag differs.
 fn difference(ty: Type, slot: Slot, old: StoreRef<'_>, new: StoreRef<'_>) -> Option<Data> {
-    if old.is_set(slot) == new.is_set(slot) && old.data(ty, slot) == new.data(ty, slot) {
+    if old.is_set(slot) == new.is_set(slot) && old.has_same_value(ty, slot, new, slot) {
         return None;
     }
     let Type::Set(id) = ty else { return Some(new.data(ty, slot)) };
     let group = new.tables.group(id);
-    let [old, new] = [old, new].map(|store| store.set(slot.value, group.words()));
-    let removed = bits::outside(old, new).map(|member| (member, false));
-    let mut added: Vec<_> = bits::outside(new, old).map(|member| (member, true)).collect();
+    let [old, new] = [old, new].map(|store| store.members(slot.value, group.words()));
+    let removed = bits::outside(old, new).map(|member| Switch { member, on: false });
+    let mut added: Vec<_> =
+        bits::outside(new, old).map(|member| Switch { member, on: true }).collect();
     // A member comes before those that it implies, so that they are put down to it.
-    added.sort_by_key(|&(member, _)| group.implying(member).map(u64::count_ones).sum::<u32>());
+    added.sort_by_key(|switch| group.implying(switch.member).map(u64::count_ones).sum::<u32>());
     Some(Data::Members { replace: false, switches: removed.chain(added).collect() })
 }

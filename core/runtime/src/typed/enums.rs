@@ -6,10 +6,10 @@ use core::fmt::{Debug, Display};
 use core::hash::Hash;
 use core::ops::RangeInclusive;
 
-use crate::engine::attribute::Attribute;
-use crate::engine::report::Report;
-use crate::tables::{Encode, Entry, Found, Namespace, Tables};
 use crate::{Error, Fault, FaultKind};
+use attrium_engine::attribute::Attribute;
+use attrium_engine::report::Report;
+use attrium_engine::tables::{Encode, Entry, Found, Namespace, Tables};
 
 /// An enum's `ALL`. Evaluating that takes rustc the square of its length, and the parameter puts
 /// it off until code is generated, so `cargo check` never pays.
@@ -85,16 +85,16 @@ pub fn parse<E: Enum>(name: &str) -> Result<E, Error> {
 /// Fails for what shares the enum's names but is not in it.
 #[inline]
 pub fn narrow<E: Enum>(index: u16) -> Result<E, Error> {
-    from_index(index).ok_or_else(|| outsider(E::TABLES.name(names::<E>(), index), E::SUBSET))
+    from_index(index).ok_or_else(|| not_in_enum(E::TABLES.name(names::<E>(), index), E::SUBSET))
 }
 
 #[cold]
-fn outsider(name: &str, subset: Option<&str>) -> Error {
+fn not_in_enum(name: &str, subset: Option<&str>) -> Error {
     match subset {
         Some(subset) => {
             Fault::new(FaultKind::Name, format!("`{name}` is not in the subset `{subset}`"))
         }
-        None => crate::engine::target::abstract_target(name),
+        None => attrium_engine::target::abstract_target(name),
     }
     .into()
 }

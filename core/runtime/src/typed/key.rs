@@ -10,10 +10,11 @@ use super::enums::{self, Enum, Members};
 use super::set::{self, Member, Set};
 use super::store::Scope;
 use crate::Error;
-use crate::engine::attribute::Attribute;
-use crate::engine::store::{StoreMut, StoreRef};
-use crate::tables::{Heap, IntType, Type};
-use crate::wording::Quoted;
+use attrium_engine::attribute::Attribute;
+use attrium_engine::store::StoreRef;
+use attrium_engine::tables::{Heap, IntType, Slot, Type};
+use attrium_engine::wording::Quoted;
+use attrium_engine::write::{Source, StoreMut};
 
 /// Names an attribute of type `T` in a store of type `S`, such as `kernel::SIMD_SIZE`.
 ///
@@ -60,6 +61,11 @@ impl<S: Scope, T> Key<S, T> {
     pub const fn attr(self) -> S::Attr {
         S::Attr::MEMBERS[self.place.id as usize]
     }
+
+    #[inline]
+    pub(super) fn slot(self) -> Slot {
+        Slot { scope: S::ID, value: self.place.value, flag: self.place.flag }
+    }
 }
 
 impl<S, T> Clone for Key<S, T> {
@@ -90,7 +96,7 @@ pub fn is_set<S: Scope, T>(store: &S, key: Key<S, T>) -> bool {
 pub fn set<S: Scope, T: Stored>(store: &mut S, key: Key<S, T>, value: T) -> Result<(), Error> {
     admit(key, &value)?;
     value.write(&mut store.view_mut(), key.place.value);
-    store.view_mut().mark(key.place.flag, true);
+    store.view_mut().end_write(key.slot(), Source::Explicit);
     Ok(())
 }
 
@@ -103,13 +109,14 @@ pub fn set_default<S: Scope, T: Stored>(
     admit(key, &value)?;
     if !is_set(store, key) {
         value.write(&mut store.view_mut(), key.place.value);
+        store.view_mut().end_write(key.slot(), Source::Implicit);
     }
     Ok(())
 }
 
 pub fn unset<S: Scope, T>(store: &mut S, key: Key<S, T>) {
     let ty = enums::attribute(key.attr()).row.ty;
-    store.view_mut().unset(ty, key.place.value, key.place.flag);
+    store.view_mut().unset(ty, key.slot());
 }
 
 #[inline]
@@ -178,15 +185,17 @@ impl<P: Member> Stored for Set<P> {
     #[inline]
     fn read(store: StoreRef<'_>, at: u32) -> Self {
         let mut set = Self::empty();
-        set.combine(store.set(at, set::group::<P>().words()), |_, stored| stored);
+        set.combine(store.members(at, set::group::<P>().words()), |_, stored| stored);
         set
     }
 
     fn write(self, store: &mut StoreMut<'_>, at: u32) {
         let group = set::group::<P>();
-        let stored = store.set_mut(at, group.words());
+        let stored = store.members_mut(at, group.words());
         stored.fill(0);
-        self.iter().for_each(|member| group.enable(stored, member.index()));
+        for member in self {
+            group.enable(stored, member.index());
+        }
     }
 }
 
@@ -195,8 +204,7 @@ impl Stored for String {
 
     #[inline]
     fn read(store: StoreRef<'_>, at: u32) -> &str {
-        let Heap::String(text) = store.heap(at) else { unreachable!("a key has its slot's type") };
-        text
+        store.text(at)
     }
 
     fn own(value: &str) -> Self {
@@ -217,7 +225,7 @@ impl Stored for Vec<String> {
 
     #[inline]
     fn read(store: StoreRef<'_>, at: u32) -> Self::Ref<'_> {
-        let Heap::Strings(items) = store.heap(at) else {
+        let Heap::Strings(items) = store.list(at) else {
             unreachable!("a key has its slot's type")
         };
         items
@@ -267,7 +275,7 @@ macro_rules! integers {
 
             #[inline]
             fn read(store: StoreRef<'_>, at: u32) -> &[$int] {
-                let Heap::$variant(items) = store.heap(at) else { unreachable!("a key has its slot's type") };
+                let Heap::$variant(items) = store.list(at) else { unreachable!("a key has its slot's type") };
                 items
             }
 

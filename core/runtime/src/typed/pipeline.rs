@@ -9,10 +9,10 @@ use core::marker::PhantomData;
 use super::enums::{self, Enum};
 use super::set::{self, Bits, Member, Set};
 use crate::Error;
-use crate::engine::group::Group;
-use crate::engine::pipeline;
-use crate::engine::stores::Whole;
-use crate::tables::{ContractRow, List, StepRow, root};
+use attrium_engine::group::Group;
+use attrium_engine::pipeline;
+use attrium_engine::stores::ConfigStores;
+use attrium_engine::tables::{ContractRow, List, StepRow, root};
 
 /// A registry's `Pass`.
 pub trait Passes: Enum {
@@ -77,7 +77,7 @@ pub struct Step<P> {
     passes: PhantomData<P>,
 }
 
-pub fn steps<P: Passes>(pipeline: u16, config: &impl Whole) -> Result<Vec<Step<P>>, Error> {
+pub fn steps<P: Passes>(pipeline: u16, config: &impl ConfigStores) -> Result<Vec<Step<P>>, Error> {
     let running = pipeline::running_steps(P::TABLES, pipeline, config.views().as_ref())?;
     let step = |&position| Step {
         pipeline,

@@ -7,10 +7,10 @@ use core::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
 use core::str::FromStr;
 
 use super::enums::{self, Enum};
-use crate::engine::{bits, group, text};
-use crate::tables::{Encode, GroupRow};
-use crate::wording::joined;
 use crate::{Error, Fault, FaultKind};
+use attrium_engine::tables::{Encode, GroupRow};
+use attrium_engine::wording::joined;
+use attrium_engine::{bits, group, text};
 
 pub trait Group: Enum {
     /// Its [`GroupRow`], as a constant.
@@ -259,8 +259,8 @@ impl<P: Member> FromStr for Set<P> {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let mut set = Self::empty();
-        for (member, on) in text::lone_set(group::<P>(), text)? {
-            set.bits.edit(|set| group::<P>().switch(set, member, on));
+        for switch in text::lone_set(group::<P>(), text)? {
+            set.bits.edit(|set| group::<P>().switch(set, switch));
         }
         Ok(set)
     }
@@ -269,7 +269,9 @@ impl<P: Member> FromStr for Set<P> {
 /// Inserts each member.
 impl<P: Member> Extend<P> for Set<P> {
     fn extend<I: IntoIterator<Item = P>>(&mut self, members: I) {
-        members.into_iter().for_each(|member| self.insert(member));
+        for member in members {
+            self.insert(member);
+        }
     }
 }
 

@@ -1,62 +1,50 @@
 //! What ties a generated store or `Config` to the engine.
 
+use alloc::borrow::Cow;
 use alloc::vec::Vec;
 use core::fmt::Debug;
 use core::hash::Hash;
 
 use super::enums::{self, Enum};
-use crate::engine::plain;
-use crate::engine::store::{Store, StoreMut, StoreRef};
-use crate::engine::stores::{self, Stores, Whole};
-use crate::tables::Tables;
 use crate::{Error, Value, Warning};
+use attrium_engine::plain;
+use attrium_engine::store::{Store, StoreRef};
+use attrium_engine::stores::{self, ConfigStores, Stores};
+use attrium_engine::tables::Tables;
+use attrium_engine::write::StoreMut;
 
 /// The store of one scope.
-pub trait Scope: Clone + Default + 'static {
+pub trait Scope: Stores + Default + 'static {
     type Attr: Enum;
+    const ID: u8;
 
     fn view(&self) -> StoreRef<'_>;
     fn view_mut(&mut self) -> StoreMut<'_>;
 }
 
-impl<S: Scope> Stores for S {
-    #[inline]
-    fn tables(&self) -> &Tables {
-        S::Attr::TABLES
-    }
-
-    #[inline]
-    fn views(&self) -> impl AsRef<[StoreRef<'_>]> {
-        [self.view()]
-    }
-
-    #[inline]
-    fn views_mut(&mut self) -> impl AsMut<[StoreMut<'_>]> {
-        [self.view_mut()]
-    }
-}
-
-pub trait Typed: Whole + Default + Eq + Hash + Debug + Send + Sync + 'static {
+pub trait RegistryConfig:
+    ConfigStores + Default + Eq + Hash + Debug + Send + Sync + 'static
+{
     type Attr: Enum;
 }
 
 /// The `Config` of a registry. Only `registry!` implements it.
-pub trait Configuration: Typed {}
+pub trait Configuration: RegistryConfig {}
 
-impl<C: Typed> Configuration for C {}
+impl<C: RegistryConfig> Configuration for C {}
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` holds no `{S}`",
     label = "this key is of a table's columns, or of another registry"
 )]
-pub trait Has<S: Scope> {
+pub trait HasStore<S: Scope> {
     fn scope(&self) -> &S;
     fn scope_mut(&mut self) -> &mut S;
 }
 
 #[inline]
 pub fn fresh<const N: usize>(tables: &Tables, scope: u8, target: Option<u16>) -> Store<[u64; N]> {
-    let mut store = Store::from_parts(scope, [0; N], &[]);
+    let mut store = Store::from_parts(scope, [0; N]);
     store.view_mut(tables).reset(target);
     store
 }
@@ -86,4 +74,24 @@ pub fn values<S: Scope>(store: &S, only_set: bool) -> impl Iterator<Item = (S::A
     attributes.map(move |(attribute, slot)| {
         (enums::widen(attribute.id), store.value(attribute.row.ty, slot))
     })
+}
+
+/// The words of `N` rows of columns, which take `BYTES` bytes at `offset` in the tables' data.
+///
+/// One cast reads them all, since rustc is slow to evaluate a loop over every word.
+pub const fn column_words<const WORDS: usize, const N: usize, const BYTES: usize>(
+    tables: &Tables,
+    offset: usize,
+) -> [[u64; WORDS]; N] {
+    let Cow::Borrowed(data) = &tables.data else { panic!("generated tables are borrowed") };
+    let bytes: &[u8; BYTES] = data.split_at(offset).1.first_chunk().expect("the rows are whole");
+    let mut rows: [[u64; WORDS]; N] = bytemuck::must_cast(*bytes);
+    if cfg!(target_endian = "big") {
+        let mut words = rows.as_flattened_mut();
+        while let [word, rest @ ..] = words {
+            *word = word.swap_bytes();
+            words = rest;
+        }
+    }
+    rows
 }

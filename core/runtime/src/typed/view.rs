@@ -7,8 +7,10 @@ use alloc::vec::Vec;
 use super::enums::{Enum, Members};
 use super::key::{self, Key, Place, Stored};
 use super::set::{self, Member, Set};
-use super::store::{Has, Scope, Typed};
+use super::store::{HasStore, RegistryConfig, Scope};
 use crate::{Error, Fault};
+use attrium_engine::tables::Switch;
+use attrium_engine::write::Source;
 
 /// The type of a field that shows an attribute of type `T`.
 #[diagnostic::on_unimplemented(
@@ -57,7 +59,7 @@ pub struct Binding<C, F> {
     write: fn(&Self, &mut C, &F) -> Result<(), Error>,
 }
 
-pub const fn bind<C: Has<S>, F: Field<T>, S: Scope, T>(key: Key<S, T>) -> Binding<C, F> {
+pub const fn bind<C: HasStore<S>, F: Field<T>, S: Scope, T>(key: Key<S, T>) -> Binding<C, F> {
     Binding {
         place: key.place,
         member: None,
@@ -68,7 +70,7 @@ pub const fn bind<C: Has<S>, F: Field<T>, S: Scope, T>(key: Key<S, T>) -> Bindin
     }
 }
 
-pub const fn bind_member<C: Has<S>, S: Scope, P: Member>(
+pub const fn bind_member<C: HasStore<S>, S: Scope, P: Member>(
     key: Key<S, Set<P>>,
     member: &'static P,
 ) -> Binding<C, bool> {
@@ -80,8 +82,9 @@ pub const fn bind_member<C: Has<S>, S: Scope, P: Member>(
         },
         write: |binding, config, &on| {
             let (mut store, group) = (config.scope_mut().view_mut(), set::group::<P>());
-            group.switch(store.set_mut(binding.place.value, group.words()), binding.member(), on);
-            store.mark(binding.place.flag, true);
+            let switch = Switch { member: binding.member(), on };
+            group.switch(store.members_mut(binding.place.value, group.words()), switch);
+            store.end_write(Key::<S, Set<P>>::at(binding.place).slot(), Source::Explicit);
             Ok(())
         },
     }
@@ -105,7 +108,7 @@ impl<C, F> Binding<C, F> {
     }
 }
 
-impl<C: Typed, F> Binding<C, F> {
+impl<C: RegistryConfig, F> Binding<C, F> {
     #[inline]
     pub fn read(&self, config: &C) -> F {
         (self.read)(self, config)
@@ -155,7 +158,7 @@ pub struct Writer<'a, C> {
     faults: Vec<Fault>,
 }
 
-impl<'a, C: Typed> Writer<'a, C> {
+impl<'a, C: RegistryConfig> Writer<'a, C> {
     pub fn new(config: &'a mut C) -> Self {
         Self { copy: config.clone(), config, faults: Vec::new() }
     }

@@ -216,3 +216,35 @@ macro_rules! __attr {
         }
     };
 }
+
+/// `attrs()` of an enum whose `$len` rows of `$words` words are at `$offset` in the tables' data.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __columns {
+    ($enum:ident in $scope:ident, [[u64; $words:literal]; $len:literal] at $offset:literal) => {
+        impl $enum {
+            /// Its columns.
+            #[inline]
+            #[must_use]
+            pub fn attrs(self) -> &'static $scope::Attrs {
+                use $crate::__private::{Scope as __Scope, Store as __Store, call as __call};
+
+                static ROWS: [$scope::Attrs; $len] = {
+                    const ID: u8 = <$scope::Attrs as __Scope>::ID;
+                    let words = __call::typed::column_words::<$words, $len, { 8 * $words * $len }>(
+                        &__TABLES, $offset,
+                    );
+                    let mut rows =
+                        [const { $scope::Attrs(__Store::from_parts(ID, [0; $words])) }; $len];
+                    let mut at = 0;
+                    while at != $len {
+                        rows[at].0.words = words[at];
+                        at += 1;
+                    }
+                    rows
+                };
+                &ROWS[self as usize]
+            }
+        }
+    };
+}

@@ -19,7 +19,7 @@ macro_rules! __access {
             &self,
             key: $crate::Key<$store, __T>,
         ) -> __T::Ref<'_>
-        $(where Self: __private::Has<$scope>)?
+        $(where Self: __private::HasStore<$scope>)?
         {
             __call::key::get($of(self), key)
         }
@@ -35,7 +35,7 @@ macro_rules! __access {
             key: $crate::Key<$store, __T>,
             value: impl $crate::Assign<__T>,
         ) -> __Result<()>
-        $(where Self: __private::Has<$scope>)?
+        $(where Self: __private::HasStore<$scope>)?
         {
             __call::key::set($of_mut(self), key, value.convert())
         }
@@ -51,7 +51,7 @@ macro_rules! __access {
             key: $crate::Key<$store, __T>,
             value: impl $crate::Assign<__T>,
         ) -> __Result<()>
-        $(where Self: __private::Has<$scope>)?
+        $(where Self: __private::HasStore<$scope>)?
         {
             __call::key::set_default($of_mut(self), key, value.convert())
         }
@@ -60,14 +60,14 @@ macro_rules! __access {
         #[inline]
         #[must_use]
         pub fn is_set<$($scope: __private::Scope,)? __T>(&self, key: $crate::Key<$store, __T>) -> bool
-        $(where Self: __private::Has<$scope>)?
+        $(where Self: __private::HasStore<$scope>)?
         {
             __call::key::is_set($of(self), key)
         }
 
         /// Gives an attribute the target's value again, and marks it as not set.
         pub fn unset<$($scope: __private::Scope,)? __T>(&mut self, key: $crate::Key<$store, __T>)
-        $(where Self: __private::Has<$scope>)?
+        $(where Self: __private::HasStore<$scope>)?
         {
             __call::key::unset($of_mut(self), key);
         }
@@ -106,6 +106,7 @@ macro_rules! __store {
             #[doc(hidden)]
             impl __private::Scope for $scope::Attrs {
                 type Attr = Attr;
+                const ID: u8 = $id;
 
                 #[inline]
                 fn view(&self) -> __private::StoreRef<'_> {
@@ -115,6 +116,24 @@ macro_rules! __store {
                 #[inline]
                 fn view_mut(&mut self) -> __private::StoreMut<'_> {
                     self.0.view_mut(&__TABLES)
+                }
+            }
+
+            #[doc(hidden)]
+            impl __private::Stores for $scope::Attrs {
+                #[inline]
+                fn tables(&self) -> &__private::Tables {
+                    &__TABLES
+                }
+
+                #[inline]
+                fn views(&self) -> impl ::core::convert::AsRef<[__private::StoreRef<'_>]> {
+                    [self.0.view(&__TABLES)]
+                }
+
+                #[inline]
+                fn views_mut(&mut self) -> impl ::core::convert::AsMut<[__private::StoreMut<'_>]> {
+                    [self.0.view_mut(&__TABLES)]
                 }
             }
 
@@ -128,7 +147,7 @@ macro_rules! __store {
                 /// The target that it was made for.
                 #[must_use]
                 pub fn target(&self) -> __Option<Target> {
-                    self.0.side.target.and_then(__call::enums::from_index)
+                    self.0.header.target.and_then(__call::enums::from_index)
                 }
 
                 /// An attribute's value, if this scope has the attribute.
@@ -234,7 +253,7 @@ macro_rules! __config {
             }
 
             #[doc(hidden)]
-            impl __private::Whole for Config {
+            impl __private::ConfigStores for Config {
                 fn target_id(&self) -> __Option<u16> {
                     self.__target
                 }
@@ -245,12 +264,12 @@ macro_rules! __config {
             }
 
             #[doc(hidden)]
-            impl __private::Typed for Config {
+            impl __private::RegistryConfig for Config {
                 type Attr = Attr;
             }
 
             $(#[doc(hidden)]
-            impl __private::Has<$scope::Attrs> for Config {
+            impl __private::HasStore<$scope::Attrs> for Config {
                 #[inline]
                 fn scope(&self) -> &$scope::Attrs {
                     &self.$scope
@@ -267,7 +286,7 @@ macro_rules! __config {
                     Self { $($scope: $scope::Attrs::fresh(target),)* __target: target }
                 }
 
-                $crate::__access!([__S] __S, __private::Has::scope, __private::Has::scope_mut);
+                $crate::__access!([__S] __S, __private::HasStore::scope, __private::HasStore::scope_mut);
 
                 /// The target that it was made for.
                 #[must_use]
@@ -307,5 +326,26 @@ macro_rules! __config {
 
             $crate::__serial!(config Config);
         };
+    };
+}
+
+/// `==` and `Hash` for a store of columns, which go by what it holds.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __column_store {
+    ($scope:ident) => {
+        impl ::core::cmp::PartialEq for $scope::Attrs {
+            fn eq(&self, other: &Self) -> bool {
+                self.0.view(&__TABLES) == other.0.view(&__TABLES)
+            }
+        }
+
+        impl ::core::cmp::Eq for $scope::Attrs {}
+
+        impl ::core::hash::Hash for $scope::Attrs {
+            fn hash<__H: ::core::hash::Hasher>(&self, state: &mut __H) {
+                ::core::hash::Hash::hash(&self.0.view(&__TABLES), state);
+            }
+        }
     };
 }

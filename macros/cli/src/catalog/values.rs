@@ -1,81 +1,55 @@
-//! The values that targets and tables' members resolve to.
+//! The values that targets and rows of columns resolve to, as the engine gives them.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use attrium_runtime::Value;
-use attrium_runtime::engine::attribute::{Attribute, Reach};
-use attrium_runtime::engine::report::Report;
-use attrium_runtime::engine::store::Store;
-use attrium_runtime::engine::stores::{DynamicConfig, Stores};
-use attrium_runtime::engine::text;
-use attrium_runtime::tables::{Shape, Tables};
-use attrium_runtime::wording::joined;
+use attrium_codegen::model::{AttributeId, Id, Item, ScopeId, TargetId};
+use attrium_engine::Value;
+use attrium_engine::store::Store;
+use attrium_engine::stores::DynamicConfig;
+use attrium_engine::wording::joined;
+
+use super::Catalog;
 
 /// Values by attribute. Any other attribute has its default.
-pub(crate) type Values = BTreeMap<u16, Value>;
+pub(crate) type Values = BTreeMap<AttributeId, Value>;
 
-/// Finds what targets change without a look at every attribute for each.
-pub(crate) struct TargetValues<'t> {
-    tables: &'t Tables,
-    defaults: DynamicConfig<'t>,
-    /// The attributes in each word of each scope's store.
-    occupants: HashMap<(u8, u32), Vec<u16>>,
-}
-
-impl<'t> TargetValues<'t> {
-    pub(crate) fn new(tables: &'t Tables) -> Self {
-        let mut occupants = HashMap::<_, Vec<_>>::new();
-        for attribute in tables.attributes() {
-            for slot in attribute.slots() {
-                let end = slot.value + tables.width(attribute.row.ty);
-                for word in slot.value / 64..end.div_ceil(64) {
-                    occupants.entry((slot.scope, word)).or_default().push(attribute.id);
-                }
-            }
-        }
-        Self { tables, defaults: DynamicConfig::new(tables, None), occupants }
-    }
-
+impl Catalog {
     /// The values of a target that differ from the defaults.
-    pub(crate) fn of(&self, target: u16) -> Values {
-        let config = DynamicConfig::new(self.tables, Some(target));
-        let mut suspects = BTreeSet::<u16>::new();
-        for (store, default) in config.views().as_ref().iter().zip(self.defaults.views().as_ref()) {
-            for ((word, default), at) in store.words.iter().zip(default.words).zip(0..) {
-                if word != default {
-                    suspects
-                        .extend(self.occupants.get(&(store.side.scope, at)).into_iter().flatten());
-                }
-            }
+    pub(crate) fn target_values(&self, target: TargetId) -> Values {
+        let mut written = BTreeSet::new();
+        for ancestor in self.target_lineage(target) {
+            written.extend(self.assignments(Item::Target(ancestor)).iter().map(|it| it.attribute));
         }
-        let values = suspects.into_iter().filter_map(|id| Some((id, config.value(id)?)));
-        values.filter(|(id, value)| *value != self.tables.attribute(*id).default_value()).collect()
+        let config = DynamicConfig::new(&self.analysis.tables, Some(target.0));
+        let values = written.into_iter().filter_map(|id| Some((id, config.value(id.0)?)));
+        values.filter(|(id, value)| *value != self.default_value(*id)).collect()
     }
-}
 
-/// The columns that a member gives, if its enum is a table.
-pub(crate) fn column_values(tables: &Tables, ty: u16, member: u16) -> Values {
-    let Shape::Table(scope, rows) = tables.ty(ty).shape else { return Values::new() };
-    let row = tables.item(rows, member);
-    let store = Store::of_columns(tables, scope, row);
-    let given = text::edits(tables, Reach::only(scope), tables.str(row), &mut Report::default());
-    let given = given.iter().map(|edit| edit.attribute);
-    given.filter_map(|id| Some((id, store.view(tables).value_of(id)?))).collect()
-}
+    pub(crate) fn target_value(&self, target: TargetId, attribute: AttributeId) -> Value {
+        self.analysis.tables.attribute(attribute.0).value_for(Some(target.0))
+    }
 
-/// The values of its `one_of` that `min` and `max` also allow, in order, each once.
-pub(crate) fn choices(attribute: Attribute<'_>) -> Vec<Value> {
-    let mut choices = attribute.one_of();
-    choices.retain(|choice| match (choice, attribute.range()) {
-        (Value::Int(int), Some(range)) => range.contains(int),
-        _ => true,
-    });
-    choices.sort_by_cached_key(|choice| match choice {
-        Value::Int(int) => (*int, String::new()),
-        other => (0, other.to_string()),
-    });
-    choices.dedup();
-    choices
+    /// The scope that holds the columns of `item`.
+    pub(crate) fn column_scope(&self, item: Item) -> Option<ScopeId> {
+        self.row(item).map(|row| ScopeId(row.header.scope))
+    }
+
+    /// The columns that `item` gives.
+    pub(crate) fn column_values(&self, item: Item) -> Values {
+        let Some(row) = self.row(item) else { return Values::new() };
+        let given = self.given_columns(item).iter().map(|it| it.attribute);
+        given.filter_map(|id| Some((id, row.view(&self.analysis.tables).value_of(id.0)?))).collect()
+    }
+
+    /// The store of the columns of `item`.
+    pub(crate) fn row(&self, item: Item) -> Option<Store<Vec<u64>>> {
+        let tables = &self.analysis.tables;
+        let (columns, position) = match item {
+            Item::Member(ty, id) => (tables.ty(ty.0).columns?, id.index()),
+            _ => return None,
+        };
+        Some(Store::of_columns(tables, columns, position))
+    }
 }
 
 /// How a value changed, if it did: `+a, -b` for a set, and `1 -> 2` for the rest.

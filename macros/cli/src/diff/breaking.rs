@@ -2,33 +2,49 @@
 
 use std::collections::HashSet;
 
-use attrium_runtime::Value;
-use attrium_runtime::engine::attribute::Attribute;
-use attrium_runtime::tables::Tables;
+use attrium_codegen::keys::Key;
+use attrium_codegen::model::{Attribute, Item};
+use attrium_engine::Value;
 
-use crate::catalog::{Item, Key, choices};
+use crate::catalog::Catalog;
 
 /// Whether users' text or data can hold its name. Rust knows a type by its identifier alone.
-pub(super) fn is_named_by_users(tables: &Tables, item: Item) -> bool {
-    item.ident(tables).is_some() && !matches!(item, Item::Type(_))
+pub(super) fn is_named_by_users(catalog: &Catalog, item: Item) -> bool {
+    catalog.ident(item).is_some() && !matches!(item, Item::Type(_))
 }
 
-/// Whether users break when a fact of `item` has lost or gained terms.
+/// Whether users break when the fact that `key` says of `item` has lost or gained terms.
+///
+/// The match has no wildcard, so that a new key doesn't compile until it has an answer here.
 pub(super) fn fact_breaks(item: Item, key: Key, has_lost: bool, has_gained: bool) -> bool {
+    use Key::*;
     match key {
         // `within` decides what `validate` takes.
-        Key::Type | Key::SubsetOf | Key::Within => has_lost || has_gained,
-        // An attribute's scopes each have its key, and a table's scope gives it `attrs()`.
-        Key::Scope => has_lost && !matches!(item, Item::Rule(_)),
-        Key::Code | Key::Members | Key::Subsets => has_lost,
-        Key::Abstract => has_gained,
-        _ => false,
+        Type | Subsets | Within => has_lost || has_gained,
+        // An attribute's scopes each have its key.
+        Scope => has_lost && !matches!(item, Item::Rule(_)),
+        // A table's scope gives it `attrs()`.
+        ColumnScope | Code | SubsetMembers => has_lost,
+        Abstract => has_gained,
+
+        // These can break users, and `changes.rs` compares them in ways of their own.
+        Scopes | Attributes | Enums | Properties | Targets | Rules | Passes | Pipelines
+        | EnumMembers | GroupMembers | Ident | Aliases | DeprecatedAliases | Min | Max | OneOf
+        | Ir => false,
+
+        // These change what values mean or what is checked, and no code or data.
+        Default | Merge | Tracked | MemberValues | Implies | Conflicts | ImpliedByAll
+        | Inherits | Values | Check | Requires | Forbids | Removes | Adds | MayAdd | Has
+        | MayHave | Steps | Pass | Id | When | After | Before => false,
+
+        // These are for people.
+        Format | Include | Doc | Deprecated | Group | Message => false,
     }
 }
 
 /// Whether `new` refuses a value that `old` allows.
-pub(super) fn is_narrowed(old: Attribute<'_>, new: Attribute<'_>) -> bool {
-    let (before, after) = (choices(old), choices(new).into_iter().collect::<HashSet<_>>());
+pub(super) fn is_narrowed(old: &Attribute, new: &Attribute) -> bool {
+    let (before, after) = (old.choices(), new.choices().into_iter().collect::<HashSet<_>>());
     let allows = |value: &Value| match (value, new.range()) {
         _ if !after.is_empty() => after.contains(value),
         (Value::Int(int), Some(range)) => range.contains(int),

@@ -2,13 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use attrium_runtime::tables::{Tables, root};
-use attrium_runtime::wording::joined;
+use attrium_codegen::keys::{Key, Shape, TableKind};
+use attrium_codegen::model::{Id, Item, PipelineId};
+use attrium_engine::wording::joined;
 
 use super::breaking::{fact_breaks, is_named_by_users, is_narrowed};
-use super::pairing::{Pairing, Side};
+use super::pairing::{Pairing, Version};
 use super::values::Comparison;
-use crate::catalog::{Fact, Item, Key, Term, column_values, difference, step_facts};
+use crate::catalog::{Catalog, Fact, Term, difference, label};
 
 pub(super) struct Change {
     pub(super) kind: Kind,
@@ -27,25 +28,25 @@ pub(super) fn between(pairing: &Pairing<'_>) -> Vec<Change> {
     let Pairing { old, new } = pairing;
     let mut log = Log { old, new, values: Comparison::new(pairing), changes: Vec::new() };
     for &item in &old.items {
-        let title = || item.title(old.tables);
+        let title = || old.catalog.title(item);
         match old.partner(item) {
             Some(partner) => log.compare(item, partner),
-            None if item.ident(old.tables).is_some() => {
+            None if old.catalog.ident(item).is_some() => {
                 log.push(Kind::Breaking, format!("{} is removed", title()));
             }
             None => log.push(Kind::Removed, title()),
         }
     }
     for &item in new.items.iter().filter(|&&item| new.partner(item).is_none()) {
-        log.push(Kind::Added, item.title(new.tables));
+        log.push(Kind::Added, new.catalog.title(item));
     }
     log.ir_group();
     log.changes
 }
 
 struct Log<'p> {
-    old: &'p Side<'p>,
-    new: &'p Side<'p>,
+    old: &'p Version<'p>,
+    new: &'p Version<'p>,
     values: Comparison<'p>,
     changes: Vec<Change>,
 }
@@ -55,28 +56,31 @@ impl Log<'_> {
         self.changes.push(Change { kind, text });
     }
 
-    /// Notes a change to `item`, which is on the new side.
+    /// Notes a change to `item`, which is on the new version.
     fn note(&mut self, item: Item, breaks: bool, what: &str) {
         let kind = if breaks { Kind::Breaking } else { Kind::Changed };
-        self.push(kind, format!("{}: {what}", item.title(self.new.tables)));
+        self.push(kind, format!("{}: {what}", self.new.catalog.title(item)));
     }
 
     fn compare(&mut self, before: Item, after: Item) {
-        let (old, new) = (self.old.tables, self.new.tables);
+        let (old, new) = (self.old.catalog, self.new.catalog);
         self.names(before, after);
         self.identifiers(before, after);
-        if before.noun(old) != after.noun(new) {
-            return self.note(after, true, &format!("was {}", before.title(old)));
+        if old.kind(before).noun() != new.kind(after).noun() {
+            return self.note(after, true, &format!("was {}", old.title(before)));
         }
-        for (was, is) in before.facts(old).iter().zip(&after.facts(new)) {
+        for (was, is) in old.facts(before).iter().zip(&new.facts(after)) {
             self.fact(before, after, was, is);
         }
-        if before.doc(old) != after.doc(new) {
+        if old.header(before).doc != new.header(after).doc {
             self.note(after, false, "its doc is edited");
+        }
+        for (column, change) in self.values.of_columns(before, after) {
+            self.note(after, false, &format!("{column}: {change}"));
         }
         match (before, after) {
             (Item::Scope(was), Item::Scope(is)) => {
-                match (old.scope(was).is_column, new.scope(is).is_column) {
+                match (old.scopes[was].holds_columns, new.scopes[is].holds_columns) {
                     (false, true) => {
                         self.note(after, true, "holds columns, and so leaves `Config`")
                     }
@@ -87,40 +91,34 @@ impl Log<'_> {
                 }
             }
             (Item::Type(_), _) => self.member_order(before, after),
-            (Item::Member(old_ty, was), Item::Member(new_ty, is)) => {
-                let (was, is) = (column_values(old, old_ty, was), column_values(new, new_ty, is));
-                for (column, change) in self.values.of_columns(new_ty, &was, &is) {
-                    self.note(after, false, &format!("{column}: {change}"));
-                }
-            }
             (Item::Pipeline(was), Item::Pipeline(is)) => self.steps(was, is),
             _ => {}
         }
     }
 
     fn names(&mut self, before: Item, after: Item) {
-        let (old, new) = (self.old.tables, self.new.tables);
-        let (name, matters) = (before.name(old), is_named_by_users(old, before));
-        let kept: HashSet<_> = after.spellings(new).collect();
-        if name != after.name(new) && kept.contains(name) {
+        let (old, new) = (self.old.catalog, self.new.catalog);
+        let (name, matters) = (old.name(before), is_named_by_users(old, before));
+        let kept: HashSet<_> = new.header(after).spellings().collect();
+        if name != new.name(after) && kept.contains(name) {
             self.note(after, false, &format!("renamed from `{name}`, which is now an alias"));
-        } else if name != after.name(new) {
+        } else if name != new.name(after) {
             self.note(after, matters, &format!("renamed from `{name}`, with no alias"));
         }
-        for alias in before.spellings(old).skip(1).filter(|alias| !kept.contains(alias)) {
+        for alias in old.header(before).spellings().skip(1).filter(|alias| !kept.contains(alias)) {
             self.note(after, matters, &format!("the alias `{alias}` is removed"));
         }
     }
 
     fn identifiers(&mut self, before: Item, after: Item) {
-        let (old, new) = (self.old.tables, self.new.tables);
-        let key = |item, tables: &Tables| match item {
-            Item::Attribute(id) => Some(tables.str(tables.attribute(id).row.key).to_owned()),
+        let (old, new) = (self.old.catalog, self.new.catalog);
+        let key = |item, catalog: &Catalog| match item {
+            Item::Attribute(id) => Some(catalog.analysis.rust_names.key(id).to_owned()),
             _ => None,
         };
         let (old_key, new_key) = (key(before, old), key(after, new));
         let pairs =
-            [before.ident(old).zip(after.ident(new)), old_key.as_deref().zip(new_key.as_deref())];
+            [old.ident(before).zip(new.ident(after)), old_key.as_deref().zip(new_key.as_deref())];
         let changed = pairs.into_iter().flatten().filter(|(was, is)| was != is);
         let changed = joined(changed.map(|(was, is)| format!("`{was}` is now `{is}`")), " and ");
         if !changed.is_empty() {
@@ -128,12 +126,12 @@ impl Log<'_> {
         }
     }
 
-    fn fact(&mut self, before: Item, after: Item, was: &Fact, is: &Fact) {
+    fn fact(&mut self, before: Item, after: Item, was: &Fact<'_>, is: &Fact<'_>) {
         let (old, new, key) = (self.old, self.new, is.key);
         if let ([Term::Value(old_ty, was)], [Term::Value(_, is)]) = (&was.terms[..], &is.terms[..])
         {
             if let Some(change) = difference(&old.value(*old_ty, was.clone()), is) {
-                self.note(after, false, &format!("{}: {change}", key.label()));
+                self.note(after, false, &format!("{}: {change}", label(key)));
             }
             return;
         }
@@ -142,7 +140,7 @@ impl Log<'_> {
         if let Key::Aliases | Key::DeprecatedAliases = key {
             // `names` tells of those that are gone, and of a name that became one.
             lost.clear();
-            gained.retain(|alias| alias.text(new.tables) != before.name(old.tables));
+            gained.retain(|alias| alias.text(new.catalog) != old.catalog.name(before));
         }
         let is_reordered = key == Key::Inherits
             && was
@@ -154,40 +152,41 @@ impl Log<'_> {
             return;
         }
 
-        let is_narrowed = matches!((key, before, after), (Key::Limits, Item::Attribute(was), Item::Attribute(is))
-            if is_narrowed(old.tables.attribute(was), new.tables.attribute(is)));
-        let change = if key.is_unordered_list() {
-            let gained = gained.iter().map(|term| format!("+{}", term.text(new.tables)));
+        let is_narrowed = matches!((key, before, after), (Key::OneOf, Item::Attribute(was), Item::Attribute(is))
+            if is_narrowed(&old.catalog.attributes[was], &new.catalog.attributes[is]));
+        let change = if is_unordered_list(key) {
+            let gained = gained.iter().map(|term| format!("+{}", term.text(new.catalog)));
             joined(
-                gained.chain(lost.iter().map(|term| format!("-{}", term.text(old.tables)))),
+                gained.chain(lost.iter().map(|term| format!("-{}", term.text(old.catalog)))),
                 ", ",
             )
         } else {
-            let text = |fact: &Fact, tables| match fact.terms[..] {
+            let text = |fact: &Fact<'_>, catalog| match fact.terms[..] {
                 [] => "(none)".into(),
-                _ => fact.text(tables),
+                _ => fact.text(catalog),
             };
-            format!("{} -> {}", text(was, old.tables), text(is, new.tables))
+            format!("{} -> {}", text(was, old.catalog), text(is, new.catalog))
         };
         let breaks = is_narrowed || fact_breaks(before, key, !lost.is_empty(), !gained.is_empty());
-        let label = if is_narrowed { "limits narrowed" } else { key.label() };
+        let label = if is_narrowed { "limits narrowed" } else { &is.label };
         self.note(after, breaks, &format!("{label}: {change}"));
     }
 
     /// Rules and `Ord` compare an enum's members by their order. A set is the same in any.
     fn member_order(&mut self, before: Item, after: Item) {
-        let (old, new) = (self.old, self.new.tables);
-        let kept = before.members(old.tables).into_iter().filter_map(|member| old.partner(member));
+        let (old, new) = (self.old, self.new.catalog);
+        let kept =
+            old.catalog.member_items(before).into_iter().filter_map(|member| old.partner(member));
         let kept = kept.filter_map(|member| match member {
-            Item::Member(_, position) => Some((position.into(), member.name(new))),
+            Item::Member(_, position) => Some((position.index(), new.name(member))),
             _ => None,
         });
         if let Some(swap) = first_swap(kept.collect()) {
-            self.note(after, !after.is_group(new), &swap);
+            self.note(after, new.kind(after) != TableKind::Group, &swap);
         }
     }
 
-    fn steps(&mut self, before: u16, after: u16) {
+    fn steps(&mut self, before: PipelineId, after: PipelineId) {
         let (was, is, item) =
             (steps(self.old, before), steps(self.new, after), Item::Pipeline(after));
         let positions: HashMap<_, _> = is.iter().map(|step| &step.identity).zip(0..).collect();
@@ -207,15 +206,15 @@ impl Log<'_> {
 
     /// Running a pass takes a set of this group.
     fn ir_group(&mut self) {
-        let (old, new) = (self.old.tables, self.new.tables);
-        let runs = !old.get(root::PASSES).is_empty() || !old.get(root::PIPELINES).is_empty();
-        if let Some(group) = old.get(root::IR_GROUP).and_then(|ty| self.old.partner(Item::Type(ty)))
+        let (old, new) = (self.old.catalog, self.new.catalog);
+        let runs = !old.passes.is_empty() || !old.pipelines.is_empty();
+        if let Some(group) = old.ir_group.and_then(|ty| self.old.partner(Item::Type(ty)))
             && runs
-            && new.get(root::IR_GROUP).map(Item::Type) != Some(group)
+            && new.ir_group.map(Item::Type) != Some(group)
         {
             self.note(group, true, "passes no longer run on it; `ir = true` marks their group");
         }
-        if let (None, Some(group)) = (old.get(root::IR_GROUP), new.get(root::IR_GROUP))
+        if let (None, Some(group)) = (old.ir_group, new.ir_group)
             && runs
         {
             self.note(
@@ -227,6 +226,11 @@ impl Log<'_> {
     }
 }
 
+/// Whether a key takes several terms, in an order that means nothing.
+fn is_unordered_list(key: Key) -> bool {
+    key == Key::Scope || matches!(key.shape(), Shape::Names | Shape::SomeNames)
+}
+
 struct Step {
     /// What it means, and how many steps before it mean the same.
     identity: (Vec<Vec<String>>, usize),
@@ -234,22 +238,22 @@ struct Step {
     text: String,
 }
 
-fn steps(side: &Side<'_>, pipeline: u16) -> Vec<Step> {
-    let (tables, mut seen) = (side.tables, HashMap::new());
-    let steps = tables.iter(tables.pipeline(pipeline).steps).zip(1_u32..).map(|(step, number)| {
-        let facts = step_facts(tables, step);
+fn steps(version: &Version<'_>, pipeline: PipelineId) -> Vec<Step> {
+    let (catalog, mut seen) = (version.catalog, HashMap::new());
+    let steps = catalog.pipelines[pipeline].steps.iter().zip(1_u32..).map(|(step, number)| {
+        let facts = catalog.step_facts(step);
         let meaning = facts.iter().map(|fact| {
-            let mut terms: Vec<_> = fact.terms.iter().map(|term| side.meaning(term)).collect();
+            let mut terms: Vec<_> = fact.terms.iter().map(|term| version.meaning(term)).collect();
             terms.sort();
             terms
         });
         let meaning: Vec<_> = meaning.collect();
         let repeats = *seen.entry(meaning.clone()).and_modify(|count| *count += 1).or_insert(0);
         let said = facts.iter().filter(|fact| !fact.terms.is_empty());
-        let said = said.map(|fact| format!("{} {}", fact.key.label(), fact.text(tables)));
+        let said = said.map(|fact| format!("{} {}", fact.label, fact.text(catalog)));
         Step {
             identity: (meaning, repeats),
-            name: step.id.map_or("checkpoint", |id| tables.str(id)).into(),
+            name: step.id.as_deref().unwrap_or("checkpoint").into(),
             text: format!("{number} ({})", joined(said, "; ")),
         }
     });

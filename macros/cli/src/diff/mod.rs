@@ -7,12 +7,12 @@ mod values;
 
 use std::path::PathBuf;
 
-use attrium_runtime::wording::joined;
+use attrium_engine::wording::joined;
 
 use self::changes::{Change, Kind};
 use self::pairing::Pairing;
+use crate::catalog::Catalog;
 use crate::console::{self, Outcome, count};
-use crate::registry;
 
 /// Tell what an edit changed, and for which targets; fail if it breaks users
 ///
@@ -31,7 +31,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Outcome {
-    let (old, new) = (registry::load(&args.old), registry::load(&args.new));
+    let (old, new) = (Catalog::load(&args.old), Catalog::load(&args.new));
     let (old, new) = (old?, new?);
     let pairing = Pairing::new(&old, &new);
     let changes = changes::between(&pairing);

@@ -2,40 +2,41 @@
 
 use std::collections::{HashMap, HashSet};
 
-use attrium_runtime::Value;
-use attrium_runtime::tables::{Expression, Op, Tables, Type};
-use attrium_runtime::wording::joined;
+use attrium_codegen::model::{AttributeId, Expr, ExprKind, ExprTy, Item, Ty, TypeId};
+use attrium_engine::Value;
+use attrium_engine::wording::joined;
 
-use crate::catalog::{Catalog, Item, Term, definer};
+use crate::catalog::{Catalog, Term};
 
 pub(super) struct Pairing<'t> {
-    pub(super) old: Side<'t>,
-    pub(super) new: Side<'t>,
+    pub(super) old: Version<'t>,
+    pub(super) new: Version<'t>,
 }
 
-pub(super) struct Side<'t> {
-    pub(super) tables: &'t Tables,
+pub(super) struct Version<'t> {
+    pub(super) catalog: &'t Catalog,
     /// Its items, but for the members of a type that has no partner.
     pub(super) items: Vec<Item>,
     partners: HashMap<Item, Item>,
     /// The new name of each item that was renamed.
     renamed: HashMap<Item, &'t str>,
+    /// The new name of each member that was renamed, by its type and its old name.
+    renamed_members: HashMap<(TypeId, &'t str), &'t str>,
 }
 
 impl<'t> Pairing<'t> {
-    pub(super) fn new(old: &'t Tables, new: &'t Tables) -> Self {
-        let side = |tables| {
-            let (items, partners, renamed) = Default::default();
-            Side { tables, items, partners, renamed }
+    pub(super) fn new(old: &'t Catalog, new: &'t Catalog) -> Self {
+        let version = |catalog| {
+            let (items, partners, renamed, renamed_members) = Default::default();
+            Version { catalog, items, partners, renamed, renamed_members }
         };
-        let mut pairing = Self { old: side(old), new: side(new) };
-        let (before, after) = (Catalog::of(old), Catalog::of(new));
-        for (before, after) in before.lists().into_iter().zip(after.lists()) {
+        let mut pairing = Self { old: version(old), new: version(new) };
+        for (before, after) in old.items_by_kind().iter().zip(&new.items_by_kind()) {
             pairing.pair(before, after);
         }
-        for ty in before.types {
+        for ty in old.types.ids().map(Item::Type) {
             if let Some(partner) = pairing.old.partner(ty) {
-                pairing.pair(&ty.members(old), &partner.members(new));
+                pairing.pair(&old.member_items(ty), &new.member_items(partner));
             }
         }
         pairing
@@ -43,12 +44,12 @@ impl<'t> Pairing<'t> {
 
     /// Pairs the items of one namespace: by name, or else by an alias, or else by identifier.
     fn pair(&mut self, before: &[Item], after: &[Item]) {
-        let clues: [fn(Item, &Tables) -> Vec<&str>; 3] = [
-            |item, tables| vec![item.name(tables)],
-            |item, tables| item.spellings(tables).collect(),
-            |item, tables| item.ident(tables).into_iter().collect(),
+        let clues: [fn(Item, &Catalog) -> Vec<&str>; 3] = [
+            |item, catalog| vec![catalog.name(item)],
+            |item, catalog| catalog.header(item).spellings().collect(),
+            |item, catalog| catalog.ident(item).into_iter().collect(),
         ];
-        let (old, new) = (self.old.tables, self.new.tables);
+        let (old, new) = (self.old.catalog, self.new.catalog);
         for clues in clues {
             let index =
                 after.iter().flat_map(|&it| clues(it, new).into_iter().map(move |clue| (clue, it)));
@@ -60,8 +61,13 @@ impl<'t> Pairing<'t> {
                 {
                     self.old.partners.insert(item, partner);
                     self.new.partners.insert(partner, item);
-                    if item.name(old) != partner.name(new) {
-                        self.old.renamed.insert(item, partner.name(new));
+                    if old.name(item) != new.name(partner) {
+                        self.old.renamed.insert(item, new.name(partner));
+                        if let Item::Member(ty, _) = item {
+                            self.old
+                                .renamed_members
+                                .insert((ty, old.name(item)), new.name(partner));
+                        }
                     }
                 }
             }
@@ -71,13 +77,13 @@ impl<'t> Pairing<'t> {
     }
 }
 
-impl<'t> Side<'t> {
+impl<'t> Version<'t> {
     pub(super) fn partner(&self, item: Item) -> Option<Item> {
         self.partners.get(&item).copied()
     }
 
     /// The attribute on the other side that attribute `id` is.
-    pub(super) fn partner_attribute(&self, id: u16) -> Option<u16> {
+    pub(super) fn partner_attribute(&self, id: AttributeId) -> Option<AttributeId> {
         match self.partner(Item::Attribute(id))? {
             Item::Attribute(partner) => Some(partner),
             _ => None,
@@ -85,32 +91,34 @@ impl<'t> Side<'t> {
     }
 
     fn name(&self, item: Item) -> &'t str {
-        self.renamed.get(&item).copied().unwrap_or_else(|| item.name(self.tables))
+        self.renamed.get(&item).copied().unwrap_or_else(|| self.catalog.name(item))
     }
 
     /// A value of type `ty`, with its members under their new names.
-    pub(super) fn value(&self, ty: Type, mut value: Value) -> Value {
-        let (Type::Member(ty) | Type::Set(ty)) = ty else { return value };
-        let names = match &mut value {
-            _ if self.renamed.is_empty() => &mut [],
-            Value::Member(name) => std::slice::from_mut(name),
-            Value::Set(names) => &mut names[..],
-            _ => &mut [],
+    pub(super) fn value(&self, ty: Ty, value: Value) -> Value {
+        let Some(id) = ty.type_id().map(|id| self.catalog.definer(id)) else { return value };
+        let renamed = |name: String| {
+            self.renamed_members
+                .get(&(id, name.as_str()))
+                .map(|&new| new.to_owned())
+                .unwrap_or(name)
         };
-        for name in names {
-            if let Some(found) = self.tables.find(self.tables.ty(ty).members.lookup, name) {
-                *name = self.name(Item::Member(definer(self.tables, ty), found.index)).into();
+        match value {
+            Value::Member(name) => Value::Member(renamed(name)),
+            Value::Set(names) => Value::Set(names.into_iter().map(renamed).collect()),
+            Value::List(items) => {
+                Value::List(items.into_iter().map(|item| self.value(ty, item)).collect())
             }
+            other => other,
         }
-        value
     }
 
     /// A text that is the same on both sides for terms that mean the same.
-    pub(super) fn meaning(&self, term: &Term) -> String {
+    pub(super) fn meaning(&self, term: &Term<'_>) -> String {
         match term {
             &Term::Item(item) => self.name(item).into(),
             Term::Value(ty, value) => self.value(*ty, value.clone()).to_string(),
-            &Term::Condition(condition) => self.postfix(condition),
+            Term::Expression(expression) => self.canonical(&expression.root),
             Term::Word(text) | Term::Prose(text) => text.clone(),
         }
     }
@@ -118,42 +126,34 @@ impl<'t> Side<'t> {
     /// The terms of `ours` that mean what none of `theirs`, on the `other` side, does.
     pub(super) fn lacking<'a>(
         &self,
-        ours: &'a [Term],
+        ours: &'a [Term<'a>],
         other: &Self,
-        theirs: &[Term],
-    ) -> Vec<&'a Term> {
+        theirs: &[Term<'_>],
+    ) -> Vec<&'a Term<'a>> {
         let theirs: HashSet<_> = theirs.iter().map(|term| other.meaning(term)).collect();
         ours.iter().filter(|term| !theirs.contains(&self.meaning(term))).collect()
     }
 
-    /// An expression without its spaces, parentheses and positions.
-    fn postfix(&self, condition: Expression) -> String {
-        let code: Vec<_> = self.tables.iter(condition.code).collect();
+    /// An expression without its spaces and its spare parentheses.
+    fn canonical(&self, expr: &Expr) -> String {
+        use ExprKind::*;
         let attribute = |id| self.name(Item::Attribute(id));
-        let member = |id, member| match self.tables.attribute(id).row.ty {
-            Type::Member(ty) | Type::Set(ty) => {
-                Some(self.name(Item::Member(definer(self.tables, ty), member)))
-            }
-            _ => None,
+        let member = |ty: Option<TypeId>, id| {
+            ty.map(|ty| self.name(Item::Member(self.catalog.definer(ty), id)))
         };
-        let steps = code.iter().enumerate().map(|(at, &op)| match op {
-            // A number that is compared with an enum is the position of a member.
-            Op::Int(int) => match (&code[..at], &code[at + 1..]) {
-                (&[.., Op::Load(id)], [Op::Binary(_), ..])
-                | (_, &[Op::Load(id), Op::Binary(_), ..]) => member(id, int as u16)
-                    .map_or_else(|| int.to_string(), |name| format!("{name:?}")),
-                _ => int.to_string(),
-            },
-            Op::Text(text) => format!("{:?}", self.tables.str(text)),
-            Op::Load(id) => format!("load({})", attribute(id)),
-            Op::IsSet(id) => format!("is_set({})", attribute(id)),
-            Op::Len(id) => format!("len({})", attribute(id)),
-            Op::HasMember(id, which) => format!("has({}, {:?})", attribute(id), member(id, which)),
-            Op::HasItem(id) => format!("has({})", attribute(id)),
-            Op::Not => "not".into(),
-            Op::Negate => "negate".into(),
-            Op::Binary(operator) => format!("binary({})", operator as u8),
-        });
-        joined(steps, " ")
+        let detail = match (&expr.kind, expr.ty) {
+            (&Member(id), ExprTy::Member(ty)) => format!("{:?}", member(Some(ty), id)),
+            (&Attribute(id) | &IsSet(id) | &HasItem(id, _), _) => attribute(id).into(),
+            (&HasMember(id, which), _) => format!(
+                "{} {:?}",
+                attribute(id),
+                member(self.catalog.attributes[id].ty.type_id(), which)
+            ),
+            (Bool(_) | Int(_) | String(_) | Member(_), _) => format!("{:?}", expr.kind),
+            (Binary(operator, ..), _) => format!("{operator:?}"),
+            (Len(_) | Not(_) | Negate(_) | And(..) | Or(..) | Error, _) => "".into(),
+        };
+        let children = joined(expr.children().into_iter().map(|child| self.canonical(child)), ", ");
+        format!("{:?} {detail}({children})", std::mem::discriminant(&expr.kind))
     }
 }

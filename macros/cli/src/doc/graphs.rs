@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use attrium_runtime::engine::bits;
-use attrium_runtime::engine::group::Group;
-use attrium_runtime::tables::{PipelineRow, StepRow, Tables};
+use attrium_codegen::keys::Key;
+use attrium_codegen::model::{Group, Id, MemberId, Pipeline, Step, TypeDef};
+use attrium_engine::bits;
 
 use super::markdown::Blocks;
 use super::mermaid::{flowchart, label};
-use crate::catalog::{Item, Key, step_facts};
+use crate::catalog::Catalog;
 
 /// A page shrinks a larger graph until its labels can't be read.
 const EDGES_PER_GRAPH: usize = 24;
@@ -25,8 +25,8 @@ const IMPLIES: &str = "-->";
 const HELPS_IMPLY: &str = "-.->";
 const CONFLICTS: &str = "x--x";
 
-pub(super) fn relations(group: Group<'_>, blocks: &mut Blocks) {
-    let edges = edges(group);
+pub(super) fn relations(ty: &TypeDef, group: &Group, blocks: &mut Blocks) {
+    let edges = edges(ty, group);
     let legend = [
         (
             IMPLIES,
@@ -38,12 +38,14 @@ pub(super) fn relations(group: Group<'_>, blocks: &mut Blocks) {
     let legend = legend.iter().filter(|(arrow, _)| edges.iter().any(|edge| edge.arrow == *arrow));
     blocks.push(legend.map(|(_, meaning)| *meaning).collect::<Vec<_>>().join(" "));
 
-    let graphs = parts(group.size(), &edges).into_iter().map(|part| {
-        let mut is_named = vec![false; group.size()];
+    let graphs = parts(ty.members.len(), &edges).into_iter().map(|part| {
+        let mut is_named = vec![false; ty.members.len()];
         let mut node =
             |member: u16| match std::mem::replace(&mut is_named[usize::from(member)], true) {
                 true => format!("m{member}"),
-                false => format!("m{member}[{}]", label([group.name(member)])),
+                false => {
+                    format!("m{member}[{}]", label([&ty.members[MemberId(member)].header.name]))
+                }
             };
         let lines = part.iter().map(|it| format!("{} {} {}", node(it.from), it.arrow, node(it.to)));
         flowchart(direction(&part), lines)
@@ -52,22 +54,26 @@ pub(super) fn relations(group: Group<'_>, blocks: &mut Blocks) {
 }
 
 /// A group's relations, less each implication that follows from the others.
-fn edges(group: Group<'_>) -> Vec<Edge> {
-    let (tables, mut edges) = (group.tables, Vec::new());
-    for member in 0..group.size() as u16 {
-        let relations = group.relations(member);
-        let mut indirect = vec![0; group.words()];
-        for implied in tables.iter(relations.implies) {
-            let was_indirect = bits::get(&indirect, implied.into());
-            indirect.iter_mut().zip(group.implied(implied)).for_each(|(word, more)| *word |= more);
-            bits::put(&mut indirect, implied.into(), was_indirect);
+fn edges(ty: &TypeDef, group: &Group) -> Vec<Edge> {
+    let mut edges = Vec::new();
+    let mut add =
+        |from: MemberId, arrow, to: MemberId| edges.push(Edge { from: from.0, to: to.0, arrow });
+    for (id, member) in ty.members.entries() {
+        let mut indirect = vec![0; group.words];
+        for &implied in &member.implies {
+            let was_indirect = bits::get(&indirect, implied.index());
+            bits::add_all(&mut indirect, group.implied(implied));
+            bits::put(&mut indirect, implied.index(), was_indirect);
         }
-        let direct = tables.iter(relations.implies).filter(|&to| !bits::get(&indirect, to.into()));
-        edges.extend(direct.map(|to| Edge { from: member, to, arrow: IMPLIES }));
-        let premises = tables.iter(relations.premises);
-        edges.extend(premises.map(|from| Edge { from, to: member, arrow: HELPS_IMPLY }));
-        let conflicts = tables.iter(relations.conflicts).filter(|&other| other > member);
-        edges.extend(conflicts.map(|to| Edge { from: member, to, arrow: CONFLICTS }));
+        for &implied in member.implies.iter().filter(|it| !bits::get(&indirect, it.index())) {
+            add(id, IMPLIES, implied);
+        }
+        for &source in &member.implied_by_all {
+            add(source, HELPS_IMPLY, id);
+        }
+        for &other in member.conflicts.iter().filter(|&&other| other > id) {
+            add(id, CONFLICTS, other);
+        }
     }
     edges
 }
@@ -117,20 +123,22 @@ fn direction(edges: &[Edge]) -> &'static str {
         }
     }
     let mut widths = BTreeMap::<_, usize>::new();
-    ranks.values().for_each(|rank| *widths.entry(rank).or_default() += 1);
+    for rank in ranks.values() {
+        *widths.entry(rank).or_default() += 1;
+    }
     if widths.len() > widths.values().copied().max().unwrap_or(0).max(4) { "TD" } else { "LR" }
 }
 
-pub(super) fn pipeline(tables: &Tables, pipeline: PipelineRow, blocks: &mut Blocks) {
-    let steps: Vec<_> = tables.iter(pipeline.steps).zip(1_u32..).collect();
-    if steps.iter().any(|(step, _)| step.when.is_some() || step.pass.is_none()) {
+pub(super) fn pipeline(catalog: &Catalog, pipeline: &Pipeline, blocks: &mut Blocks) {
+    let steps: Vec<_> = pipeline.steps.iter().zip(1_u32..).collect();
+    if steps.iter().any(|(step, _)| !step.when.is_empty() || step.pass.is_none()) {
         blocks.push("A dashed step runs only under its condition. A rounded one is a checkpoint.");
     }
     let graphs = steps.chunks(STEPS_PER_GRAPH).map(|steps| {
         let nodes = steps.iter().map(|&(step, number)| {
             let (open, close) = if step.pass.is_some() { ("[", "]") } else { ("([", "])") };
-            let class = if step.when.is_some() { ":::conditional" } else { "" };
-            format!("s{number}{open}{}{close}{class}", label(step_lines(tables, step)))
+            let class = if !step.when.is_empty() { ":::conditional" } else { "" };
+            format!("s{number}{open}{}{close}{class}", label(step_lines(catalog, step)))
         });
         let edges = steps.windows(2).map(|pair| format!("s{} --> s{}", pair[0].1, pair[1].1));
         let style = "classDef conditional stroke-dasharray: 6 4".to_owned();
@@ -140,14 +148,17 @@ pub(super) fn pipeline(tables: &Tables, pipeline: PipelineRow, blocks: &mut Bloc
 }
 
 /// Its name, its condition, and what a pass does or a checkpoint asks.
-fn step_lines(tables: &Tables, step: StepRow) -> Vec<String> {
-    let [_, _, when, requires, forbids] = step_facts(tables, step);
-    let effects = step.pass.into_iter().flat_map(|pass| Item::Pass(pass).facts(tables));
+fn step_lines(catalog: &Catalog, step: &Step) -> Vec<String> {
+    let [_, _, when, requires, forbids] = catalog.step_facts(step);
+    let effects = step
+        .pass
+        .into_iter()
+        .flat_map(|pass| catalog.contract_facts(&catalog.passes[pass].contract));
     let effects = effects.filter(|fact| matches!(fact.key, Key::Removes | Key::Adds | Key::MayAdd));
     let facts = [when, requires, forbids].into_iter().chain(effects);
     let facts = facts.filter(|fact| !fact.terms.is_empty());
-    let lines = facts.map(|fact| format!("{} {}", fact.key.label(), fact.text(tables)));
-    [step.id.map_or("checkpoint", |id| tables.str(id)).into()].into_iter().chain(lines).collect()
+    let lines = facts.map(|fact| format!("{} {}", fact.label, fact.text(catalog)));
+    [step.id.as_deref().unwrap_or("checkpoint").into()].into_iter().chain(lines).collect()
 }
 
 fn numbered(graphs: Vec<String>, blocks: &mut Blocks) {

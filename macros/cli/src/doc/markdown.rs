@@ -1,17 +1,20 @@
 //! Blocks of GitHub's Markdown, in which users' text stays text.
 
 use attrium_codegen::markdown::escape;
-use attrium_runtime::tables::Tables;
-use attrium_runtime::wording::joined;
 
-use crate::catalog::{Fact, Term, without_empty_columns};
+use attrium_engine::wording::joined;
+
+use crate::catalog::{Catalog, Fact, Term, without_empty_columns};
 
 #[derive(Default)]
 pub(super) struct Blocks(pub(super) Vec<String>);
 
 impl Blocks {
     pub(super) fn push(&mut self, block: impl Into<String>) {
-        self.0.extend(Some(block.into()).filter(|block| !block.is_empty()));
+        let block = block.into();
+        if !block.is_empty() {
+            self.0.push(block);
+        }
     }
 
     pub(super) fn heading(&mut self, level: usize, title: &str) {
@@ -48,10 +51,10 @@ pub(super) fn code(text: &str) -> String {
     }
 }
 
-pub(super) fn cell(tables: &Tables, fact: &Fact) -> String {
+pub(super) fn cell(catalog: &Catalog, fact: &Fact<'_>) -> String {
     let terms = fact.terms.iter().map(|term| match term {
         Term::Prose(text) => prose(text),
-        _ => code(&term.text(tables)),
+        _ => code(&term.text(catalog)),
     });
     joined(terms, ", ")
 }

@@ -2,24 +2,25 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use attrium_runtime::Value;
-use attrium_runtime::tables::{Tables, Type};
+use attrium_codegen::model::{Item, Ty};
+use attrium_engine::Value;
 
 use super::markdown::{Blocks, code};
-use crate::catalog::TargetValues;
+use crate::catalog::Catalog;
 
 /// More columns than this don't fit a page.
 const TARGETS_PER_TABLE: usize = 10;
 
-pub(super) fn write(tables: &Tables, blocks: &mut Blocks) {
-    let (resolver, targets) = (TargetValues::new(tables), tables.targets().collect::<Vec<_>>());
+pub(super) fn write(catalog: &Catalog, blocks: &mut Blocks) {
+    let targets: Vec<_> = catalog.selectable_targets().collect();
     for some in targets.chunks(TARGETS_PER_TABLE) {
-        let changes: Vec<_> = some.iter().map(|&target| resolver.of(target)).collect();
-        let changed: BTreeSet<u16> = changes.iter().flat_map(|it| it.keys().copied()).collect();
+        let changes: Vec<_> = some.iter().map(|&target| catalog.target_values(target)).collect();
+        let changed: BTreeSet<_> = changes.iter().flat_map(|it| it.keys().copied()).collect();
         if changed.is_empty() {
             continue;
         }
-        let names: Vec<_> = some.iter().map(|&target| code(tables.target_name(target))).collect();
+        let names: Vec<_> =
+            some.iter().map(|&target| code(catalog.name(Item::Target(target)))).collect();
         let headings = |first: String| [&[first, "No target".into()], &names[..]].concat();
         blocks.heading(
             3,
@@ -33,19 +34,19 @@ pub(super) fn write(tables: &Tables, blocks: &mut Blocks) {
         );
 
         let mut others = vec![headings("Attribute".into())];
-        for attribute in changed.into_iter().map(|id| tables.attribute(id)) {
-            let default = attribute.default_value();
-            let values = changes.iter().map(|it| it.get(&attribute.id).unwrap_or(&default));
+        for id in changed {
+            let (attribute, default) = (&catalog.attributes[id], catalog.default_value(id));
+            let values = changes.iter().map(|it| it.get(&id).unwrap_or(&default));
             let values = [&default].into_iter().chain(values);
-            if let Type::Set(ty) = attribute.row.ty {
-                let group = tables.group(ty);
-                let members = (0..group.size() as u16).map(|member| group.name(member));
+            if let Ty::Set(ty) = attribute.ty {
+                let members =
+                    catalog.types[ty].members.iter().map(|member| member.header.name.as_str());
                 let mut rows = ticks(members, values);
-                rows.insert(0, headings(code(attribute.name())));
+                rows.insert(0, headings(code(&attribute.header.name)));
                 blocks.grid(rows);
             } else {
                 let cells = values.map(|value| code(&value.to_string()));
-                others.push([code(attribute.name())].into_iter().chain(cells).collect());
+                others.push([code(&attribute.header.name)].into_iter().chain(cells).collect());
             }
         }
         blocks.grid(others);

@@ -8,9 +8,9 @@ mod sections;
 
 use std::path::PathBuf;
 
+use crate::catalog::Catalog;
 use crate::console::Outcome;
 use crate::output::Committed;
-use crate::registry;
 
 /// Write a Markdown reference: tables, a matrix of targets and features, and Mermaid graphs
 #[derive(clap::Args)]
@@ -22,6 +22,6 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Outcome {
-    let (tables, inputs) = registry::load_with_paths(&args.file)?;
-    args.output.deliver(&sections::reference(&tables), &inputs)
+    let catalog = Catalog::load(&args.file)?;
+    args.output.deliver(&sections::reference(&catalog), &catalog.analysis.diagnostics.paths())
 }

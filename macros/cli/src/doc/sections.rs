@@ -1,25 +1,26 @@
 //! The parts of the reference, in order.
 
+use attrium_codegen::keys::Key;
 use attrium_codegen::markdown::escape;
-use attrium_runtime::tables::{Tables, root};
-use attrium_runtime::wording::joined;
+use attrium_codegen::model::{AttributeId, Item};
+use attrium_engine::listing::sort_by_group;
+use attrium_engine::wording::joined;
 
 use super::markdown::{Blocks, capitalized, cell, code, prose};
 use super::{graphs, matrix};
-use crate::catalog::{Catalog, Fact, Item, Key, column_values, step_facts};
+use crate::catalog::{Catalog, Fact, items, label};
 
 type Writer = fn(&mut Section<'_>);
 
 /// It names no file, so that `--check` gives one answer from every folder.
-pub(super) fn reference(tables: &Tables) -> String {
-    let catalog = Catalog::of(tables);
-    let parts: [(&str, Writer); 8] = [
-        ("Scopes", |it| it.items("Scope", &it.catalog.scopes, &[Key::Within])),
+pub(super) fn reference(catalog: &Catalog) -> String {
+    let parts: &[(&str, Writer)] = &[
+        ("Scopes", |it| {
+            it.table("Scope", &items(it.catalog.scopes.ids(), Item::Scope), &[Key::Within])
+        }),
         ("Attributes", |it| it.attributes()),
         ("Targets", |it| it.targets()),
-        ("Rules", |it| {
-            it.items("Rule", &it.catalog.rules, &[Key::Check, Key::Scope, Key::Message])
-        }),
+        ("Rules", |it| it.rules()),
         ("Property groups", |it| it.types(true)),
         ("Enums", |it| it.types(false)),
         ("Passes", |it| it.passes()),
@@ -27,7 +28,7 @@ pub(super) fn reference(tables: &Tables) -> String {
     ];
     let (mut links, mut body) = (Vec::new(), Blocks::default());
     for (title, write) in parts {
-        let mut section = Section { tables, catalog: &catalog, blocks: Blocks::default() };
+        let mut section = Section { catalog, blocks: Blocks::default() };
         write(&mut section);
         if !section.blocks.0.is_empty() {
             links.push(format!("[{title}](#{})", title.to_lowercase().replace(' ', "-")));
@@ -42,64 +43,73 @@ pub(super) fn reference(tables: &Tables) -> String {
     )
 }
 
-struct Section<'t> {
-    tables: &'t Tables,
-    catalog: &'t Catalog,
+struct Section<'c> {
+    catalog: &'c Catalog,
     blocks: Blocks,
 }
 
 impl Section<'_> {
     fn attributes(&mut self) {
-        let tables = self.tables;
-        for scope in 0..self.catalog.scopes.len() as u8 {
-            let mut ids: Vec<_> = tables.iter(tables.scope(scope).attributes).collect();
-            let group = |id: &u16| tables.attribute(*id).group();
-            ids.sort_by_key(group);
-            if !ids.is_empty() {
-                self.blocks.heading(3, &format!("Scope `{}`", tables.scope_name(scope)));
-            }
+        let catalog = self.catalog;
+        let group = |&id: &AttributeId| catalog.attributes[id].header.note(Key::Group);
+        for scope in catalog.scopes.iter().filter(|scope| !scope.attributes.is_empty()) {
+            self.blocks.heading(3, &format!("Scope `{}`", scope.header.name));
+            let mut ids = scope.attributes.clone();
+            sort_by_group(&mut ids, group);
             for ids in ids.chunk_by(|a, b| group(a) == group(b)) {
-                group(&ids[0]).inspect(|group| self.blocks.heading(4, &prose(group)));
-                let items: Vec<_> = ids.iter().copied().map(Item::Attribute).collect();
-                self.items(
-                    "Attribute",
-                    &items,
-                    &[Key::Type, Key::Default, Key::Limits, Key::Merge],
-                );
+                if let Some(heading) = group(&ids[0]) {
+                    self.blocks.heading(4, &prose(heading));
+                }
+                let keys = [Key::Type, Key::Default, Key::OneOf, Key::Merge];
+                self.table("Attribute", &items(ids.iter().copied(), Item::Attribute), &keys);
             }
         }
     }
 
     fn targets(&mut self) {
-        self.items("Target", &self.catalog.targets, &[Key::Abstract, Key::Inherits]);
-        matrix::write(self.tables, &mut self.blocks);
+        self.table(
+            "Target",
+            &items(self.catalog.targets.ids(), Item::Target),
+            &[Key::Abstract, Key::Inherits],
+        );
+        matrix::write(self.catalog, &mut self.blocks);
     }
 
+    fn rules(&mut self) {
+        self.table(
+            "Rule",
+            &items(self.catalog.rules.ids(), Item::Rule),
+            &[Key::Check, Key::Scope, Key::Message],
+        );
+    }
+
+    /// The property groups or else the enums, each with its subsets.
     fn types(&mut self, groups: bool) {
-        let tables = self.tables;
-        for (&ty, id) in self.catalog.types.iter().zip(0..=u16::MAX) {
-            if ty.is_group(tables) == groups {
-                self.introduce(ty);
-                let keys = [Key::Code, Key::Implies, Key::Conflicts, Key::ImpliedByAll];
-                self.items("Member", &ty.members(tables), &keys);
-                if groups {
-                    graphs::relations(tables.group(id), &mut self.blocks);
-                }
+        let catalog = self.catalog;
+        for (id, ty) in catalog.types.entries() {
+            if catalog.types[catalog.definer(id)].group().is_some() != groups {
+                continue;
+            }
+            self.introduce(Item::Type(id));
+            let keys = [Key::Code, Key::Implies, Key::Conflicts, Key::ImpliedByAll];
+            self.table("Member", &catalog.member_items(Item::Type(id)), &keys);
+            if let Some(group) = ty.group() {
+                graphs::relations(ty, group, &mut self.blocks);
             }
         }
     }
 
     fn passes(&mut self) {
         let contract = [Key::Requires, Key::Forbids, Key::Removes, Key::Adds, Key::MayAdd];
-        self.items("Pass", &self.catalog.passes, &contract);
+        self.table("Pass", &items(self.catalog.passes.ids(), Item::Pass), &contract);
     }
 
     fn pipelines(&mut self) {
-        let tables = self.tables;
-        for (pipeline, id) in tables.iter(tables.get(root::PIPELINES)).zip(0..) {
+        let catalog = self.catalog;
+        for (id, pipeline) in catalog.pipelines.entries() {
             self.introduce(Item::Pipeline(id));
-            let rows = tables.iter(pipeline.steps).zip(1_u32..).map(|(step, number)| {
-                let mut cells = step_facts(tables, step).map(|fact| cell(tables, &fact));
+            let rows = pipeline.steps.iter().zip(1_u32..).map(|(step, number)| {
+                let mut cells = catalog.step_facts(step).map(|fact| cell(catalog, &fact));
                 if step.pass.is_none() {
                     cells[0] = "checkpoint".into();
                 }
@@ -107,48 +117,56 @@ impl Section<'_> {
             });
             let headings = ["Step", "Pass", "Id", "When", "Requires", "Forbids"];
             self.blocks.table(headings.map(String::from).into(), rows);
-            graphs::pipeline(tables, pipeline, &mut self.blocks);
+            graphs::pipeline(catalog, pipeline, &mut self.blocks);
         }
     }
 
     /// A heading for an item, its doc, and a list of its facts.
     fn introduce(&mut self, item: Item) {
-        self.blocks.heading(3, &capitalized(&item.title(self.tables)));
-        self.blocks.push(escape(item.doc(self.tables)));
-        let facts = item.facts(self.tables);
+        self.blocks.heading(3, &capitalized(&self.catalog.title(item)));
+        self.blocks.push(escape(&self.catalog.header(item).doc));
+        let facts = self.catalog.facts(item);
         let facts = facts.iter().filter_map(|fact| Some(format!("- {}", self.note(fact)?)));
         self.blocks.push(joined(facts, "\n"));
     }
 
-    fn note(&self, fact: &Fact) -> Option<String> {
-        let label = capitalized(fact.key.label());
-        (!fact.terms.is_empty()).then(|| format!("{label}: {}", cell(self.tables, fact)))
+    fn note(&self, fact: &Fact<'_>) -> Option<String> {
+        (!fact.terms.is_empty())
+            .then(|| format!("{}: {}", capitalized(&fact.label), cell(self.catalog, fact)))
     }
 
     /// A table with a column for each of `keys`. The other facts go below each item's doc.
-    fn items(&mut self, noun: &str, items: &[Item], keys: &[Key]) {
-        let tables = self.tables;
-        let rows = items.iter().map(|&item| {
-            let facts = item.facts(tables);
-            let cells = keys.iter().flat_map(|&key| facts.iter().find(|fact| fact.key == key));
-            let cells = cells.map(|fact| cell(tables, fact));
+    fn table(&mut self, noun: &str, items: &[Item], keys: &[Key]) {
+        let catalog = self.catalog;
+        let mut rows = Vec::new();
+        for &item in items {
+            let (facts, mut row) = (catalog.facts(item), vec![code(catalog.name(item))]);
+            for &key in keys {
+                row.extend(
+                    facts.iter().find(|fact| fact.key == key).map(|fact| cell(catalog, fact)),
+                );
+            }
             // Headings tell an attribute's scope and group.
             let is_told = |key| keys.contains(&key) || matches!(key, Key::Scope | Key::Group);
-            let notes =
-                facts.iter().filter(|fact| !is_told(fact.key)).flat_map(|fact| self.note(fact));
-            let doc = Some(prose(item.doc(tables))).filter(|doc| !doc.is_empty());
-            let last = [joined(doc.into_iter().chain(notes), "<br>"), columns_of(tables, item)];
-            [code(item.name(tables))].into_iter().chain(cells).chain(last).collect()
-        });
-        let rows: Vec<_> = rows.collect();
-        let labels = keys.iter().map(|key| key.label());
-        let headings = [noun].into_iter().chain(labels).chain(["Description", "Values"]);
-        self.blocks.table(headings.map(capitalized).collect(), rows.into_iter());
+            let mut description = vec![prose(&catalog.header(item).doc)];
+            description.extend(
+                facts.iter().filter(|fact| !is_told(fact.key)).filter_map(|fact| self.note(fact)),
+            );
+            description.retain(|part| !part.is_empty());
+            row.extend([description.join("<br>"), values_cell(catalog, item)]);
+            rows.push(row);
+        }
+        let labels = keys.iter().map(|&key| capitalized(&label(key)));
+        let headings =
+            [noun.into()].into_iter().chain(labels).chain(["Description".into(), "Values".into()]);
+        self.blocks.table(headings.collect(), rows.into_iter());
     }
 }
 
-fn columns_of(tables: &Tables, item: Item) -> String {
-    let Item::Member(ty, member) = item else { return String::new() };
-    let values = column_values(tables, ty, member).into_iter();
-    joined(values.map(|(id, value)| code(&format!("{}={value}", tables.attribute(id).name()))), " ")
+fn values_cell(catalog: &Catalog, item: Item) -> String {
+    let values = catalog.column_values(item).into_iter();
+    joined(
+        values.map(|(id, value)| code(&format!("{}={value}", catalog.name(Item::Attribute(id))))),
+        " ",
+    )
 }

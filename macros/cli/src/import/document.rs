@@ -1,6 +1,6 @@
 //! Writing definitions as a person would lay them out.
 
-use attrium_runtime::wording::joined;
+use attrium_engine::wording::joined;
 use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
 const WIDTH: usize = 100;

@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
-use attrium_runtime::wording::Quoted;
+use attrium_engine::wording::Quoted;
 
 use super::document::{Document, Fields};
 use super::naming::Names;

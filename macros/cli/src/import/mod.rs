@@ -11,7 +11,7 @@ mod xmacro;
 use std::path::{Path, PathBuf};
 
 use attrium_codegen::OneFile;
-use attrium_runtime::engine::toml::read_file;
+use attrium_engine::toml::read_file;
 
 use self::document::Document;
 use crate::console::{self, Outcome};
@@ -82,12 +82,14 @@ impl Files {
             .ok_or_else(|| refuse(format!("it is over the limit of {max_mib} MiB")))?;
         let (toml, notes) = import(text.trim_start_matches('\u{feff}')).map_err(refuse)?.finish();
 
-        let outcome = attrium_codegen::load(Path::new("(imported)"), &OneFile(&toml));
-        if outcome.tables.is_none() {
-            console::report(&outcome.diagnostics, false);
+        let analysis = attrium_codegen::analyze(Path::new("(imported)"), &OneFile(&toml));
+        if !analysis.is_valid() {
+            console::report(&analysis.diagnostics, false);
             return Err(refuse("the definitions that it gives are invalid".into()));
         }
-        notes.iter().for_each(console::warn);
+        for note in &notes {
+            console::warn(note);
+        }
         self.destination.deliver(&toml, std::slice::from_ref(&self.file))
     }
 }

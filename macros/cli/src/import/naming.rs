@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use attrium_codegen::ident::{self, MAX_NAME_BYTES};
-use attrium_runtime::wording::Quoted;
+use attrium_engine::wording::Quoted;
 
 use super::document::Document;
 

@@ -1,6 +1,6 @@
 //! Definitions from Khronos's grammar of SPIR-V.
 
-use attrium_runtime::wording::{Quoted, abridged};
+use attrium_engine::wording::{Quoted, abridged};
 use serde::Deserialize;
 
 use super::document::{Document, Fields};

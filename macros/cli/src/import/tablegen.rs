@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use attrium_runtime::wording::Quoted;
+use attrium_engine::wording::Quoted;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;

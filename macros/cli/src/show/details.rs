@@ -2,57 +2,47 @@
 
 use std::collections::HashMap;
 
-use attrium_runtime::Value;
-use attrium_runtime::engine::attribute::{Attribute, Reach};
-use attrium_runtime::engine::bits;
-use attrium_runtime::engine::listing::summary;
-use attrium_runtime::tables::{Entry, Shape, Tables, Type, root};
-use attrium_runtime::wording::{columns, joined};
+use attrium_codegen::keys::Key;
+use attrium_codegen::model::*;
+use attrium_engine::listing::one_line;
+use attrium_engine::scope::ScopeSet;
+use attrium_engine::wording::{columns, joined};
+use attrium_engine::{Value, bits};
 
 use super::listing::{self, table};
-use crate::catalog::{Catalog, Item, Key, TargetValues, Term, column_values, definer, difference};
+use crate::catalog::{Catalog, difference, items};
 
-pub(super) fn of(tables: &Tables, catalog: &Catalog, items: &[Item]) -> Vec<String> {
-    let targets = TargetValues::new(tables);
-    let page = |&item| {
-        let (lines, tables_below) = Default::default();
-        Page { tables, catalog, targets: &targets, lines, tables_below }.about(item)
-    };
-    items.iter().map(page).collect()
+pub(super) fn page(catalog: &Catalog, item: Item) -> String {
+    let mut page = Page { catalog, lines: Vec::new(), tables: Vec::new() };
+    for fact in catalog.facts(item) {
+        page.line(&fact.label, fact.text(catalog));
+    }
+    match item {
+        Item::Scope(id) => page.scope(id),
+        Item::Attribute(id) => page.attribute(id),
+        Item::Type(id) => page.ty(id),
+        Item::Member(ty, id) => page.member(ty, id),
+        Item::Target(id) => page.target(id),
+        Item::Rule(_) => {}
+        Item::Pass(id) => page.pass(id),
+        Item::Pipeline(id) => page.tables.push(listing::steps(catalog, &catalog.pipelines[id])),
+    }
+    page.line("in Rust", joined(rust_paths(catalog, item), ", "));
+    page.values("COLUMN", catalog.column_values(item));
+
+    let heading = format!("{}\n{}", catalog.title(item), one_line(&catalog.header(item).doc, None));
+    let parts = [format!("{}\n", heading.trim_end()), columns(&page.lines)];
+    joined(parts.iter().chain(&page.tables).filter(|part| !part.is_empty()), "\n")
 }
 
-struct Page<'t> {
-    tables: &'t Tables,
-    catalog: &'t Catalog,
-    targets: &'t TargetValues<'t>,
+struct Page<'c> {
+    catalog: &'c Catalog,
     lines: Vec<[String; 2]>,
-    tables_below: Vec<String>,
+    /// They go below the lines.
+    tables: Vec<String>,
 }
 
 impl Page<'_> {
-    fn about(mut self, item: Item) -> String {
-        let tables = self.tables;
-        for fact in item.facts(tables) {
-            self.line(fact.key.label(), fact.text(tables));
-        }
-        match item {
-            Item::Scope(id) => self.scope(id),
-            Item::Attribute(id) => self.attribute(tables.attribute(id)),
-            Item::Type(id) => self.ty(id),
-            Item::Member(ty, id) => self.member(ty, id),
-            Item::Target(id) => self.target(id),
-            Item::Rule(_) => {}
-            Item::Pass(id) => self.pass(id),
-            Item::Pipeline(id) => self.tables_below.push(listing::steps(tables, id)),
-        }
-        self.line("in Rust", joined(rust_paths(tables, item), ", "));
-
-        let doc = summary(tables, Entry { deprecated: None, ..item.entry(tables) });
-        let heading = format!("{}\n{doc}", item.title(tables));
-        let parts = [format!("{}\n", heading.trim_end()), columns(&self.lines)];
-        joined(parts.iter().chain(&self.tables_below).filter(|part| !part.is_empty()), "\n")
-    }
-
     fn line(&mut self, label: &str, text: String) {
         if !text.is_empty() {
             self.lines.push([format!("  {label}"), text]);
@@ -60,192 +50,219 @@ impl Page<'_> {
     }
 
     fn names(&mut self, label: &str, items: impl IntoIterator<Item = Item>) {
-        self.line(label, joined(items.into_iter().map(|item| item.name(self.tables)), ", "));
+        self.line(label, joined(items.into_iter().map(|item| self.catalog.name(item)), ", "));
+    }
+
+    fn values(&mut self, heading: &str, values: impl IntoIterator<Item = (AttributeId, Value)>) {
+        let row = |(id, value): (_, Value)| {
+            vec![self.catalog.name(Item::Attribute(id)).into(), value.to_string()]
+        };
+        self.tables.push(table(&[heading, "VALUE"], values.into_iter().map(row)));
     }
 
     /// Names those `candidates` whose fact `key` names `item`.
     fn referrers(&mut self, label: &str, candidates: &[Item], key: Key, item: Item) {
-        let tables = self.tables;
-        let names_it = |candidate: &Item| {
-            let facts = candidate.facts(tables).into_iter().filter(|fact| fact.key == key);
-            facts
-                .flat_map(|fact| fact.terms)
-                .any(|term| matches!(term, Term::Item(it) if it == item))
+        let catalog = self.catalog;
+        let names_it = |&candidate: &Item| {
+            let facts = catalog.facts(candidate).into_iter().filter(|fact| fact.key == key);
+            facts.flat_map(|fact| fact.terms).any(|term| term.names(item))
         };
         self.names(label, candidates.iter().copied().filter(names_it));
     }
 
-    fn scope(&mut self, id: u8) {
-        let (tables, catalog, scope) = (self.tables, self.catalog, self.tables.scope(id));
-        self.referrers("holds scopes", &catalog.scopes, Key::Within, Item::Scope(id));
-        self.referrers("columns of", &catalog.types, Key::Scope, Item::Scope(id));
-        self.names("rules", tables.iter(scope.rules).map(Item::Rule));
-        if !scope.attributes.is_empty() {
-            let attributes = attrium_runtime::engine::listing::attributes(tables, Reach::only(id));
-            self.tables_below.push(attributes);
+    fn scope(&mut self, id: ScopeId) {
+        let (catalog, item) = (self.catalog, Item::Scope(id));
+        self.referrers(
+            "holds scopes",
+            &items(catalog.scopes.ids(), Item::Scope),
+            Key::Within,
+            item,
+        );
+        self.referrers(
+            "columns of",
+            &items(catalog.types.ids(), Item::Type),
+            Key::ColumnScope,
+            item,
+        );
+        self.referrers("rules", &items(catalog.rules.ids(), Item::Rule), Key::Scope, item);
+        if !catalog.scopes[id].attributes.is_empty() {
+            self.tables.push(listing::attributes(catalog, ScopeSet::only(id.0)));
         }
     }
 
-    fn attribute(&mut self, attribute: Attribute<'_>) {
-        let (tables, id) = (self.tables, attribute.id);
-        if let Type::Member(ty) = attribute.row.ty {
-            match tables.ty(ty).shape {
-                Shape::Subset(parent, members, _) => {
-                    self.names("members", tables.iter(members).map(|id| Item::Member(parent, id)));
-                }
-                _ => self.names("members", Item::Type(ty).members(tables)),
+    fn attribute(&mut self, id: AttributeId) {
+        let catalog = self.catalog;
+        if let Ty::Member(ty) = catalog.attributes[id].ty {
+            self.names(
+                "members",
+                catalog.members(ty).iter().map(|&it| Item::Member(catalog.definer(ty), it)),
+            );
+        }
+        for pipeline in catalog.pipelines.iter() {
+            let reads = |step: &Step| {
+                step.when.iter().any(|&it| catalog.conditions[it].reads.contains(&id))
+            };
+            let steps = pipeline.steps.iter().enumerate().filter(|(_, step)| reads(step));
+            let steps = joined(steps.map(|(at, step)| catalog.describe_step(step, at)), ", ");
+            self.line(&format!("decides in {}", pipeline.header.name), steps);
+        }
+
+        let rules =
+            catalog.rules.ids().filter(|&rule| catalog.rules[rule].check.reads.contains(&id));
+        self.tables.push(listing::summaries(
+            catalog,
+            "RULE",
+            &items(rules, Item::Rule),
+            &[Key::Check, Key::Message],
+        ));
+
+        let (default, mut targets) = (catalog.default_value(id), Vec::new());
+        for (target, definition) in catalog.targets.entries() {
+            let value = catalog.target_value(target, id);
+            if value != default {
+                let mark = if definition.is_abstract { " (abstract)" } else { "" };
+                targets.push(vec![[&definition.header.name, mark].concat(), value.to_string()]);
             }
         }
-        let is_read = |read| tables.iter(read).any(|other: u16| other == id);
-        for pipeline in 0..self.catalog.pipelines.len() as u16 {
-            let steps = tables.iter(tables.pipeline(pipeline).steps).zip(0..=u16::MAX);
-            let steps =
-                steps.filter(|(step, _)| step.when.is_some_and(|it| is_read(it.attributes)));
-            let steps = joined(steps.map(|(step, at)| tables.describe_step(step, at)), ", ");
-            self.line(&format!("decides in {}", tables.pipeline_name(pipeline)), steps);
-        }
+        self.tables.push(table(&["TARGET", "VALUE"], targets.into_iter()));
 
-        let rules = tables.iter(tables.get(root::RULES)).zip(&self.catalog.rules);
-        let rules = rules.filter(|(rule, _)| is_read(rule.check.attributes)).map(|(_, &rule)| rule);
-        let rules =
-            listing::items(tables, "RULE", &rules.collect::<Vec<_>>(), &[Key::Check, Key::Message]);
-
-        let targets = (0..self.catalog.targets.len() as u16).filter_map(|target| {
-            let value = self.targets.of(target).remove(&id)?;
-            Some(vec![target_label(tables, target), value.to_string()])
+        let rows = catalog.items().into_iter().filter_map(|item| {
+            Some(vec![
+                catalog.qualified_name(item),
+                catalog.column_values(item).remove(&id)?.to_string(),
+            ])
         });
-        let targets = table(&["TARGET", "VALUE"], targets);
-
-        let members = self.catalog.types.iter().flat_map(|ty| ty.members(tables));
-        let members = members.filter_map(|member| {
-            let Item::Member(ty, row) = member else { return None };
-            let value = column_values(tables, ty, row).remove(&id)?;
-            Some(vec![member.qualified_name(tables), value.to_string()])
-        });
-        self.tables_below.extend([rules, targets, table(&["MEMBER", "VALUE"], members)]);
+        self.tables.push(table(&["ROW", "VALUE"], rows));
     }
 
-    fn ty(&mut self, id: u16) {
+    fn ty(&mut self, id: TypeId) {
         let (catalog, item) = (self.catalog, Item::Type(id));
-        self.referrers("subsets", &catalog.types, Key::SubsetOf, item);
-        self.referrers("type of", &catalog.attributes, Key::Type, item);
-        self.tables_below.push(listing::members(self.tables, "MEMBER", &item.members(self.tables)));
+        self.referrers("subsets", &items(catalog.types.ids(), Item::Type), Key::Subsets, item);
+        let attributes =
+            catalog.attributes.ids().filter(|&it| catalog.attributes[it].ty.type_id() == Some(id));
+        self.names("type of", attributes.map(Item::Attribute));
+        self.tables.push(listing::members(catalog, "MEMBER", &catalog.member_items(item)));
     }
 
-    fn member(&mut self, ty: u16, id: u16) {
-        let (tables, catalog, item) = (self.tables, self.catalog, Item::Member(ty, id));
-        if Item::Type(ty).is_group(tables) {
-            let (group, siblings) = (tables.group(ty), Item::Type(ty).members(tables));
-            let others = |row: Vec<u64>| {
-                bits::ones(row).filter(move |&other| other != id).map(|id| Item::Member(ty, id))
+    fn member(&mut self, ty: TypeId, id: MemberId) {
+        let (catalog, item) = (self.catalog, Item::Member(ty, id));
+        if let Some(group) = catalog.types[ty].group() {
+            let siblings = catalog.member_items(Item::Type(ty));
+            let others = |row| {
+                bits::ones(row)
+                    .filter(|&other| other != id.0)
+                    .map(|id| Item::Member(ty, MemberId(id)))
             };
-            self.names("implies, in all", others(group.implied(id).collect()));
+            self.names("implies, in all", others(group.implied(id)));
             self.referrers("implied by", &siblings, Key::Implies, item);
-            self.names("implied by, in all", others(group.implying(id).collect()));
+            self.names("implied by, in all", others(group.implying(id)));
             self.referrers("helps imply", &siblings, Key::ImpliedByAll, item);
         }
-        self.referrers("in subsets", &catalog.types, Key::Members, item);
+        self.referrers(
+            "in subsets",
+            &items(catalog.types.ids(), Item::Type),
+            Key::SubsetMembers,
+            item,
+        );
+        let passes = items(catalog.passes.ids(), Item::Pass);
+        let pipelines = items(catalog.pipelines.ids(), Item::Pipeline);
         for (label, candidates, key) in [
-            ("required by", &catalog.passes, Key::Requires),
-            ("forbidden by", &catalog.passes, Key::Forbids),
-            ("removed by", &catalog.passes, Key::Removes),
-            ("added by", &catalog.passes, Key::Adds),
-            ("may be added by", &catalog.passes, Key::MayAdd),
-            ("on entry to", &catalog.pipelines, Key::Has),
-            ("may be on entry to", &catalog.pipelines, Key::MayHave),
+            ("required by", &passes, Key::Requires),
+            ("forbidden by", &passes, Key::Forbids),
+            ("removed by", &passes, Key::Removes),
+            ("added by", &passes, Key::Adds),
+            ("may be added by", &passes, Key::MayAdd),
+            ("on entry to", &pipelines, Key::Has),
+            ("may be on entry to", &pipelines, Key::MayHave),
         ] {
             self.referrers(label, candidates, key, item);
         }
-        self.holders(ty, item.name(tables));
-
-        let values = column_values(tables, ty, id).into_iter();
-        let values =
-            values.map(|(id, value)| vec![tables.attribute(id).name().into(), value.to_string()]);
-        self.tables_below.push(table(&["COLUMN", "VALUE"], values));
+        self.holders(ty, catalog.name(item));
     }
 
     /// For each attribute that can hold a member, the targets in which it does.
-    fn holders(&mut self, ty: u16, member: &str) {
-        let tables = self.tables;
-        let holds = |value: &Value| match value {
-            Value::Set(names) => names.iter().any(|name| name == member),
-            value => matches!(value, Value::Member(name) if name == member),
-        };
-        let configuration = Reach::configuration(tables);
-        let attributes = tables.attributes().filter(|attribute| {
-            matches!(attribute.row.ty, Type::Set(of) | Type::Member(of) if definer(tables, of) == ty)
-                && attribute.is_in(configuration)
-        });
-        let mut holders: Vec<_> =
-            attributes.map(|it| (it, holds(&it.default_value()), Vec::new())).collect();
-        if holders.is_empty() {
-            return;
-        }
-        for target in tables.targets() {
-            let values = self.targets.of(target);
-            for (attribute, by_default, targets) in &mut holders {
-                if values.get(&attribute.id).map_or(*by_default, holds) {
-                    targets.push(tables.target_name(target));
-                }
+    fn holders(&mut self, ty: TypeId, member: &str) {
+        let (catalog, mut rows) = (self.catalog, Vec::new());
+        for (id, attribute) in catalog.attributes.entries() {
+            if attribute.ty.type_id().map(|of| catalog.definer(of)) != Some(ty)
+                || !catalog.is_configured(id)
+            {
+                continue;
             }
+            let targets = catalog
+                .selectable_targets()
+                .filter(|&target| holds(&catalog.target_value(target, id), member));
+            let targets = joined(targets.map(|target| catalog.name(Item::Target(target))), ", ");
+            rows.push(vec![
+                attribute.header.name.clone(),
+                if holds(&catalog.default_value(id), member) { "yes" } else { "no" }.into(),
+                if targets.is_empty() { "none".into() } else { targets },
+            ]);
         }
-        let rows = holders.into_iter().map(|(attribute, by_default, targets)| {
-            let targets = if targets.is_empty() { "none".into() } else { targets.join(", ") };
-            vec![attribute.name().into(), if by_default { "yes" } else { "no" }.into(), targets]
-        });
-        self.tables_below
-            .push(table(&["IN ATTRIBUTE", "BY DEFAULT", "TARGETS THAT HAVE IT"], rows));
+        self.tables
+            .push(table(&["IN ATTRIBUTE", "BY DEFAULT", "TARGETS THAT HAVE IT"], rows.into_iter()));
     }
 
-    fn target(&mut self, id: u16) {
-        let (tables, lineage) = (self.tables, self.tables.lineage(id));
+    fn target(&mut self, id: TargetId) {
+        let catalog = self.catalog;
+        let lineage = items(catalog.target_lineage(id), Item::Target);
         if lineage.len() > 1 {
-            self.line("ancestry", joined(lineage.iter().map(|&id| tables.target_name(id)), " -> "));
+            self.line("ancestry", joined(lineage.iter().map(|&it| catalog.name(it)), " -> "));
         }
-        self.referrers("inherited by", &self.catalog.targets, Key::Inherits, Item::Target(id));
+        self.referrers(
+            "inherited by",
+            &items(catalog.targets.ids(), Item::Target),
+            Key::Inherits,
+            Item::Target(id),
+        );
 
         let mut writers = HashMap::<_, Vec<_>>::new();
-        for ancestor in lineage {
-            for edit in tables.own_edits(ancestor) {
-                writers.entry(edit.attribute).or_default().push(tables.target_name(ancestor));
+        for writer in lineage {
+            for assignment in catalog.assignments(writer) {
+                writers.entry(assignment.attribute).or_default().push(catalog.name(writer));
             }
         }
-        let values = self.targets.of(id);
+        let values = catalog.target_values(id);
         if values.is_empty() {
             self.line("values", "all are the defaults".into());
         }
         let rows = values.into_iter().map(|(id, value)| {
-            let (attribute, writers) = (tables.attribute(id), writers.remove(&id));
-            let change = difference(&attribute.default_value(), &value).unwrap_or_default();
-            vec![attribute.name().into(), writers.unwrap_or_default().join(", "), change]
+            let change = difference(&catalog.default_value(id), &value).unwrap_or_default();
+            vec![
+                catalog.name(Item::Attribute(id)).into(),
+                writers.remove(&id).unwrap_or_default().join(", "),
+                change,
+            ]
         });
-        self.tables_below
-            .push(table(&["ATTRIBUTE", "WRITTEN BY", "CHANGE FROM THE DEFAULT"], rows));
+        self.tables.push(table(&["ATTRIBUTE", "WRITTEN BY", "CHANGE FROM THE DEFAULT"], rows));
     }
 
-    fn pass(&mut self, id: u16) {
-        let tables = self.tables;
-        let pipelines = tables.iter(tables.get(root::PIPELINES)).zip(&self.catalog.pipelines);
-        let running =
-            pipelines.filter(|(row, _)| tables.iter(row.steps).any(|it| it.pass == Some(id)));
-        self.names("in pipelines", running.map(|(_, &pipeline)| pipeline));
+    fn pass(&mut self, id: PassId) {
+        let pipelines = &self.catalog.pipelines;
+        let running = pipelines
+            .ids()
+            .filter(|&it| pipelines[it].steps.iter().any(|step| step.pass == Some(id)));
+        self.names("in pipelines", running.map(Item::Pipeline));
     }
 }
 
-fn target_label(tables: &Tables, id: u16) -> String {
-    let mark = if tables.target(id).is_abstract { " (abstract)" } else { "" };
-    [tables.target_name(id), mark].concat()
+fn holds(value: &Value, member: &str) -> bool {
+    match value {
+        Value::Member(name) => name == member,
+        Value::Set(names) => names.iter().any(|name| name == member),
+        Value::List(items) => items.iter().any(|item| holds(item, member)),
+        _ => false,
+    }
 }
 
-fn rust_paths(tables: &Tables, item: Item) -> Vec<String> {
-    let Some(ident) = item.ident(tables) else { return Vec::new() };
-    let within =
-        |owner: Item, ident| format!("{}::{ident}", owner.ident(tables).unwrap_or_default());
+fn rust_paths(catalog: &Catalog, item: Item) -> Vec<String> {
+    let Some(ident) = catalog.ident(item) else { return Vec::new() };
+    let within = |owner, ident| format!("{}::{ident}", catalog.ident(owner).unwrap_or_default());
     match item {
         Item::Attribute(id) => {
-            let attribute = tables.attribute(id);
-            let key = tables.str(attribute.row.key);
-            let keys = attribute.slots().map(|slot| within(Item::Scope(slot.scope), key));
+            let key = catalog.analysis.rust_names.key(id);
+            let keys =
+                catalog.attributes[id].scopes.iter().map(|&scope| within(Item::Scope(scope), key));
             keys.chain([format!("Attr::{ident}")]).collect()
         }
         Item::Member(ty, _) => vec![within(Item::Type(ty), ident)],

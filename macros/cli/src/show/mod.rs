@@ -5,13 +5,11 @@ mod listing;
 
 use std::path::PathBuf;
 
-use attrium_runtime::engine::report::Report;
-use attrium_runtime::tables::Tables;
-use attrium_runtime::wording::{Quoted, joined};
+use attrium_codegen::model::Item;
+use attrium_engine::wording::{Suggester, did_you_mean, unknown};
 
-use crate::catalog::{Catalog, Item};
+use crate::catalog::{Catalog, items};
 use crate::console::{self, Outcome};
-use crate::registry;
 
 /// List the definitions, or tell all about one of them
 #[derive(clap::Args)]
@@ -26,38 +24,41 @@ pub(crate) struct Args {
 const MAX_MEMBERS_IN_FULL: usize = 4;
 
 pub(crate) fn run(args: &Args) -> Outcome {
-    let tables = registry::load(&args.file)?;
-    let catalog = Catalog::of(&tables);
-    let Some(name) = &args.name else { return console::print(&listing::all(&tables, &catalog)) };
-    let (members, mut items): (Vec<_>, _) = find(&tables, &catalog, name)?
-        .into_iter()
-        .partition(|item| matches!(item, Item::Member(..)));
-    let choices = if members.len() > MAX_MEMBERS_IN_FULL {
-        Some(listing::choices(&tables, &members))
-    } else {
-        items.extend(members);
-        None
-    };
-    console::print(&joined(details::of(&tables, &catalog, &items).iter().chain(&choices), "\n"))
+    let catalog = &Catalog::load(&args.file)?;
+    let Some(name) = &args.name else { return console::print(&listing::all(catalog)) };
+    let (mut members, mut items): (Vec<_>, _) =
+        find(catalog, name)?.into_iter().partition(|item| matches!(item, Item::Member(..)));
+    if members.len() <= MAX_MEMBERS_IN_FULL {
+        items.append(&mut members);
+    }
+    let mut pages: Vec<_> = items.into_iter().map(|item| details::page(catalog, item)).collect();
+    if !members.is_empty() {
+        pages.push(listing::choices(catalog, &members));
+    }
+    console::print(&pages.join("\n"))
 }
 
 /// Everything that goes by `name`: each namespace may have one.
-fn find(tables: &Tables, catalog: &Catalog, name: &str) -> Outcome<Vec<Item>> {
-    let among = |candidates: &[Item], name: &str, what: &str| {
-        let is_named = |item: &Item| item.spellings(tables).any(|spelling| spelling == name);
-        let found: Vec<_> = candidates.iter().copied().filter(is_named).collect();
+fn find(catalog: &Catalog, name: &str) -> Outcome<Vec<Item>> {
+    let among = |candidates: &[Item], name: &str, noun: &str, owner: Option<&str>| {
+        let spellings = |item: &Item| catalog.header(*item).spellings();
+        let found: Vec<_> = candidates
+            .iter()
+            .copied()
+            .filter(|item| spellings(item).any(|it| it == name))
+            .collect();
         if found.is_empty() {
-            let names = candidates.iter().flat_map(|item| item.spellings(tables));
-            let suggestion = Report::default().suggestion(name, names);
-            return Err(console::fail(format!("{} is {what}{suggestion}", Quoted(name))));
+            let suggestion =
+                Suggester::default().suggest(name, candidates.iter().flat_map(spellings));
+            return Err(console::fail(
+                unknown(noun, name, owner) + &did_you_mean(suggestion.as_ref()),
+            ));
         }
         Ok(found)
     };
-    if let Some((ty, member)) = name.split_once("::") {
-        let ty = among(&catalog.types, ty, "no enum or property group")?[0];
-        return among(&ty.members(tables), member, &format!("not defined by {}", ty.title(tables)));
-    }
-    let mut all = catalog.lists().concat();
-    all.extend(catalog.types.iter().flat_map(|ty| ty.members(tables)));
-    among(&all, name, "not defined in this registry")
+    let Some((ty, member)) = name.split_once("::") else {
+        return among(&catalog.items(), name, "name", None);
+    };
+    let ty = among(&items(catalog.types.ids(), Item::Type), ty, "type", None)?[0];
+    among(&catalog.member_items(ty), member, "member", Some(catalog.name(ty)))
 }

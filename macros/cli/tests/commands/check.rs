@@ -57,3 +57,23 @@ fn chains_as_long_as_the_limits_allow_overflow_no_stack() {
     assert!(folder.output("generate a.toml").contains("M4095,"));
     assert!(folder.output("show a.toml t4095").contains("t0 -> t1 -> t2"));
 }
+
+#[test]
+fn json_gives_each_diagnostic_a_line_with_its_code_place_and_fix() {
+    let text = "[attributes]\nA = { doc = 'é', type = 'strng' }\n[targets.t]\ninherits = 'u'";
+    let run = Folder::with("a.toml", text).run("check a.toml --format json", 1);
+    let lines: Vec<serde_json::Value> =
+        run.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let expected = serde_json::json!({
+        "code": "unknown-name", "severity": "error", "subject": "A",
+        "message": "in attribute `A`: unknown type `strng`; did you mean `string`?",
+        "file": "a.toml", "line": 2, "column": 25, "end_line": 2, "end_column": 32,
+        "fix": {
+            "text": "string",
+            "file": "a.toml", "line": 2, "column": 26, "end_line": 2, "end_column": 31,
+        },
+    });
+    assert_eq!(lines[0], expected);
+    assert_eq!((lines.len(), &lines[1]["subject"]), (2, &"t".into()));
+    assert_eq!(Folder::with("a.toml", DSP).output("check a.toml --format json"), "");
+}

@@ -1,197 +1,210 @@
-//! Following `include`, and parsing each file once.
+//! Following `include`, and reading each file once.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use attrium_runtime::engine::toml::Key;
-use attrium_runtime::wording::{Quoted, abridged};
+use attrium_engine::wording::abridged;
 use toml::de::DeTable;
 
-use super::fields::Fields;
-use crate::diagnostic::Log;
-use crate::model::Located;
-use crate::source::{self, Files, Place, Source, Sources};
+use super::parse::parse;
+use crate::diagnostic::{Code, Log, Subject};
+use crate::keys::Key;
+use crate::limits::OverLimit;
+use crate::source::{self, Files, Located, Place, Source, Sources};
 
 const FORMAT: i64 = 1;
 const MAX_BYTES: usize = 32 << 20;
 
-pub(crate) struct Document<'a> {
+#[derive(Default)]
+pub(crate) struct Documents<'a> {
+    /// Each comes after those that it includes.
+    pub(super) read: Vec<Document<'a>>,
+    pub(super) lost: LostFiles,
+}
+
+pub(super) struct Document<'a> {
     pub(super) source: &'a Source,
     pub(super) table: DeTable<'a>,
 }
 
-/// The files of a registry, each after those that it includes, and whether all could be read.
+/// What is known of the files that gave no definitions. The others are checked without them.
+#[derive(Default)]
+pub(crate) struct LostFiles {
+    /// The words of those that are not valid TOML.
+    words: HashSet<String>,
+    is_any_unread: bool,
+}
+
+impl LostFiles {
+    /// Whether one of them may hold this name or key.
+    pub(crate) fn may_mention(&self, word: &str) -> bool {
+        self.is_any_unread || self.words.contains(word)
+    }
+
+    fn add(&mut self, text: &str) {
+        for word in text.split(|c: char| !c.is_alphanumeric() && !"_.-".contains(c)) {
+            // A dot may part two keys, or be within a name, as in `targets.gfx9.0`.
+            for part in word.split('.').chain([word]) {
+                self.words.insert(part.into());
+            }
+        }
+    }
+}
+
 pub(crate) fn documents<'a>(
     path: &Path,
     files: &dyn Files,
     sources: &'a Sources,
     log: &mut Log,
-) -> (Vec<Document<'a>>, bool) {
-    let mut reader = Reader {
-        files,
-        sources,
-        log,
-        open: Vec::new(),
-        is_open: HashMap::new(),
-        bytes: 0,
-        is_over_limit: false,
-    };
-    let mut is_whole = reader.enter(path.to_owned(), None).is_some();
-    let mut documents = Vec::new();
-    while let Some(file) = reader.open.last_mut().filter(|_| !reader.is_over_limit) {
+) -> Result<Documents<'a>, OverLimit> {
+    let (open, is_open, documents) = Default::default();
+    let mut walk = Walk { files, sources, log, open, is_open, bytes: 0, documents };
+    walk.enter(path.to_owned(), None)?;
+    while let Some(file) = walk.open.last_mut() {
         if let Some(include) = file.includes.next() {
-            is_whole &= reader.enter(include.value, Some(include.place)).is_some();
-        } else if let Some(file) = reader.open.pop() {
-            reader.is_open.insert(file.identity, false);
-            documents.push(file.document);
+            walk.enter(include.value, Some(include.place))?;
+        } else if let Some(file) = walk.open.pop() {
+            walk.is_open.insert(file.identity, false);
+            if let Some(table) = file.table {
+                walk.documents.read.push(Document { source: file.source, table });
+            }
         }
     }
-    (documents, is_whole)
+    Ok(walk.documents)
 }
 
-struct Reader<'a, 'r> {
-    files: &'r dyn Files,
+struct Walk<'a, 'w> {
+    files: &'w dyn Files,
     sources: &'a Sources,
-    log: &'r mut Log,
+    log: &'w mut Log,
     /// The chain of includes from the first file.
-    open: Vec<Open<'a>>,
+    open: Vec<OpenFile<'a>>,
     /// For each file that has been met, whether it is in that chain.
     is_open: HashMap<PathBuf, bool>,
     bytes: usize,
-    is_over_limit: bool,
+    documents: Documents<'a>,
 }
 
-struct Open<'a> {
+struct OpenFile<'a> {
     identity: PathBuf,
-    document: Document<'a>,
+    source: &'a Source,
+    /// `None` if it is not valid TOML.
+    table: Option<DeTable<'a>>,
     includes: std::vec::IntoIter<Located<PathBuf>>,
 }
 
-impl<'a> Reader<'a, '_> {
-    /// Gives `None` if definitions were lost.
-    fn enter(&mut self, path: PathBuf, place: Option<Place>) -> Option<()> {
+impl<'a> Walk<'a, '_> {
+    fn enter(&mut self, path: PathBuf, place: Option<Place>) -> Result<(), OverLimit> {
         let name = source::display(&path);
-        let mut unreadable =
-            |error| _ = self.log.error(place, format!("`{name}` can't be read: {error}"));
-        let identity = self.files.identify(&path).map_err(&mut unreadable).ok()?;
-        if let Some(&is_open) = self.is_open.get(&identity) {
-            if is_open {
-                let cycle = self.open.iter().skip_while(|file| file.identity != identity);
-                let cycle =
-                    cycle.map(|file| source::display(&file.document.source.path)).chain([name]);
-                self.log
-                    .error(place, format!("`include` has a cycle: {}", abridged(cycle, " -> ")));
+        let read = self.files.identify(&path).and_then(|identity| {
+            if let Some(&is_open) = self.is_open.get(&identity) {
+                if is_open {
+                    self.report_cycle(&identity, place);
+                }
+                return Ok(None);
             }
-            return Some(());
-        }
-        self.is_open.insert(identity.clone(), false);
-
-        let Some(text) = self.files.read(&path, MAX_BYTES - self.bytes).map_err(unreadable).ok()?
-        else {
-            return self.over_limit(place, &name, &format!("{} MiB", MAX_BYTES >> 20));
+            self.is_open.insert(identity.clone(), false);
+            Ok(Some((identity, self.files.read(&path, MAX_BYTES - self.bytes)?)))
+        });
+        let (identity, text) = match read {
+            Ok(None) => return Ok(()),
+            Ok(Some((identity, Some(text)))) => (identity, text),
+            Ok(Some((_, None))) => {
+                return self.over_limit(place, &name, &format!("{} MiB", MAX_BYTES >> 20));
+            }
+            Err(error) => {
+                let message = format!("`{name}` can't be read: {error}");
+                let error = self.log.error(Code::UnreadableFile, Subject::REGISTRY, place, message);
+                if place.is_some() && name.contains('\\') && !cfg!(windows) {
+                    error.help("write `/` between folders, which works on every system");
+                }
+                self.documents.lost.is_any_unread = true;
+                return Ok(());
+            }
         };
         self.bytes += text.len();
         let Some(source) = self.sources.add(path, &text) else {
             return self.over_limit(place, &name, &format!("{} files", Sources::MAX_FILES));
         };
-        let document = Document { source, table: parse(source, self.log)? };
-        let includes = preamble(&document, self.log)?.into_iter();
+        self.open_file(identity, source);
+        Ok(())
+    }
+
+    fn open_file(&mut self, identity: PathBuf, source: &'a Source) {
+        let table = parse(source, self.log);
+        let includes = match &table {
+            Some(table) if !self.is_known_format(source, table) => {
+                self.documents.lost.is_any_unread = true;
+                return;
+            }
+            Some(table) => self.includes(source, table),
+            None => {
+                self.documents.lost.add(source.text.as_str());
+                let recovered = DeTable::parse_recoverable(source.text.as_str()).0.into_inner();
+                let includes = self.includes(source, &recovered);
+                let lost = &mut self.documents.lost;
+                lost.is_any_unread |= includes.is_empty() && lost.may_mention(Key::Include.name());
+                includes
+            }
+        };
         self.is_open.insert(identity.clone(), true);
-        self.open.push(Open { identity, document, includes });
-        Some(())
+        self.open.push(OpenFile { identity, source, table, includes: includes.into_iter() });
     }
 
-    fn over_limit(&mut self, place: Option<Place>, name: &str, limit: &str) -> Option<()> {
-        self.log.error(place, format!("`{name}` takes the registry over the limit of {limit}"));
-        self.is_over_limit = true;
-        None
-    }
-}
-
-/// Checks `format`, and gives the paths in `include`.
-fn preamble(document: &Document<'_>, log: &mut Log) -> Option<Vec<Located<PathBuf>>> {
-    let mut fields = Fields::of_file(document, log);
-    match fields.integer("format") {
-        Some(Located { value, place }) if value > FORMAT => {
-            return log.refuse(
-                place,
-                format!("format {value} is newer than format {FORMAT}: upgrade attrium"),
-            );
-        }
-        Some(Located { value, place }) if value < 1 => {
-            return log
-                .refuse(place, format!("there is no format {value}: write `format = {FORMAT}`"));
-        }
-        _ => {}
-    }
-    let folder = document.source.path.parent().unwrap_or(Path::new(""));
-    let includes = fields.strings("include").into_iter();
-    let includes =
-        includes.map(|include| Located { value: folder.join(include.value), place: include.place });
-    (!fields.is_malformed()).then(|| includes.collect())
-}
-
-fn parse<'a>(source: &'a Source, log: &mut Log) -> Option<DeTable<'a>> {
-    let faults = match source.text.parse() {
-        Ok(table) => return Some(table),
-        Err(faults) => faults,
-    };
-    let text = source.text.as_str();
-    let recovered = DeTable::parse_recoverable(text).0;
-    for fault in faults {
-        let span = fault.span().unwrap_or_default();
-        let first_in = |table: &DeTable<'_>| {
-            earlier_key(table, text, &span).map(|key| (key.get_ref().to_string(), key.span()))
-        };
-        let is_repeat = fault.message().ends_with("duplicate key");
-        let is_header = text[source.text.line(span.start).1].trim_start().starts_with('[');
-        let first = match (is_repeat, is_header) {
-            (false, _) => None,
-            (true, false) => first_in(recovered.get_ref()),
-            // A repeated header takes the place of the first, so only the text above has that.
-            (true, true) => {
-                let above = &text[..source.text.line(span.start).1.start];
-                first_in(DeTable::parse_recoverable(above).0.get_ref())
+    /// A `format` of the wrong shape is reported with the other keys.
+    fn is_known_format(&mut self, source: &Source, table: &DeTable<'_>) -> bool {
+        let Some(node) = table.get(Key::Format.name()) else { return true };
+        let digits = node.get_ref().as_integer();
+        let message = match digits.and_then(|it| i64::from_str_radix(it.as_str(), it.radix()).ok())
+        {
+            None | Some(1..=FORMAT) => return true,
+            Some(format @ ..1) => format!("there is no format {format}: write `format = {FORMAT}`"),
+            Some(format) => {
+                format!("format {format} is newer than format {FORMAT}: upgrade attrium")
             }
         };
-        match first {
-            Some((name, first)) => log
-                .error(source.place(span), format!("{} is defined twice", Quoted(&name)))
-                .also(source.place(first), "first defined here"),
-            None => log.error(source.place(span), fault.message()),
-        };
-        if is_repeat && is_header {
-            // Its keys would each be reported as repeats too.
-            break;
-        }
+        self.log.error(
+            Code::FormatVersion,
+            Subject::REGISTRY,
+            Some(source.place(node.span())),
+            message,
+        );
+        false
     }
-    None
-}
 
-/// The key that the one at `span` repeats. The parser tells only of the second.
-fn earlier_key<'t>(
-    table: &'t DeTable<'t>,
-    text: &str,
-    span: &std::ops::Range<usize>,
-) -> Option<&'t Key<'t>> {
-    let name = text.get(span.clone())?.trim_matches(['"', '\'']);
-    let dotted_parent =
-        text[..span.start].strip_suffix('.').map(|before| before.trim_end_matches(['"', '\'']));
-    let mut pending = vec![("", table)];
-    let mut found = Vec::new();
-    while let Some((parent, table)) = pending.pop() {
-        for (key, node) in table {
-            let is_sibling = dotted_parent.is_none_or(|before| before.ends_with(parent));
-            if key.get_ref() == name && key.span().start < span.start && is_sibling {
-                found.push(key);
+    /// An `include` of the wrong shape is reported with the other keys.
+    fn includes(&mut self, source: &Source, table: &DeTable<'_>) -> Vec<Located<PathBuf>> {
+        let Some(node) = table.get(Key::Include.name()) else { return Vec::new() };
+        let folder = source.path.parent().unwrap_or(Path::new(""));
+        let items = node.get_ref().as_array();
+        let mut includes = Vec::new();
+        for item in items.into_iter().flatten() {
+            if let Some(path) = item.get_ref().as_str() {
+                includes
+                    .push(Located { value: folder.join(path), place: source.place(item.span()) });
             }
-            let items = node.get_ref().as_array().map_or(std::slice::from_ref(node), |items| items);
-            pending.extend(
-                items
-                    .iter()
-                    .filter_map(|item| Some((&**key.get_ref(), item.get_ref().as_table()?))),
-            );
         }
+        self.documents.lost.is_any_unread |=
+            items.is_none_or(|items| items.len() != includes.len());
+        includes
     }
-    found.into_iter().max_by_key(|key| key.span().start)
+
+    fn report_cycle(&mut self, identity: &Path, place: Option<Place>) {
+        let cycle = self.open.iter().skip_while(|file| file.identity != identity);
+        let names =
+            cycle.clone().chain(cycle.take(1)).map(|file| source::display(&file.source.path));
+        let message = format!("`include` has a cycle: {}", abridged(names, " -> "));
+        self.log.error(Code::Cycle, Subject::REGISTRY, place, message);
+    }
+
+    fn over_limit(
+        &mut self,
+        place: Option<Place>,
+        name: &str,
+        limit: &str,
+    ) -> Result<(), OverLimit> {
+        let message = format!("`{name}` takes the registry over the limit of {limit}");
+        self.log.error(Code::Limit, Subject::REGISTRY, place, message);
+        Err(OverLimit)
+    }
 }

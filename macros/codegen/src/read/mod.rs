@@ -1,9 +1,11 @@
-//! From files to the model. Only shapes are checked here.
+//! From files to syntax: tables whose keys and shapes are right, with no name resolved.
 
-mod fields;
 mod files;
-mod items;
-pub mod keys;
+mod parse;
+mod shapes;
+mod syntax;
+mod table;
 
 pub(crate) use files::documents;
-pub(crate) use items::model;
+pub(crate) use syntax::{Syntax, syntax};
+pub(crate) use table::{Raw, Table, Text, ValuesTable};

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use attrium_runtime::tables::{Tables, Type};
-use attrium_runtime::wording::Quoted;
+use attrium_engine::tables::Type;
+use attrium_engine::wording::Quoted;
 
 use super::c::{Argument, Call, Constant};
 use super::{Reader, argument, types};
@@ -41,7 +41,7 @@ pub(super) fn write<'a>(reader: &mut Reader<'a>, calls: &'a [Call]) -> Result<()
             .string("doc", Some(reader.doc(call, &name)?))
             .string("ident", names.ident(&name))
             .string("scope", scope.map(|scope| scopes.define(scope.label(), reader)))
-            .string("type", Some(Tables::default().type_name(ty)));
+            .string("type", Some(ty.name(&|_| "")));
         let fields = match args.default_arg.map(|it| argument(call, it, "--default-arg")) {
             Some(default) => with_default(fields, ty, default?, |note| {
                 reader.note(call, &format!("the default of `{name}` {note}"));
@@ -114,6 +114,6 @@ fn with_default(
         }
         _ => {}
     }
-    note(format!("is left out: {}", default.is_no(&Tables::default().type_name(ty))));
+    note(format!("is left out: {}", default.is_no(&ty.name(&|_| ""))));
     fields
 }

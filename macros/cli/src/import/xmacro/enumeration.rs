@@ -1,6 +1,6 @@
 //! An enum with a member for each call.
 
-use attrium_runtime::wording::Quoted;
+use attrium_engine::wording::Quoted;
 
 use super::c::{Call, Constant};
 use super::{Reader, argument};

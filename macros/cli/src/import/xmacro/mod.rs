@@ -8,8 +8,8 @@ mod types;
 use std::collections::HashMap;
 use std::num::NonZeroUsize;
 
-use attrium_runtime::tables::Type;
-use attrium_runtime::wording::{Quoted, abridged};
+use attrium_engine::tables::Type;
+use attrium_engine::wording::{Quoted, abridged};
 
 use self::c::{Argument, Call, Constant};
 use super::Files;

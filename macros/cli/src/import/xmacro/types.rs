@@ -1,6 +1,6 @@
 //! The types that a macro call can give.
 
-use attrium_runtime::tables::{IntType, Type};
+use attrium_engine::tables::{IntType, Type};
 
 /// Reads a flag's `NAME=TYPE`.
 pub(super) fn mapping(text: &str) -> Result<(String, Type), String> {

@@ -1,0 +1,89 @@
+//! One attribute: its name, its type and its slots.
+
+use alloc::format;
+use alloc::string::String;
+
+use crate::scope::ScopeSet;
+use crate::tables::{AttributeRow, Entry, Slot, Tables, root};
+use crate::wording::joined;
+use crate::{Fault, FaultKind};
+
+#[derive(Clone, Copy)]
+pub struct Attribute<'t> {
+    pub tables: &'t Tables,
+    pub id: u16,
+    pub row: AttributeRow,
+}
+
+impl Tables {
+    #[inline]
+    pub fn attribute(&self, id: u16) -> Attribute<'_> {
+        Attribute { tables: self, id, row: self.row(root::ATTRIBUTES, id) }
+    }
+
+    pub fn attributes(&self) -> impl Iterator<Item = Attribute<'_>> + Clone {
+        (0..self.get(root::ATTRIBUTES).len()).map(|id| self.attribute(id as u16))
+    }
+}
+
+impl<'t> Attribute<'t> {
+    pub fn entry(self) -> Entry {
+        self.tables.entry(self.tables.get(root::ATTRIBUTE_NAMES), self.id)
+    }
+
+    pub fn name(self) -> &'t str {
+        self.tables.str(self.entry().name)
+    }
+
+    pub fn group(self) -> Option<&'t str> {
+        self.row.group.map(|group| self.tables.str(group))
+    }
+
+    #[inline]
+    pub fn slots(self) -> impl ExactSizeIterator<Item = Slot> + Clone + 't {
+        self.tables.iter(self.row.slots)
+    }
+
+    #[inline]
+    pub fn slot(self, scope: u8) -> Option<Slot> {
+        self.slots().find(|slot| slot.scope == scope)
+    }
+
+    pub fn scope_names(self) -> impl Iterator<Item = &'t str> + Clone {
+        self.slots().map(move |slot| self.tables.scope_name(slot.scope))
+    }
+
+    #[inline]
+    pub fn is_in(self, scopes: ScopeSet) -> bool {
+        self.slots().any(|slot| scopes.has(slot.scope))
+    }
+
+    /// The fault for naming it where only `scopes` can be written.
+    #[cold]
+    pub fn out_of(self, scopes: ScopeSet) -> Fault {
+        let (name, own) = (self.name(), joined(self.scope_names(), "` and `"));
+        let is_column = |slot: Slot| self.tables.scope(slot.scope).is_column;
+        let message = if self.slots().all(is_column)
+            && scopes == ScopeSet::configuration(self.tables)
+        {
+            format!("`{name}` is a column of scope `{own}`, which is no part of a configuration")
+        } else {
+            let here = scopes.iter().map(|scope| self.tables.scope_name(scope));
+            format!("`{name}` belongs to scope `{own}`, not to `{}`", joined(here, "` or `"))
+        };
+        self.fault(FaultKind::Name, message)
+    }
+
+    /// A fault about this attribute.
+    #[cold]
+    pub fn fault(self, kind: FaultKind, message: String) -> Fault {
+        let mut fault = Fault::new(kind, message);
+        self.blame(&mut fault);
+        fault
+    }
+
+    /// Adds this attribute to those that `fault` is about.
+    pub fn blame(self, fault: &mut Fault) {
+        fault.details.attributes.push((self.id, self.name().into()));
+    }
+}

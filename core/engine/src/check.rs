@@ -1,0 +1,194 @@
+//! Checking a written value against its attribute.
+
+use alloc::borrow::{Cow, ToOwned};
+use alloc::format;
+
+use alloc::vec::Vec;
+
+use crate::attribute::Attribute;
+use crate::data::{Data, Edit};
+use crate::group::Group;
+use crate::report::Report;
+use crate::tables::{Heap, IntType, Switch, Type};
+use crate::written::{Form, Written};
+use crate::{FaultKind, Value};
+
+impl Attribute<'_> {
+    /// As [`check`](Self::check), for a whole value, which can't be an edit of a set.
+    pub fn check_value(self, value: &Value, report: &mut Report) -> Option<Edit> {
+        let written = Written::of_value(value);
+        match self.check(&written, report)? {
+            Edit { data: Data::Members { replace: false, .. }, .. } => {
+                Checker { attribute: self, report }.refuse("names with no signs", &written)
+            }
+            edit => Some(edit),
+        }
+    }
+
+    /// Gives the edit that `value` asks for, or reports what is wrong with it.
+    #[inline]
+    pub fn check(self, value: &Written<'_>, report: &mut Report) -> Option<Edit> {
+        let mut checker = Checker { attribute: self, report };
+        Some(Edit { attribute: self.id, data: checker.data(value)? })
+    }
+}
+
+struct Checker<'t, 'r> {
+    attribute: Attribute<'t>,
+    report: &'r mut Report,
+}
+
+impl Checker<'_, '_> {
+    #[inline]
+    fn data(&mut self, value: &Written<'_>) -> Option<Data> {
+        Some(match self.attribute.row.ty {
+            Type::Bool => {
+                Data::Field(value.as_bool().or_else(|| self.refuse("true or false", value))?.into())
+            }
+            Type::Int(int) => Data::Field(self.int(int, value)? as u64),
+            Type::Member(ty) => Data::Field(self.member(ty, value)?.into()),
+            Type::String => Data::Heap(Heap::String(self.string(value)?)),
+            Type::Strings => Data::Heap(Heap::Strings(self.items(value, Self::string)?.into())),
+            Type::Ints(int) => Data::Heap(Heap::of_ints(
+                int,
+                &self.items(value, |this, item| this.int(int, item))?,
+            )),
+            Type::Set(ty) => self.members(ty, value)?,
+        })
+    }
+
+    #[cold]
+    fn refuse<T>(&mut self, must_be: &str, value: &Written<'_>) -> Option<T> {
+        self.report.fail(self.attribute.refusal(must_be, value), &value.span)
+    }
+
+    #[cold]
+    fn refuse_because<T>(&mut self, kind: FaultKind, why: &str, value: &Written<'_>) -> Option<T> {
+        let message = format!("in `{}`, {why}", self.attribute.name());
+        self.report.fail(self.attribute.fault(kind, message), &value.span)
+    }
+
+    /// Names the attribute in each fault after the first `known`.
+    fn claim_faults(&mut self, known: usize) {
+        for fault in &mut self.report.faults[known..] {
+            fault.details.message = format!("in `{}`, {}", self.attribute.name(), fault.message());
+            self.attribute.blame(fault);
+        }
+    }
+
+    #[inline]
+    fn int(&mut self, int: IntType, value: &Written<'_>) -> Option<i128> {
+        let number = value.as_int().or_else(|| self.refuse("an integer", value))?;
+        match self.attribute.admit_int(int, number) {
+            Ok(()) => Some(number),
+            Err(must_be) => self.refuse(&must_be, value),
+        }
+    }
+
+    fn string(&mut self, value: &Written<'_>) -> Option<Cow<'static, str>> {
+        let text = value.as_str().or_else(|| self.refuse("a string", value))?;
+        match self.attribute.admit_str(text) {
+            Ok(()) => Some(text.to_owned().into()),
+            Err(must_be) => self.refuse(&must_be, value),
+        }
+    }
+
+    fn member(&mut self, ty: u16, value: &Written<'_>) -> Option<u16> {
+        let tables = self.attribute.tables;
+        let row = tables.ty(ty);
+        let type_name = || tables.type_name(Type::Member(ty));
+        let Some(name) = value.as_str().filter(|name| !name.is_empty()) else {
+            return self.refuse(&format!("the name of a member of `{}`", type_name()), value);
+        };
+        let found = self.report.find(tables, row.members, name, &value.span).or_else(|| {
+            let member = tables.find_code(row.members, value.as_int()?.try_into().ok()?)?;
+            self.report.warn_deprecated(tables, row.members, name, member, &value.span);
+            Some(member)
+        });
+        match found {
+            Some(member) if tables.has_member(ty, member) => Some(member),
+            Some(_) => self.refuse(&format!("a member of the subset `{}`", type_name()), value),
+            None => {
+                let fault = self.report.unknown(tables, row.members, name);
+                self.report.faults.push(fault.at(value.span.clone()));
+                self.claim_faults(self.report.faults.len() - 1);
+                None
+            }
+        }
+    }
+
+    fn items<T>(
+        &mut self,
+        value: &Written<'_>,
+        mut check: impl FnMut(&mut Self, &Written<'_>) -> Option<T>,
+    ) -> Option<Vec<T>> {
+        check_each(self.list(value)?, |item| check(self, item))
+    }
+
+    fn list<'v, 'a>(&mut self, value: &'v Written<'a>) -> Option<&'v [Written<'a>]> {
+        match &value.form {
+            Form::List(items) => Some(items),
+            _ => self.refuse_because(
+                FaultKind::Value,
+                &format!("the value must be a list in brackets, not {value}"),
+                value,
+            ),
+        }
+    }
+
+    fn members(&mut self, ty: u16, value: &Written<'_>) -> Option<Data> {
+        let items = self.list(value)?;
+        let known = self.report.faults.len();
+        let group = self.attribute.tables.group(ty);
+        let read = switches(group, items, self.report);
+        self.claim_faults(known);
+        let (replace, switches) = read?;
+        Some(Data::Members { replace, switches })
+    }
+}
+
+fn check_each<T>(
+    items: &[Written<'_>],
+    mut check: impl FnMut(&Written<'_>) -> Option<T>,
+) -> Option<Vec<T>> {
+    /// A list can hold a million bad items, and a few dozen show what is wrong.
+    const MAX_BAD_ITEMS: usize = 64;
+    let mut checked = Vec::with_capacity(items.len());
+    for (index, item) in items.iter().enumerate() {
+        if let Some(item) = check(item) {
+            checked.push(item);
+        }
+        if index + 1 - checked.len() == MAX_BAD_ITEMS {
+            break;
+        }
+    }
+    (checked.len() == items.len()).then_some(checked)
+}
+
+/// Whether a list of members replaces a set, and what it enables and disables.
+pub fn switches(
+    group: Group<'_>,
+    items: &[Written<'_>],
+    report: &mut Report,
+) -> Option<(bool, Vec<Switch>)> {
+    let mut is_signed = None;
+    let switches = check_each(items, |item| {
+        let Some(text) = item.as_str() else {
+            return report.refuse(
+                FaultKind::Value,
+                item.span.clone(),
+                format!("{item} is not a member's name"),
+            );
+        };
+        let name = text.strip_prefix(['+', '-']).map_or(text, str::trim_ascii_start);
+        if *is_signed.get_or_insert(name != text) != (name != text) {
+            let why = format!(
+                "{item} mixes plain and signed names: plain names replace the set, and `+name` and `-name` edit it"
+            );
+            return report.refuse(FaultKind::Value, item.span.clone(), why);
+        }
+        let member = report.resolve(group.tables, group.row.members, name, &item.span)?;
+        Some(Switch { member, on: !text.starts_with('-') })
+    })?;
+    Some((is_signed != Some(true), switches))
+}

@@ -1,0 +1,96 @@
+//! Values that have been checked. Writing one can't fail.
+
+use alloc::borrow::ToOwned;
+use alloc::vec::Vec;
+
+use crate::tables::{At, DataRow, EditRow, Heap, List, Str, Switch, Tables, Type};
+use crate::{Value, bits};
+
+/// A checked change to one attribute.
+#[derive(Clone)]
+pub struct Edit {
+    pub attribute: u16,
+    pub data: Data,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Data {
+    /// The bits of a bool, an integer or a member.
+    Field(u64),
+    Heap(Heap),
+    /// The bits of a set, exactly.
+    Set(Vec<u64>),
+    /// Members to enable or disable in turn, after emptying the set if `replace`.
+    Members {
+        replace: bool,
+        switches: Vec<Switch>,
+    },
+}
+
+impl Data {
+    /// The data as a value of type `ty`. Members that edit a set keep their signs.
+    pub fn to_value(&self, tables: &Tables, ty: Type) -> Value {
+        self.named(ty, &|ty, member| tables.name(tables.ty(ty).members, member))
+    }
+
+    /// As [`to_value`](Self::to_value), where `name` gives the name of a type's member.
+    pub fn named<'a>(&self, ty: Type, name: &dyn Fn(u16, u16) -> &'a str) -> Value {
+        let string = |text: &str| Value::String(text.to_owned());
+        match (self, ty) {
+            (&Self::Field(raw), Type::Int(int)) => Value::Int(int.widen(raw)),
+            (&Self::Field(raw), Type::Member(ty)) => Value::Member(name(ty, raw as u16).into()),
+            (&Self::Field(raw), _) => Value::Bool(raw != 0),
+            (Self::Heap(Heap::String(text)), _) => string(text),
+            (Self::Heap(Heap::Strings(items)), _) => {
+                Value::List(items.iter().map(|item| string(item)).collect())
+            }
+            (Self::Heap(list), _) => {
+                let items = list.ints().into_iter().flat_map(|(_, items)| items);
+                Value::List(items.map(Value::Int).collect())
+            }
+            (Self::Set(set), Type::Set(ty)) => {
+                Value::Set(bits::ones(set).map(|member| name(ty, member).into()).collect())
+            }
+            (Self::Members { replace, switches }, Type::Set(ty)) => {
+                let signed = |switch: &Switch| match (replace, switch.on) {
+                    (true, _) => name(ty, switch.member).into(),
+                    (false, true) => ["+", name(ty, switch.member)].concat(),
+                    (false, false) => ["-", name(ty, switch.member)].concat(),
+                };
+                Value::Set(switches.iter().map(signed).collect())
+            }
+            (Self::Set(_) | Self::Members { .. }, _) => unreachable!("only a set has members"),
+        }
+    }
+}
+
+impl Tables {
+    /// The string that a slot with these bits names.
+    #[inline]
+    pub fn constant_text(&self, bits: u64) -> &str {
+        self.str(self.get::<Str>(At::new(bits as usize)))
+    }
+
+    /// The string or list that a slot of type `ty` with these bits names.
+    pub fn constant(&self, ty: Type, bits: u64) -> Heap {
+        match ty {
+            Type::String => Heap::String(self.constant_text(bits).to_owned().into()),
+            _ => self.constants[bits as usize].clone(),
+        }
+    }
+
+    /// The values that a definition gives.
+    pub fn edits(&self, rows: At<List<EditRow>>) -> impl Iterator<Item = Edit> {
+        self.iter(self.get(rows)).map(|EditRow { attribute, data }| {
+            let ty = self.attribute(attribute).row.ty;
+            let data = match data {
+                DataRow::Field(bits) if ty.is_on_heap() => Data::Heap(self.constant(ty, bits)),
+                DataRow::Field(bits) => Data::Field(bits),
+                DataRow::Members(replace, switches) => {
+                    Data::Members { replace, switches: self.iter(switches).collect() }
+                }
+            };
+            Edit { attribute, data }
+        })
+    }
+}

@@ -1,0 +1,188 @@
+//! What goes wrong, and where.
+
+use alloc::boxed::Box;
+use alloc::string::{String, ToString};
+use alloc::vec;
+use alloc::vec::Vec;
+use core::fmt::{self, Display};
+use core::ops::Range;
+
+use crate::wording::{Suggestion, joined};
+
+/// One or more [`Fault`]s. It displays them all, one to a line.
+///
+/// ```
+/// use attrium::FaultKind;
+///
+/// let error = attrium_defs::Config::default().apply("SimdSize=7, NoBarier").unwrap_err();
+/// let [value, name] = error.faults() else { unreachable!() };
+/// assert_eq!((value.kind(), value.span()), (FaultKind::Value, Some(9..10)));
+/// assert_eq!(name.message(), "unknown attribute `NoBarier`; did you mean `NoBarrier`?");
+/// ```
+#[derive(Clone, PartialEq, Eq)]
+pub struct Error {
+    faults: Vec<Fault>,
+}
+
+impl Error {
+    /// An error of your own, such as for a layer given to `Loader::then`.
+    pub fn new(message: impl Display) -> Self {
+        Fault::new(FaultKind::Other, message.to_string()).into()
+    }
+
+    /// The faults, in the order in which they were found. There is at least one.
+    pub fn faults(&self) -> &[Fault] {
+        &self.faults
+    }
+
+    /// Fails if there are any `faults`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn unless_empty(faults: Vec<Fault>) -> Result<(), Self> {
+        if faults.is_empty() { Ok(()) } else { Err(Self { faults }) }
+    }
+
+    #[doc(hidden)]
+    pub fn into_faults(self) -> Vec<Fault> {
+        self.faults
+    }
+}
+
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        Self { faults: vec![fault] }
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&joined(&self.faults, "\n"))
+    }
+}
+
+// `unwrap` and a `main` that returns `Err` print this, so it is the message too.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}
+
+impl core::error::Error for Error {}
+
+/// One thing that is wrong. It displays its origin, if it has one, and its message.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    kind: FaultKind,
+    #[doc(hidden)]
+    pub details: Box<Details>,
+}
+
+/// The parts of a [`Fault`] that attrium's own crates fill in and read.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Details {
+    pub message: String,
+    pub origin: Option<String>,
+    pub span: Option<Range<usize>>,
+    /// The position and the name of each attribute that it is about.
+    pub attributes: Vec<(u16, String)>,
+    /// The position and the name of the rule that is broken.
+    pub rule: Option<(u16, String)>,
+    pub suggestion: Option<Suggestion>,
+}
+
+impl Details {
+    pub fn attribute_ids(&self) -> impl Iterator<Item = u16> + Clone {
+        self.attributes.iter().map(|&(id, _)| id)
+    }
+}
+
+impl Fault {
+    #[doc(hidden)]
+    pub fn new(kind: FaultKind, message: String) -> Self {
+        Self { kind, details: Box::new(Details { message, ..Details::default() }) }
+    }
+
+    pub(crate) fn at(mut self, span: Option<Range<usize>>) -> Self {
+        self.details.span = span;
+        self
+    }
+
+    /// What kind of fault it is.
+    pub fn kind(&self) -> FaultKind {
+        self.kind
+    }
+
+    /// What is wrong, without the origin.
+    pub fn message(&self) -> &str {
+        &self.details.message
+    }
+
+    /// The layer of a `Loader` that it came from: a file with
+    /// its line and column, a variable, an item of text, or a layer in code.
+    pub fn origin(&self) -> Option<&str> {
+        self.details.origin.as_deref()
+    }
+
+    /// The bytes at fault, in the text that was given to `apply` or `Loader::text`.
+    pub fn span(&self) -> Option<Range<usize>> {
+        self.details.span.clone()
+    }
+}
+
+impl Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(origin) = self.origin() {
+            write!(f, "{origin}: ")?;
+        }
+        f.write_str(self.message())
+    }
+}
+
+/// The kinds of [`Fault`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FaultKind {
+    /// A file or text can't be read, is malformed, or is too large.
+    Input,
+    /// A name is unknown, ambiguous, or of no use where it stands.
+    Name,
+    /// A value is outside its attribute's type or limits.
+    Value,
+    /// A set holds members that conflict, or lacks one that is implied.
+    Set,
+    /// A rule is broken, or a step's `when` can't be evaluated.
+    Rule,
+    /// A merge is refused.
+    Merge,
+    /// A module or a pass breaks a contract.
+    Contract,
+    /// It was made by [`Error::new`].
+    Other,
+}
+
+/// Something that was accepted but should be changed, such as a deprecated name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning(#[doc(hidden)] pub Fault);
+
+impl Warning {
+    /// What should be changed, without the origin.
+    pub fn message(&self) -> &str {
+        self.0.message()
+    }
+
+    /// As [`Fault::origin`].
+    pub fn origin(&self) -> Option<&str> {
+        self.0.origin()
+    }
+
+    /// As [`Fault::span`].
+    pub fn span(&self) -> Option<Range<usize>> {
+        self.0.span()
+    }
+}
+
+impl Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

@@ -1,0 +1,224 @@
+//! The values of one scope: packed words, and the strings and lists that were changed.
+
+use alloc::borrow::{Cow, ToOwned};
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use core::fmt;
+use core::hash::{Hash, Hasher};
+
+use crate::attribute::Attribute;
+use crate::data::Data;
+use crate::tables::{Columns, Heap, Slot, Tables, Type};
+use crate::wording::joined;
+use crate::{Value, bits};
+
+/// A store. `W` is an array of words in generated code, and a `Vec` elsewhere.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Store<W> {
+    pub words: W,
+    pub header: StoreHeader,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct StoreHeader {
+    pub scope: u8,
+    pub target: Option<u16>,
+    /// The strings and lists that differ from the constant that their slot names, sorted by
+    /// slot. Equal stores thus have equal fields, and a fresh store allocates nothing.
+    pub changed: Cow<'static, [(u32, Heap)]>,
+}
+
+impl<W> Store<W> {
+    pub const fn from_parts(scope: u8, words: W) -> Self {
+        let header = StoreHeader { scope, target: None, changed: Cow::Borrowed(&[]) };
+        Self { words, header }
+    }
+}
+
+impl<W: AsRef<[u64]>> Store<W> {
+    #[inline]
+    pub fn view<'a>(&'a self, tables: &'a Tables) -> StoreRef<'a> {
+        StoreRef { tables, words: self.words.as_ref(), header: &self.header }
+    }
+}
+
+impl Store<Vec<u64>> {
+    /// Row `position` of some columns.
+    pub fn of_columns(tables: &Tables, columns: Columns, position: usize) -> Self {
+        let words = columns.words.chunk(position, tables.scope(columns.scope).defaults.len());
+        Self::from_parts(columns.scope, tables.iter(words).collect())
+    }
+
+    pub fn defaults(tables: &Tables, scope: u8) -> Self {
+        Self::from_parts(scope, tables.iter(tables.scope(scope).defaults).collect())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct StoreRef<'a> {
+    pub tables: &'a Tables,
+    pub words: &'a [u64],
+    pub header: &'a StoreHeader,
+}
+
+impl<'a> StoreRef<'a> {
+    pub fn to_store(self) -> Store<Vec<u64>> {
+        Store { words: self.words.to_vec(), header: self.header.clone() }
+    }
+
+    pub fn scope_name(self) -> &'a str {
+        self.tables.scope_name(self.header.scope)
+    }
+
+    /// Its attributes, in declaration order.
+    pub fn attributes(self) -> impl Iterator<Item = (Attribute<'a>, Slot)> + Clone {
+        let ids = self.tables.iter(self.tables.scope(self.header.scope).attributes);
+        ids.filter_map(move |id| self.locate(id))
+    }
+
+    pub fn locate(self, id: u16) -> Option<(Attribute<'a>, Slot)> {
+        let attribute = self.tables.attribute(id);
+        Some((attribute, attribute.slot(self.header.scope)?))
+    }
+
+    #[inline]
+    pub fn is_set(self, slot: Slot) -> bool {
+        bits::get(self.words, slot.flag as usize)
+    }
+
+    #[inline]
+    pub fn field(self, at: u32, width: u32) -> u64 {
+        bits::field(self.words, at as usize, width)
+    }
+
+    /// The `len` words of a set.
+    #[inline]
+    pub fn members(self, at: u32, len: usize) -> &'a [u64] {
+        &self.words[at as usize / 64..][..len]
+    }
+
+    /// The string or list in the slot at `at`, if it is not the constant that the slot names.
+    #[inline]
+    fn changed(self, at: u32) -> Option<&'a Heap> {
+        let index = self.header.changed.binary_search_by_key(&at, |(at, _)| *at).ok()?;
+        Some(&self.header.changed[index].1)
+    }
+
+    #[inline]
+    pub fn text(self, at: u32) -> &'a str {
+        match self.changed(at) {
+            Some(Heap::String(text)) => text,
+            _ => self.tables.constant_text(self.field(at, Type::HEAP_BITS)),
+        }
+    }
+
+    #[inline]
+    pub fn list(self, at: u32) -> &'a Heap {
+        self.changed(at)
+            .unwrap_or_else(|| &self.tables.constants[self.field(at, Type::HEAP_BITS) as usize])
+    }
+
+    /// A bool, integer or member as a number.
+    pub fn number(self, ty: Type, slot: Slot) -> i128 {
+        let raw = self.field(slot.value, self.tables.width(ty));
+        match ty {
+            Type::Int(int) => int.widen(raw),
+            _ => raw.into(),
+        }
+    }
+
+    pub fn value(self, ty: Type, slot: Slot) -> Value {
+        self.data(ty, slot).to_value(self.tables, ty)
+    }
+
+    pub fn value_of(self, id: u16) -> Option<Value> {
+        self.locate(id).map(|(attribute, slot)| self.value(attribute.row.ty, slot))
+    }
+
+    /// The data that would put this value in another store.
+    pub fn data(self, ty: Type, slot: Slot) -> Data {
+        let width = self.tables.width(ty);
+        match ty {
+            Type::String => Data::Heap(Heap::String(self.text(slot.value).to_owned().into())),
+            Type::Set(_) => Data::Set(self.members(slot.value, width as usize / 64).to_vec()),
+            _ if ty.is_on_heap() => Data::Heap(self.list(slot.value).clone()),
+            _ => Data::Field(self.field(slot.value, width)),
+        }
+    }
+
+    /// Whether `slot` holds what `other_slot` of `other` does.
+    pub fn has_same_value(self, ty: Type, slot: Slot, other: Self, other_slot: Slot) -> bool {
+        let (at, other_at, width) = (slot.value, other_slot.value, self.tables.width(ty));
+        match ty {
+            Type::String => self.text(at) == other.text(other_at),
+            Type::Set(_) => {
+                self.members(at, width as usize / 64)
+                    == other.members(other_at, width as usize / 64)
+            }
+            _ if ty.is_on_heap() => self.list(at) == other.list(other_at),
+            _ => self.field(at, width) == other.field(other_at, width),
+        }
+    }
+
+    /// The attributes that are set, in the text syntax.
+    pub fn to_text(self) -> String {
+        let set = self.attributes().filter(|&(_, slot)| self.is_set(slot));
+        let items = set.map(|(attribute, slot)| match self.value(attribute.row.ty, slot) {
+            Value::Bool(true) => attribute.name().to_owned(),
+            value => [attribute.name(), &value.to_string()].join("="),
+        });
+        joined(items, ", ")
+    }
+}
+
+/// A row of columns names a constant for each of its strings and lists, where an equal store that
+/// was built at run time has changed ones. So stores of columns compare by what they hold.
+impl PartialEq for StoreRef<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        let is_same = |(attribute, slot): (Attribute<'_>, Slot)| {
+            self.is_set(slot) == other.is_set(slot)
+                && self.has_same_value(attribute.row.ty, slot, *other, slot)
+        };
+        self.header.target == other.header.target && self.attributes().all(is_same)
+    }
+}
+
+impl Hash for StoreRef<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        for (attribute, slot) in self.attributes() {
+            self.value(attribute.row.ty, slot).hash(state);
+        }
+    }
+}
+
+/// Shows the target, and each value that is set or that the target didn't give.
+impl fmt::Debug for StoreRef<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (tables, target) = (self.tables, self.header.target);
+        let mut fields = f.debug_struct(self.scope_name());
+        fields.field("target", &target.map(|id| tables.target_name(id)));
+        for (attribute, slot) in self.attributes() {
+            let (ty, value) = (attribute.row.ty, self.value(attribute.row.ty, slot));
+            if self.is_set(slot) {
+                fields.field(attribute.name(), &format_args!("{value}"));
+            } else if self.data(ty, slot) != tables.base_data(ty, slot, target) {
+                fields.field(attribute.name(), &format_args!("{value} (computed)"));
+            }
+        }
+        fields.finish()
+    }
+}
+
+impl Attribute<'_> {
+    /// Its value in a fresh store for `target`.
+    pub fn value_for(self, target: Option<u16>) -> Value {
+        // A target gives no columns.
+        let configured = self.slots().find(|slot| !self.tables.scope(slot.scope).is_column);
+        let slot = configured.unwrap_or_else(|| self.tables.item(self.row.slots, 0_u8));
+        self.tables.base_data(self.row.ty, slot, target).to_value(self.tables, self.row.ty)
+    }
+
+    pub fn default_value(self) -> Value {
+        self.value_for(None)
+    }
+}

@@ -1,0 +1,294 @@
+//! The rows of the tables. A `u16` that names a thing is its position in declaration order.
+
+use super::encoding::{choices, rows};
+use super::{At, Encode, List, Lookup, Str};
+
+/// The cells at fixed places from which every row is reached.
+pub mod root {
+    use super::*;
+
+    const fn cell<T: Encode>(index: usize) -> At<T> {
+        assert!(T::SIZE <= Namespace::SIZE && index * Namespace::SIZE < SIZE);
+        At::new(index * Namespace::SIZE)
+    }
+
+    pub const SIZE: usize = 12 * Namespace::SIZE;
+    pub const ATTRIBUTE_NAMES: At<Namespace> = cell(0);
+    pub const ATTRIBUTES: At<List<AttributeRow>> = cell(1);
+    pub const SCOPES: At<List<ScopeRow>> = cell(2);
+    /// Enums, subsets and property groups.
+    pub const TYPES: At<List<TypeRow>> = cell(3);
+    /// The targets that can be selected come before the abstract ones.
+    pub const TARGET_NAMES: At<Namespace> = cell(4);
+    pub const TARGETS: At<List<TargetRow>> = cell(5);
+    pub const RULES: At<List<RuleRow>> = cell(6);
+    pub const PASS_NAMES: At<Namespace> = cell(7);
+    pub const PASSES: At<List<ContractRow>> = cell(8);
+    pub const PIPELINE_NAMES: At<Namespace> = cell(9);
+    pub const PIPELINES: At<List<PipelineRow>> = cell(10);
+    /// The type that contracts speak of.
+    pub const IR_GROUP: At<Option<u16>> = cell(11);
+}
+
+rows! {
+    /// What every named thing has.
+    pub struct Entry {
+        pub name: Str,
+        /// Its variant in Rust, which `Debug` prints.
+        pub ident: Str,
+        pub doc: Str,
+        pub deprecated: Option<Str>,
+        pub aliases: List<Alias>,
+    }
+
+    pub struct Alias {
+        pub name: Str,
+        pub deprecated: bool,
+    }
+
+    /// The members of one generated enum.
+    pub struct Namespace {
+        /// What a message calls one of them.
+        pub noun: Str,
+        /// The name of the type whose members these are.
+        pub owner: Option<Str>,
+        pub entries: List<Entry>,
+        pub lookup: Lookup,
+        pub codes: List<i64>,
+        pub by_code: List<u16>,
+    }
+
+    pub struct ScopeRow {
+        pub name: Str,
+        pub within: Option<u8>,
+        /// Whether it holds a table's columns, and so is no part of a configuration.
+        pub is_column: bool,
+        pub attributes: List<u16>,
+        /// Those of its attributes that are sets.
+        pub sets: List<u16>,
+        pub rules: List<u16>,
+        /// The words of a store with no target.
+        pub defaults: List<u64>,
+    }
+
+    pub struct AttributeRow {
+        pub ty: Type,
+        pub slots: List<Slot>,
+        pub limits: Option<At<Limits>>,
+        pub merge: Merge,
+        pub tracked: bool,
+        /// The name of its key in Rust, which a variable may use.
+        pub key: Str,
+        pub group: Option<Str>,
+    }
+
+    /// Where an attribute is in the words of one scope's store, in bits.
+    pub struct Slot {
+        pub scope: u8,
+        pub value: u32,
+        pub flag: u32,
+    }
+
+    pub struct Limits {
+        pub min: Option<i128>,
+        pub max: Option<i128>,
+        pub ints: List<i128>,
+        pub strings: List<Str>,
+        /// The positions in `ints` or `strings`, in the order of their values.
+        pub sorted: List<u32>,
+    }
+
+    pub struct TypeRow {
+        pub name: Str,
+        /// A subset shares its parent's.
+        pub members: Namespace,
+        pub shape: Shape,
+        pub columns: Option<Columns>,
+    }
+
+    /// The columns of some things: the words of a store of `scope` for each, in order.
+    pub struct Columns {
+        pub scope: u8,
+        pub words: List<u64>,
+    }
+
+    pub struct GroupRow {
+        pub members: Namespace,
+        /// For each member, a row of bits: itself and all that it implies.
+        pub enables: List<u64>,
+        /// For each member, a row of bits: itself and all that imply it.
+        pub disables: List<u64>,
+        pub relations: List<Relations>,
+        pub has_conflicts: bool,
+        pub has_implied_by_all: bool,
+    }
+
+    /// How one member of a group bears on the others.
+    pub struct Relations {
+        pub implies: List<u16>,
+        /// Listed on both sides.
+        pub conflicts: List<u16>,
+
+        pub implied_by_all: List<u16>,
+        /// The members whose `implied_by_all` names it.
+        pub helps_imply: List<u16>,
+    }
+
+    pub struct TargetRow {
+        pub is_abstract: bool,
+        pub parents: List<u16>,
+        /// Its own values.
+        pub edits: At<List<EditRow>>,
+        /// How its words differ from its first parent's, or from the defaults. Sorted.
+        pub patches: At<List<Patch>>,
+    }
+
+    pub struct EditRow {
+        pub attribute: u16,
+        pub data: DataRow,
+    }
+
+    /// A member to enable or disable.
+    #[derive(Debug, PartialEq, Eq)]
+    pub struct Switch {
+        pub member: u16,
+        pub on: bool,
+    }
+
+    pub struct Patch {
+        pub scope: u8,
+        pub word: u32,
+        pub flip: u64,
+    }
+
+    pub struct Expression {
+        pub text: Str,
+
+        pub code: List<Op>,
+        /// Those that it reads, each once.
+        pub attributes: List<u16>,
+    }
+
+    pub struct RuleRow {
+        pub name: Str,
+        pub check: Expression,
+        pub message: Option<Str>,
+        pub has_several_scopes: bool,
+    }
+
+    #[derive(Default)]
+    pub struct ContractRow {
+        pub requires: List<u16>,
+        pub forbids: List<u16>,
+        pub removes: List<u16>,
+        pub adds: List<u16>,
+        pub may_add: List<u16>,
+    }
+
+    pub struct PipelineRow {
+        /// A row of bits: what a module has on entry, with all that it implies.
+        pub certain: List<u64>,
+        /// As `certain`, with what a module may have too.
+        pub possible: List<u64>,
+        pub steps: List<StepRow>,
+    }
+
+    pub struct StepRow {
+        pub id: Option<Str>,
+        pub pass: Option<u16>,
+        pub contract: ContractRow,
+        /// It runs if all of these hold.
+        pub when: List<At<Expression>>,
+    }
+}
+
+choices! {
+    #[derive(PartialEq, Eq)]
+    pub enum Type {
+        Bool,
+        Int(int: IntType),
+        String,
+        /// One member of an enum or a subset, stored as its discriminant.
+        Member(ty: u16),
+        Set(ty: u16),
+        Ints(int: IntType),
+        Strings,
+    }
+
+    #[derive(Debug, PartialEq, Eq)]
+    pub enum IntType {
+        U8,
+        U16,
+        U32,
+        U64,
+        I8,
+        I16,
+        I32,
+        I64,
+    }
+
+    #[derive(Debug, PartialEq, Eq)]
+    pub enum Merge {
+        Keep,
+        Equal,
+        Subset,
+        Min,
+        Max,
+        And,
+        Or,
+    }
+
+    pub enum Shape {
+        Enum,
+        /// The discriminants of its members, in order.
+        Subset(members: At<List<u16>>),
+        Group(row: At<GroupRow>),
+    }
+
+    pub enum DataRow {
+        /// What the slot holds.
+        Field(bits: u64),
+        Members(replace: bool, switches: List<Switch>),
+    }
+
+    /// One instruction of an expression. Each leaves its result in the number, or else in the text.
+    /// A bool or a member is a number. A jump skips `len` instructions.
+    pub enum Op {
+        Int(value: i128),
+        Text(text: Str),
+        Load(attribute: u16),
+        LoadText(attribute: u16),
+        IsSet(attribute: u16),
+        /// The length of a list or a set.
+        Len(attribute: u16),
+        TextLen,
+        HasMember(attribute: u16, member: u16),
+        /// Whether a list has the number or the text.
+        HasItem(attribute: u16),
+        Not,
+        Negate,
+        /// Saves the number and the text as a left operand.
+        Push,
+        /// Takes its left operand from the stack.
+        Binary(operator: Operator),
+        BinaryWith(operator: Operator, right: i128),
+        /// Compares the text with the one on the stack.
+        SameText,
+        JumpIf(value: bool, len: u16),
+    }
+
+    #[derive(Debug, PartialEq, Eq, Hash)]
+    pub enum Operator {
+        Equal,
+        NotEqual,
+        Less,
+        LessOrEqual,
+        Greater,
+        GreaterOrEqual,
+        Add,
+        Subtract,
+        Multiply,
+        Divide,
+        Remainder,
+    }
+}

@@ -1,0 +1,290 @@
+//! The text syntax of command lines, environment variables and `Display`.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use crate::attribute::Attribute;
+use crate::check::switches;
+use crate::data::{Data, Edit};
+use crate::escape::unescape;
+use crate::group::Group;
+use crate::lookup::spellings;
+use crate::report::Report;
+use crate::scope::ScopeSet;
+use crate::tables::{Switch, Tables, Type};
+use crate::wording::{Quoted, abridged};
+use crate::written::{Form, Written};
+use crate::{Error, Fault, FaultKind};
+
+/// The most bytes in a text or a configuration file.
+pub const MAX_BYTES: usize = 4 << 20;
+
+/// The edits of all the good items in `text`.
+pub fn edits(tables: &Tables, scopes: ScopeSet, text: &str, report: &mut Report) -> Vec<Edit> {
+    let mut edits = Vec::new();
+    for_each_item(tables, scopes, text, report, |_, edit, _| edits.extend(edit));
+    edits
+}
+
+/// Calls `visit` with the place of each item, and its edit unless it was refused.
+pub fn for_each_item(
+    tables: &Tables,
+    scopes: ScopeSet,
+    text: &str,
+    report: &mut Report,
+    mut visit: impl FnMut(Range<usize>, Option<Edit>, &mut Report),
+) {
+    let Some(mut scanner) = Scanner::new(text, report) else { return };
+    scanner.at = text.len() - text.trim_start_matches('\u{feff}').len();
+    while scanner.skip_separators() {
+        let start = scanner.at;
+        let edit = scanner.item(tables, scopes);
+        visit(start..scanner.at, edit, scanner.report);
+    }
+}
+
+/// Reads all of `text` as one value. Empty text gives nothing, unless a string is wanted.
+#[inline]
+pub fn lone_value(attribute: Attribute<'_>, text: &str, report: &mut Report) -> Option<Edit> {
+    let is_string = attribute.row.ty == Type::String;
+    let value = Scanner::new(text, report)?.value(Some(attribute), |_| false)?;
+    if value.text.is_empty() && !is_string {
+        return None;
+    }
+    attribute.check(&value, report)
+}
+
+/// Reads all of `text` as members to enable or disable, with or without brackets.
+pub fn lone_set(group: Group<'_>, text: &str) -> Result<Vec<Switch>, Error> {
+    Report::expect(|report| {
+        let items = match Scanner::new(text, report)?.value(None, |_| false)?.form {
+            Form::List(items) => items,
+            _ => {
+                let names =
+                    text.split([',', '\n']).map(str::trim_ascii).filter(|name| !name.is_empty());
+                names.map(|name| Written::word(name, None)).collect()
+            }
+        };
+        Some(switches(group, &items, report)?.1)
+    })
+}
+
+fn is_separator(byte: u8) -> bool {
+    matches!(byte, b',' | b'\n' | b'\r')
+}
+
+struct Scanner<'a, 'r> {
+    text: &'a str,
+    at: usize,
+    report: &'r mut Report,
+}
+
+impl<'a, 'r> Scanner<'a, 'r> {
+    #[inline]
+    fn new(text: &'a str, report: &'r mut Report) -> Option<Self> {
+        if text.len() > MAX_BYTES {
+            let message = format!("the text is over the limit of {} MiB", MAX_BYTES >> 20);
+            return report.refuse(FaultKind::Input, None, message);
+        }
+        Some(Self { text, at: 0, report })
+    }
+
+    #[inline]
+    fn peek(&self) -> Option<u8> {
+        self.text.as_bytes().get(self.at).copied()
+    }
+
+    #[inline]
+    fn skip(&mut self, skips: impl Fn(u8) -> bool) {
+        while self.peek().is_some_and(&skips) {
+            self.at += 1;
+        }
+    }
+
+    /// Whether any text is left.
+    fn skip_separators(&mut self) -> bool {
+        self.skip(|byte| is_separator(byte) || byte.is_ascii_whitespace());
+        self.peek().is_some()
+    }
+
+    /// Bare text up to a byte that `ends` it, less the spaces around it.
+    #[inline]
+    fn word(&mut self, ends: impl Fn(u8) -> bool) -> Written<'a> {
+        self.skip(|byte| byte.is_ascii_whitespace() && !ends(byte));
+        let start = self.at;
+        self.skip(|byte| !ends(byte));
+        let word = self.text[start..self.at].trim_ascii_end();
+        Written::word(word, Some(start..start + word.len()))
+    }
+
+    fn item(&mut self, tables: &Tables, scopes: ScopeSet) -> Option<Edit> {
+        if let Some(b'+' | b'-') = self.peek() {
+            let word = self.word(is_separator);
+            return lone_member(tables, scopes, &word, self.report);
+        }
+        let name = self.word(|byte| byte == b'=' || is_separator(byte));
+        let attribute = match &*name.text {
+            "" => self.report.refuse(
+                FaultKind::Input,
+                name.span.clone(),
+                "`=` has no name before it".into(),
+            ),
+            text => tables.resolve_attribute(scopes, text, &name.span, self.report),
+        };
+        if self.peek() == Some(b'=') {
+            self.at += 1;
+            let value = self.value(attribute, is_separator)?;
+            return attribute?.check(&value, self.report);
+        }
+        let attribute = attribute?;
+        if attribute.row.ty != Type::Bool {
+            let (text, ty) = (&name.text, tables.type_name(attribute.row.ty));
+            let message =
+                format!("`{text}` is not a bool, so it needs a value: write `{text}=<{ty}>`");
+            return self.report.fail(attribute.fault(FaultKind::Value, message), &name.span);
+        }
+        Some(Edit { attribute: attribute.id, data: Data::Field(1) })
+    }
+
+    /// A value up to a byte that `ends` it. A bracket is plain text in a string.
+    #[inline]
+    fn value(
+        &mut self,
+        attribute: Option<Attribute<'_>>,
+        ends: impl Fn(u8) -> bool,
+    ) -> Option<Written<'a>> {
+        self.skip(|byte| byte.is_ascii_whitespace() && !ends(byte));
+        let is_string = attribute.is_some_and(|attribute| attribute.row.ty == Type::String);
+        match self.peek() {
+            Some(b'"') => {}
+            Some(b'[' | b'{') if !is_string => {}
+            _ => return Some(self.word(ends)),
+        }
+        self.enclosed(&ends).map_err(|(span, why)| self.malformed(attribute, span, &why)).ok()
+    }
+
+    #[cold]
+    fn malformed(&mut self, attribute: Option<Attribute<'_>>, span: Range<usize>, why: &str) {
+        let fault = match attribute {
+            Some(attribute) => {
+                attribute.fault(FaultKind::Input, format!("in `{}`, {why}", attribute.name()))
+            }
+            None => Fault::new(FaultKind::Input, why.into()),
+        };
+        self.report.faults.push(fault.at(Some(span)));
+    }
+
+    /// A quoted string or a list, and then nothing up to a byte that `ends` it.
+    fn enclosed(&mut self, ends: &dyn Fn(u8) -> bool) -> Result<Written<'a>, Malformed> {
+        let start = self.at;
+        let form = match self.peek() {
+            Some(b'[') => self.list(b']'),
+            Some(b'{') => self.list(b'}'),
+            _ => self.string(),
+        };
+        let span = start..self.at;
+        let rest = self.word(ends);
+        let text = &self.text[span.clone()];
+        let form = form?;
+        if !rest.text.is_empty() {
+            let why = format!("{rest} follows {} with no comma between them", Quoted(text));
+            return Err((rest.span.unwrap_or(span), why));
+        }
+        Ok(Written { form, text: text.into(), span: Some(span) })
+    }
+
+    fn list(&mut self, close: u8) -> Result<Form<'a>, Malformed> {
+        let start = self.at;
+        self.at += 1;
+        let ends = |byte| byte == close || is_separator(byte);
+        let mut items = Vec::new();
+        while self.skip_separators() {
+            match self.peek() {
+                Some(b'"') => items.push(self.enclosed(&ends)),
+                Some(byte) if byte == close => {
+                    self.at += 1;
+                    return items.into_iter().collect::<Result<_, _>>().map(Form::List);
+                }
+                _ => items.push(Ok(self.word(ends))),
+            }
+        }
+        let why = format!("{} has no closing `{}`", Quoted(&self.text[start..]), char::from(close));
+        Err((start..self.at, why))
+    }
+
+    fn string(&mut self) -> Result<Form<'a>, Malformed> {
+        let start = self.at;
+        self.at += 1;
+        loop {
+            match self.peek() {
+                Some(b'"') => break,
+                Some(b'\\') => self.at = (self.at + 2).min(self.text.len()),
+                Some(_) => self.at += 1,
+                None => {
+                    let why = format!("{} has no closing quote", Quoted(&self.text[start..]));
+                    return Err((start..self.at, why));
+                }
+            }
+        }
+        self.at += 1;
+        match unescape(&self.text[start + 1..self.at - 1]) {
+            Ok(text) => Ok(Form::String(text.into())),
+            Err(escape) => {
+                let (escape, whole) = (Quoted(escape), Quoted(&self.text[start..self.at]));
+                let why = format!(
+                    "{whole} has the unknown escape {escape}; write `\\\\` for a backslash"
+                );
+                Err((start..self.at, why))
+            }
+        }
+    }
+}
+
+/// Where a value is malformed, and how.
+type Malformed = (Range<usize>, String);
+
+/// `+name` or `-name` alone, which edits the one set in `scopes` that has the member.
+fn lone_member(
+    tables: &Tables,
+    scopes: ScopeSet,
+    word: &Written<'_>,
+    report: &mut Report,
+) -> Option<Edit> {
+    let name = word.text[1..].trim_ascii_start();
+    let sets = scopes.iter().flat_map(|scope| tables.iter(tables.scope(scope).sets));
+    let groups = sets.filter_map(|id| match tables.attribute(id).row.ty {
+        Type::Set(ty) => Some((id, tables.ty(ty).members)),
+        _ => None,
+    });
+    let owners = groups.clone().filter(|(_, members)| tables.find(members.lookup, name).is_some());
+    let mut owners: Vec<u16> = owners.map(|(id, _)| id).collect();
+    owners.sort_unstable();
+    owners.dedup();
+
+    let message = match owners[..] {
+        [only] => {
+            let item = Written::word(&word.text, word.span.clone());
+            let list = Written {
+                form: Form::List(vec![item]),
+                ..Written::word(&word.text, word.span.clone())
+            };
+            return tables.attribute(only).check(&list, report);
+        }
+        [] => {
+            let message =
+                format!("{word} edits nothing: no set here has a member {}", Quoted(name));
+            let members = groups.flat_map(|(_, members)| spellings(tables, members));
+            let fault = report.misspelt(message, name, members);
+            return report.fail(fault, &word.span);
+        }
+        [first, ..] => {
+            let names = abridged(owners.iter().map(|&id| tables.attribute(id).name()), "` or `");
+            let first = tables.attribute(first).name();
+            format!("{word} could edit `{names}`: name the set, as in `{first}={{{}}}`", word.text)
+        }
+    };
+    report.refuse(FaultKind::Name, word.span.clone(), message)
+}

@@ -1,0 +1,48 @@
+//! The keys of a table that gives attributes their values.
+
+use alloc::collections::BTreeMap;
+use alloc::format;
+
+use super::{Node, NodeKey, dotted_name};
+use crate::FaultKind;
+use crate::attribute::Attribute;
+use crate::report::Report;
+use crate::scope::ScopeSet;
+use crate::tables::Tables;
+
+/// Finds the attribute that each key of one table names.
+pub struct Keys<'t, 'a> {
+    tables: &'t Tables,
+    scopes: ScopeSet,
+    source: &'a str,
+    /// The key that first named each attribute.
+    seen: BTreeMap<u16, &'a str>,
+}
+
+impl<'t, 'a> Keys<'t, 'a> {
+    /// For a table in `source` that may write to `scopes`.
+    pub fn new(tables: &'t Tables, scopes: ScopeSet, source: &'a str) -> Self {
+        Self { tables, scopes, source, seen: BTreeMap::new() }
+    }
+
+    pub fn attribute(
+        &mut self,
+        key: &'a NodeKey<'_>,
+        node: &Node<'_>,
+        report: &mut Report,
+    ) -> Option<Attribute<'t>> {
+        let (name, span) = (&**key.get_ref(), Some(key.span()));
+        if let Some(dotted) = dotted_name(key, node, self.source) {
+            let message =
+                format!("`{dotted}` is read as a table; if it is a name, write `\"{dotted}\"`");
+            return report.refuse(FaultKind::Name, span, message);
+        }
+        let attribute = self.tables.resolve_attribute(self.scopes, name, &span, report)?;
+        if let Some(first) = self.seen.insert(attribute.id, name) {
+            let message =
+                format!("`{name}` and `{first}` both name `{}`: keep one", attribute.name());
+            return report.fail(attribute.fault(FaultKind::Name, message), &span);
+        }
+        Some(attribute)
+    }
+}

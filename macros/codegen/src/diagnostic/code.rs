@@ -1,0 +1,50 @@
+//! The kinds of diagnostic. Users' tools match their names, so none is ever changed or reused.
+
+macro_rules! codes {
+    ($($code:ident $name:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Code {
+            $($code,)*
+        }
+
+        impl Code {
+            pub const ALL: &[Self] = &[$(Self::$code),*];
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$code => $name,)*
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    UnreadableFile "unreadable-file",
+    TomlSyntax "toml-syntax",
+    FormatVersion "format-version",
+    Limit "limit",
+    UnknownKey "unknown-key",
+    MissingKey "missing-key",
+    MisplacedKey "misplaced-key",
+    WrongShape "wrong-shape",
+    InvalidName "invalid-name",
+    UnknownName "unknown-name",
+    AmbiguousName "ambiguous-name",
+    DuplicateDefinition "duplicate-definition",
+    IdentifierCollision "identifier-collision",
+    Cycle "cycle",
+    EmptyType "empty-type",
+    InvalidValue "invalid-value",
+    InvalidSet "invalid-set",
+    ExpressionSyntax "expression-syntax",
+    TypeMismatch "type-mismatch",
+    WrongScope "wrong-scope",
+    BrokenRule "broken-rule",
+    IrGroup "ir-group",
+    StepOrder "step-order",
+    Contract "contract",
+    DeprecatedAlias "deprecated-alias",
+    RepeatedName "repeated-name",
+    ReplacedSet "replaced-set",
+}

@@ -1,0 +1,116 @@
+//! Errors and warnings, as data.
+
+mod code;
+mod log;
+mod render;
+
+use std::path::PathBuf;
+
+use attrium_engine::wording::{Suggestion, did_you_mean};
+
+pub use code::Code;
+pub(crate) use log::{Log, Subject};
+
+use crate::source::{Location, Place, Sources};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+#[derive(Debug)]
+pub struct Diagnostic {
+    pub code: Code,
+    pub severity: Severity,
+    /// The name of the definition that it is about, such as `Feature::fp8`.
+    pub subject: Option<String>,
+    pub message: String,
+    /// The first is the place at fault. A file that can't be read may have none.
+    pub labels: Vec<Label>,
+    pub notes: Vec<Note>,
+    pub fix: Option<Fix>,
+}
+
+#[derive(Debug)]
+pub struct Label {
+    pub place: Place,
+    pub text: String,
+}
+
+#[derive(Debug)]
+pub enum Note {
+    Note(String),
+    Help(String),
+}
+
+/// An edit that probably mends a fault: what was meant, in place of what is written.
+#[derive(Debug)]
+pub struct Fix {
+    pub place: Place,
+    pub suggestion: Suggestion,
+}
+
+impl Diagnostic {
+    pub fn place(&self) -> Option<Place> {
+        self.labels.first().map(|label| label.place)
+    }
+
+    /// Shows another place.
+    pub fn also(&mut self, place: Place, text: &str) -> &mut Self {
+        self.labels.push(Label { place, text: text.into() });
+        self
+    }
+
+    pub fn note(&mut self, note: &str) -> &mut Self {
+        self.notes.push(Note::Note(note.into()));
+        self
+    }
+
+    pub fn help(&mut self, help: &str) -> &mut Self {
+        self.notes.push(Note::Help(help.into()));
+        self
+    }
+
+    /// Ends the message with the name that was probably meant, and offers that as the fix.
+    pub(crate) fn suggest(&mut self, suggestion: Option<Suggestion>) -> &mut Self {
+        self.message += &did_you_mean(suggestion.as_ref());
+        self.offer(suggestion)
+    }
+
+    fn offer(&mut self, suggestion: Option<Suggestion>) -> &mut Self {
+        self.fix =
+            self.place().zip(suggestion).map(|(place, suggestion)| Fix { place, suggestion });
+        self
+    }
+}
+
+/// The errors and warnings of a registry in the order of their places, and the files that they are in.
+#[derive(Default)]
+pub struct Diagnostics {
+    all: Vec<Diagnostic>,
+    sources: Sources,
+}
+
+impl Diagnostics {
+    pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.all.iter()
+    }
+
+    pub fn errors(&self) -> usize {
+        self.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count()
+    }
+
+    pub fn warnings(&self) -> usize {
+        self.all.len() - self.errors()
+    }
+
+    pub fn locate(&self, place: Place) -> Location {
+        self.sources.locate(place)
+    }
+
+    /// Each file that was read, as `Files` was asked for it.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.sources.iter().map(|source| source.path.clone()).collect()
+    }
+}

@@ -1,0 +1,204 @@
+//! Targets: resolving each once, validating it, and keeping how it differs from its first parent.
+//!
+//! A target's lineage starts with that of its first parent. So one walk down the tree of first
+//! parents, undoing each target on the way back, resolves them all.
+
+use std::collections::HashSet;
+
+use attrium_engine::data::{Data, Edit};
+use attrium_engine::scope::ScopeSet;
+use attrium_engine::store::Store;
+use attrium_engine::tables::Patch;
+use attrium_engine::write::Source;
+use attrium_engine::{target, validate};
+
+use super::Evaluation;
+use super::constants::edit_rows;
+use crate::diagnostic::{Code, Subject};
+use crate::keys::Key;
+use crate::limits::OverLimit;
+use crate::model::{Arena, Assignment, AttributeId, Id, Item, TargetId, raw_ids};
+
+/// What one target itself gives.
+struct OwnValues {
+    assignments: Vec<Assignment>,
+    edits: Vec<Edit>,
+    /// If so, a value may be missing, and no target that inherits it is judged.
+    is_faulty: bool,
+}
+
+/// The state of the walk at one target.
+struct Walk {
+    stores: Vec<Store<Vec<u64>>>,
+    /// For each target, whether it is in the lineage.
+    is_applied: Vec<bool>,
+    /// For each attribute, the targets of the lineage that wrote it.
+    writers: Arena<AttributeId, Vec<TargetId>>,
+    /// How many targets of the lineage are faulty.
+    faulty: usize,
+    /// What has been reported on the way down, which an heir need not repeat.
+    reported: HashSet<String>,
+}
+
+/// What entering a target did.
+struct Undo {
+    target: TargetId,
+    applied: Vec<TargetId>,
+    reported: Vec<String>,
+}
+
+enum Move {
+    Enter(TargetId),
+    Leave(Undo),
+}
+
+impl Evaluation<'_> {
+    pub(super) fn targets(&mut self) -> Result<(), OverLimit> {
+        let (targets, scopes) = (&self.definitions.targets, ScopeSet::configuration(self.tables));
+        let own: Arena<TargetId, _> = targets.ids().map(|id| self.own_values(id, scopes)).collect();
+        let mut walk = Walk {
+            stores: scopes.iter().map(|scope| Store::defaults(self.tables, scope)).collect(),
+            is_applied: vec![false; targets.len()],
+            writers: vec![Vec::new(); self.definitions.attributes.len()].into(),
+            faulty: 0,
+            reported: HashSet::new(),
+        };
+        self.validate(&mut walk, Subject::DEFAULTS, &[]);
+
+        let mut heirs: Arena<TargetId, _> = vec![Vec::new(); targets.len()].into();
+        let mut moves = Vec::new();
+        for id in targets.ids().rev() {
+            match targets[id].parents.first() {
+                Some(&parent) => heirs[parent].push(id),
+                None => moves.push(Move::Enter(id)),
+            }
+        }
+        while let Some(next) = moves.pop() {
+            match next {
+                Move::Enter(id) => {
+                    moves.push(Move::Leave(self.enter(&mut walk, &own, id)?));
+                    moves.extend(heirs[id].iter().copied().map(Move::Enter));
+                }
+                Move::Leave(undo) => self.leave(&mut walk, &own, &undo),
+            }
+        }
+        for (id, own) in targets.ids().zip(Vec::from(own)) {
+            self.values.assignments.insert(Item::Target(id), own.assignments);
+        }
+        Ok(())
+    }
+
+    fn own_values(&mut self, id: TargetId, scopes: ScopeSet) -> OwnValues {
+        let table = &self.syntax.targets[id.index()];
+        let assignments = self.assignments(table.values(Key::Values), scopes, table.subject);
+        let edits = self.constants.edits(&assignments, self.tables);
+        let rows = edit_rows(&edits, self.tables);
+        self.tables.set_list(self.tables.target(id.0).edits, &rows);
+        OwnValues { assignments, edits, is_faulty: self.log.is_faulty(table.subject) }
+    }
+
+    fn enter(
+        &mut self,
+        walk: &mut Walk,
+        own: &Arena<TargetId, OwnValues>,
+        id: TargetId,
+    ) -> Result<Undo, OverLimit> {
+        let (targets, subject) =
+            (&self.definitions.targets, self.definitions.subject(Item::Target(id)));
+        let before = walk.stores.clone();
+        let parents = |id| raw_ids(&targets[TargetId(id)].parents);
+        let applied: Vec<_> = target::lineage(id.0, &mut walk.is_applied, &parents)
+            .into_iter()
+            .map(TargetId)
+            .collect();
+        for &ancestor in &applied {
+            if ancestor == id {
+                self.warn_of_replaced_sets(walk, subject, &own[id].assignments);
+            }
+            walk.faulty += usize::from(own[ancestor].is_faulty);
+            for store in &mut walk.stores {
+                store.view_mut(self.tables).apply(&own[ancestor].edits, Source::Implicit);
+            }
+            for assignment in &own[ancestor].assignments {
+                walk.writers[assignment.attribute].push(ancestor);
+            }
+        }
+
+        let mut patches = Vec::new();
+        for (new, old) in walk.stores.iter().zip(&before) {
+            for ((new_word, old_word), word) in new.words.iter().zip(&old.words).zip(0..) {
+                if new_word != old_word {
+                    patches.push(Patch {
+                        scope: new.header.scope,
+                        word,
+                        flip: new_word ^ old_word,
+                    });
+                }
+            }
+        }
+        self.budget.reserve(2 * patches.len(), subject, self.log)?;
+        self.tables.set_list(self.tables.target(id.0).patches, &patches);
+
+        let is_judged = !targets[id].is_abstract && walk.faulty == 0;
+        let reported =
+            if is_judged { self.validate(walk, subject, &own[id].assignments) } else { Vec::new() };
+        Ok(Undo { target: id, applied, reported })
+    }
+
+    fn warn_of_replaced_sets(
+        &mut self,
+        walk: &Walk,
+        target: Subject<'_>,
+        assignments: &[Assignment],
+    ) {
+        for assignment in assignments {
+            if let Data::Members { replace: true, .. } = assignment.data
+                && let Some(&writer) = walk.writers[assignment.attribute].last()
+            {
+                let message = format!(
+                    "the plain list of `{}` replaces what `{}` wrote",
+                    self.definitions.name(Item::Attribute(assignment.attribute)),
+                    self.definitions.name(Item::Target(writer)),
+                );
+                self.log
+                    .warning_in(Code::ReplacedSet, target, assignment.place, &message)
+                    .help("write `+name` and `-name` to edit the set instead");
+            }
+        }
+    }
+
+    fn leave(&self, walk: &mut Walk, own: &Arena<TargetId, OwnValues>, undo: &Undo) {
+        for patch in self.tables.iter(self.tables.get(self.tables.target(undo.target.0).patches)) {
+            let store = walk.stores.iter_mut().find(|store| store.header.scope == patch.scope);
+            store.expect("a patch comes from a store").words[patch.word as usize] ^= patch.flip;
+        }
+        for &id in &undo.applied {
+            walk.is_applied[id.index()] = false;
+            walk.faulty -= usize::from(own[id].is_faulty);
+            for assignment in &own[id].assignments {
+                walk.writers[assignment.attribute].pop();
+            }
+        }
+        for message in &undo.reported {
+            walk.reported.remove(message);
+        }
+    }
+
+    /// Validates a target or the defaults, and gives the messages that are new.
+    fn validate(
+        &mut self,
+        walk: &mut Walk,
+        owner: Subject<'_>,
+        assignments: &[Assignment],
+    ) -> Vec<String> {
+        let stores: Vec<_> = walk.stores.iter().map(|store| store.view(self.tables)).collect();
+        let mut reported = Vec::new();
+        for fault in validate::all_faults(&stores) {
+            if walk.reported.insert(fault.message().into()) {
+                self.report_invalid(&fault, owner, assignments);
+                reported.push(fault.message().into());
+            }
+        }
+        reported
+    }
+}

@@ -1,0 +1,219 @@
+//! The keys of the format. The reader, the JSON Schema and `diff` all go by this one table.
+
+/// The kinds of table that a file is made of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TableKind {
+    File,
+    Scope,
+    Attribute,
+    Enum,
+    EnumMember,
+    Subset,
+    Group,
+    GroupMember,
+    Target,
+    Rule,
+    Pass,
+    Pipeline,
+    Step,
+    Checkpoint,
+}
+
+impl TableKind {
+    /// What a message calls such a table, before its name. A step goes by its pipeline's.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::File => "a registry",
+            Self::Scope => "scope",
+            Self::Attribute => "attribute",
+            Self::Enum => "enum",
+            Self::EnumMember | Self::GroupMember => "member",
+            Self::Subset => "subset",
+            Self::Group => "property group",
+            Self::Target => "target",
+            Self::Rule => "rule",
+            Self::Pass => "pass",
+            Self::Pipeline => "pipeline",
+            Self::Step => "a step of pipeline",
+            Self::Checkpoint => "a checkpoint of pipeline",
+        }
+    }
+
+    pub fn keys(self) -> impl Iterator<Item = Key> + Clone {
+        Key::ALL.iter().copied().filter(move |key| self.key(key.name()) == Some(*key))
+    }
+
+    pub fn required_key(self) -> Option<Key> {
+        match self {
+            Self::Attribute => Some(Key::Type),
+            Self::Rule => Some(Key::Check),
+            _ => None,
+        }
+    }
+
+    /// Whether a string may stand for a table with just that `doc`.
+    pub fn is_member(self) -> bool {
+        matches!(self, Self::EnumMember | Self::GroupMember)
+    }
+}
+
+/// What a key takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Bool,
+    Integer,
+    Text,
+    /// Text that means nothing to the checker. The definition keeps it, and `show` prints it.
+    Note,
+    Paths,
+    Name,
+    Names,
+    /// As `Names`, with at least one.
+    SomeNames,
+    /// A list of names, or one without brackets.
+    NameOrNames,
+    TypeName,
+    Policy,
+    Expression,
+    /// An integer of the attribute's type.
+    Bound,
+    /// A list of the attribute's integers or strings.
+    Choices,
+    /// A value of the attribute's type.
+    Value,
+    /// Values by attribute.
+    Values,
+    /// Definitions by name.
+    Definitions(TableKind),
+    Steps,
+}
+
+macro_rules! keys {
+    ($($key:ident $name:literal in $($kind:ident)|+: $shape:expr, $doc:literal;)*) => {
+        /// A key of the format. Two that are spelt alike but take other things are two keys.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Key {
+            $(#[doc = $doc] $key,)*
+        }
+
+        impl Key {
+            pub const ALL: &[Self] = &[$(Self::$key),*];
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$key => $name,)*
+                }
+            }
+
+            pub fn shape(self) -> Shape {
+                use Shape::*;
+                match self {
+                    $(Self::$key => $shape,)*
+                }
+            }
+
+            pub fn doc(self) -> &'static str {
+                match self {
+                    $(Self::$key => $doc,)*
+                }
+            }
+        }
+
+        impl TableKind {
+            /// The key that is spelt `name` in such a table.
+            pub fn key(self, name: &str) -> Option<Key> {
+                match (self, name) {
+                    $(($(Self::$kind)|+, $name) => Some(Key::$key),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+keys! {
+    Format "format" in File: Integer, "The version of the format.";
+    Include "include" in File: Paths, "Files to read first, relative to this one. No globs.";
+    Scopes "scopes" in File: Definitions(TableKind::Scope),
+        "What has attributes. Without any, there is one: `attr`.";
+    Attributes "attributes" in File: Definitions(TableKind::Attribute),
+        "Named, typed values with defaults.";
+    Enums "enums" in File: Definitions(TableKind::Enum), "Closed lists of members.";
+    Properties "properties" in File: Definitions(TableKind::Group),
+        "Property groups, whose members are held in sets.";
+    Targets "targets" in File: Definitions(TableKind::Target), "Named values, with inheritance.";
+    Rules "rules" in File: Definitions(TableKind::Rule), "Conditions that values must meet.";
+    Passes "passes" in File: Definitions(TableKind::Pass),
+        "What each pass needs of the IR's properties, and does to them.";
+    Pipelines "pipelines" in File: Definitions(TableKind::Pipeline),
+        "Orders of passes, which are proved against the contracts.";
+
+    Doc "doc" in Scope | Attribute | Enum | EnumMember | Subset | Group | GroupMember | Target
+        | Rule | Pass | Pipeline: Text, "What it is for, in listings and rustdoc.";
+    Ident "ident" in Scope | Attribute | Enum | EnumMember | Subset | Group | GroupMember | Target
+        | Rule | Pass | Pipeline: Name, "Replaces the name as the source of its identifiers.";
+    Aliases "aliases" in Attribute | EnumMember | GroupMember | Target: Names,
+        "Other names that are accepted, and never printed.";
+    DeprecatedAliases "deprecated_aliases" in Attribute | EnumMember | GroupMember | Target: Names,
+        "Other names that are accepted with a warning.";
+    Deprecated "deprecated" in Attribute | EnumMember | GroupMember | Target: Note,
+        "Why not to use it. Naming it gives a warning.";
+
+    Within "within" in Scope: Name, "The scope whose attributes this one's rules may also read.";
+
+    Scope "scope" in Attribute: NameOrNames,
+        "Its scope, or several. It may be left out if there is only one.";
+    Type "type" in Attribute: TypeName,
+        "A built-in type, an enum or subset (one member), or a property group (a set).";
+    Default "default" in Attribute: Value, "When left out: false, 0, empty, or the first member.";
+    Min "min" in Attribute: Bound, "The least that an integer, or each item of a list, may be.";
+    Max "max" in Attribute: Bound, "The most that an integer, or each item of a list, may be.";
+    OneOf "one_of" in Attribute: Choices, "All that an integer, a string or a list's item may be.";
+    Merge "merge" in Attribute: Policy,
+        "What happens to it when a callee is inlined. The default is `keep`.";
+    Tracked "tracked" in Attribute: Bool, "`false` leaves it out of the fingerprint.";
+    Group "group" in Attribute: Note, "A heading in listings.";
+
+    ColumnScope "scope" in Enum: Name,
+        "Makes it a table, whose columns are the attributes of this scope.";
+    Ir "ir" in Group: Bool, "Marks the group that contracts speak of.";
+    EnumMembers "members" in Enum: Definitions(TableKind::EnumMember), "Its members, in order.";
+    GroupMembers "members" in Group: Definitions(TableKind::GroupMember), "Its members, in order.";
+    Subsets "subsets" in Enum: Definitions(TableKind::Subset), "Narrower enums of the same members.";
+    SubsetMembers "members" in Subset: Names, "Members, or other subsets of the same type.";
+
+    Code "code" in EnumMember | GroupMember: Integer,
+        "Its number in the outside world. All members have one, or none.";
+    MemberValues "values" in EnumMember: Values, "Its columns, if the enum has a `scope`.";
+    Implies "implies" in GroupMember: Names, "Members that are enabled with it.";
+    Conflicts "conflicts" in GroupMember: Names, "Members that no valid set holds together with it.";
+    ImpliedByAll "implied_by_all" in GroupMember: SomeNames,
+        "It is enabled when the last of these is.";
+
+    Inherits "inherits" in Target: NameOrNames, "Those whose values apply first, from left to right.";
+    Abstract "abstract" in Target: Bool, "Marks a base that can't be selected.";
+    Values "values" in Target: Values, "Values by attribute. In a set, `+name` and `-name` edit it.";
+
+    Check "check" in Rule: Expression, "A condition on attributes, in Rust syntax: `Size % 4 == 0`.";
+    Message "message" in Rule: Note, "What users are told when the rule is broken.";
+
+    Requires "requires" in Pass | Checkpoint: Names,
+        "Properties that the module must have at this point.";
+    Forbids "forbids" in Pass | Checkpoint: Names,
+        "Properties that the module must not have at this point.";
+    Removes "removes" in Pass: Names, "Properties that are disabled before its body runs.";
+    Adds "adds" in Pass: Names, "Properties that are enabled before its body runs.";
+    MayAdd "may_add" in Pass: Names, "Properties that its body may enable.";
+
+    Has "has" in Pipeline: Names, "Properties that a module certainly has on entry.";
+    MayHave "may_have" in Pipeline: Names,
+        "Properties that it may have on entry. All others are absent.";
+    Steps "steps" in Pipeline: Steps, "Passes by name, steps with a `pass`, and checkpoints without.";
+
+    Pass "pass" in Step: Name, "The pass to run.";
+    Id "id" in Step | Checkpoint: Name, "The step's name. It defaults to that of its pass.";
+    When "when" in Step | Checkpoint: Expression,
+        "A condition on the configuration, without which it is skipped.";
+    After "after" in Step: Names, "Ids of steps that must be listed earlier. It reorders nothing.";
+    Before "before" in Step: Names, "Ids of steps that must be listed later. It reorders nothing.";
+}

@@ -1,0 +1,62 @@
+//! The names of one generated enum's members.
+
+use std::collections::HashSet;
+
+use attrium_engine::tables::{Alias, Entry, Found, List, Namespace, Spelling};
+
+use super::{Lowering, perfect_hash};
+use crate::keys::Key;
+use crate::model::Item;
+
+impl Lowering<'_> {
+    /// A message calls each of `items` a `noun`.
+    pub(super) fn namespace(&mut self, noun: &str, items: &[Item]) -> Namespace {
+        let (definitions, tables) = (self.definitions, &mut self.tables);
+        // Names lie together, so that lookups share cache lines.
+        let names: Vec<_> =
+            items.iter().map(|&item| tables.push_str(definitions.name(item))).collect();
+        let mut spellings = Vec::with_capacity(items.len());
+        let mut entries = Vec::with_capacity(items.len());
+
+        for ((&item, name), index) in items.iter().zip(names).zip(0..=u16::MAX) {
+            let header = definitions.header(item);
+            let deprecated = header.note(Key::Deprecated).map(|why| tables.push_str(why));
+            let aliases = header.aliases.iter();
+            let aliases: Vec<_> = aliases
+                .map(|alias| Alias {
+                    name: tables.push_str(&alias.name),
+                    deprecated: alias.is_deprecated,
+                })
+                .collect();
+            let stored =
+                [Alias { name, deprecated: false }].into_iter().chain(aliases.iter().copied());
+            for (text, stored) in header.spellings().zip(stored) {
+                // A name that is too long has been reported.
+                if let Ok(len) = u8::try_from(text.len()) {
+                    let found = Found { warns: stored.deprecated || deprecated.is_some(), index };
+                    spellings.push((text, Spelling { start: stored.name.start, len, found }));
+                }
+            }
+            let ident = self.rust_names.ident(item).unwrap_or_default();
+            entries.push(Entry {
+                name,
+                ident: if ident == header.name { name } else { tables.push_str(ident) },
+                doc: tables.push_str(&header.doc),
+                deprecated,
+                aliases: tables.push_list(&aliases),
+            });
+        }
+        if self.has_errors {
+            let mut seen = HashSet::new();
+            spellings.retain(|(text, _)| seen.insert(*text));
+        }
+        Namespace {
+            noun: tables.push_str(noun),
+            owner: None,
+            entries: tables.push_list(&entries),
+            lookup: perfect_hash::build(tables, &spellings),
+            codes: List::default(),
+            by_code: List::default(),
+        }
+    }
+}

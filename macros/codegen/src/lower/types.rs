@@ -1,0 +1,79 @@
+//! The rows of enums, groups and subsets.
+
+use attrium_engine::tables::{Columns, GroupRow, Namespace, Relations, Shape, TypeRow, root};
+
+use super::Lowering;
+use crate::model::{Arena, Group, Id, Item, MemberId, ScopeId, TypeDef, TypeId, TypeKind, raw_ids};
+
+impl Lowering<'_> {
+    pub(super) fn types(&mut self) {
+        let mut rows: Vec<TypeRow> = Vec::with_capacity(self.definitions.types.len());
+        for (id, ty) in self.definitions.types.entries() {
+            let name = self.tables.push_str(&ty.header.name);
+            if let TypeKind::Subset(subset) = &ty.kind {
+                let members = self.tables.push_list(&raw_ids(&subset.listed));
+                rows.push(TypeRow {
+                    name,
+                    shape: Shape::Subset(self.tables.push(members)),
+                    ..rows[subset.parent.index()]
+                });
+                continue;
+            }
+            let members = Namespace { owner: Some(name), ..self.members(id, ty) };
+            let shape = match ty.group() {
+                Some(group) => {
+                    let row = self.group(ty, group, members);
+                    Shape::Group(self.tables.push(row))
+                }
+                None => Shape::Enum,
+            };
+            let columns = ty.column_scope.map(|scope| self.columns(scope, ty.members.len()));
+            rows.push(TypeRow { name, members, shape, columns });
+        }
+        self.tables.set_list(root::TYPES, &rows);
+    }
+
+    /// Room for `len` rows of columns.
+    pub(super) fn columns(&mut self, scope: ScopeId, len: usize) -> Columns {
+        Columns { scope: scope.0, words: self.tables.reserve(len * self.layout.words[scope]) }
+    }
+
+    fn members(&mut self, id: TypeId, ty: &TypeDef) -> Namespace {
+        let mut names = self.namespace("member", &self.definitions.member_items(Item::Type(id)));
+        if ty.has_codes() {
+            let codes: Vec<i64> =
+                ty.members.iter().map(|member| member.code.unwrap_or(0)).collect();
+            let mut by_code: Vec<u16> = (0..codes.len() as u16).collect();
+            by_code.sort_by_key(|&member| codes[usize::from(member)]);
+            names.codes = self.tables.push_list(&codes);
+            names.by_code = self.tables.push_list(&by_code);
+        }
+        names
+    }
+
+    fn group(&mut self, ty: &TypeDef, group: &Group, members: Namespace) -> GroupRow {
+        let mut helps_imply: Arena<MemberId, _> = vec![Vec::new(); ty.members.len()].into();
+        for (id, member) in ty.members.entries() {
+            for &source in &member.implied_by_all {
+                helps_imply[source].push(id.0);
+            }
+        }
+        let mut relations = Vec::with_capacity(ty.members.len());
+        for (id, member) in ty.members.entries() {
+            relations.push(Relations {
+                implies: self.tables.push_list(&raw_ids(&member.implies)),
+                conflicts: self.tables.push_list(&raw_ids(&member.conflicts)),
+                implied_by_all: self.tables.push_list(&raw_ids(&member.implied_by_all)),
+                helps_imply: self.tables.push_list(&helps_imply[id]),
+            });
+        }
+        GroupRow {
+            members,
+            enables: self.tables.push_list(&group.implied),
+            disables: self.tables.push_list(&group.implying),
+            relations: self.tables.push_list(&relations),
+            has_conflicts: ty.members.iter().any(|member| !member.conflicts.is_empty()),
+            has_implied_by_all: ty.members.iter().any(|member| !member.implied_by_all.is_empty()),
+        }
+    }
+}

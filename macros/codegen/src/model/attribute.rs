@@ -1,0 +1,141 @@
+//! Scopes and their attributes.
+
+use std::ops::RangeInclusive;
+
+use attrium_engine::Value;
+use attrium_engine::tables::{IntType, Merge, Type};
+
+use super::{AttributeId, Definitions, Header, ScopeId, TypeId};
+
+#[derive(Debug)]
+pub struct Scope {
+    pub header: Header,
+    pub within: Option<ScopeId>,
+    /// If so, it is no part of a configuration.
+    pub holds_columns: bool,
+    /// In declaration order.
+    pub attributes: Vec<AttributeId>,
+}
+
+#[derive(Debug)]
+pub struct Attribute {
+    pub header: Header,
+    pub ty: Ty,
+    /// In the order of their ids. An attribute whose type failed has none, so later checks skip it.
+    pub scopes: Vec<ScopeId>,
+    pub limits: Limits,
+    pub merge: Merge,
+    pub is_tracked: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ty {
+    Bool,
+    Int(IntType),
+    String,
+    /// One member of an enum or a subset.
+    Member(TypeId),
+    Set(TypeId),
+    Ints(IntType),
+    Strings,
+    /// The type is missing or unknown, and that has been reported.
+    Error,
+}
+
+#[derive(Debug, Default)]
+pub struct Limits {
+    pub min: Option<i128>,
+    pub max: Option<i128>,
+    /// Integers or strings, as written. It is empty if there is no such limit.
+    pub one_of: Vec<Value>,
+}
+
+impl Limits {
+    pub fn is_empty(&self) -> bool {
+        self.min.is_none() && self.max.is_none() && self.one_of.is_empty()
+    }
+}
+
+impl Ty {
+    pub fn built_in(name: &str) -> Option<Self> {
+        let int = |name| IntType::ALL.into_iter().find(|int| int.name() == name);
+        match (name, name.strip_suffix("[]")) {
+            ("bool", _) => Some(Self::Bool),
+            ("string", _) => Some(Self::String),
+            (_, Some("string")) => Some(Self::Strings),
+            (_, Some(item)) => int(item).map(Self::Ints),
+            (_, None) => int(name).map(Self::Int),
+        }
+    }
+
+    /// The enum, subset or group that it names.
+    pub fn type_id(self) -> Option<TypeId> {
+        match self {
+            Self::Member(id) | Self::Set(id) => Some(id),
+            _ => None,
+        }
+    }
+
+    /// The type as the tables hold it.
+    pub fn lowered(self) -> Type {
+        match self {
+            Self::Bool | Self::Error => Type::Bool,
+            Self::Int(int) => Type::Int(int),
+            Self::String => Type::String,
+            Self::Member(id) => Type::Member(id.0),
+            Self::Set(id) => Type::Set(id.0),
+            Self::Ints(int) => Type::Ints(int),
+            Self::Strings => Type::Strings,
+        }
+    }
+}
+
+impl Attribute {
+    /// What its type, `min` and `max` allow of an integer or an item.
+    pub fn range(&self) -> Option<RangeInclusive<i128>> {
+        let int = self.ty.lowered().int()?;
+        Some(self.limits.min.unwrap_or(int.min())..=self.limits.max.unwrap_or(int.max()))
+    }
+
+    /// The values of its `one_of` that `min` and `max` also allow, in order, each once.
+    pub fn choices(&self) -> Vec<Value> {
+        let mut choices = self.limits.one_of.clone();
+        choices.retain(|choice| match (choice, self.range()) {
+            (Value::Int(int), Some(range)) => range.contains(int),
+            _ => true,
+        });
+        choices.sort_by_cached_key(|choice| match choice {
+            Value::Int(int) => (*int, String::new()),
+            other => (0, other.to_string()),
+        });
+        choices.dedup();
+        choices
+    }
+}
+
+impl Definitions {
+    /// A type as the definitions write it.
+    pub fn type_name(&self, ty: Ty) -> String {
+        ty.lowered().name(&|id| &self.types[TypeId(id)].header.name)
+    }
+
+    /// A scope and then those that it is within, nearest first.
+    pub fn scope_chain(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> + Clone {
+        std::iter::successors(Some(scope), |&inner| self.scopes[inner].within)
+    }
+
+    /// The scope that an expression in `scope` reads `attribute` from.
+    pub fn nearest_scope(&self, scope: ScopeId, attribute: AttributeId) -> Option<ScopeId> {
+        self.scope_chain(scope).find(|scope| self.attributes[attribute].scopes.contains(scope))
+    }
+
+    /// The scopes that a configuration has a store for.
+    pub fn configuration_scopes(&self) -> impl Iterator<Item = ScopeId> + Clone {
+        self.scopes.ids().filter(|&id| !self.scopes[id].holds_columns)
+    }
+
+    /// Whether a configuration holds the attribute, which it doesn't if that is only a column.
+    pub fn is_configured(&self, attribute: AttributeId) -> bool {
+        self.attributes[attribute].scopes.iter().any(|&scope| !self.scopes[scope].holds_columns)
+    }
+}

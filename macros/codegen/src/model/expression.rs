@@ -1,0 +1,111 @@
+//! Expressions, as typed trees.
+
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
+
+use attrium_engine::tables::Operator;
+
+use super::{AttributeId, MemberId, TypeId};
+use crate::source::Place;
+
+#[derive(Debug)]
+pub struct Expression {
+    /// As it is written.
+    pub text: String,
+    pub place: Place,
+    /// If any part of the expression has an error, this is just [`ExprKind::Error`].
+    pub root: Expr,
+    /// The attributes that it names, each once.
+    pub reads: Vec<AttributeId>,
+}
+
+/// Two are equal if they are written alike, wherever they stand.
+#[derive(Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub ty: ExprTy,
+    /// Its bytes in the expression's text.
+    pub span: Range<usize>,
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub enum ExprKind {
+    Bool(bool),
+    Int(i128),
+    String(String),
+    Member(MemberId),
+    Attribute(AttributeId),
+    IsSet(AttributeId),
+    /// Of a string, or of an attribute that is a list or a set.
+    Len(Box<Expr>),
+    HasMember(AttributeId, MemberId),
+    HasItem(AttributeId, Box<Expr>),
+    Not(Box<Expr>),
+    Negate(Box<Expr>),
+    And(Box<Expr>, Box<Expr>),
+    Or(Box<Expr>, Box<Expr>),
+    Binary(Operator, Box<Expr>, Box<Expr>),
+    /// It is wrong in a way that has been reported.
+    Error,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ExprTy {
+    Bool,
+    /// Every integer is an `i128` here.
+    Int,
+    String,
+    Member(TypeId),
+    Set(TypeId),
+    Ints,
+    Strings,
+    /// The type of [`ExprKind::Error`], which suits every place.
+    Error,
+}
+
+impl Expression {
+    pub fn is_valid(&self) -> bool {
+        self.root.kind != ExprKind::Error
+    }
+
+    /// Where some bytes of the text are. With escapes in the TOML string, that is all of it.
+    pub fn place_of(&self, span: &Range<usize>) -> Place {
+        self.place.part(&self.text, span)
+    }
+}
+
+impl Expr {
+    /// The number that a literal bool, integer or member stands for.
+    pub fn constant(&self) -> Option<i128> {
+        match self.kind {
+            ExprKind::Bool(value) => Some(value.into()),
+            ExprKind::Int(value) => Some(value),
+            ExprKind::Member(member) => Some(member.0.into()),
+            _ => None,
+        }
+    }
+
+    pub fn children(&self) -> Vec<&Self> {
+        use ExprKind::*;
+        match &self.kind {
+            Bool(_) | Int(_) | String(_) | Member(_) | Attribute(_) | IsSet(_) | HasMember(..)
+            | Error => Vec::new(),
+            Len(inner) | HasItem(_, inner) | Not(inner) | Negate(inner) => vec![inner],
+            And(left, right) | Or(left, right) | Binary(_, left, right) => vec![left, right],
+        }
+    }
+}
+
+impl PartialEq for Expr {
+    fn eq(&self, other: &Self) -> bool {
+        self.kind == other.kind && self.ty == other.ty
+    }
+}
+
+impl Eq for Expr {}
+
+impl Hash for Expr {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.kind.hash(state);
+    }
+}

@@ -1,0 +1,256 @@
+//! Reading a TOML table by the table of keys.
+
+use attrium_engine::toml::{Node, NodeKey, dotted_name, in_order};
+use attrium_engine::wording::{Quoted, joined, nearest};
+use toml::de::{DeTable, DeValue};
+
+use super::table::{Content, Field, Raw, Table, Text, ValuesTable};
+use crate::diagnostic::{Code, Log, Subject};
+use crate::keys::{Key, Shape, TableKind};
+use crate::source::{Located, Place, Source};
+
+pub(super) struct Reader<'a, 'l> {
+    pub(super) source: &'a Source,
+    pub(super) log: &'l mut Log,
+}
+
+/// What a value must be instead, and where it is.
+type Mismatch = Located<String>;
+
+impl<'a> Reader<'a, '_> {
+    pub(super) fn table(
+        &mut self,
+        kind: TableKind,
+        subject: Subject<'a>,
+        place: Place,
+        entries: &'a DeTable<'a>,
+    ) -> Table<'a> {
+        let mut fields = Vec::with_capacity(entries.len());
+        for (name, node) in entries {
+            match kind.key(name.get_ref()) {
+                Some(key) => {
+                    let content = self.content(key, subject, node).unwrap_or_else(Content::Invalid);
+                    fields.push(self.field(key, node, content));
+                }
+                None => self.unknown_key(kind, subject, name),
+            }
+        }
+        Table { kind, subject, place, fields }
+    }
+
+    fn field(&self, key: Key, node: &Node<'_>, content: Content<'a>) -> Field<'a> {
+        Field { key, source: self.source, place: self.source.place(node.span()), content }
+    }
+
+    fn unknown_key(&mut self, kind: TableKind, subject: Subject<'_>, name: &NodeKey<'_>) {
+        let known = kind.keys().map(Key::name);
+        let suggestion = self.log.suggester.suggest(name.get_ref(), known.clone());
+        let message = format!("unknown key {} in {subject}", Quoted(name.get_ref()));
+        let error = self.log.error(
+            Code::UnknownKey,
+            subject,
+            Some(self.source.place(name.span())),
+            message,
+        );
+        if suggestion.is_none() {
+            error.help(&format!("its keys are `{}`", joined(known, "`, `")));
+        }
+        error.suggest(suggestion);
+    }
+
+    fn content(
+        &mut self,
+        key: Key,
+        owner: Subject<'a>,
+        node: &'a Node<'a>,
+    ) -> Result<Content<'a>, Mismatch> {
+        use Shape::*;
+        let must_be = match (key.shape(), node.get_ref()) {
+            (Bool, &DeValue::Boolean(value)) => return Ok(Content::Bool(value)),
+            (Bool, _) => "true or false",
+            (Integer, value) => {
+                let digits = value.as_integer();
+                match digits.and_then(|it| i64::from_str_radix(it.as_str(), it.radix()).ok()) {
+                    Some(value) => return Ok(Content::Integer(value)),
+                    None => "an integer within i64",
+                }
+            }
+            (Text | Note | Name | TypeName | Policy | Expression, value) => match value.as_str() {
+                Some(text) => return Ok(Content::Text(text)),
+                None => "a string",
+            },
+            (SomeNames, DeValue::Array(items)) if items.is_empty() => {
+                let value = format!("`{}` needs at least one member", key.name());
+                return Err(Located { value, place: self.source.place(node.span()) });
+            }
+            (Paths | Names | SomeNames | NameOrNames, DeValue::Array(items)) => {
+                return self.texts(key, items).map(Content::Texts);
+            }
+            (NameOrNames, DeValue::String(_)) => {
+                return self.texts(key, std::slice::from_ref(node)).map(Content::Texts);
+            }
+            (NameOrNames, _) => "a name or a list of names",
+            (Steps, DeValue::Array(steps)) => {
+                return Ok(Content::Tables(
+                    steps.iter().filter_map(|step| self.step(owner, step)).collect(),
+                ));
+            }
+            (Paths | Names | SomeNames | Steps, _) => "a list",
+            (Bound | Choices | Value, _) => return Ok(Content::Raw(node)),
+            (Values, DeValue::Table(table)) => {
+                return Ok(Content::Values(vec![ValuesTable { table, source: self.source }]));
+            }
+            (Definitions(kind), DeValue::Table(entries)) => {
+                let entries = in_order(entries).into_iter();
+                return Ok(Content::Tables(
+                    entries.map(|(name, node)| self.definition(kind, owner, name, node)).collect(),
+                ));
+            }
+            (Values | Definitions(_), _) => "a table",
+        };
+        Err(self.mismatch(&format!("`{}`", key.name()), must_be, node))
+    }
+
+    fn mismatch(&self, what: &str, must_be: &str, node: &Node<'_>) -> Mismatch {
+        let found = match node.get_ref() {
+            DeValue::Table(_) => "a table".into(),
+            DeValue::Array(_) => "a list".into(),
+            _ => Raw { node, source: self.source }.written().to_string(),
+        };
+        Located {
+            value: format!("{what} must be {must_be}, not {found}"),
+            place: self.source.place(node.span()),
+        }
+    }
+
+    fn report(&mut self, subject: Subject<'_>, mismatch: &Mismatch) {
+        self.log.error_in(Code::WrongShape, subject, mismatch.place, &mismatch.value);
+    }
+
+    fn texts(&self, key: Key, items: &'a [Node<'a>]) -> Result<Vec<Text<'a>>, Mismatch> {
+        let mut texts = Vec::with_capacity(items.len());
+        for item in items {
+            let Some(value) = item.get_ref().as_str() else {
+                return Err(self.mismatch(
+                    &format!("each item of `{}`", key.name()),
+                    "a string",
+                    item,
+                ));
+            };
+            texts.push(Located { value, place: self.source.place(item.span()) });
+        }
+        Ok(texts)
+    }
+
+    fn definition(
+        &mut self,
+        kind: TableKind,
+        owner: Subject<'a>,
+        key: &'a NodeKey<'a>,
+        node: &'a Node<'a>,
+    ) -> Table<'a> {
+        let place = self.source.place(key.span());
+        let subject = Subject {
+            noun: kind.noun(),
+            name: Some(Located { value: key.get_ref(), place }),
+            parent: if kind.is_member() { owner.name } else { None },
+        };
+        let mut fields = Vec::new();
+        match node.get_ref() {
+            DeValue::Table(entries) => {
+                if !self.lacks_quotes(kind, subject, key, node) {
+                    return self.table(kind, subject, place, entries);
+                }
+            }
+            DeValue::String(doc) if kind.is_member() => {
+                fields = vec![self.field(Key::Doc, node, Content::Text(doc))];
+            }
+            _ => {
+                let must_be = if kind.is_member() { "a doc string or a table" } else { "a table" };
+                self.report(subject, &self.mismatch("its value", must_be, node));
+            }
+        }
+        Table { kind, subject, place, fields }
+    }
+
+    /// Reports `sse4.2 = ".."`, which TOML reads as a definition `sse4` with a key `2`.
+    fn lacks_quotes(
+        &mut self,
+        kind: TableKind,
+        subject: Subject<'_>,
+        key: &NodeKey<'_>,
+        node: &Node<'_>,
+    ) -> bool {
+        let Some(dotted) = dotted_name(key, node, self.source.text.as_str()) else { return false };
+        let is_like_a_key = |name: &str| {
+            kind.key(name).is_some() || nearest(name, kind.keys().map(Key::name)).is_some()
+        };
+        if node
+            .get_ref()
+            .as_table()
+            .into_iter()
+            .flatten()
+            .any(|(name, _)| is_like_a_key(name.get_ref()))
+        {
+            return false;
+        }
+        let message = format!(
+            "`{dotted}` is read as a key of {subject}; if it is a name, write `\"{dotted}\"`"
+        );
+        self.log.error(Code::UnknownKey, subject, subject.place(), message);
+        true
+    }
+
+    fn step(&mut self, pipeline: Subject<'a>, node: &'a Node<'a>) -> Option<Table<'a>> {
+        let place = self.source.place(node.span());
+        let subject = |kind: TableKind| Subject { noun: kind.noun(), ..pipeline };
+        match node.get_ref() {
+            DeValue::String(pass) => {
+                let (kind, fields) =
+                    (TableKind::Step, vec![self.field(Key::Pass, node, Content::Text(pass))]);
+                Some(Table { kind, subject: subject(kind), place, fields })
+            }
+            DeValue::Table(entries) => {
+                let has = |key: Key| entries.contains_key(key.name());
+                let is_checkpoint = !has(Key::Pass) && (has(Key::Requires) || has(Key::Forbids));
+                let kind = if is_checkpoint { TableKind::Checkpoint } else { TableKind::Step };
+                Some(self.table(kind, subject(kind), place, entries))
+            }
+            _ => {
+                self.report(
+                    pipeline,
+                    &self.mismatch("each step", "a pass's name or a table", node),
+                );
+                None
+            }
+        }
+    }
+}
+
+/// Reports each value of the wrong shape and each missing key, in `table` and the tables within it.
+pub(super) fn report_faults(table: &Table<'_>, log: &mut Log) {
+    let is_ordered = table.kind == TableKind::Step
+        && table.keys().any(|key| matches!(key, Key::After | Key::Before));
+    let required = if is_ordered { Some(Key::Pass) } else { table.kind.required_key() };
+    // After an unknown key, the missing one may only be misspelt.
+    if let Some(key) = required
+        && table.field(key).is_none()
+        && !log.is_faulty(table.subject)
+    {
+        let message = format!("{} has no `{}`", table.subject, key.name());
+        log.error(Code::MissingKey, table.subject, Some(table.place), message);
+    }
+    for field in &table.fields {
+        match &field.content {
+            Content::Invalid(mismatch) => {
+                log.error_in(Code::WrongShape, table.subject, mismatch.place, &mismatch.value);
+            }
+            Content::Tables(tables) => {
+                for table in tables {
+                    report_faults(table, log);
+                }
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,263 @@
+//! The types of attributes and operators in an expression.
+
+use std::ops::Range;
+
+use attrium_engine::tables::Operator;
+use attrium_engine::wording::Quoted;
+
+use crate::diagnostic::{Code, Subject};
+use crate::model::{
+    AttributeId, Definitions, Expr, ExprKind, ExprTy, Expression, Item, Ty, TypeId,
+};
+use crate::read::Text;
+use crate::resolve::Resolver;
+use crate::source::Located;
+
+#[derive(Clone, Copy)]
+pub(super) enum Infix {
+    Or,
+    And,
+    Comparison(Operator),
+    Arithmetic(Operator),
+}
+
+pub(super) struct Typer<'t, 'a, 'r> {
+    pub(super) resolver: &'t mut Resolver<'a, 'r>,
+    pub(super) declared: &'t Definitions,
+    source: Text<'t>,
+    owner: Subject<'t>,
+    reads: Vec<AttributeId>,
+    has_error: bool,
+    /// After one, what the parser stumbles on is probably the same mistake.
+    pub(super) has_syntax_error: bool,
+}
+
+impl<'t, 'a, 'r> Typer<'t, 'a, 'r> {
+    pub(super) fn new(
+        resolver: &'t mut Resolver<'a, 'r>,
+        source: Text<'t>,
+        owner: Subject<'t>,
+        declared: &'t Definitions,
+    ) -> Self {
+        Self {
+            resolver,
+            declared,
+            source,
+            owner,
+            reads: Vec::new(),
+            has_error: false,
+            has_syntax_error: false,
+        }
+    }
+
+    pub(super) fn finish(mut self, mut root: Expr) -> Expression {
+        if self.has_error {
+            root = self.silent_error(root.span);
+        }
+        Expression {
+            text: self.source.value.into(),
+            place: self.source.place,
+            root,
+            reads: self.reads,
+        }
+    }
+
+    pub(super) fn quote(&self, span: &Range<usize>) -> String {
+        Quoted(&self.source.value[span.clone()]).to_string()
+    }
+
+    /// A name that is written at `span`.
+    pub(super) fn name_at<'n>(&self, name: &'n str, span: &Range<usize>) -> Text<'n> {
+        Located { value: name, place: self.source.place.part(self.source.value, span) }
+    }
+
+    pub(super) fn error(&mut self, code: Code, span: Range<usize>, message: &str) -> Expr {
+        let place = self.name_at("", &span).place;
+        self.resolver.log.error_in(code, self.owner, place, message);
+        self.has_syntax_error |= code == Code::ExpressionSyntax;
+        self.silent_error(span)
+    }
+
+    /// A part that is wrong for a reason that has its own error.
+    pub(super) fn silent_error(&mut self, span: Range<usize>) -> Expr {
+        self.has_error = true;
+        self.resolver.log.mark_faulty(self.owner);
+        Expr { kind: ExprKind::Error, ty: ExprTy::Error, span }
+    }
+
+    pub(super) fn describe(&self, ty: ExprTy) -> String {
+        match ty {
+            ExprTy::Bool => "a bool".into(),
+            ExprTy::Int => "an integer".into(),
+            ExprTy::String => "a string".into(),
+            ExprTy::Member(ty) => format!("a member of `{}`", self.declared.name(Item::Type(ty))),
+            ExprTy::Set(_) => "a set".into(),
+            ExprTy::Ints | ExprTy::Strings => "a list".into(),
+            ExprTy::Error => "unknown".into(),
+        }
+    }
+
+    /// Reports "`x` is a bool, but ...", unless `operand` is an error already.
+    pub(super) fn mismatch(&mut self, operand: &Expr, but: &str) -> Expr {
+        if operand.ty == ExprTy::Error {
+            return self.silent_error(operand.span.clone());
+        }
+        let message =
+            format!("{} is {}, but {but}", self.quote(&operand.span), self.describe(operand.ty));
+        self.error(Code::TypeMismatch, operand.span.clone(), &message)
+    }
+
+    /// Sees that `operand` has the type `ty`, which `user` takes.
+    pub(super) fn require(&mut self, operand: &mut Expr, ty: ExprTy, user: &str) {
+        if !self.unify(operand, ty) {
+            *operand = self.mismatch(operand, &format!("{user} {}", self.describe(ty)));
+        }
+    }
+
+    /// Whether `operand` can stand for a `ty`. A string literal then becomes the member that it names.
+    pub(super) fn unify(&mut self, operand: &mut Expr, ty: ExprTy) -> bool {
+        match (operand.ty, ty) {
+            (ExprTy::Error, _) | (_, ExprTy::Error) => true,
+            (ExprTy::Member(own), ExprTy::Member(wanted)) => {
+                self.declared.definer(own) == self.declared.definer(wanted)
+            }
+            (ExprTy::String, ExprTy::Member(wanted)) if is_literal(operand) => {
+                self.name_member(operand, wanted);
+                true
+            }
+            (own, wanted) => own == wanted,
+        }
+    }
+
+    /// Turns a string literal into the member of `ty` that it names. Whether a subset has that member
+    /// is checked once the subset's members are known.
+    pub(super) fn name_member(&mut self, literal: &mut Expr, ty: TypeId) {
+        let ExprKind::String(name) = &literal.kind else { return };
+        let members = &self.resolver.names.members[self.declared.definer(ty)];
+        let name = self.name_at(name, &literal.span);
+        match self.resolver.find(members, name, self.owner) {
+            Some(member) => {
+                (literal.kind, literal.ty) = (ExprKind::Member(member), ExprTy::Member(ty))
+            }
+            None => *literal = self.silent_error(literal.span.clone()),
+        }
+    }
+
+    /// Reports the name that starts with `word`, if that is unknown and the whole name has a `-`.
+    pub(super) fn mistaken_subtraction(&mut self, word: &str, span: &Range<usize>) -> Option<Expr> {
+        let attributes = &self.resolver.names.attributes;
+        let rest = &self.source.value[span.start..];
+        if !self.source.value[span.end..].starts_with('-') || attributes.has(word) {
+            return None;
+        }
+        let whole = rest.split(|c: char| !c.is_ascii_alphanumeric() && !"_-".contains(c)).next()?;
+        if !attributes.has(whole) {
+            return None;
+        }
+        let message = format!("`{whole}` is read as a subtraction; write `attr(\"{whole}\")`");
+        Some(self.error(Code::UnknownName, span.start..span.start + whole.len(), &message))
+    }
+
+    pub(super) fn find_attribute(
+        &mut self,
+        name: &str,
+        span: &Range<usize>,
+    ) -> Option<AttributeId> {
+        let name = self.name_at(name, span);
+        self.resolver.find(&self.resolver.names.attributes, name, self.owner)
+    }
+
+    pub(super) fn attribute(&mut self, name: &str, span: Range<usize>) -> Expr {
+        let Some(id) = self.find_attribute(name, &span) else { return self.silent_error(span) };
+        let ty = expr_ty(self.declared.attributes[id].ty);
+        if ty == ExprTy::Error {
+            return self.silent_error(span);
+        }
+        if !self.reads.contains(&id) {
+            self.reads.push(id);
+        }
+        Expr { kind: ExprKind::Attribute(id), ty, span }
+    }
+
+    pub(super) fn not(&mut self, sign: &Range<usize>, mut operand: Expr) -> Expr {
+        self.require(&mut operand, ExprTy::Bool, "`!` takes");
+        let span = sign.start..operand.span.end;
+        Expr { kind: ExprKind::Not(operand.into()), ty: ExprTy::Bool, span }
+    }
+
+    pub(super) fn negate(&mut self, sign: &Range<usize>, mut operand: Expr) -> Expr {
+        self.require(&mut operand, ExprTy::Int, "`-` takes");
+        let span = sign.start..operand.span.end;
+        let kind = match operand.kind {
+            ExprKind::Int(value) if value != i128::MIN => ExprKind::Int(-value),
+            _ => ExprKind::Negate(operand.into()),
+        };
+        Expr { kind, ty: ExprTy::Int, span }
+    }
+
+    pub(super) fn binary(
+        &mut self,
+        infix: Infix,
+        sign: &Range<usize>,
+        mut left: Expr,
+        mut right: Expr,
+    ) -> Expr {
+        let (sign, span) = (&self.source.value[sign.clone()], left.span.start..right.span.end);
+        let ty = if let Infix::Arithmetic(_) = infix { ExprTy::Int } else { ExprTy::Bool };
+        if let Infix::Comparison(operator) = infix {
+            self.compare(operator, sign, &mut left, &mut right);
+        } else if let Some(wrong) =
+            [&left, &right].into_iter().find(|side| ![ty, ExprTy::Error].contains(&side.ty))
+        {
+            // With the wrong operator, neither the other side nor the result says anything new.
+            return Expr {
+                span,
+                ..self.mismatch(wrong, &format!("`{sign}` takes {}", self.describe(ty)))
+            };
+        }
+        let (left, right) = (left.into(), right.into());
+        let kind = match infix {
+            Infix::Or => ExprKind::Or(left, right),
+            Infix::And => ExprKind::And(left, right),
+            Infix::Comparison(operator) | Infix::Arithmetic(operator) => {
+                ExprKind::Binary(operator, left, right)
+            }
+        };
+        Expr { kind, ty, span }
+    }
+
+    fn compare(&mut self, operator: Operator, sign: &str, left: &mut Expr, right: &mut Expr) {
+        let is_ordered = !matches!(operator, Operator::Equal | Operator::NotEqual);
+        if !matches!(left.ty, ExprTy::Member(_) | ExprTy::Int | ExprTy::Bool | ExprTy::String) {
+            self.mismatch(left, &format!("that takes `has(..)` and `len()`, not `{sign}`"));
+        } else if !self.unify(right, left.ty) && !self.unify(left, right.ty) {
+            let mut but = format!("{} is {}", self.quote(&left.span), self.describe(left.ty));
+            if matches!(left.ty, ExprTy::Member(_)) != matches!(right.ty, ExprTy::Member(_)) {
+                but += "; a member is written as its name in quotes";
+            }
+            self.mismatch(right, &but);
+        } else if is_ordered
+            && matches!(left.ty, ExprTy::Bool | ExprTy::String)
+            && right.ty != ExprTy::Error
+        {
+            self.mismatch(left, &format!("that takes `==` and `!=`, not `{sign}`"));
+        }
+    }
+}
+
+pub(super) fn is_literal(operand: &Expr) -> bool {
+    matches!(operand.kind, ExprKind::String(_))
+}
+
+pub(super) fn expr_ty(ty: Ty) -> ExprTy {
+    match ty {
+        Ty::Bool => ExprTy::Bool,
+        Ty::Int(_) => ExprTy::Int,
+        Ty::String => ExprTy::String,
+        Ty::Member(ty) => ExprTy::Member(ty),
+        Ty::Set(ty) => ExprTy::Set(ty),
+        Ty::Ints(_) => ExprTy::Ints,
+        Ty::Strings => ExprTy::Strings,
+        Ty::Error => ExprTy::Error,
+    }
+}

@@ -1,0 +1,55 @@
+//! From syntax to definitions. Each file here resolves the names in one kind of definition.
+
+mod attributes;
+mod expression;
+mod graph;
+mod groups;
+mod limits;
+mod names;
+mod order;
+mod passes;
+mod pipelines;
+mod rules;
+mod scopes;
+mod subsets;
+mod targets;
+mod types;
+
+use crate::diagnostic::Log;
+use crate::limits::{Budget, OverLimit};
+use crate::model::{Definitions, Reference};
+use crate::read::Syntax;
+use names::Names;
+
+/// What resolving any definition needs.
+struct Resolver<'a, 'r> {
+    syntax: &'a Syntax<'a>,
+    names: &'r Names<'a>,
+    references: &'r mut Vec<Reference>,
+    budget: &'r mut Budget,
+    log: &'r mut Log,
+}
+
+pub(crate) fn resolve(
+    syntax: &Syntax<'_>,
+    references: &mut Vec<Reference>,
+    budget: &mut Budget,
+    log: &mut Log,
+) -> Result<Definitions, OverLimit> {
+    let names = &Names::define(syntax, log);
+    let mut resolver = Resolver { syntax, names, references, budget, log };
+
+    let types = resolver.types()?;
+    let mut scopes = resolver.scopes(&types);
+    let attributes = resolver.attributes(&mut scopes, &types);
+    // Expressions are typed against these.
+    let declared = Definitions { scopes, types, attributes, ..Definitions::default() };
+
+    let targets = resolver.targets();
+    let rules = resolver.rules(&declared);
+    let mut ir = resolver.ir_group();
+    let passes = resolver.passes(&mut ir);
+    let (pipelines, conditions) = resolver.pipelines(&declared, &mut ir);
+    let ir_group = resolver.admit_ir_group(&ir);
+    Ok(Definitions { targets, rules, passes, pipelines, conditions, ir_group, ..declared })
+}

@@ -1,0 +1,77 @@
+//! Pipelines and their steps.
+
+use super::Resolver;
+use super::names::header;
+use super::passes::IrGroup;
+use crate::diagnostic::{Code, Subject};
+use crate::keys::{Key, TableKind};
+use crate::model::{Arena, ConditionId, Definitions, Expression, Id, Pipeline, PipelineId, Step};
+use crate::read::Table;
+
+impl Resolver<'_, '_> {
+    pub(super) fn pipelines(
+        &mut self,
+        declared: &Definitions,
+        ir: &mut IrGroup,
+    ) -> (Arena<PipelineId, Pipeline>, Arena<ConditionId, Expression>) {
+        let (mut pipelines, mut conditions) = (Arena::default(), Arena::default());
+        for table in &self.syntax.pipelines {
+            let has = self.properties(table.texts(Key::Has), table.subject, ir);
+            let may_have = self.properties(table.texts(Key::MayHave), table.subject, ir);
+            let mut steps = Vec::new();
+            for step in table.tables(Key::Steps) {
+                let when =
+                    self.when(step, table.subject, declared).map(|when| conditions.push(when));
+                steps.push(Step {
+                    when: Vec::from_iter(when),
+                    ..self.step(step, table.subject, ir)
+                });
+            }
+            let written: Vec<_> = table.tables(Key::Steps).iter().enumerate().collect();
+            self.check_order(table.subject, &steps, &written);
+            pipelines.push(Pipeline { header: header(table), has, may_have, steps });
+        }
+        (pipelines, conditions)
+    }
+
+    /// All of a step but its `when`.
+    fn step(&mut self, table: &Table<'_>, pipeline: Subject<'_>, ir: &mut IrGroup) -> Step {
+        let pass =
+            table.text(Key::Pass).and_then(|name| self.find(&self.names.passes, name, pipeline));
+        if pass.is_some_and(|pass| self.log.is_faulty(self.syntax.passes[pass.index()].subject)) {
+            // Its contract may be incomplete, so the pipeline can't be proved.
+            self.log.mark_faulty(pipeline);
+        }
+        let is_checkpoint = table.kind == TableKind::Checkpoint;
+        Step {
+            place: table.place,
+            id: table.text(Key::Id).or(table.text(Key::Pass)).map(|id| id.value.into()),
+            pass,
+            when: Vec::new(),
+            checkpoint: is_checkpoint.then(|| Box::new(self.contract(table, pipeline, ir))),
+        }
+    }
+
+    fn when(
+        &mut self,
+        step: &Table<'_>,
+        pipeline: Subject<'_>,
+        declared: &Definitions,
+    ) -> Option<Expression> {
+        let place = step.place_of(Key::When)?;
+        let when = self.condition(step, Key::When, pipeline, declared);
+        for &id in &when.reads {
+            let attribute = &declared.attributes[id];
+            let why = if attribute.scopes.len() > 1 {
+                "has a value in each of several scopes"
+            } else if !declared.is_configured(id) {
+                "is a column, and no part of a configuration"
+            } else {
+                continue;
+            };
+            let message = format!("`when` can't name `{}`, which {why}", attribute.header.name);
+            self.log.error_in(Code::WrongScope, pipeline, place, &message);
+        }
+        Some(when)
+    }
+}

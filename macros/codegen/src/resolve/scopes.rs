@@ -1,0 +1,66 @@
+//! Scopes: which is within which, and which hold columns.
+
+use super::names::header;
+use super::{Resolver, graph};
+use crate::diagnostic::{Code, Subject};
+use crate::keys::Key;
+use crate::model::{Arena, Id, Scope, ScopeId, TypeDef, TypeId};
+use crate::source::Place;
+
+/// What makes a scope hold columns.
+#[derive(Clone, Copy)]
+struct ColumnOwner<'a> {
+    subject: Subject<'a>,
+    place: Place,
+}
+
+impl Resolver<'_, '_> {
+    pub(super) fn scopes(&mut self, types: &Arena<TypeId, TypeDef>) -> Arena<ScopeId, Scope> {
+        let tables = &self.syntax.scopes;
+        let mut owners = vec![None; tables.len()];
+        for (ty, table) in types.iter().zip(&self.syntax.types) {
+            if let (Some(scope), Some(place)) = (ty.column_scope, table.place_of(Key::ColumnScope))
+            {
+                owners[scope.index()].get_or_insert(ColumnOwner { subject: table.subject, place });
+            }
+        }
+
+        let mut outers = Vec::new();
+        for table in tables {
+            outers.push(self.find_all(
+                &self.names.scopes,
+                table.text(Key::Within).as_slice(),
+                table.subject,
+            ));
+        }
+        graph::order("`within`", &mut outers, tables, self.log);
+
+        let mut scopes = Arena::default();
+        for (at, table) in tables.iter().enumerate() {
+            let mut within = outers[at].first().copied();
+            if let Some(outer) = within
+                && let Some((column_scope, owner)) =
+                    [at, outer.value.index()].into_iter().find_map(|id| Some((id, owners[id]?)))
+            {
+                let message = format!(
+                    "{} can't be within `{}`: {} holds the columns of {}",
+                    table.subject,
+                    tables[outer.value.index()].name().value,
+                    tables[column_scope].subject,
+                    owner.subject,
+                );
+                self.log
+                    .error(Code::WrongScope, table.subject, Some(outer.place), message)
+                    .also(owner.place, "this makes it a column scope");
+                within = None;
+            }
+            scopes.push(Scope {
+                header: header(table),
+                within: within.map(|outer| outer.value),
+                holds_columns: owners[at].is_some(),
+                attributes: Vec::new(),
+            });
+        }
+        scopes
+    }
+}

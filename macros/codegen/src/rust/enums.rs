@@ -1,0 +1,149 @@
+//! The enums: those that every registry has, and those that it defines.
+
+use attrium_engine::tables::{Namespace, root};
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::quote;
+
+use super::data::encoded;
+use super::{Emitter, identifier};
+use crate::model::{Item, Subset, TypeId, TypeKind};
+
+struct Enumeration<'e> {
+    name: Ident,
+    attributes: TokenStream,
+    names: Namespace,
+    members: Vec<Item>,
+    /// The name of a subset, whose discriminants are its parent's.
+    subset: Option<&'e str>,
+}
+
+impl Emitter<'_> {
+    pub(super) fn enums(self) -> TokenStream {
+        let registry = self.registry;
+        let fixed = |name: &str, doc: &str, names, members| {
+            let (name, attributes) = (identifier(name), quote!(#[doc = #doc]));
+            self.enumeration(&Enumeration {
+                name,
+                attributes,
+                names: self.tables.get(names),
+                members,
+                subset: None,
+            })
+        };
+        let fixed = [
+            fixed(
+                "Attr",
+                " The attributes of every scope.",
+                root::ATTRIBUTE_NAMES,
+                registry.attributes.ids().map(Item::Attribute).collect(),
+            ),
+            fixed(
+                "Target",
+                " The targets that can be selected.",
+                root::TARGET_NAMES,
+                registry.selectable_targets().map(Item::Target).collect(),
+            ),
+            fixed(
+                "Pass",
+                " The passes.",
+                root::PASS_NAMES,
+                registry.passes.ids().map(Item::Pass).collect(),
+            ),
+            fixed(
+                "Pipeline",
+                " The pipelines.",
+                root::PIPELINE_NAMES,
+                registry.pipelines.ids().map(Item::Pipeline).collect(),
+            ),
+        ];
+        let defined = registry.types.ids().map(|id| self.defined(id));
+        let ir = match registry.ir_group.map(|ty| self.ident(Item::Type(ty))) {
+            Some(ir) => quote!(#ir),
+            None => quote!(__rt::NoGroup),
+        };
+        quote! {
+            #(#fixed)*
+            __rt::attr!();
+            __rt::passes!(#ir);
+            #(#defined)*
+        }
+    }
+
+    fn defined(self, id: TypeId) -> TokenStream {
+        let (ty, row) = (&self.registry.types[id], self.tables.ty(id.0));
+        let (name, definer) = (self.ident(Item::Type(id)), self.registry.definer(id));
+        let mut items = self.enumeration(&Enumeration {
+            name: name.clone(),
+            attributes: self.attributes(Item::Type(id)),
+            names: row.members,
+            members: self
+                .registry
+                .members(id)
+                .iter()
+                .map(|&member| Item::Member(definer, member))
+                .collect(),
+            subset: ty.subset().map(|_| ty.header.name.as_str()),
+        });
+        if !row.members.codes.is_empty() {
+            items.extend(quote!(__rt::codes!(#name);));
+        }
+        if let (Some(columns), None) = (row.columns, ty.subset()) {
+            items.extend(self.columns(&name, columns, ty.members.len()));
+        }
+        match &ty.kind {
+            TypeKind::Enum => {}
+            TypeKind::Subset(subset) => items.extend(self.subset(&name, subset)),
+            TypeKind::Group(group) => {
+                let word =
+                    identifier(&format!("u{}", ty.members.len().next_power_of_two().clamp(8, 64)));
+                let (len, row) =
+                    (Literal::usize_unsuffixed(group.words), encoded(self.tables.group(id.0).row));
+                items.extend(quote!(__rt::group!(#name, [#word; #len], #row);));
+            }
+        }
+        items
+    }
+
+    fn subset(self, name: &Ident, subset: &Subset) -> TokenStream {
+        let parent = self.ident(Item::Type(subset.parent));
+        let listed = subset.subsets.iter().map(|&inner| self.ident(Item::Type(inner)));
+        let columns = self.registry.types[subset.parent]
+            .column_scope
+            .map(|scope| self.ident(Item::Scope(scope)))
+            .into_iter();
+        quote!(__rt::subset!(#name of #parent, lists [#(#listed)*] #(, columns #columns)*);)
+    }
+
+    fn enumeration(
+        self,
+        Enumeration { name, attributes, names, members, subset }: &Enumeration<'_>,
+    ) -> TokenStream {
+        let idents: Vec<_> = members.iter().map(|&member| self.ident(member)).collect();
+        let variants = members.iter().zip(&idents).map(|(&member, ident)| {
+            let attributes = self.attributes(member);
+            match member {
+                Item::Member(_, id) if subset.is_some() => {
+                    let discriminant = Literal::u16_unsuffixed(id.0);
+                    quote!(#attributes #ident = #discriminant)
+                }
+                _ => quote!(#attributes #ident),
+            }
+        });
+        let (names, subset) = (encoded(*names), subset.iter());
+        // The `let` keeps rustc from promoting the array, which would evaluate it: see `Members`.
+        quote! {
+            #attributes
+            #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+            pub enum #name {
+                #(#variants),*
+            }
+
+            impl #name {
+                /// All of them, in declaration order.
+                pub const ALL: &'static [Self] = &{ let all = [#(#name::#idents),*]; all };
+            }
+
+            __rt::enumeration!(#name, #names #(, #subset)*);
+        }
+    }
+}

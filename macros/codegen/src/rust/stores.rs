@@ -1,0 +1,95 @@
+//! Each scope's module, with its store and keys, and `Config`.
+
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+
+use super::{Emitter, identifier};
+use crate::model::{AttributeId, Item, ScopeId, Ty};
+
+impl Emitter<'_> {
+    pub(super) fn stores(self) -> TokenStream {
+        let scopes = self.registry.scopes.ids().map(|scope| self.scope(scope));
+        let configured = self.registry.configuration_scopes().map(Item::Scope);
+        let modules: Vec<_> = configured.clone().map(|scope| self.ident(scope)).collect();
+        let docs = configured.map(|scope| self.attributes(scope));
+        quote! {
+            #(#scopes)*
+
+            /// A store for each scope.
+            #[derive(Clone, PartialEq, Eq, Hash)]
+            #[non_exhaustive]
+            pub struct Config {
+                #(#docs pub #modules: #modules::Attrs,)*
+                __target: ::core::option::Option<u16>,
+            }
+
+            __rt::config!(#(#modules)*);
+        }
+    }
+
+    fn scope(self, id: ScopeId) -> TokenStream {
+        let (scope, raw_id) = (&self.registry.scopes[id], id.0);
+        let (module, attributes) = (self.ident(Item::Scope(id)), self.attributes(Item::Scope(id)));
+        let keys = scope.attributes.iter().map(|&attribute| self.key(attribute, id));
+        let outers: Vec<_> = self
+            .registry
+            .scope_chain(id)
+            .skip(1)
+            .map(|outer| self.ident(Item::Scope(outer)))
+            .collect();
+        let words = Literal::usize_unsuffixed(self.tables.scope(id.0).defaults.len());
+        let mut wrappers = quote!(__rt::store!(#module = #raw_id, within [#(#outers)*]););
+        let derives = if scope.holds_columns {
+            wrappers.extend(quote!(__rt::column_store!(#module);));
+            quote!(Clone)
+        } else {
+            quote!(Clone, PartialEq, Eq, Hash)
+        };
+        quote! {
+            #attributes
+            pub mod #module {
+                use super::__rt;
+
+                /// The value of each attribute of this scope, and whether it is set.
+                #[derive(#derives)]
+                pub struct Attrs(pub(super) __rt::Store<[u64; #words]>);
+
+                #(#keys)*
+            }
+
+            #wrappers
+        }
+    }
+
+    fn key(self, id: AttributeId, scope: ScopeId) -> TokenStream {
+        let attribute = &self.registry.attributes[id];
+        let slot = self
+            .tables
+            .attribute(id.0)
+            .slot(scope.0)
+            .expect("an attribute has a slot in each of its scopes");
+        let (attributes, name) =
+            (self.attributes(Item::Attribute(id)), identifier(self.names.key(id)));
+        let [id, value, flag] = [id.0.into(), slot.value, slot.flag].map(Literal::u32_unsuffixed);
+        let (ty, has_limits) = (self.rust_type(attribute.ty), !attribute.limits.is_empty());
+        quote! {
+            #attributes
+            pub const #name: __rt::Key<Attrs, #ty> = __rt::key(#id, #value, #flag, #has_limits);
+        }
+    }
+
+    fn rust_type(self, ty: Ty) -> TokenStream {
+        let defined = ty.type_id().map(|id| self.ident(Item::Type(id)));
+        let int = ty.lowered().int().map(|int| identifier(int.name()));
+        match ty {
+            Ty::Bool => quote!(bool),
+            Ty::Int(_) => quote!(#int),
+            Ty::String => quote!(__rt::String),
+            Ty::Member(_) => quote!(super::#defined),
+            Ty::Set(_) => quote!(__rt::Set<super::#defined>),
+            Ty::Ints(_) => quote!(__rt::Vec<#int>),
+            Ty::Strings => quote!(__rt::Vec<__rt::String>),
+            Ty::Error => unreachable!("only a valid registry has code"),
+        }
+    }
+}
