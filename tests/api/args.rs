@@ -53,3 +53,35 @@ fn the_flags_keep_apart_from_a_users_fields_and_can_be_optional() {
     let loaded = config.unwrap().loader().load().unwrap();
     assert_eq!((target, loaded.config().target()), (None, Some(Target::Tiny)));
 }
+
+#[test]
+fn two_registries_live_beside_a_users_own_target() {
+    use attrium::FlagNames;
+    use attrium_tests::gpu;
+
+    struct NoTarget;
+    impl FlagNames for NoTarget {
+        const TARGET: Option<&str> = None;
+    }
+    struct Gpu;
+    impl FlagNames for Gpu {
+        const PREFIX: &str = "gpu-";
+    }
+    #[derive(Parser)]
+    struct Driver {
+        #[arg(long)]
+        target: String,
+        #[command(flatten)]
+        dsp: ConfigArgs<Config, NoTarget>,
+        #[command(flatten)]
+        gpu: ConfigArgs<gpu::Config, Gpu>,
+    }
+    let line =
+        "cc --target tiny --set Traps --gpu-target big --gpu-set Opt=1 --gpu-list-attributes";
+    let Driver { target, dsp, gpu } = Driver::parse_from(line.split(' '));
+    assert!(gpu.listing().unwrap().contains("fast-and-flat") && dsp.listing().is_none());
+    let dsp = dsp.loader().target(target).load().unwrap().into_config();
+    let gpu = gpu.loader().load().unwrap().into_config();
+    assert_eq!((dsp.target(), gpu.target()), (Some(Target::Tiny), Some(gpu::Target::Big)));
+    assert_eq!(gpu.kernel.to_string(), "Opt=1");
+}

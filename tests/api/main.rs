@@ -2,12 +2,17 @@
 
 mod args;
 mod attributes;
+mod columns;
 mod enums;
 mod fingerprint;
+mod formulas;
+mod from_scratch;
+mod generic;
 mod kinded;
 mod loader;
 mod merge;
 mod pipelines;
+mod presets;
 mod serial;
 mod sets;
 mod stores;

@@ -1,6 +1,8 @@
 //! Reading, checking and proving definitions.
 
 mod diagnostics;
+mod expressions;
+mod extend;
 mod folder;
 mod limits;
 mod lookup;

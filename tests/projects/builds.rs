@@ -46,6 +46,7 @@ fn odd_registries_build_without_std_or_a_prelude_under_strict_lints() {
         "doc = '''Bits [9:5] of <T>, at http://a.b\n\n    assert!(false);\n```\npanic!()\n```'''";
     let registries = [
         ("dsp", include_str!("../registries/dsp.toml").to_owned()),
+        ("gpu", include_str!("../registries/gpu.toml").to_owned()),
         ("empty", String::new()),
         ("columns", "scopes.op = {}\nenums.Op = { scope = 'op', members.add = '' }".into()),
         ("groupless", "passes.p = {}\npipelines.p.steps = ['p']\npipelines.q = {}".into()),

@@ -19,6 +19,7 @@ fn line(diagnostic: &Value) -> Option<u64> {
 fn each_misuse_is_one_error_at_its_place() {
     let project = Project::new("misuse");
     project.write("dsp.toml", include_str!("../registries/dsp.toml"));
+    project.write("gpu.toml", include_str!("../registries/gpu.toml"));
     for case in fs::read_dir(checkout().join("tests/ui")).unwrap() {
         let source = fs::read_to_string(case.unwrap().path()).unwrap();
         let prelude =

@@ -9,6 +9,11 @@ pub mod dsp {
     attrium::registry!("registries/dsp.toml");
 }
 
+/// A made-up graphics processor, with formulas, presets and columns.
+pub mod gpu {
+    attrium::registry!("registries/gpu.toml");
+}
+
 /// Property groups whose sizes lie around the edges of a word, with seeded [`relations`].
 pub mod groups {
     include!(concat!(env!("OUT_DIR"), "/groups.rs"));

@@ -1,10 +1,11 @@
 //! The flags that configure a compiler, for clap.
 
-use std::fmt;
+use std::borrow::ToOwned;
 use std::marker::PhantomData;
 use std::path::PathBuf;
 use std::string::String;
 use std::vec::Vec;
+use std::{fmt, format};
 
 use attrium_engine::listing;
 use attrium_engine::scope::ScopeSet;
@@ -19,6 +20,7 @@ use crate::{Configuration, Loader};
 /// Print the [`listing`](Self::listing) and stop if there is one. Otherwise load the
 /// [`loader`](Self::loader), and explain each name in [`explain`](Self::explain). Make your
 /// input file an `Option`, or clap will ask for one before it allows a listing.
+/// `N` is for when you have a `--target` of your own, or two registries: see [`FlagNames`].
 ///
 /// ```
 /// use clap::Parser;
@@ -38,10 +40,53 @@ use crate::{Configuration, Loader};
 /// # Ok(())
 /// # }
 /// ```
-pub struct ConfigArgs<C> {
+pub struct ConfigArgs<C, N = PlainFlags> {
     flags: Flags,
-    config: PhantomData<fn() -> C>,
+    config: PhantomData<fn() -> (C, N)>,
 }
+
+/// Renames the flags of a [`ConfigArgs`], so that they can live beside yours or another registry's.
+///
+/// ```
+/// use attrium::{ConfigArgs, FlagNames};
+/// use clap::Parser;
+///
+/// attrium::registry!("examples/driver/registry.toml");
+///
+/// struct Host;
+///
+/// impl FlagNames for Host {
+///     const PREFIX: &str = "host-";
+///     const TARGET: Option<&str> = Some("cpu");
+/// }
+///
+/// #[derive(Parser)]
+/// struct Args {
+///     #[arg(long)]
+///     target: String,
+///     #[command(flatten)]
+///     host: ConfigArgs<Config, Host>,
+/// }
+///
+/// # fn main() -> Result<(), attrium::Error> {
+/// let args = Args::parse_from(["cc", "--target=elf", "--host-cpu=audio", "--host-set=Unroll=4"]);
+/// assert_eq!(args.host.loader().load()?.config().get(attr::UNROLL), 4);
+/// # Ok(())
+/// # }
+/// ```
+pub trait FlagNames {
+    /// What goes between `--` and the name of each flag.
+    const PREFIX: &'static str = "";
+    /// The name of the flag that selects a target. With `None` there is none, and you call
+    /// [`Loader::target`] yourself.
+    const TARGET: Option<&'static str> = Some("target");
+}
+
+/// The flags of a [`ConfigArgs`] under their usual names.
+#[derive(Clone, Copy, Debug)]
+pub enum PlainFlags {}
+
+impl FlagNames for PlainFlags {}
 
 #[derive(Clone, Debug, Default)]
 struct Flags {
@@ -53,7 +98,7 @@ struct Flags {
     list_targets: bool,
 }
 
-impl<C: Configuration> ConfigArgs<C> {
+impl<C: Configuration, N> ConfigArgs<C, N> {
     /// What `--list-attributes` and `--list-targets` ask for, if either was given.
     pub fn listing(&self) -> Option<String> {
         let tables = C::Attr::TABLES;
@@ -61,8 +106,9 @@ impl<C: Configuration> ConfigArgs<C> {
             .flags
             .list_attributes
             .then(|| listing::attributes(tables, ScopeSet::configuration(tables)));
+        let presets = listing::presets(tables).filter(|_| self.flags.list_attributes);
         let targets = self.flags.list_targets.then(|| listing::targets(tables));
-        [attributes, targets]
+        [attributes, presets, targets]
             .into_iter()
             .flatten()
             .reduce(|first, second| [first, second].join("\n"))
@@ -93,35 +139,44 @@ impl<C: Configuration> ConfigArgs<C> {
     }
 }
 
-const GROUP: &str = "attrium";
+/// The id of a flag. It keeps apart from the user's own fields, and from another registry's flags.
+fn id<N: FlagNames>(flag: &str) -> String {
+    format!("attrium-{}{flag}", N::PREFIX)
+}
 
-impl<C> Args for ConfigArgs<C> {
+fn group<N: FlagNames>() -> clap::Id {
+    id::<N>("").trim_end_matches('-').to_owned().into()
+}
+
+impl<C, N: FlagNames> Args for ConfigArgs<C, N> {
     fn group_id() -> Option<clap::Id> {
-        Some(GROUP.into())
+        Some(group::<N>())
     }
 
     fn augment_args(command: Command) -> Command {
-        // The prefix keeps an id apart from the names of the user's own fields.
-        let flag = |id: &'static str, action, help: &'static str| {
-            Arg::new(id)
-                .long(id.trim_start_matches("attrium-"))
-                .group(GROUP)
+        let flag = |name: &str, action, help: &'static str| {
+            Arg::new(id::<N>(name))
+                .long([N::PREFIX, name].concat())
+                .group(group::<N>())
                 .action(action)
                 .help(help)
         };
-        command.group(ArgGroup::new(GROUP).multiple(true)).args([
-            flag("attrium-target", ArgAction::Set, "Start from this target's values")
-                .value_name("NAME"),
-            flag("attrium-config", ArgAction::Append, "Apply a TOML file of attributes")
+        let target = N::TARGET.map(|name| {
+            flag("target", ArgAction::Set, "Start from this target's values")
+                .long([N::PREFIX, name].concat())
+                .value_name("NAME")
+        });
+        command.group(ArgGroup::new(group::<N>()).multiple(true)).args(target).args([
+            flag("config", ArgAction::Append, "Apply a TOML file of attributes")
                 .value_name("FILE")
                 .value_parser(value_parser!(PathBuf)),
-            flag("attrium-set", ArgAction::Append, "Apply text such as 'Name=16, Flag, +member'")
+            flag("set", ArgAction::Append, "Apply text such as 'Name=16, Flag, +member'")
                 .value_name("TEXT")
                 .allow_hyphen_values(true),
-            flag("attrium-explain", ArgAction::Append, "Show why an attribute has its value")
+            flag("explain", ArgAction::Append, "Show why an attribute has its value")
                 .value_name("NAME"),
-            flag("attrium-list-attributes", ArgAction::SetTrue, "List the attributes"),
-            flag("attrium-list-targets", ArgAction::SetTrue, "List the targets"),
+            flag("list-attributes", ArgAction::SetTrue, "List the attributes"),
+            flag("list-targets", ArgAction::SetTrue, "List the targets"),
         ])
     }
 
@@ -130,41 +185,44 @@ impl<C> Args for ConfigArgs<C> {
     }
 }
 
-impl<C> FromArgMatches for ConfigArgs<C> {
+impl<C, N: FlagNames> FromArgMatches for ConfigArgs<C, N> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let mut args = Self::default();
         args.update_from_arg_matches(matches).map(|()| args)
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        let strings = |name| matches.get_many::<String>(name).into_iter().flatten().cloned();
+        let strings =
+            |name| matches.get_many::<String>(&id::<N>(name)).into_iter().flatten().cloned();
         let flags = &mut self.flags;
-        flags.target = strings("attrium-target").next().or(flags.target.take());
+        if N::TARGET.is_some() {
+            flags.target = strings("target").next().or(flags.target.take());
+        }
         flags
             .files
-            .extend(matches.get_many::<PathBuf>("attrium-config").into_iter().flatten().cloned());
-        flags.texts.extend(strings("attrium-set"));
-        flags.explain.extend(strings("attrium-explain"));
-        flags.list_attributes |= matches.get_flag("attrium-list-attributes");
-        flags.list_targets |= matches.get_flag("attrium-list-targets");
+            .extend(matches.get_many::<PathBuf>(&id::<N>("config")).into_iter().flatten().cloned());
+        flags.texts.extend(strings("set"));
+        flags.explain.extend(strings("explain"));
+        flags.list_attributes |= matches.get_flag(&id::<N>("list-attributes"));
+        flags.list_targets |= matches.get_flag(&id::<N>("list-targets"));
         Ok(())
     }
 }
 
 /// As if no flag were given.
-impl<C> Default for ConfigArgs<C> {
+impl<C, N> Default for ConfigArgs<C, N> {
     fn default() -> Self {
         Self { flags: Flags::default(), config: PhantomData }
     }
 }
 
-impl<C> Clone for ConfigArgs<C> {
+impl<C, N> Clone for ConfigArgs<C, N> {
     fn clone(&self) -> Self {
         Self { flags: self.flags.clone(), config: PhantomData }
     }
 }
 
-impl<C> fmt::Debug for ConfigArgs<C> {
+impl<C, N> fmt::Debug for ConfigArgs<C, N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("ConfigArgs").field(&self.flags).finish()
     }

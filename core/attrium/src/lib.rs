@@ -46,7 +46,7 @@ extern crate std;
 mod args;
 
 #[cfg(feature = "clap")]
-pub use args::ConfigArgs;
+pub use args::{ConfigArgs, FlagNames, PlainFlags};
 #[cfg(feature = "macros")]
 #[doc(hidden)]
 pub use attrium_macros::registry as __registry;
@@ -57,8 +57,9 @@ pub use attrium_macros::{Kinded, View};
 pub use attrium_runtime::__private;
 #[doc(inline)]
 pub use attrium_runtime::{
-    Assign, Configuration, Contract, Error, Explanation, Fault, FaultKind, Key, Loaded, Loader,
-    Member, Set, SetIter, Step, Value, Warning,
+    Assign, Attribute, Configuration, Contract, Error, Explanation, Fault, FaultKind, Formula,
+    Holds, Key, Loaded, Loader, Member, MemberList, MergePolicy, Named, Readable, Relations, Set,
+    SetIter, Step, Store, Value, Warning, Writable,
 };
 
 /// Expands a registry's TOML into types. The path starts at the crate's `Cargo.toml`.
@@ -67,7 +68,7 @@ pub use attrium_runtime::{
 /// |---|---|
 /// | a module for each scope | its store, `Attrs`, and a [`Key`] for each attribute |
 /// | `Config` | a store for each scope |
-/// | `Attr`, `Target`, `Pass`, `Pipeline` | enums of those things |
+/// | `Attr`, `Target`, `Pass`, `Pipeline` | enums of those things, as is `Preset` if there are any |
 /// | an enum for each enum, subset and property group | with `ALL`, `name`, `doc` and `from_name` |
 ///
 /// `cargo doc` shows them all, with the definitions' docs. Each fault in the definitions is a

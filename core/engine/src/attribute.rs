@@ -4,8 +4,8 @@ use alloc::format;
 use alloc::string::String;
 
 use crate::scope::ScopeSet;
-use crate::tables::{AttributeRow, Entry, Slot, Tables, root};
-use crate::wording::joined;
+use crate::tables::{AttributeRow, Entry, FormulaRow, Slot, Tables, root};
+use crate::wording::{Quoted, joined};
 use crate::{Fault, FaultKind};
 
 #[derive(Clone, Copy)]
@@ -37,6 +37,23 @@ impl<'t> Attribute<'t> {
 
     pub fn group(self) -> Option<&'t str> {
         self.row.group.map(|group| self.tables.str(group))
+    }
+
+    pub fn formula(self) -> Option<FormulaRow> {
+        self.row.formula.map(|formula| self.tables.get(formula))
+    }
+
+    pub fn formula_text(self) -> Option<&'t str> {
+        self.formula().map(|formula| self.tables.str(formula.expression.text))
+    }
+
+    /// The fault for giving a value to an attribute with a `formula`.
+    #[cold]
+    pub fn read_only_fault(self) -> Fault {
+        let formula = joined(self.formula_text().unwrap_or_default().lines().map(str::trim), " ");
+        let message =
+            format!("`{}` can't be given a value: it is always {}", self.name(), Quoted(&formula));
+        self.fault(FaultKind::Value, message)
     }
 
     #[inline]

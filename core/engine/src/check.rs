@@ -6,18 +6,50 @@ use alloc::format;
 use alloc::vec::Vec;
 
 use crate::attribute::Attribute;
-use crate::data::{Data, Edit};
+use crate::data::{Change, Data, Edit};
 use crate::group::Group;
+use crate::lookup::Setting;
 use crate::report::Report;
-use crate::tables::{Heap, IntType, Switch, Type};
+use crate::tables::{Heap, IntType, Switch, Tables, Type};
 use crate::written::{Form, Written};
 use crate::{FaultKind, Value};
+
+impl Tables {
+    /// Gives the change that `value` asks of an attribute or a preset, or reports what is wrong.
+    #[inline]
+    pub fn check_setting(
+        &self,
+        setting: Setting<'_>,
+        value: &Written<'_>,
+        report: &mut Report,
+    ) -> Option<Change> {
+        match setting {
+            Setting::Attribute(attribute) => attribute.check(value, report).map(Change::Edit),
+            Setting::Preset(id) if value.as_bool() == Some(true) => Some(Change::Preset(id)),
+            Setting::Preset(id) => {
+                let name = self.preset_name(id);
+                let message = format!(
+                    "`{name}` is a preset, which can be applied but not undone, so its value must be true, not {value}"
+                );
+                report.refuse(FaultKind::Value, value.span.clone(), message)
+            }
+        }
+    }
+}
 
 impl Attribute<'_> {
     /// As [`check`](Self::check), for a whole value, which can't be an edit of a set.
     pub fn check_value(self, value: &Value, report: &mut Report) -> Option<Edit> {
+        if self.row.is_read_only {
+            return report.fail(self.read_only_fault(), &None);
+        }
+        self.check_stored(value, report)
+    }
+
+    /// As [`check_value`](Self::check_value), for a value that may be a formula's result.
+    pub fn check_stored(self, value: &Value, report: &mut Report) -> Option<Edit> {
         let written = Written::of_value(value);
-        match self.check(&written, report)? {
+        match self.check_type(&written, report)? {
             Edit { data: Data::Members { replace: false, .. }, .. } => {
                 Checker { attribute: self, report }.refuse("names with no signs", &written)
             }
@@ -28,6 +60,14 @@ impl Attribute<'_> {
     /// Gives the edit that `value` asks for, or reports what is wrong with it.
     #[inline]
     pub fn check(self, value: &Written<'_>, report: &mut Report) -> Option<Edit> {
+        if self.row.is_read_only {
+            return report.fail(self.read_only_fault(), &value.span);
+        }
+        self.check_type(value, report)
+    }
+
+    #[inline]
+    fn check_type(self, value: &Written<'_>, report: &mut Report) -> Option<Edit> {
         let mut checker = Checker { attribute: self, report };
         Some(Edit { attribute: self.id, data: checker.data(value)? })
     }
@@ -53,6 +93,9 @@ impl Checker<'_, '_> {
                 int,
                 &self.items(value, |this, item| this.int(int, item))?,
             )),
+            Type::Members(ty) => {
+                Data::Heap(Heap::U16(self.items(value, |this, item| this.member(ty, item))?.into()))
+            }
             Type::Set(ty) => self.members(ty, value)?,
         })
     }

@@ -13,6 +13,14 @@ pub struct Edit {
     pub data: Data,
 }
 
+/// What one item of a text or a file asks for.
+#[derive(Clone)]
+pub enum Change {
+    Edit(Edit),
+    /// It is expanded only as it is applied, since a short text can name a large one many times.
+    Preset(u16),
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Data {
     /// The bits of a bool, an integer or a member.
@@ -43,6 +51,9 @@ impl Data {
             (Self::Heap(Heap::String(text)), _) => string(text),
             (Self::Heap(Heap::Strings(items)), _) => {
                 Value::List(items.iter().map(|item| string(item)).collect())
+            }
+            (Self::Heap(Heap::U16(members)), Type::Members(ty)) => {
+                Value::List(members.iter().map(|&it| Value::Member(name(ty, it).into())).collect())
             }
             (Self::Heap(list), _) => {
                 let items = list.ints().into_iter().flat_map(|(_, items)| items);

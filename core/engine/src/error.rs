@@ -117,6 +117,16 @@ impl Fault {
         &self.details.message
     }
 
+    /// The names of the attributes that it is about. For a broken rule, they are those that it names.
+    pub fn attributes(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.details.attributes.iter().map(|(_, name)| name.as_str())
+    }
+
+    /// The name of the rule that is broken.
+    pub fn rule(&self) -> Option<&str> {
+        self.details.rule.as_ref().map(|(_, name)| name.as_str())
+    }
+
     /// The layer of a `Loader` that it came from: a file with
     /// its line and column, a variable, an item of text, or a layer in code.
     pub fn origin(&self) -> Option<&str> {
@@ -158,9 +168,16 @@ pub enum FaultKind {
     Contract,
     /// It was made by [`Error::new`].
     Other,
+    /// A formula is undefined, or its result is outside its attribute's type or limits.
+    Formula,
+    /// A store remembers an outer value that has since changed. `adopt` mends that.
+    Stale,
+    /// The registry has `require_target`, and no target was selected.
+    MissingTarget,
 }
 
-/// Something that was accepted but should be changed, such as a deprecated name.
+/// Something that was accepted but should be changed, such as a deprecated name or a broken
+/// rule whose level is `warn`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning(#[doc(hidden)] pub Fault);
 
@@ -168,6 +185,21 @@ impl Warning {
     /// What should be changed, without the origin.
     pub fn message(&self) -> &str {
         self.0.message()
+    }
+
+    /// As [`Fault::kind`].
+    pub fn kind(&self) -> FaultKind {
+        self.0.kind()
+    }
+
+    /// As [`Fault::attributes`].
+    pub fn attributes(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.0.attributes()
+    }
+
+    /// As [`Fault::rule`].
+    pub fn rule(&self) -> Option<&str> {
+        self.0.rule()
     }
 
     /// As [`Fault::origin`].

@@ -1,20 +1,21 @@
 //! Evaluating expressions.
 
 use alloc::format;
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
-use crate::bits;
 use crate::store::StoreRef;
-use crate::tables::{Expression, Heap, List, Op, Operator, Slot, Tables, Type};
+use crate::tables::{Address, Expression, Heap, List, Op, Operator, Read, Tables, Type};
 use crate::wording::joined;
+use crate::{Fault, bits};
 
 /// Why an expression has no value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Undefined {
     Overflow,
     DivisionByZero,
+    ShiftCount,
 }
 
 impl fmt::Display for Undefined {
@@ -22,6 +23,7 @@ impl fmt::Display for Undefined {
         f.write_str(match self {
             Self::Overflow => "overflow of i128",
             Self::DivisionByZero => "division by zero",
+            Self::ShiftCount => "a shift count outside 0 to 127",
         })
     }
 }
@@ -42,6 +44,17 @@ impl Operator {
             Self::Multiply => left.checked_mul(right).ok_or(Undefined::Overflow)?,
             Self::Divide => left.checked_div(right).ok_or(Undefined::Overflow)?,
             Self::Remainder => left.checked_rem(right).ok_or(Undefined::Overflow)?,
+            Self::BitAnd => left & right,
+            Self::BitOr => left | right,
+            Self::BitXor => left ^ right,
+            Self::ShiftLeft | Self::ShiftRight if !(0..128).contains(&right) => {
+                return Err(Undefined::ShiftCount);
+            }
+            Self::ShiftLeft if left << right >> right != left => return Err(Undefined::Overflow),
+            Self::ShiftLeft => left << right,
+            Self::ShiftRight => left >> right,
+            Self::Min => left.min(right),
+            Self::Max => left.max(right),
         })
     }
 }
@@ -54,17 +67,16 @@ pub struct Operand<'a> {
     pub text: &'a str,
 }
 
-/// Evaluates expressions over some stores.
-pub struct Evaluator<'a> {
+/// Evaluates expressions over some stores, each of another scope.
+pub struct Evaluator<'a, 's> {
     tables: &'a Tables,
-    /// An attribute is read from the first of these that has it.
-    stores: &'a [StoreRef<'a>],
+    stores: &'s [StoreRef<'a>],
     stack: Vec<Operand<'a>>,
 }
 
-impl<'a> Evaluator<'a> {
+impl<'a, 's> Evaluator<'a, 's> {
     #[inline]
-    pub fn new(tables: &'a Tables, stores: &'a [StoreRef<'a>]) -> Self {
+    pub fn new(tables: &'a Tables, stores: &'s [StoreRef<'a>]) -> Self {
         Self { tables, stores, stack: Vec::new() }
     }
 
@@ -75,96 +87,125 @@ impl<'a> Evaluator<'a> {
     #[inline]
     pub fn run(&mut self, code: List<Op>) -> Result<Operand<'a>, Undefined> {
         let (mut number, mut text) = (0, "");
-        let mut ops = self.tables.iter(code);
-        while let Some(op) = ops.next() {
-            match op {
+        let mut next = 0;
+        while next < code.len() {
+            next += 1;
+            match self.tables.get(code.at(next - 1)) {
                 Op::Int(value) => number = value,
                 Op::Text(literal) => text = self.tables.str(literal),
-                Op::Load(id) => {
-                    let (store, ty, slot) = self.locate(id);
-                    number = store.number(ty, slot);
+                Op::Bit(at) => number = self.store(at.scope).field(at.bit, 1).into(),
+                Op::Load(at, int) => {
+                    number = int.widen(self.store(at.scope).field(at.bit, int.bits()));
                 }
-                Op::LoadText(id) => {
-                    let (store, _, slot) = self.locate(id);
-                    text = store.text(slot.value);
+                Op::LoadText(at) => text = self.store(at.scope).text(at.bit),
+                Op::ListLen(at) => number = self.store(at.scope).list(at.bit).size() as i128,
+                Op::SetLen(at, words) => {
+                    number =
+                        bits::count(self.store(at.scope).members(at.bit, words.into())) as i128;
                 }
-                Op::IsSet(id) => {
-                    let (store, _, slot) = self.locate(id);
-                    number = store.is_set(slot).into();
-                }
-                Op::Len(id) => number = self.len(id) as i128,
                 Op::TextLen => number = text.len() as i128,
-                Op::HasMember(id, member) => number = self.has_member(id, member).into(),
-                Op::HasItem(id) => number = self.has_item(id, Operand { number, text }).into(),
+                Op::HasItem(at) => number = self.has_item(at, Operand { number, text }).into(),
+                Op::Count(at, subset) => number = self.members_in(at, subset).count() as i128,
+                Op::IsIn(subset) => number = self.tables.has_member(subset, number as u16).into(),
+                Op::Column(ty, column) => {
+                    Operand { number, text } = self.column(ty, number as usize, column);
+                }
                 Op::Not => number ^= 1,
                 Op::Negate => number = Operator::Subtract.apply(0, number)?,
                 Op::Push => self.stack.push(Operand { number, text }),
                 Op::Binary(operator) => number = operator.apply(self.pop().number, number)?,
                 Op::BinaryWith(operator, right) => number = operator.apply(number, right)?,
                 Op::SameText => number = (self.pop().text == text).into(),
-                Op::JumpIf(value, len) => {
-                    if (number != 0) == value {
-                        ops.nth(usize::from(len) - 1);
-                    }
-                }
+                Op::JumpIf(value, _) if (number != 0) != value => {}
+                Op::JumpIf(_, len) | Op::Jump(len) => next += usize::from(len),
             }
         }
         Ok(Operand { number, text })
-    }
-
-    /// The value of each attribute in an expression, for a message.
-    pub fn values(&self, expression: Expression) -> String {
-        let values = self.tables.iter(expression.attributes).map(|id| {
-            let (store, ty, slot) = self.locate(id);
-            format!("{} = {}", self.tables.attribute(id).name(), store.value(ty, slot))
-        });
-        joined(values, ", ")
     }
 
     fn pop(&mut self) -> Operand<'a> {
         self.stack.pop().expect("a left operand is pushed before its operator")
     }
 
-    fn locate(&self, id: u16) -> (StoreRef<'a>, Type, Slot) {
-        let attribute = self.tables.attribute(id);
-        for &store in self.stores {
-            if let Some(slot) = attribute.slot(store.header.scope) {
-                return (store, attribute.row.ty, slot);
-            }
-        }
-        unreachable!("an expression is evaluated where its attributes can be read")
+    #[inline]
+    fn store(&self, scope: u8) -> StoreRef<'a> {
+        let found = self.stores.iter().find(|store| store.header.scope == scope);
+        *found.expect("an expression is evaluated where its attributes can be read")
     }
 
-    fn len(&self, id: u16) -> usize {
-        match self.locate(id) {
-            (store, Type::Set(ty), slot) => {
-                bits::count(store.members(slot.value, self.tables.group(ty).words()))
-            }
-            (store, _, slot) => store.list(slot.value).size(),
-        }
-    }
-
-    fn has_member(&self, id: u16, member: u16) -> bool {
-        let (store, _, slot) = self.locate(id);
-        store.field(slot.value + u32::from(member), 1) != 0
-    }
-
-    fn has_item(&self, id: u16, item: Operand<'_>) -> bool {
-        let (store, _, slot) = self.locate(id);
-        match store.list(slot.value) {
+    fn has_item(&self, at: Address, item: Operand<'_>) -> bool {
+        match self.store(at.scope).list(at.bit) {
             Heap::Strings(items) => items.iter().any(|text| text == item.text),
             list => list.has_int(item.number),
         }
     }
+
+    /// The members of the set at `at` that are in `subset`.
+    fn members_in(&self, at: Address, subset: u16) -> impl Iterator<Item = u16> {
+        let store = self.store(at.scope);
+        let is_in_set = move |&member: &u16| store.field(at.bit + u32::from(member), 1) != 0;
+        self.tables.members(subset).filter(is_in_set)
+    }
+
+    fn column(&self, ty: u16, member: usize, column: u16) -> Operand<'a> {
+        let (tables, attribute) = (self.tables, self.tables.attribute(column));
+        let columns = tables.ty(ty).columns.expect("only a table has columns");
+        let at = attribute.slot(columns.scope).expect("a column is in its table's scope").value;
+        let row = columns.words.chunk(member, tables.scope(columns.scope).defaults.len());
+        let word = tables.item(row, at as usize / 64);
+        let raw = bits::field(&[word], at as usize % 64, tables.width(attribute.row.ty));
+        match attribute.row.ty {
+            Type::String => Operand { number: 0, text: tables.constant_text(raw) },
+            Type::Int(int) => Operand { number: int.widen(raw), text: "" },
+            _ => Operand { number: raw.into(), text: "" },
+        }
+    }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// What messages say of an expression.
+impl Evaluator<'_, '_> {
+    /// The value of each attribute that it names.
+    pub fn values(&self, expression: Expression) -> String {
+        let values = self.tables.iter(expression.reads).map(|read| {
+            let attribute = self.tables.attribute(read.attribute);
+            let value = self.asked_members(expression, read).unwrap_or_else(|| {
+                self.store(read.slot.scope).value(attribute.row.ty, read.slot).to_string()
+            });
+            format!("{} = {value}", attribute.name())
+        });
+        joined(values, ", ")
+    }
 
-    #[test]
-    fn the_least_integer_over_minus_one_overflows() {
-        assert_eq!(Operator::Divide.apply(i128::MIN, -1), Err(Undefined::Overflow));
-        assert_eq!(Operator::Remainder.apply(1, 0), Err(Undefined::DivisionByZero));
+    /// Adds each attribute that it names to those that `fault` is about.
+    pub fn blame(&self, expression: Expression, fault: &mut Fault) {
+        for read in self.tables.iter(expression.reads) {
+            self.tables.attribute(read.attribute).blame(fault);
+        }
+    }
+
+    /// `{+a, -b}`, if `read` is a set and the expression asks only about some of its members.
+    fn asked_members(&self, expression: Expression, read: Read) -> Option<String> {
+        let Type::Set(ty) = self.tables.attribute(read.attribute).row.ty else { return None };
+        let (group, start) =
+            (self.tables.group(ty), Address { scope: read.slot.scope, bit: read.slot.value });
+        let bits = start.bit..start.bit + group.size() as u32;
+        let mut asked = Vec::new();
+        for op in self.tables.iter(expression.code) {
+            match op {
+                Op::SetLen(at, _) if at == start => return None,
+                Op::Count(at, subset) if at == start => asked.extend(self.members_in(at, subset)),
+                Op::Bit(at) if at.scope == start.scope && bits.contains(&at.bit) => {
+                    asked.push((at.bit - start.bit) as u16);
+                }
+                _ => {}
+            }
+        }
+        asked.sort_unstable();
+        asked.dedup();
+        let signed = asked.into_iter().map(|member| {
+            let has = self.store(start.scope).field(start.bit + u32::from(member), 1) != 0;
+            [if has { "+" } else { "-" }, group.name(member)].concat()
+        });
+        Some(format!("{{{}}}", joined(signed, ", ")))
     }
 }

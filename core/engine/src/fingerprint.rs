@@ -9,6 +9,7 @@ use siphasher::sip128::{Hasher128, SipHasher24};
 
 use crate::Value;
 use crate::store::StoreRef;
+use crate::tables::{Slot, Type};
 
 pub fn store(store: StoreRef<'_>) -> u128 {
     let mut stream = Stream::default();
@@ -17,16 +18,44 @@ pub fn store(store: StoreRef<'_>) -> u128 {
 }
 
 pub fn configuration(target: Option<&str>, stores: &[StoreRef<'_>]) -> u128 {
-    let mut stores = stores.to_vec();
-    stores.sort_unstable_by_key(|store| store.scope_name());
     let mut stream = Stream::default();
     stream.text(target.unwrap_or_default());
     stream.count(stores.len());
-    for store in stores {
+    for store in by_name(stores) {
         stream.text(store.scope_name());
         stream.store(store);
     }
     stream.finish()
+}
+
+/// By values alone, with no target and no set flags.
+pub fn values(stores: &[StoreRef<'_>]) -> u128 {
+    let mut stream = Stream::default();
+    stream.count(stores.len());
+    for store in by_name(stores) {
+        stream.text(store.scope_name());
+        let tracked = tracked(store);
+        stream.count(tracked.len());
+        for (name, ty, slot) in tracked {
+            stream.text(name);
+            stream.value(store.value(ty, slot));
+        }
+    }
+    stream.finish()
+}
+
+fn by_name<'a>(stores: &[StoreRef<'a>]) -> Vec<StoreRef<'a>> {
+    let mut stores = stores.to_vec();
+    stores.sort_unstable_by_key(|store| store.scope_name());
+    stores
+}
+
+fn tracked(store: StoreRef<'_>) -> Vec<(&str, Type, Slot)> {
+    let tracked = store.attributes().filter(|(attribute, _)| attribute.row.tracked);
+    let mut tracked: Vec<_> =
+        tracked.map(|(attribute, slot)| (attribute.name(), attribute.row.ty, slot)).collect();
+    tracked.sort_unstable_by_key(|&(name, ..)| name);
+    tracked
 }
 
 #[derive(Default)]
@@ -48,10 +77,7 @@ impl Stream {
 
     fn store(&mut self, store: StoreRef<'_>) {
         self.text(store.header.target.map_or("", |id| store.tables.target_name(id)));
-        let tracked = store.attributes().filter(|(attribute, _)| attribute.row.tracked);
-        let mut tracked: Vec<_> =
-            tracked.map(|(attribute, slot)| (attribute.name(), attribute.row.ty, slot)).collect();
-        tracked.sort_unstable_by_key(|&(name, ..)| name);
+        let tracked = tracked(store);
         self.count(tracked.len());
         for (name, ty, slot) in tracked {
             self.text(name);

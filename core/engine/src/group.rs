@@ -6,7 +6,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use crate::bits;
-use crate::tables::{GroupRow, Relations, Shape, Switch, Tables};
+use crate::tables::{GroupRow, List, Relations, Shape, Switch, Tables};
 use crate::wording::{abridged, joined};
 
 /// A property group. Each of its sets is a slice of [`words`](Self::words) words.
@@ -110,13 +110,14 @@ impl<'t> Group<'t> {
         if on { self.enable(set, member) } else { self.disable(set, member) }
     }
 
-    fn follows_from_all(self, set: &[u64], member: u16) -> bool {
-        let sources = self.relations(member).implied_by_all;
-        !sources.is_empty() && self.tables.iter(sources).all(|source| bits::get(set, source.into()))
+    /// The first list of the member's `implied_by_all` that the set has all of.
+    fn complete_sources(self, set: &[u64], member: u16) -> Option<List<u16>> {
+        let mut ways = self.tables.iter(self.relations(member).implied_by_all);
+        ways.find(|&sources| self.tables.iter(sources).all(|source| bits::get(set, source.into())))
     }
 
     fn is_due(self, set: &[u64], member: u16) -> bool {
-        !bits::get(set, member.into()) && self.follows_from_all(set, member)
+        !bits::get(set, member.into()) && self.complete_sources(set, member).is_some()
     }
 
     /// What the set lacks of what its members imply. Only `insert` and `remove` can cause this.
@@ -158,7 +159,8 @@ impl<'t> Group<'t> {
             .into_iter()
             .map(|(member, other)| format!("{} conflicts with {}", chain(member), chain(other)));
         let missing = missing.into_iter().map(|member| {
-            let sources = self.tables.iter(self.relations(member).implied_by_all).map(chain);
+            let sources =
+                self.tables.iter(self.complete_sources(set, member).unwrap_or_default()).map(chain);
             let name = self.name(member);
             format!("`{name}` is missing, though it follows from {}", abridged(sources, " and "))
         });
@@ -183,8 +185,8 @@ impl<'t> Group<'t> {
         let mut links: Vec<String> =
             upwards.iter().rev().map(|&link| self.name(link).into()).collect();
         let top = upwards[upwards.len() - 1];
-        if self.follows_from_all(set, top) {
-            let sources = self.tables.iter(self.relations(top).implied_by_all);
+        if let Some(sources) = self.complete_sources(set, top) {
+            let sources = self.tables.iter(sources);
             links.insert(0, joined(sources.map(|source| self.name(source)), " + "));
         }
         match links.len() {

@@ -41,18 +41,24 @@ pub mod expression;
 pub mod fingerprint;
 #[cfg(feature = "listing")]
 pub mod listing;
+pub mod saving;
 pub mod text;
 #[cfg(feature = "toml")]
 pub mod toml;
 
+pub mod formula;
+
 pub mod write;
 
-pub mod merge;
-pub mod plain;
+pub mod preset;
+
 pub mod validate;
 
 pub mod pipeline;
 pub mod stores;
+
+pub mod merge;
+pub mod plain;
 
 #[cfg(feature = "serde")]
 pub mod serial;

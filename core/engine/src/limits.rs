@@ -67,8 +67,11 @@ impl Attribute<'_> {
     /// The fault for a value, or an item of a list, that isn't what it `must_be`.
     #[cold]
     pub fn refusal(self, must_be: &str, value: &dyn core::fmt::Display) -> Fault {
-        let each =
-            if let Type::Ints(_) | Type::Strings = self.row.ty { "each item of " } else { "" };
+        let each = if let Type::Ints(_) | Type::Strings | Type::Members(_) = self.row.ty {
+            "each item of "
+        } else {
+            ""
+        };
         let message = format!("{each}`{}` must be {must_be}, not {value}", self.name());
         self.fault(FaultKind::Value, message)
     }

@@ -38,13 +38,26 @@ pub fn attributes(tables: &Tables, scopes: ScopeSet) -> String {
                 attribute.name().into(),
                 scopes,
                 ty,
-                attribute.default_value().to_string(),
+                match attribute.formula() {
+                    Some(_) if attribute.row.is_read_only => "(formula)".into(),
+                    Some(_) => "(default formula)".into(),
+                    None => attribute.default_value().to_string(),
+                },
                 summary(tables, attribute.entry()),
             ]
             .into()
         }));
     }
     columns(&rows)
+}
+
+/// The presets, or nothing if there are none.
+pub fn presets(tables: &Tables) -> Option<String> {
+    let mut rows = Vec::from([["PRESET", "DOC"].map(String::from)]);
+    for entry in tables.iter(tables.get(root::PRESET_NAMES).entries) {
+        rows.push([tables.str(entry.name).into(), summary(tables, entry)]);
+    }
+    (rows.len() > 1).then(|| columns(&rows))
 }
 
 /// Puts first the items with no group, and then each group in the order in which it first appears.

@@ -86,7 +86,34 @@ impl Report {
     }
 }
 
+/// What an item of a text, a file or the environment names.
+#[derive(Clone, Copy)]
+pub enum Setting<'t> {
+    Attribute(Attribute<'t>),
+    Preset(u16),
+}
+
 impl Tables {
+    /// Finds an attribute or a preset that a user named, or reports why they can't.
+    #[inline]
+    pub fn resolve_setting(
+        &self,
+        scopes: ScopeSet,
+        name: &str,
+        span: &Span,
+        report: &mut Report,
+    ) -> Option<Setting<'_>> {
+        let (attributes, presets) = (self.get(root::ATTRIBUTE_NAMES), self.get(root::PRESET_NAMES));
+        if presets.entries.is_empty() || self.find(attributes.lookup, name).is_some() {
+            return self.resolve_attribute(scopes, name, span, report).map(Setting::Attribute);
+        }
+        report.find(self, presets, name, span).map(Setting::Preset).or_else(|| {
+            let known = spellings(self, attributes).chain(spellings(self, presets));
+            let fault = report.misspelt(unknown("attribute or preset", name, None), name, known);
+            report.fail(fault, span)
+        })
+    }
+
     /// Finds an attribute that a user named, or reports why they can't.
     #[inline]
     pub fn resolve_attribute(
@@ -103,6 +130,12 @@ impl Tables {
             attribute.blame(&mut warning.0);
         }
         attribute.require_in(scopes, span, report)
+    }
+}
+
+impl<'t> Setting<'t> {
+    pub fn attribute(self) -> Option<Attribute<'t>> {
+        if let Self::Attribute(attribute) = self { Some(attribute) } else { None }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::expression::Evaluator;
 use crate::group::Group;
 use crate::store::StoreRef;
 use crate::tables::{ContractRow, PipelineRow, StepRow, Tables, root};
-use crate::{Error, Fault, FaultKind};
+use crate::{Error, Fault, FaultKind, validate};
 
 impl Tables {
     pub fn pipeline(&self, id: u16) -> PipelineRow {
@@ -47,6 +47,7 @@ pub fn running_steps(
     pipeline: u16,
     stores: &[StoreRef<'_>],
 ) -> Result<Vec<u16>, Error> {
+    validate::refuse_stale(stores)?;
     let mut evaluator = Evaluator::new(tables, stores);
     let (mut running, mut faults) = (Vec::new(), Vec::new());
     'steps: for (step, position) in tables.iter(tables.pipeline(pipeline).steps).zip(0..=u16::MAX) {
@@ -63,9 +64,7 @@ pub fn running_steps(
                         evaluator.values(when),
                     );
                     let mut fault = Fault::new(FaultKind::Rule, message);
-                    for attribute in tables.iter(when.attributes) {
-                        tables.attribute(attribute).blame(&mut fault);
-                    }
+                    evaluator.blame(when, &mut fault);
                     faults.push(fault);
                 }
             }

@@ -2,6 +2,7 @@
 //!
 //! It builds no report and no edit. What it declines takes the long way, which says why.
 
+use crate::stores;
 use crate::tables::{Shape, Tables, Type, root};
 use crate::text::MAX_BYTES;
 use crate::write::{Source, StoreMut};
@@ -12,17 +13,22 @@ use crate::written::parse_bool;
 pub fn set(tables: &Tables, stores: &mut [StoreMut<'_>], id: u16, text: &str) -> bool {
     let row = tables.row(root::ATTRIBUTES, id);
     let read = match row.ty {
+        _ if row.is_read_only => None,
         Type::Bool => parse_bool(text).map(|value| (value.into(), 1)),
         _ => number(tables, id, text),
     };
     let Some((field, width)) = read else { return false };
-    let mut is_done = false;
+    let (mut is_done, mut is_exported) = (false, false);
     for slot in tables.iter(row.slots) {
         if let Some(store) = stores.iter_mut().find(|store| store.header.scope == slot.scope) {
             store.put_field(slot.value, width, field);
             store.end_write(slot, Source::Explicit);
             is_done = true;
+            is_exported |= tables.is_exported(slot);
         }
+    }
+    if is_exported {
+        stores::adopt(stores);
     }
     is_done
 }

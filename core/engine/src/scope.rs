@@ -1,7 +1,7 @@
 //! Scopes, and sets of them.
 
 use crate::bits;
-use crate::tables::{ScopeRow, Tables, root};
+use crate::tables::{ScopeRow, Slot, Tables, root};
 
 /// Some scopes, such as those that a text may write to. It has one bit for each.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -47,6 +47,12 @@ impl Tables {
     #[inline]
     pub fn scope(&self, id: u8) -> ScopeRow {
         self.row(root::SCOPES, id)
+    }
+
+    /// Whether a write to `slot` may change a value that an inner scope remembers.
+    #[inline]
+    pub fn is_exported(&self, slot: Slot) -> bool {
+        slot.watch.is_some() && self.scope(slot.scope).adopters != 0
     }
 
     pub fn scope_name(&self, id: u8) -> &str {

@@ -1,15 +1,15 @@
 //! The values of one scope: packed words, and the strings and lists that were changed.
 
 use alloc::borrow::{Cow, ToOwned};
-use alloc::string::{String, ToString};
+
 use alloc::vec::Vec;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
 use crate::attribute::Attribute;
 use crate::data::Data;
-use crate::tables::{Columns, Heap, Slot, Tables, Type};
-use crate::wording::joined;
+use crate::tables::{Columns, FormulaRow, Heap, Input, Slot, Tables, Type};
+
 use crate::{Value, bits};
 
 /// A store. `W` is an array of words in generated code, and a `Vec` elsewhere.
@@ -86,6 +86,28 @@ impl<'a> StoreRef<'a> {
         bits::get(self.words, slot.flag as usize)
     }
 
+    /// Whether a formula decides its attribute, which it does until something gives that a value.
+    #[inline]
+    pub fn follows(self, formula: &FormulaRow) -> bool {
+        formula.given.is_none_or(|given| !bits::get(self.words, given as usize))
+    }
+
+    pub fn follows_formula(self, attribute: Attribute<'_>) -> bool {
+        attribute.formula().is_some_and(|formula| self.follows(&formula))
+    }
+
+    /// The outer values that it remembers.
+    pub fn inputs(self) -> impl Iterator<Item = Input> + Clone + 'a {
+        self.tables.iter(self.tables.scope(self.header.scope).inputs)
+    }
+
+    /// Whether its copy of `input` is what `outer` holds.
+    #[inline]
+    pub fn is_current(self, input: &Input, outer: Self) -> bool {
+        self.has_same_value(input.ty, input.copy, outer, input.outer)
+            && (!input.has_flag || self.is_set(input.copy) == outer.is_set(input.outer))
+    }
+
     #[inline]
     pub fn field(self, at: u32, width: u32) -> u64 {
         bits::field(self.words, at as usize, width)
@@ -160,14 +182,10 @@ impl<'a> StoreRef<'a> {
         }
     }
 
-    /// The attributes that are set, in the text syntax.
-    pub fn to_text(self) -> String {
-        let set = self.attributes().filter(|&(_, slot)| self.is_set(slot));
-        let items = set.map(|(attribute, slot)| match self.value(attribute.row.ty, slot) {
-            Value::Bool(true) => attribute.name().to_owned(),
-            value => [attribute.name(), &value.to_string()].join("="),
-        });
-        joined(items, ", ")
+    /// Whether each attribute has the same value in both, whoever gave it.
+    pub fn has_same_values(self, other: Self) -> bool {
+        self.attributes()
+            .all(|(attribute, slot)| self.has_same_value(attribute.row.ty, slot, other, slot))
     }
 }
 
@@ -177,6 +195,7 @@ impl PartialEq for StoreRef<'_> {
     fn eq(&self, other: &Self) -> bool {
         let is_same = |(attribute, slot): (Attribute<'_>, Slot)| {
             self.is_set(slot) == other.is_set(slot)
+                && self.follows_formula(attribute) == other.follows_formula(attribute)
                 && self.has_same_value(attribute.row.ty, slot, *other, slot)
         };
         self.header.target == other.header.target && self.attributes().all(is_same)

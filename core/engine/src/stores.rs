@@ -2,11 +2,11 @@
 
 use alloc::vec::Vec;
 
-use crate::data::Edit;
+use crate::data::{Change, Edit};
 use crate::report::Report;
 use crate::scope::ScopeSet;
 use crate::store::{Store, StoreRef};
-use crate::tables::Tables;
+use crate::tables::{Tables, root};
 use crate::write::{Source, StoreMut};
 use crate::{Error, Value, Warning};
 use crate::{fingerprint, text, validate};
@@ -31,8 +31,49 @@ pub fn scopes(stores: &[StoreMut<'_>]) -> ScopeSet {
 
 /// Writes each value, and marks it as set, in each of `stores` that has the attribute.
 pub fn write(stores: &mut [StoreMut<'_>], edits: &[Edit]) {
-    for store in stores {
+    for store in &mut *stores {
         store.apply(edits, Source::Explicit);
+    }
+    adopt(stores);
+}
+
+/// As [`write`], with each preset's values in its place.
+pub fn write_changes(stores: &mut [StoreMut<'_>], changes: impl IntoIterator<Item = Change>) {
+    let Some(tables) = stores.first().map(|store| store.tables) else { return };
+    let mut edits = Vec::new();
+    for change in changes {
+        match change {
+            Change::Edit(edit) => edits.push(edit),
+            Change::Preset(id) => {
+                edits.append(&mut tables.preset_edits(id));
+                write(stores, &core::mem::take(&mut edits));
+            }
+        }
+    }
+    write(stores, &edits);
+}
+
+/// Brings the outer values that each of `stores` remembers up to date with the others.
+#[inline]
+pub fn adopt(stores: &mut [StoreMut<'_>]) {
+    if let [first, _, ..] = stores
+        && !first.tables.get(root::ADOPTING_SCOPES).is_empty()
+    {
+        adopt_in_order(first.tables, stores);
+    }
+}
+
+fn adopt_in_order(tables: &Tables, stores: &mut [StoreMut<'_>]) {
+    for scope in tables.iter(tables.get(root::ADOPTING_SCOPES)) {
+        let Some(at) = stores.iter().position(|store| store.header.scope == scope) else {
+            continue;
+        };
+        let (before, [inner, after @ ..]) = stores.split_at_mut(at) else { continue };
+        for outer in before.iter().chain(&*after) {
+            if tables.scope(outer.header.scope).adopters >> scope & 1 != 0 {
+                inner.adopt(outer.view());
+            }
+        }
     }
 }
 
@@ -42,9 +83,9 @@ pub fn apply(
     text: &str,
 ) -> Result<Vec<Warning>, Error> {
     let mut report = Report::default();
-    let edits = text::edits(tables, scopes(stores), text, &mut report);
+    let changes = text::changes(tables, scopes(stores), text, &mut report);
     let warnings = report.finish()?;
-    write(stores, &edits);
+    write_changes(stores, changes);
     Ok(warnings)
 }
 
@@ -55,26 +96,37 @@ pub fn set_text(
     text: &str,
 ) -> Result<Vec<Warning>, Error> {
     let mut report = Report::default();
-    if let Some(attribute) =
-        tables.resolve_attribute(scopes(stores), name.trim_ascii(), &None, &mut report)
-        && let Some(edit) = text::lone_value(attribute, text, &mut report)
+    if let Some(setting) =
+        tables.resolve_setting(scopes(stores), name.trim_ascii(), &None, &mut report)
+        && let Some(change) = text::lone_value(tables, setting, text, &mut report)
     {
-        write(stores, &[edit]);
+        write_changes(stores, [change]);
     }
     report.finish()
 }
 
-pub fn set_value(store: StoreMut<'_>, id: u16, value: &Value) -> Result<(), Error> {
+pub fn set_value(
+    tables: &Tables,
+    stores: &mut [StoreMut<'_>],
+    id: u16,
+    value: &Value,
+) -> Result<(), Error> {
     let edit = Report::expect(|report| {
-        let attribute = store.tables.attribute(id).require_in(
-            ScopeSet::only(store.header.scope),
-            &None,
-            report,
-        )?;
-        attribute.check_value(value, report)
+        tables.attribute(id).require_in(scopes(stores), &None, report)?.check_value(value, report)
     })?;
-    write(&mut [store], &[edit]);
+    write(stores, &[edit]);
     Ok(())
+}
+
+/// Unsets an attribute in each of `stores` that has it.
+pub fn unset(tables: &Tables, stores: &mut [StoreMut<'_>], id: u16) {
+    let attribute = tables.attribute(id);
+    for store in &mut *stores {
+        if let Some(slot) = attribute.slot(store.header.scope) {
+            store.unset(attribute.row.ty, slot);
+        }
+    }
+    adopt(stores);
 }
 
 /// Makes `config` a fresh configuration for `target`.
@@ -86,7 +138,7 @@ pub fn reset(config: &mut impl ConfigStores, target: Option<u16>) {
 }
 
 pub fn validate(config: &impl ConfigStores) -> Result<(), Error> {
-    Error::unless_empty(validate::all_faults(config.views().as_ref()))
+    Error::unless_empty(validate::configuration(config.views().as_ref()))
 }
 
 pub fn fingerprint(config: &impl ConfigStores) -> u128 {

@@ -8,10 +8,10 @@ use core::ops::Range;
 
 use crate::attribute::Attribute;
 use crate::check::switches;
-use crate::data::{Data, Edit};
+use crate::data::{Change, Edit};
 use crate::escape::unescape;
 use crate::group::Group;
-use crate::lookup::spellings;
+use crate::lookup::{Setting, spellings};
 use crate::report::Report;
 use crate::scope::ScopeSet;
 use crate::tables::{Switch, Tables, Type};
@@ -22,39 +22,44 @@ use crate::{Error, Fault, FaultKind};
 /// The most bytes in a text or a configuration file.
 pub const MAX_BYTES: usize = 4 << 20;
 
-/// The edits of all the good items in `text`.
-pub fn edits(tables: &Tables, scopes: ScopeSet, text: &str, report: &mut Report) -> Vec<Edit> {
-    let mut edits = Vec::new();
-    for_each_item(tables, scopes, text, report, |_, edit, _| edits.extend(edit));
-    edits
+/// The changes of all the good items in `text`.
+pub fn changes(tables: &Tables, scopes: ScopeSet, text: &str, report: &mut Report) -> Vec<Change> {
+    let mut changes = Vec::new();
+    for_each_item(tables, scopes, text, report, |_, change, _| changes.extend(change));
+    changes
 }
 
-/// Calls `visit` with the place of each item, and its edit unless it was refused.
+/// Calls `visit` with the place of each item, and its change unless it was refused.
 pub fn for_each_item(
     tables: &Tables,
     scopes: ScopeSet,
     text: &str,
     report: &mut Report,
-    mut visit: impl FnMut(Range<usize>, Option<Edit>, &mut Report),
+    mut visit: impl FnMut(Range<usize>, Option<Change>, &mut Report),
 ) {
     let Some(mut scanner) = Scanner::new(text, report) else { return };
     scanner.at = text.len() - text.trim_start_matches('\u{feff}').len();
     while scanner.skip_separators() {
         let start = scanner.at;
-        let edit = scanner.item(tables, scopes);
-        visit(start..scanner.at, edit, scanner.report);
+        let change = scanner.item(tables, scopes);
+        visit(start..scanner.at, change, scanner.report);
     }
 }
 
 /// Reads all of `text` as one value. Empty text gives nothing, unless a string is wanted.
 #[inline]
-pub fn lone_value(attribute: Attribute<'_>, text: &str, report: &mut Report) -> Option<Edit> {
-    let is_string = attribute.row.ty == Type::String;
-    let value = Scanner::new(text, report)?.value(Some(attribute), |_| false)?;
+pub fn lone_value(
+    tables: &Tables,
+    setting: Setting<'_>,
+    text: &str,
+    report: &mut Report,
+) -> Option<Change> {
+    let is_string = setting.attribute().is_some_and(|attribute| attribute.row.ty == Type::String);
+    let value = Scanner::new(text, report)?.value(setting.attribute(), |_| false)?;
     if value.text.is_empty() && !is_string {
         return None;
     }
-    attribute.check(&value, report)
+    tables.check_setting(setting, &value, report)
 }
 
 /// Reads all of `text` as members to enable or disable, with or without brackets.
@@ -120,33 +125,35 @@ impl<'a, 'r> Scanner<'a, 'r> {
         Written::word(word, Some(start..start + word.len()))
     }
 
-    fn item(&mut self, tables: &Tables, scopes: ScopeSet) -> Option<Edit> {
+    fn item(&mut self, tables: &Tables, scopes: ScopeSet) -> Option<Change> {
         if let Some(b'+' | b'-') = self.peek() {
             let word = self.word(is_separator);
-            return lone_member(tables, scopes, &word, self.report);
+            return lone_member(tables, scopes, &word, self.report).map(Change::Edit);
         }
         let name = self.word(|byte| byte == b'=' || is_separator(byte));
-        let attribute = match &*name.text {
+        let setting = match &*name.text {
             "" => self.report.refuse(
                 FaultKind::Input,
                 name.span.clone(),
                 "`=` has no name before it".into(),
             ),
-            text => tables.resolve_attribute(scopes, text, &name.span, self.report),
+            text => tables.resolve_setting(scopes, text, &name.span, self.report),
         };
         if self.peek() == Some(b'=') {
             self.at += 1;
-            let value = self.value(attribute, is_separator)?;
-            return attribute?.check(&value, self.report);
+            let value = self.value(setting.and_then(Setting::attribute), is_separator)?;
+            return tables.check_setting(setting?, &value, self.report);
         }
-        let attribute = attribute?;
-        if attribute.row.ty != Type::Bool {
+        if let Setting::Attribute(attribute) = setting?
+            && attribute.row.ty != Type::Bool
+            && !attribute.row.is_read_only
+        {
             let (text, ty) = (&name.text, tables.type_name(attribute.row.ty));
             let message =
                 format!("`{text}` is not a bool, so it needs a value: write `{text}=<{ty}>`");
             return self.report.fail(attribute.fault(FaultKind::Value, message), &name.span);
         }
-        Some(Edit { attribute: attribute.id, data: Data::Field(1) })
+        tables.check_setting(setting?, &Written { form: Form::Bool(true), ..name }, self.report)
     }
 
     /// A value up to a byte that `ends` it. A bracket is plain text in a string.

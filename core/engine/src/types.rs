@@ -4,7 +4,7 @@ use alloc::borrow::ToOwned;
 use alloc::format;
 use alloc::string::String;
 
-use crate::tables::{IntType, Merge, Shape, Tables, Type, TypeRow, root};
+use crate::tables::{IntType, List, Merge, Shape, Tables, Type, TypeRow, root};
 
 impl Tables {
     #[inline]
@@ -21,6 +21,15 @@ impl Tables {
     #[inline]
     pub fn width(&self, ty: Type) -> u32 {
         ty.width(|group| self.ty(group).members.entries.len())
+    }
+
+    /// The members of an enum, a group or a subset, in order.
+    pub fn members(&self, ty: u16) -> impl Iterator<Item = u16> + Clone {
+        let row = self.ty(ty);
+        let listed =
+            if let Shape::Subset(members) = row.shape { Some(self.get(members)) } else { None };
+        let len = listed.map_or(row.members.entries.len(), List::len);
+        (0..len).map(move |at| listed.map_or(at as u16, |listed| self.item(listed, at)))
     }
 
     /// Whether type `ty` has a member of its enum, which a subset may not.
@@ -47,6 +56,7 @@ impl Type {
             Self::Member(id) | Self::Set(id) => defined(id).to_owned(),
             Self::Ints(int) => format!("{}[]", int.name()),
             Self::Strings => "string[]".to_owned(),
+            Self::Members(id) => format!("{}[]", defined(id)),
         }
     }
 
@@ -58,7 +68,7 @@ impl Type {
             Self::Int(int) => int.bits(),
             Self::Member(_) => Self::MEMBER_BITS,
             Self::Set(group) => size(group).next_multiple_of(64) as u32,
-            Self::String | Self::Ints(_) | Self::Strings => Self::HEAP_BITS,
+            Self::String | Self::Ints(_) | Self::Strings | Self::Members(_) => Self::HEAP_BITS,
         }
     }
 
@@ -128,12 +138,15 @@ impl IntType {
 }
 
 impl Merge {
-    pub const ALL: [Self; 7] = {
+    pub const ALL: [Self; 12] = {
         use Merge::*;
-        [Keep, Equal, Subset, Min, Max, And, Or]
+        [Keep, Equal, Subset, Min, Max, And, Or, Superset, Agree, Fill, AtMost, AtLeast]
     };
 
     pub fn name(self) -> &'static str {
-        ["keep", "equal", "subset", "min", "max", "and", "or"][self as usize]
+        [
+            "keep", "equal", "subset", "min", "max", "and", "or", "superset", "agree", "fill",
+            "at_most", "at_least",
+        ][self as usize]
     }
 }

@@ -1,4 +1,6 @@
-//! Checking a store's sets, and the rules that hold in its scope.
+//! Checking a store's formulas and sets, and the rules that hold in its scope.
+//!
+//! A chain is a store and then those that it is within, nearest first.
 
 use alloc::format;
 use alloc::string::String;
@@ -6,20 +8,48 @@ use alloc::vec::Vec;
 
 use crate::expression::Evaluator;
 use crate::store::StoreRef;
-use crate::tables::{List, Type, root};
-use crate::{Error, Fault, FaultKind};
+use crate::tables::{Type, root};
+use crate::wording::abridged;
+use crate::{Error, Fault, FaultKind, Warning};
 
-/// Validates the first of `chain`. The rest are the stores that it is within, nearest first.
+/// Validates the first store of a chain.
 pub fn store(chain: &[StoreRef<'_>]) -> Result<(), Error> {
-    Error::unless_empty(faults(chain))
+    Error::unless_empty(
+        missing_target(chain[0]).map_or_else(|| faults(chain), |fault| [fault].into()),
+    )
 }
 
 /// What is wrong with the stores of a configuration.
+pub fn configuration(stores: &[StoreRef<'_>]) -> Vec<Fault> {
+    match stores.iter().copied().find_map(missing_target) {
+        Some(fault) => [fault].into(),
+        None => all_faults(stores),
+    }
+}
+
+/// As [`configuration`], whether or not they have a target.
 pub fn all_faults(stores: &[StoreRef<'_>]) -> Vec<Fault> {
     stores.iter().flat_map(|&store| faults(&chain(store, stores))).collect()
 }
 
-/// `store`, and then those of `stores` that it is within, nearest first.
+/// The rules of level `warn` that the first store of a chain breaks.
+pub fn warnings(chain: &[StoreRef<'_>]) -> Vec<Warning> {
+    if missing_target(chain[0]).is_some() {
+        return Vec::new();
+    }
+    broken_rules(chain, Level::Warn).into_iter().map(Warning).collect()
+}
+
+pub fn all_warnings(stores: &[StoreRef<'_>]) -> Vec<Warning> {
+    stores.iter().flat_map(|&store| warnings(&chain(store, stores))).collect()
+}
+
+/// Fails if a store of a configuration remembers a value that its outer store no longer has.
+pub fn refuse_stale(stores: &[StoreRef<'_>]) -> Result<(), Error> {
+    Error::unless_empty(stores.iter().flat_map(|&store| stale_inputs(store, stores)).collect())
+}
+
+/// The chain of `store` among `stores`.
 pub fn chain<'a>(store: StoreRef<'a>, stores: &[StoreRef<'a>]) -> Vec<StoreRef<'a>> {
     let outer = |store: &StoreRef<'_>| {
         let within = store.tables.scope(store.header.scope).within?;
@@ -29,9 +59,53 @@ pub fn chain<'a>(store: StoreRef<'a>, stores: &[StoreRef<'a>]) -> Vec<StoreRef<'
 }
 
 fn faults(chain: &[StoreRef<'_>]) -> Vec<Fault> {
-    let (store, tables) = (chain[0], chain[0].tables);
-    let mut faults = invalid_sets(store);
-    faults.extend(broken_rules(chain, tables.scope(store.header.scope).rules));
+    let stale = stale_inputs(chain[0], chain);
+    if !stale.is_empty() {
+        // All else would be judged on results that are out of date.
+        return stale;
+    }
+    [chain[0].failing_formulas(), invalid_sets(chain[0]), broken_rules(chain, Level::Error)]
+        .concat()
+}
+
+fn missing_target(store: StoreRef<'_>) -> Option<Fault> {
+    let tables = store.tables;
+    let is_needed =
+        tables.get(root::REQUIRES_TARGET) && !tables.scope(store.header.scope).is_column;
+    (is_needed && store.header.target.is_none()).then(|| {
+        let targets =
+            abridged(tables.targets().map(|id| format!("`{}`", tables.target_name(id))), ", ");
+        let choices = if targets.is_empty() {
+            "the registry has none".into()
+        } else {
+            format!("select one of {targets}")
+        };
+        Fault::new(FaultKind::MissingTarget, format!("a target is required: {choices}"))
+    })
+}
+
+fn stale_inputs(store: StoreRef<'_>, outers: &[StoreRef<'_>]) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    for input in store.inputs() {
+        if let Some(&outer) = outers.iter().find(|it| it.header.scope == input.outer.scope)
+            && !store.is_current(&input, outer)
+        {
+            let attribute = store.tables.attribute(input.attribute);
+            let state = |store: StoreRef<'_>, slot| {
+                let flag = if input.has_flag && store.is_set(slot) { " (set)" } else { "" };
+                format!("{}{flag}", store.value(input.ty, slot))
+            };
+            let message = format!(
+                "the `{}` store is stale: its formulas read `{}` as {}, but the `{}` store has {}; call `adopt`",
+                store.scope_name(),
+                attribute.name(),
+                state(store, input.copy),
+                outer.scope_name(),
+                state(outer, input.outer),
+            );
+            faults.push(attribute.fault(FaultKind::Stale, message));
+        }
+    }
     faults
 }
 
@@ -55,11 +129,17 @@ fn invalid_sets(store: StoreRef<'_>) -> Vec<Fault> {
     faults
 }
 
-fn broken_rules(chain: &[StoreRef<'_>], rules: List<u16>) -> Vec<Fault> {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Level {
+    Error,
+    Warn,
+}
+
+pub fn broken_rules(chain: &[StoreRef<'_>], level: Level) -> Vec<Fault> {
     let (tables, mut faults) = (chain[0].tables, Vec::new());
     let mut evaluator = Evaluator::new(tables, chain);
-    for id in tables.iter(rules) {
-        let rule = tables.row(root::RULES, id);
+    let rules = tables.iter(tables.scope(chain[0].header.scope).rules);
+    for rule in rules.filter(|rule| rule.is_warning == (level == Level::Warn)) {
         let cause = match evaluator.holds(rule.check) {
             Ok(true) => continue,
             Ok(false) => String::new(),
@@ -73,10 +153,8 @@ fn broken_rules(chain: &[StoreRef<'_>], rules: List<u16>) -> Vec<Fault> {
         let values = evaluator.values(rule.check);
         let message = format!("rule `{name}` is broken{place}{cause}: {why} ({values})");
         let mut fault = Fault::new(FaultKind::Rule, message);
-        fault.details.rule = Some((id, name.into()));
-        for attribute in tables.iter(rule.check.attributes) {
-            tables.attribute(attribute).blame(&mut fault);
-        }
+        fault.details.rule = Some((rule.id, name.into()));
+        evaluator.blame(rule.check, &mut fault);
         faults.push(fault);
     }
     faults

@@ -17,11 +17,15 @@ mod wrappers;
 
 pub use attrium_engine::{Error, Fault, FaultKind, Value, Warning};
 pub use load::{Explanation, Loaded, Loader};
+pub use typed::any_store::{Holds, Store};
 pub use typed::assign::Assign;
 pub use typed::key::Key;
+pub use typed::member_list::MemberList;
 pub use typed::pipeline::{Contract, Step};
+pub use typed::reflection::{Attribute, MergePolicy, Named, Relations};
 pub use typed::set::{Member, Set, SetIter};
 pub use typed::store::Configuration;
+pub use typed::stored::{Formula, Readable, Writable};
 
 /// What generated code names. Being hidden, it also seals the public traits.
 #[doc(hidden)]
@@ -33,15 +37,17 @@ pub mod __private {
     #[cfg(feature = "serde")]
     pub use serde;
 
-    pub use crate::typed::enums::Enum;
-    pub use crate::typed::key::{Stored, key};
+    pub use crate::typed::enums::{AttrEnum, Enum};
+    pub use crate::typed::key::key;
     pub use crate::typed::pipeline::{NoGroup, Passes};
     pub use crate::typed::set::Group;
-    pub use crate::typed::store::{HasStore, RegistryConfig, Scope};
+    pub use crate::typed::store::{Generated, HasStore, RegistryConfig};
+    pub use crate::typed::stored::{Read, Stored};
     pub use crate::{
-        __attr as attr, __codes as codes, __column_store as column_store, __columns as columns,
-        __config as config, __enumeration as enumeration, __group as group, __passes as passes,
-        __store as store, __subset as subset, Key, Set,
+        __adopt as adopt, __attr as attr, __codes as codes, __column_store as column_store,
+        __columns as columns, __config as config, __enumeration as enumeration, __group as group,
+        __passes as passes, __presets as presets, __store as store, __subset as subset,
+        __warnings as warnings, Formula, Key, Set,
     };
     pub use attrium_engine::store::{Store, StoreRef};
     pub use attrium_engine::stores::{ConfigStores, Stores};

@@ -44,7 +44,7 @@ pub(crate) fn run(args: &Args) -> Outcome {
         count(registry.types.len(), "type"),
         count(registry.selectable_targets().count(), "target"),
         count(registry.rules.len(), "rule"),
-        count(registry.pipelines.len(), "pipeline"),
+        count(registry.runnable_pipelines().count(), "pipeline"),
     ];
     console::print(&format!("{file} is valid: {}\n", counts.join(", ")))
 }

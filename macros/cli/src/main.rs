@@ -5,12 +5,14 @@
 mod catalog;
 mod check;
 mod completions;
+mod configuration;
 mod console;
 mod diff;
 mod doc;
 mod generate;
 mod import;
 mod init;
+mod merge;
 mod output;
 
 mod resolve;
@@ -31,6 +33,7 @@ enum Command {
     Check(check::Args),
     Show(show::Args),
     Resolve(resolve::Args),
+    Merge(merge::Args),
     Diff(diff::Args),
     Doc(doc::Args),
     Generate(generate::Args),
@@ -44,16 +47,25 @@ fn main() -> ExitCode {
         Command::Init(args) => init::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Show(args) => show::run(&args),
-        Command::Resolve(args) => resolve::run(&args),
+        Command::Resolve(args) => unless_misused(args.misuse(), || resolve::run(&args)),
+        Command::Merge(args) => merge::run(&args),
         Command::Diff(args) => diff::run(&args),
         Command::Doc(args) => doc::run(&args),
         Command::Generate(args) => generate::run(&args),
         Command::Schema(args) => schema::run(&args),
-        Command::Import(args) => match args.misuse() {
-            Some(why) => clap::Error::raw(ErrorKind::ArgumentConflict, why + "\n").exit(),
-            None => import::run(&args),
-        },
+        Command::Import(args) => unless_misused(args.misuse(), || import::run(&args)),
         Command::Completions(args) => completions::run(&args, Command::command()),
     };
     outcome.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+/// Exits as clap does for wrong usage, if there is a `misuse`.
+fn unless_misused(
+    misuse: Option<String>,
+    run: impl FnOnce() -> console::Outcome,
+) -> console::Outcome {
+    match misuse {
+        Some(why) => clap::Error::raw(ErrorKind::ArgumentConflict, why + "\n").exit(),
+        None => run(),
+    }
 }

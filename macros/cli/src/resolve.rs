@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use attrium_engine::serial;
-use attrium_engine::stores::{ConfigStores, DynamicConfig, Stores};
-use attrium_engine::wording::columns;
-use attrium_runtime::{Error, Loader};
+use attrium_engine::pipeline::running_steps;
+use attrium_engine::stores::{DynamicConfig, Stores};
+use attrium_engine::wording::{Suggester, did_you_mean, unknown};
+use attrium_runtime::Loader;
 
 use crate::catalog::Catalog;
-use crate::console::{self, Failed, Format, Outcome};
+use crate::configuration::{self, refuse};
+use crate::console::{self, Format, Outcome};
 
 /// Print a configuration, once it is found valid
 ///
@@ -32,15 +33,27 @@ pub(crate) struct Args {
     /// Show why an attribute has its value, instead of the configuration
     #[arg(long, value_name = "NAME")]
     explain: Vec<String>,
+    /// Print the id of each step of this pipeline that would run a pass, instead of the configuration
+    #[arg(long, value_name = "PIPELINE", conflicts_with = "explain")]
+    steps: Option<String>,
     /// How to print the configuration
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }
 
+impl Args {
+    /// Why the flags can't go together, where clap can't tell.
+    pub(crate) fn misuse(&self) -> Option<String> {
+        (self.steps.is_some() && self.format == Format::Json)
+            .then(|| "--steps can't be used with --format json".into())
+    }
+}
+
 pub(crate) fn run(args: &Args) -> Outcome {
-    let tables = Catalog::load(&args.file)?.analysis.tables;
+    let catalog = Catalog::load(&args.file)?;
+    let tables = &catalog.analysis.tables;
     let loader =
-        args.target.iter().fold(Loader::over(DynamicConfig::new(&tables, None)), Loader::target);
+        args.target.iter().fold(Loader::over(DynamicConfig::new(tables, None)), Loader::target);
     let loader = args.config.iter().fold(loader, Loader::file);
     let loader = args.env.iter().fold(loader, Loader::env);
     let loaded = args.set.iter().fold(loader, Loader::text).load().map_err(refuse)?;
@@ -48,49 +61,44 @@ pub(crate) fn run(args: &Args) -> Outcome {
         console::warn(warning);
     }
 
+    if let Some(pipeline) = &args.steps {
+        return print_steps(&catalog, loaded.config(), pipeline);
+    }
     let explanations = args
         .explain
         .iter()
         .map(|name| loaded.explain(name).map(|explanation| format!("{explanation}\n")));
     let explanations = explanations.collect::<Result<Vec<_>, _>>().map_err(refuse)?.join("\n");
-    match args.format {
-        Format::Text if args.explain.is_empty() => console::print(&text(loaded.config())),
-        Format::Text => console::print(&explanations),
-        Format::Json => {
-            // Standard output stays one JSON object.
-            for line in explanations.lines() {
-                console::say(line);
-            }
-            console::print(&json(loaded.config()).map_err(console::fail)?)
+    if args.format == Format::Text && !args.explain.is_empty() {
+        return console::print(&explanations);
+    }
+    // Standard output stays one JSON object.
+    for line in explanations.lines() {
+        console::say(line);
+    }
+    configuration::print(loaded.config(), args.format)
+}
+
+fn print_steps(catalog: &Catalog, config: &DynamicConfig<'_>, name: &str) -> Outcome {
+    let Some((id, pipeline)) = catalog.pipelines.entries().find(|(_, it)| it.header.name == name)
+    else {
+        let names = catalog.pipelines.iter().map(|it| it.header.name.as_str());
+        let suggestion = Suggester::default().suggest(name, names);
+        return Err(console::fail(
+            unknown("pipeline", name, None) + &did_you_mean(suggestion.as_ref()),
+        ));
+    };
+    if pipeline.is_abstract {
+        return Err(console::fail(format!(
+            "`{name}` is an abstract pipeline: name one that splices it in"
+        )));
+    }
+    let mut lines = String::new();
+    for position in running_steps(config.tables(), id.0, config.views().as_ref()).map_err(refuse)? {
+        let step = &pipeline.steps[usize::from(position)];
+        if let (Some(_), Some(id)) = (step.pass, &step.id) {
+            lines.extend([id, "\n"]);
         }
     }
-}
-
-fn refuse(error: Error) -> Failed {
-    for fault in error.faults() {
-        console::fail(fault);
-    }
-    Failed
-}
-
-fn text(config: &DynamicConfig<'_>) -> String {
-    let target = config.target_id().map_or("none", |id| config.tables().target_name(id));
-    let mut text = format!("target: {target}\n");
-    for &store in config.views().as_ref() {
-        let rows = store.attributes().map(|(attribute, slot)| {
-            let mark = if store.is_set(slot) { "(set)" } else { "" };
-            [
-                format!("  {} = {}", attribute.name(), store.value(attribute.row.ty, slot)),
-                mark.into(),
-            ]
-        });
-        text += &format!("\n{}:\n{}", store.scope_name(), columns(&rows.collect::<Vec<_>>()));
-    }
-    text
-}
-
-fn json(config: &DynamicConfig<'_>) -> serde_json::Result<String> {
-    let mut bytes = Vec::new();
-    serial::write_config(config, &mut serde_json::Serializer::pretty(&mut bytes))?;
-    Ok(format!("{}\n", String::from_utf8_lossy(&bytes)))
+    console::print(&lines)
 }

@@ -47,12 +47,24 @@ fn table(kind: TableKind, definitions: &mut Map<String, Value>) -> Value {
     json!({ "type": "object", "properties": properties, "additionalProperties": false })
 }
 
+/// As [`table`], where each definition may lack its required key.
+fn extension(kind: TableKind, definitions: &mut Map<String, Value>) -> Value {
+    let mut schema = table(kind, definitions);
+    for key in kind.keys() {
+        if let Shape::Definitions(kind) = key.shape() {
+            schema["properties"][key.name()]["additionalProperties"] = reference(kind, definitions);
+        }
+    }
+    schema
+}
+
 /// A reference to the schema of a whole definition or step, which has its required key.
 fn definition(kind: TableKind, definitions: &mut Map<String, Value>) -> Value {
     let mut schema = reference(kind, definitions);
     let required = match kind {
-        TableKind::Enum | TableKind::Group | TableKind::Subset => Some(Key::EnumMembers),
+        TableKind::Enum | TableKind::Group => Some(Key::EnumMembers),
         TableKind::Step => Some(Key::Pass),
+        TableKind::Splice => Some(Key::Splice),
         _ => kind.required_key(),
     };
     if let Some(key) = required {
@@ -84,13 +96,19 @@ fn value_of(key: Key, definitions: &mut Map<String, Value>) -> Value {
         Shape::Paths => json!({ "type": "array", "items": { "type": "string" } }),
         Shape::Name => json!({ "type": "string", "allOf": [name] }),
         Shape::Names => json!({ "type": "array", "items": name }),
-        Shape::SomeNames => json!({ "type": "array", "items": name, "minItems": 1 }),
+        Shape::NameLists => {
+            let list = |items| json!({ "type": "array", "items": items, "minItems": 1 });
+            json!({ "type": "array", "anyOf": [list(name.clone()), list(list(name))] })
+        }
+        Shape::Word(words) => json!({ "type": "string", "enum": words }),
+        Shape::Table(TableKind::Extend) => extension(TableKind::Extend, definitions),
+        Shape::Table(kind) => table(kind, definitions),
         Shape::NameOrNames => json!({ "type": ["string", "array"], "items": name }),
         Shape::TypeName => {
             let items = IntType::ALL.into_iter().map(IntType::name).chain(["string"]);
             let lists = items.clone().map(|item| format!("{item}[]"));
             let built_in: Vec<_> = items.chain(["bool"]).map(String::from).chain(lists).collect();
-            json!({ "type": "string", "anyOf": [{ "enum": built_in }, name] })
+            json!({ "type": "string", "anyOf": [{ "enum": built_in }, { "pattern": r"^[A-Za-z0-9_][A-Za-z0-9_.-]*(\[\])?$" }] })
         }
         Shape::Policy => json!({ "type": "string", "enum": Merge::ALL.map(Merge::name) }),
         Shape::Choices => json!({ "type": "array", "items": item, "minItems": 1 }),
@@ -104,8 +122,8 @@ fn value_of(key: Key, definitions: &mut Map<String, Value>) -> Value {
         }
         Shape::Definitions(kind) => by_name(definition(kind, definitions)),
         Shape::Steps => {
-            let tables =
-                [TableKind::Step, TableKind::Checkpoint].map(|kind| definition(kind, definitions));
+            let tables = [TableKind::Step, TableKind::Checkpoint, TableKind::Splice]
+                .map(|kind| definition(kind, definitions));
             json!({ "type": "array", "items": { "anyOf": ([&[name][..], &tables].concat()) } })
         }
     }
@@ -131,6 +149,9 @@ mod tests {
         (TableKind::Group, "properties.A = { @ }"),
         (TableKind::GroupMember, "properties.A.members.a = { @ }"),
         (TableKind::Target, "targets.a = { @ }"),
+        (TableKind::Preset, "presets.a = { @ }"),
+        (TableKind::Extend, "extend = { @ }"),
+        (TableKind::Columns, "columns = { @ }"),
         (TableKind::Rule, "rules.a = { @ }"),
         (TableKind::Pass, "passes.a = { @ }"),
         (TableKind::Pipeline, "pipelines.a = { @ }"),
@@ -148,11 +169,13 @@ mod tests {
             ("object", "{}"),
         ];
         for (kind, file) in KINDS {
-            // What these take depends on the attribute's type.
-            for key in kind
-                .keys()
-                .filter(|key| !matches!(key.shape(), Shape::Value | Shape::Bound | Shape::Choices))
-            {
+            // What these take depends on the attribute's type, or on the word.
+            for key in kind.keys().filter(|key| {
+                !matches!(
+                    key.shape(),
+                    Shape::Value | Shape::Bound | Shape::Choices | Shape::Word(_)
+                )
+            }) {
                 let types = value_of(key, &mut Map::new())["type"].to_string();
                 for (ty, sample) in samples {
                     let text = file.replace('@', &format!("{} = {sample}", key.name()));

@@ -12,6 +12,12 @@ const KEYWORDS: &[&str] = &[
 /// The types that every registry has.
 pub const RESERVED_TYPES: &[&str] = &["Attr", "Config", "Target", "Pass", "Pipeline"];
 
+/// The enum that only a registry with presets has.
+pub const PRESET_TYPE: &str = "Preset";
+
+/// The constant that each subset of a property group has.
+pub const SUBSET_CONSTANT: &str = "SET";
+
 /// A scope's module of this name would hide the crate from the macro's own call.
 pub const RESERVED_MODULE: &str = "attrium";
 

@@ -4,6 +4,8 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TableKind {
     File,
+    Extend,
+    Columns,
     Scope,
     Attribute,
     Enum,
@@ -12,11 +14,13 @@ pub enum TableKind {
     Group,
     GroupMember,
     Target,
+    Preset,
     Rule,
     Pass,
     Pipeline,
     Step,
     Checkpoint,
+    Splice,
 }
 
 impl TableKind {
@@ -24,6 +28,8 @@ impl TableKind {
     pub fn noun(self) -> &'static str {
         match self {
             Self::File => "a registry",
+            Self::Extend => "`extend`",
+            Self::Columns => "`columns`",
             Self::Scope => "scope",
             Self::Attribute => "attribute",
             Self::Enum => "enum",
@@ -31,10 +37,11 @@ impl TableKind {
             Self::Subset => "subset",
             Self::Group => "property group",
             Self::Target => "target",
+            Self::Preset => "preset",
             Self::Rule => "rule",
             Self::Pass => "pass",
             Self::Pipeline => "pipeline",
-            Self::Step => "a step of pipeline",
+            Self::Step | Self::Splice => "a step of pipeline",
             Self::Checkpoint => "a checkpoint of pipeline",
         }
     }
@@ -51,6 +58,10 @@ impl TableKind {
         }
     }
 
+    pub fn is_step(self) -> bool {
+        matches!(self, Self::Step | Self::Checkpoint | Self::Splice)
+    }
+
     /// Whether a string may stand for a table with just that `doc`.
     pub fn is_member(self) -> bool {
         matches!(self, Self::EnumMember | Self::GroupMember)
@@ -63,17 +74,20 @@ pub enum Shape {
     Bool,
     Integer,
     Text,
-    /// Text that means nothing to the checker. The definition keeps it, and `show` prints it.
+    /// Text that means nothing to the checker. The definition keeps it, and `show`, `doc` and `diff`
+    /// tell of it.
     Note,
     Paths,
     Name,
     Names,
-    /// As `Names`, with at least one.
-    SomeNames,
+    /// A list of names, or a list of such lists. None is empty.
+    NameLists,
     /// A list of names, or one without brackets.
     NameOrNames,
     TypeName,
     Policy,
+    /// One of a few words.
+    Word(&'static [&'static str]),
     Expression,
     /// An integer of the attribute's type.
     Bound,
@@ -86,6 +100,8 @@ pub enum Shape {
     /// Definitions by name.
     Definitions(TableKind),
     Steps,
+    /// A table that has no name.
+    Table(TableKind),
 }
 
 macro_rules! keys {
@@ -134,38 +150,53 @@ macro_rules! keys {
 keys! {
     Format "format" in File: Integer, "The version of the format.";
     Include "include" in File: Paths, "Files to read first, relative to this one. No globs.";
-    Scopes "scopes" in File: Definitions(TableKind::Scope),
+    Scopes "scopes" in File | Extend: Definitions(TableKind::Scope),
         "What has attributes. Without any, there is one: `attr`.";
-    Attributes "attributes" in File: Definitions(TableKind::Attribute),
+    Attributes "attributes" in File | Extend: Definitions(TableKind::Attribute),
         "Named, typed values with defaults.";
-    Enums "enums" in File: Definitions(TableKind::Enum), "Closed lists of members.";
-    Properties "properties" in File: Definitions(TableKind::Group),
+    Enums "enums" in File | Extend: Definitions(TableKind::Enum), "Closed lists of members.";
+    Properties "properties" in File | Extend: Definitions(TableKind::Group),
         "Property groups, whose members are held in sets.";
-    Targets "targets" in File: Definitions(TableKind::Target), "Named values, with inheritance.";
-    Rules "rules" in File: Definitions(TableKind::Rule), "Conditions that values must meet.";
-    Passes "passes" in File: Definitions(TableKind::Pass),
+    Targets "targets" in File | Extend: Definitions(TableKind::Target), "Named values, with inheritance.";
+    Presets "presets" in File | Extend: Definitions(TableKind::Preset),
+        "Named values that can be applied on top of any target.";
+    Rules "rules" in File | Extend: Definitions(TableKind::Rule), "Conditions that values must meet.";
+    Passes "passes" in File | Extend: Definitions(TableKind::Pass),
         "What each pass needs of the IR's properties, and does to them.";
-    Pipelines "pipelines" in File: Definitions(TableKind::Pipeline),
+    Pipelines "pipelines" in File | Extend: Definitions(TableKind::Pipeline),
         "Orders of passes, which are proved against the contracts.";
+    ColumnScopes "columns" in File | Extend: Table(TableKind::Columns),
+        "The scopes that hold the columns of attributes, targets and passes.";
+    RequireTarget "require_target" in File: Bool,
+        "Makes a configuration with no target invalid, and exempts the defaults from the rules.";
+    Extend "extend" in File: Table(TableKind::Extend), "Changes to definitions, once all files are read.";
+
+    AttributeColumns "attributes" in Columns: Name, "The scope that holds each attribute's columns.";
+    TargetColumns "targets" in Columns: Name, "The scope that holds each target's columns.";
+    PassColumns "passes" in Columns: Name, "The scope that holds each pass's columns.";
+    Columns "columns" in Attribute | EnumMember | GroupMember | Target | Pass: Values,
+        "Its row: values by attribute of the scope that holds its columns.";
 
     Doc "doc" in Scope | Attribute | Enum | EnumMember | Subset | Group | GroupMember | Target
-        | Rule | Pass | Pipeline: Text, "What it is for, in listings and rustdoc.";
+        | Preset | Rule | Pass | Pipeline: Text, "What it is for, in listings and rustdoc.";
     Ident "ident" in Scope | Attribute | Enum | EnumMember | Subset | Group | GroupMember | Target
-        | Rule | Pass | Pipeline: Name, "Replaces the name as the source of its identifiers.";
-    Aliases "aliases" in Attribute | EnumMember | GroupMember | Target: Names,
+        | Preset | Rule | Pass | Pipeline: Name, "Replaces the name as the source of its identifiers.";
+    Aliases "aliases" in Attribute | EnumMember | GroupMember | Target | Preset: Names,
         "Other names that are accepted, and never printed.";
-    DeprecatedAliases "deprecated_aliases" in Attribute | EnumMember | GroupMember | Target: Names,
+    DeprecatedAliases "deprecated_aliases" in Attribute | EnumMember | GroupMember | Target | Preset: Names,
         "Other names that are accepted with a warning.";
-    Deprecated "deprecated" in Attribute | EnumMember | GroupMember | Target: Note,
+    Deprecated "deprecated" in Attribute | EnumMember | GroupMember | Target | Preset: Note,
         "Why not to use it. Naming it gives a warning.";
 
     Within "within" in Scope: Name, "The scope whose attributes this one's rules may also read.";
 
     Scope "scope" in Attribute: NameOrNames,
-        "Its scope, or several. It may be left out if there is only one.";
+        "Its scope, or several. It may be left out if only one scope holds no columns.";
     Type "type" in Attribute: TypeName,
-        "A built-in type, an enum or subset (one member), or a property group (a set).";
+        "A built-in type, an enum or subset (one member), a list of those, or a property group (a set).";
     Default "default" in Attribute: Value, "When left out: false, 0, empty, or the first member.";
+    Formula "formula" in Attribute: Expression, "What it always is. Nothing can give it a value.";
+    DefaultFormula "default_formula" in Attribute: Expression, "What it is until something gives it a value.";
     Min "min" in Attribute: Bound, "The least that an integer, or each item of a list, may be.";
     Max "max" in Attribute: Bound, "The most that an integer, or each item of a list, may be.";
     OneOf "one_of" in Attribute: Choices, "All that an integer, a string or a list's item may be.";
@@ -174,27 +205,34 @@ keys! {
     Tracked "tracked" in Attribute: Bool, "`false` leaves it out of the fingerprint.";
     Group "group" in Attribute: Note, "A heading in listings.";
 
-    ColumnScope "scope" in Enum: Name,
+    ColumnScope "scope" in Enum | Group: Name,
         "Makes it a table, whose columns are the attributes of this scope.";
     Ir "ir" in Group: Bool, "Marks the group that contracts speak of.";
     EnumMembers "members" in Enum: Definitions(TableKind::EnumMember), "Its members, in order.";
     GroupMembers "members" in Group: Definitions(TableKind::GroupMember), "Its members, in order.";
-    Subsets "subsets" in Enum: Definitions(TableKind::Subset), "Narrower enums of the same members.";
+    Subsets "subsets" in Enum | Group: Definitions(TableKind::Subset), "Narrower enums of the same members.";
     SubsetMembers "members" in Subset: Names, "Members, or other subsets of the same type.";
 
+    Where "where" in Subset: Expression, "A condition on its type's columns, which picks its members.";
     Code "code" in EnumMember | GroupMember: Integer,
         "Its number in the outside world. All members have one, or none.";
-    MemberValues "values" in EnumMember: Values, "Its columns, if the enum has a `scope`.";
+    MemberValues "values" in EnumMember | GroupMember: Values, "Another spelling of `columns`.";
     Implies "implies" in GroupMember: Names, "Members that are enabled with it.";
     Conflicts "conflicts" in GroupMember: Names, "Members that no valid set holds together with it.";
-    ImpliedByAll "implied_by_all" in GroupMember: SomeNames,
-        "It is enabled when the last of these is.";
+    ImpliedByAll "implied_by_all" in GroupMember: NameLists,
+        "It is enabled when the last of these is. Each of several lists is one way.";
+    MemberMerge "merge" in GroupMember: Word(&["keep", "equal", "subset", "superset"]),
+        "Replaces a set's `equal`, `subset` or `superset` for this member.";
 
-    Inherits "inherits" in Target: NameOrNames, "Those whose values apply first, from left to right.";
-    Abstract "abstract" in Target: Bool, "Marks a base that can't be selected.";
-    Values "values" in Target: Values, "Values by attribute. In a set, `+name` and `-name` edit it.";
+    Inherits "inherits" in Target | Preset: NameOrNames, "Those whose values apply first, from left to right.";
+    Abstract "abstract" in Target | Pipeline: Bool,
+        "Marks a target that is only inherited from, or a pipeline that is only spliced.";
+    TargetPresets "presets" in Target: Names, "Presets that apply in order, just before its `values`.";
+    Values "values" in Target | Preset: Values,
+        "Values by attribute. In a set, `+name` and `-name` edit it.";
 
     Check "check" in Rule: Expression, "A condition on attributes, in Rust syntax: `Size % 4 == 0`.";
+    Level "level" in Rule: Word(&["error", "warn"]), "`warn` makes a broken rule a warning.";
     Message "message" in Rule: Note, "What users are told when the rule is broken.";
 
     Requires "requires" in Pass | Checkpoint: Names,
@@ -205,14 +243,18 @@ keys! {
     Adds "adds" in Pass: Names, "Properties that are enabled before its body runs.";
     MayAdd "may_add" in Pass: Names, "Properties that its body may enable.";
 
+    PassAfter "after" in Pass: Names, "Passes that must come earlier, in each pipeline that has both.";
+    PassBefore "before" in Pass: Names, "Passes that must come later, in each pipeline that has both.";
     Has "has" in Pipeline: Names, "Properties that a module certainly has on entry.";
     MayHave "may_have" in Pipeline: Names,
         "Properties that it may have on entry. All others are absent.";
-    Steps "steps" in Pipeline: Steps, "Passes by name, steps with a `pass`, and checkpoints without.";
+    Steps "steps" in Pipeline: Steps, "Passes by name, steps with a `pass`, checkpoints and splices.";
 
     Pass "pass" in Step: Name, "The pass to run.";
-    Id "id" in Step | Checkpoint: Name, "The step's name. It defaults to that of its pass.";
-    When "when" in Step | Checkpoint: Expression,
+    Splice "pipeline" in Splice: Name, "The pipeline whose steps go here.";
+    Id "id" in Step | Checkpoint | Splice: Name,
+        "The step's name. It defaults to that of its pass or pipeline.";
+    When "when" in Step | Checkpoint | Splice: Expression,
         "A condition on the configuration, without which it is skipped.";
     After "after" in Step: Names, "Ids of steps that must be listed earlier. It reorders nothing.";
     Before "before" in Step: Names, "Ids of steps that must be listed later. It reorders nothing.";

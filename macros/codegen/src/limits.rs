@@ -26,6 +26,7 @@ pub(crate) fn check_counts(syntax: &Syntax<'_>, log: &mut Log) -> Result<(), Ove
     limit(&syntax.attributes, MAX_ITEMS, "attributes", None);
     limit(&syntax.types, MAX_ITEMS, "enums, subsets and groups", None);
     limit(&syntax.targets, MAX_RELATED, "targets", None);
+    limit(&syntax.presets, MAX_RELATED, "presets", None);
     limit(&syntax.rules, MAX_ITEMS, "rules", None);
     limit(&syntax.passes, MAX_ITEMS, "passes", None);
     limit(&syntax.pipelines, MAX_RELATED, "pipelines", None);

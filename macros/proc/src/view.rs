@@ -34,7 +34,7 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
     });
     let (name, len) = (&input.ident, bound.len());
     let (generics, arguments, bounds) = input.generics.split_for_impl();
-    let attr = quote!(<#config as #attrium::__private::RegistryConfig>::Attr);
+    let attr = quote!(<#config as #attrium::__private::Generated>::Attr);
     Ok(quote! {
         const _: () = {
             use #attrium::__private::call::view as __view;

@@ -14,7 +14,9 @@ pub fn check_definitions(text: &str) {
     }
     emit(&analysis, &"attrium".parse().unwrap());
     let tables = analysis.tables;
-    for target in tables.targets().map(Some).chain([None]) {
+    for target in
+        tables.targets().map(Some).chain((!analysis.registry.requires_target).then_some(None))
+    {
         stores::validate(&DynamicConfig::new(&tables, target)).unwrap();
     }
 }

@@ -7,9 +7,12 @@ mod read;
 mod write;
 
 pub use read::{read_config, read_store};
-pub use write::{write_config, write_store};
+pub use write::{write_config, write_resolved, write_store};
 
 const FIELDS: &[&str] = &["target", "values", "set"];
+
+/// What `attrium resolve` prints besides. Reading ignores it.
+const FINGERPRINT: &str = "fingerprint";
 
 /// In `set`, `kernel:Align` is an attribute that is set in only some of its scopes.
 const SCOPE_MARK: char = ':';

@@ -8,12 +8,12 @@ use core::fmt;
 
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::{FIELDS, SCOPE_MARK};
+use super::{FIELDS, FINGERPRINT, SCOPE_MARK};
 use crate::attribute::Attribute;
 use crate::data::Data;
 use crate::report::Report;
 use crate::scope::ScopeSet;
-use crate::stores::{ConfigStores, Stores};
+use crate::stores::{self, ConfigStores, Stores};
 use crate::tables::{Tables, Type};
 use crate::wording::unknown;
 use crate::write::{Source, StoreMut};
@@ -27,7 +27,7 @@ pub fn read_store<'de, S: Stores, D: Deserializer<'de>>(
     let stored = deserializer.deserialize_struct(
         "Attrs",
         FIELDS,
-        Reader { tables: store.tables(), only: Some(only) },
+        Reader { tables: store.tables(), only: Some(only), is_lone: true },
     )?;
     stored.restore(store.views_mut().as_mut());
     Ok(store)
@@ -40,7 +40,7 @@ pub fn read_config<'de, C: ConfigStores, D: Deserializer<'de>>(
     let stored = deserializer.deserialize_struct(
         "Attrs",
         FIELDS,
-        Reader { tables: config.tables(), only: None },
+        Reader { tables: config.tables(), only: None, is_lone: false },
     )?;
     *config.target_id_mut() = stored.target;
     stored.restore(config.views_mut().as_mut());
@@ -59,22 +59,31 @@ struct Stored {
 
 impl Stored {
     fn restore(self, stores: &mut [StoreMut<'_>]) {
-        for store in stores {
+        for store in &mut *stores {
             store.reset(self.target);
             let (tables, scope) = (store.tables, store.header.scope);
+            let inputs: Vec<_> = store.view().inputs().collect();
+            // The slot that takes a value, and whether it keeps a set flag.
+            let slot_of = |id: u16| match tables.attribute(id).slot(scope) {
+                Some(slot) => (!tables.attribute(id).row.is_read_only).then_some((slot, true)),
+                None => {
+                    let at = inputs.binary_search_by_key(&id, |input| input.attribute).ok()?;
+                    Some((inputs[at].copy, inputs[at].has_flag))
+                }
+            };
+            let mut given = Vec::new();
             for (&(id, _), data) in self.values.iter().filter(|(place, _)| place.1 == scope) {
-                let attribute = tables.attribute(id);
-                if let Some(slot) = attribute.slot(scope) {
-                    store.put(attribute.row.ty, slot.value, data);
-                    store.end_write(slot, Source::Implicit);
+                if let Some((slot, _)) = slot_of(id) {
+                    store.put(tables.attribute(id).row.ty, slot.value, data);
+                    given.push(slot);
                 }
             }
-            for &(id, _) in self.set.iter().filter(|(_, scopes)| scopes.has(scope)) {
-                if let Some(slot) = tables.attribute(id).slot(scope) {
-                    store.end_write(slot, Source::Explicit);
-                }
-            }
+            store.end_writes(&given, Source::Implicit);
+            let set = self.set.iter().filter(|(_, scopes)| scopes.has(scope));
+            let set = set.filter_map(|&(id, _)| slot_of(id)).filter(|&(_, has_flag)| has_flag);
+            store.end_writes(&Vec::from_iter(set.map(|(slot, _)| slot)), Source::Explicit);
         }
+        stores::adopt(stores);
     }
 }
 
@@ -83,11 +92,22 @@ struct Reader<'t> {
     tables: &'t Tables,
     /// The scope of a store, or `None` for a configuration.
     only: Option<u8>,
+    /// Whether the store is outside any configuration, and so has the outer values that it remembers.
+    is_lone: bool,
 }
 
 impl Reader<'_> {
     fn scopes(self) -> ScopeSet {
         self.only.map_or_else(|| ScopeSet::configuration(self.tables), ScopeSet::only)
+    }
+
+    /// The scopes whose attributes may be named. A formula may have read others when the data was written.
+    fn nameable(self, scopes: ScopeSet) -> ScopeSet {
+        let has_formulas = |scope| !self.tables.scope(scope).formulas.is_empty();
+        if !self.is_lone || !ScopeSet::configuration(self.tables).iter().any(has_formulas) {
+            return scopes;
+        }
+        core::iter::successors(self.only, |&scope| self.tables.scope(scope).within).collect()
     }
 
     fn scope(self, name: &str, report: &mut Report) -> Option<u8> {
@@ -116,7 +136,12 @@ impl Reader<'_> {
             Some((scope, name)) => (ScopeSet::only(self.scope(scope, report)?), name),
             None => (self.scopes(), name),
         };
-        let id = self.tables.resolve_attribute(scopes, name, &None, report)?.id;
+        let attribute =
+            self.tables.resolve_attribute(self.nameable(scopes), name, &None, report)?;
+        if attribute.row.is_read_only {
+            return report.fail(attribute.read_only_fault(), &None);
+        }
+        let id = attribute.id;
         // An attribute may have gained a scope since the data was written, and is not set there.
         let written: ScopeSet =
             scopes.iter().filter(|&scope| values.contains_key(&(id, scope))).collect();
@@ -151,6 +176,7 @@ impl<'de> Visitor<'de> for Reader<'_> {
             match field {
                 "target" => target = fields.next_value()?,
                 "values" => fields.next_value_seed(ValuesReader(self, &mut values))?,
+                FINGERPRINT => drop(fields.next_value::<de::IgnoredAny>()?),
                 _ => set = fields.next_value()?,
             }
         }
@@ -179,6 +205,7 @@ impl Visitor<'_> for FieldName {
         FIELDS
             .iter()
             .copied()
+            .chain([FINGERPRINT])
             .find(|&field| field == name)
             .ok_or_else(|| E::unknown_field(name, FIELDS))
     }
@@ -214,10 +241,25 @@ impl<'de> Visitor<'de> for ValuesReader<'_, '_> {
                 continue;
             };
             let attribute = expect(|report| {
-                reader.tables.resolve_attribute(reader.scopes(), &name, &None, report)
+                reader.tables.resolve_attribute(
+                    reader.nameable(reader.scopes()),
+                    &name,
+                    &None,
+                    report,
+                )
             })?;
             let value = entries.next_value_seed(ValueReader(attribute, attribute.row.ty))?;
-            let edit = expect(|report| attribute.check_value(&value, report))?;
+            let is_needed = match attribute.slot(scope) {
+                Some(_) => !attribute.row.is_read_only,
+                None => {
+                    let inputs = reader.tables.scope(scope).inputs;
+                    reader.tables.search(inputs, attribute.id, |input| input.attribute).is_some()
+                }
+            };
+            if !is_needed {
+                continue;
+            }
+            let edit = expect(|report| attribute.check_stored(&value, report))?;
             if values.insert((attribute.id, scope), edit.data).is_some() {
                 return Err(de::Error::custom(format_args!(
                     "`{}` is given twice",
@@ -246,7 +288,9 @@ impl<'de> DeserializeSeed<'de> for ValueReader<'_> {
             Type::Int(int) if int.is_signed() => deserializer.deserialize_i64(self),
             Type::Int(_) => deserializer.deserialize_u64(self),
             Type::String | Type::Member(_) => deserializer.deserialize_string(self),
-            Type::Set(_) | Type::Ints(_) | Type::Strings => deserializer.deserialize_seq(self),
+            Type::Set(_) | Type::Ints(_) | Type::Strings | Type::Members(_) => {
+                deserializer.deserialize_seq(self)
+            }
         }
     }
 }

@@ -6,15 +6,25 @@ use alloc::vec::Vec;
 
 use serde::ser::{Error, Serialize, SerializeStruct, Serializer};
 
-use super::{FIELDS, SCOPE_MARK};
+use super::{FIELDS, FINGERPRINT, SCOPE_MARK};
 use crate::Value;
+use crate::attribute::Attribute;
 use crate::store::StoreRef;
-use crate::stores::{ConfigStores, Stores};
-use crate::tables::{Tables, Type};
+use crate::stores::{self, ConfigStores, Stores};
+use crate::tables::{Slot, Tables, Type};
 
 pub fn write_store<S: Serializer>(store: &impl Stores, serializer: S) -> Result<S::Ok, S::Error> {
     let store = store.views().as_ref()[0];
-    write(store.tables, store.header.target, &values(store), &[store], serializer)
+    let (mut values, mut set) = (given_values(store), set_names(store.tables, &[store]));
+    for input in store.inputs() {
+        let name = store.tables.attribute(input.attribute).name();
+        values.0.push((name, TypedValue(input.ty, store.value(input.ty, input.copy))));
+        if store.is_set(input.copy) {
+            set.push(name.into());
+        }
+    }
+    let fields = serializer.serialize_struct("Attrs", FIELDS.len())?;
+    write(fields, store.header.target.map(|id| store.tables.target_name(id)), &values, &set)?.end()
 }
 
 pub fn write_config<S: Serializer>(
@@ -30,22 +40,41 @@ pub fn write_config<S: Serializer>(
             "the store of scope `{scope}` was made for another target than its configuration"
         )));
     }
-    let scopes = stores.as_ref().iter().map(|&store| (store.scope_name(), values(store)));
-    write(config.tables(), config.target_id(), &Map(scopes.collect()), stores.as_ref(), serializer)
+    write_scopes(serializer.serialize_struct("Attrs", FIELDS.len())?, config, given_values)?.end()
 }
 
-fn write<S: Serializer>(
-    tables: &Tables,
-    target: Option<u16>,
-    values: &impl Serialize,
-    stores: &[StoreRef<'_>],
+/// As [`write_config`], with the results of formulas and the fingerprint, for people and scripts.
+pub fn write_resolved<S: Serializer>(
+    config: &impl ConfigStores,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    let mut fields = serializer.serialize_struct("Attrs", FIELDS.len())?;
-    fields.serialize_field("target", &target.map(|id| tables.target_name(id)))?;
-    fields.serialize_field("values", values)?;
-    fields.serialize_field("set", &set_names(tables, stores))?;
+    let fields = serializer.serialize_struct("Attrs", FIELDS.len() + 1)?;
+    let mut fields = write_scopes(fields, config, |store| values(store, store.attributes()))?;
+    fields.serialize_field(FINGERPRINT, &format!("{:032x}", stores::fingerprint(config)))?;
     fields.end()
+}
+
+fn write_scopes<F: SerializeStruct>(
+    fields: F,
+    config: &impl ConfigStores,
+    values: fn(StoreRef<'_>) -> Map<'_, TypedValue>,
+) -> Result<F, F::Error> {
+    let (tables, stores) = (config.tables(), config.views());
+    let scopes = stores.as_ref().iter().map(|&store| (store.scope_name(), values(store)));
+    let target = config.target_id().map(|id| tables.target_name(id));
+    write(fields, target, &Map(scopes.collect()), &set_names(tables, stores.as_ref()))
+}
+
+fn write<F: SerializeStruct>(
+    mut fields: F,
+    target: Option<&str>,
+    values: &impl Serialize,
+    set: &[String],
+) -> Result<F, F::Error> {
+    fields.serialize_field("target", &target)?;
+    fields.serialize_field("values", values)?;
+    fields.serialize_field("set", set)?;
+    Ok(fields)
 }
 
 fn set_names(tables: &Tables, stores: &[StoreRef<'_>]) -> Vec<String> {
@@ -66,10 +95,17 @@ fn set_names(tables: &Tables, stores: &[StoreRef<'_>]) -> Vec<String> {
     names
 }
 
-fn values(store: StoreRef<'_>) -> Map<'_, TypedValue> {
+/// The values of the attributes that follow no formula.
+fn given_values(store: StoreRef<'_>) -> Map<'_, TypedValue> {
+    values(store, store.attributes().filter(|&(attribute, _)| !store.follows_formula(attribute)))
+}
+
+fn values<'a>(
+    store: StoreRef<'a>,
+    attributes: impl Iterator<Item = (Attribute<'a>, Slot)>,
+) -> Map<'a, TypedValue> {
     let typed = |ty, slot| TypedValue(ty, store.value(ty, slot));
-    Map(store
-        .attributes()
+    Map(attributes
         .map(|(attribute, slot)| (attribute.name(), typed(attribute.row.ty, slot)))
         .collect())
 }
@@ -89,16 +125,30 @@ struct TypedValue(Type, Value);
 impl Serialize for TypedValue {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match &self.1 {
-            &Value::Bool(value) => serializer.serialize_bool(value),
             &Value::Int(value) if self.0.int().is_some_and(|int| int.is_signed()) => {
                 serializer.serialize_i64(value as i64)
             }
-            &Value::Int(value) => serializer.serialize_u64(value as u64),
-            Value::String(text) | Value::Member(text) => serializer.serialize_str(text),
-            Value::Set(names) => serializer.collect_seq(names),
             Value::List(items) => {
                 serializer.collect_seq(items.iter().map(|item| Self(self.0, item.clone())))
             }
+            value => value.serialize(serializer),
+        }
+    }
+}
+
+/// Writes a bool, a number, a string or a list of those. A member is its name.
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            &Self::Bool(value) => serializer.serialize_bool(value),
+            &Self::Int(value) => match (u64::try_from(value), i64::try_from(value)) {
+                (Ok(value), _) => serializer.serialize_u64(value),
+                (_, Ok(value)) => serializer.serialize_i64(value),
+                _ => serializer.serialize_i128(value),
+            },
+            Self::String(text) | Self::Member(text) => serializer.serialize_str(text),
+            Self::Set(names) => serializer.collect_seq(names),
+            Self::List(items) => serializer.collect_seq(items),
         }
     }
 }

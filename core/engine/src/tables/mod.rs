@@ -246,10 +246,10 @@ mod tests {
     fn rows_read_back_as_written() {
         let mut tables = Tables::default();
         let name = tables.push_str("größe");
-        let code = tables.push_list(&[Op::Int(i128::MIN), Op::Text(name), Op::HasMember(7, 300)]);
+        let code = tables.push_list(&[Op::Int(i128::MIN), Op::Text(name), Op::Column(7, 300)]);
         assert!(matches!(tables.item(code, 0_u8), Op::Int(i128::MIN)));
         assert!(matches!(tables.item(code, 1_u8), Op::Text(text) if tables.str(text) == "größe"));
-        assert!(matches!(tables.item(code, 2_u8), Op::HasMember(7, 300)));
+        assert!(matches!(tables.item(code, 2_u8), Op::Column(7, 300)));
     }
 
     #[test]

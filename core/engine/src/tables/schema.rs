@@ -12,7 +12,7 @@ pub mod root {
         At::new(index * Namespace::SIZE)
     }
 
-    pub const SIZE: usize = 12 * Namespace::SIZE;
+    pub const SIZE: usize = 16 * Namespace::SIZE;
     pub const ATTRIBUTE_NAMES: At<Namespace> = cell(0);
     pub const ATTRIBUTES: At<List<AttributeRow>> = cell(1);
     pub const SCOPES: At<List<ScopeRow>> = cell(2);
@@ -21,13 +21,19 @@ pub mod root {
     /// The targets that can be selected come before the abstract ones.
     pub const TARGET_NAMES: At<Namespace> = cell(4);
     pub const TARGETS: At<List<TargetRow>> = cell(5);
-    pub const RULES: At<List<RuleRow>> = cell(6);
+    /// The columns of each kind of definition that `[columns]` gives some.
+    pub const COLUMNS: At<DefinitionColumns> = cell(6);
     pub const PASS_NAMES: At<Namespace> = cell(7);
     pub const PASSES: At<List<ContractRow>> = cell(8);
     pub const PIPELINE_NAMES: At<Namespace> = cell(9);
     pub const PIPELINES: At<List<PipelineRow>> = cell(10);
     /// The type that contracts speak of.
     pub const IR_GROUP: At<Option<u16>> = cell(11);
+    pub const PRESET_NAMES: At<Namespace> = cell(12);
+    pub const PRESETS: At<List<PresetRow>> = cell(13);
+    /// The scopes that remember outer values, each after those that it is within.
+    pub const ADOPTING_SCOPES: At<List<u8>> = cell(14);
+    pub const REQUIRES_TARGET: At<bool> = cell(15);
 }
 
 rows! {
@@ -66,7 +72,13 @@ rows! {
         pub attributes: List<u16>,
         /// Those of its attributes that are sets.
         pub sets: List<u16>,
-        pub rules: List<u16>,
+        pub rules: List<RuleRow>,
+        /// Each comes after those that it reads.
+        pub formulas: List<FormulaRow>,
+        /// In the order of their attributes.
+        pub inputs: List<Input>,
+        /// The scopes that remember one of its values.
+        pub adopters: u64,
         /// The words of a store with no target.
         pub defaults: List<u64>,
     }
@@ -77,6 +89,9 @@ rows! {
         pub limits: Option<At<Limits>>,
         pub merge: Merge,
         pub tracked: bool,
+        pub formula: Option<At<FormulaRow>>,
+        /// Whether it has a `formula`, and so takes no value.
+        pub is_read_only: bool,
         /// The name of its key in Rust, which a variable may use.
         pub key: Str,
         pub group: Option<Str>,
@@ -87,6 +102,39 @@ rows! {
         pub scope: u8,
         pub value: u32,
         pub flag: u32,
+        /// `None` unless it has a formula, or one reads it.
+        pub watch: Option<At<Watch>>,
+    }
+
+    /// The formulas that a write to one slot bears on, by their positions in its scope.
+    pub struct Watch {
+        pub own: Option<u16>,
+        pub readers: List<u16>,
+    }
+
+    pub struct FormulaRow {
+        pub attribute: u16,
+        pub ty: Type,
+        pub slot: Slot,
+        /// For a `default_formula`, the bit that says that something gave the attribute a value.
+        pub given: Option<u32>,
+        pub expression: Expression,
+    }
+
+    /// A value of an outer scope that a store remembers, since its formulas read it.
+    pub struct Input {
+        pub attribute: u16,
+        pub ty: Type,
+        pub outer: Slot,
+        pub copy: Slot,
+        /// Whether a formula asks if it is set. If none does, the copy never is.
+        pub has_flag: bool,
+    }
+
+    pub struct DefinitionColumns {
+        pub attributes: Option<Columns>,
+        pub targets: Option<Columns>,
+        pub passes: Option<Columns>,
     }
 
     pub struct Limits {
@@ -104,6 +152,8 @@ rows! {
         pub members: Namespace,
         pub shape: Shape,
         pub columns: Option<Columns>,
+        /// The `where` of a subset. Only the checker evaluates it.
+        pub condition: Option<At<Expression>>,
     }
 
     /// The columns of some things: the words of a store of `scope` for each, in order.
@@ -129,18 +179,29 @@ rows! {
         /// Listed on both sides.
         pub conflicts: List<u16>,
 
-        pub implied_by_all: List<u16>,
+        /// Each list is one way to enable it.
+        pub implied_by_all: List<List<u16>>,
         /// The members whose `implied_by_all` names it.
         pub helps_imply: List<u16>,
+        pub merge: Option<Merge>,
     }
 
     pub struct TargetRow {
         pub is_abstract: bool,
         pub parents: List<u16>,
+        pub presets: List<u16>,
         /// Its own values.
         pub edits: At<List<EditRow>>,
         /// How its words differ from its first parent's, or from the defaults. Sorted.
         pub patches: At<List<Patch>>,
+    }
+
+    pub struct PresetRow {
+        pub parents: List<u16>,
+        /// Its own values.
+        pub edits: At<List<EditRow>>,
+        /// Its name in SHOUTY_SNAKE_CASE, which a variable may use.
+        pub key: Str,
     }
 
     pub struct EditRow {
@@ -165,15 +226,30 @@ rows! {
         pub text: Str,
 
         pub code: List<Op>,
-        /// Those that it reads, each once.
-        pub attributes: List<u16>,
+        /// The attributes that it names, each once.
+        pub reads: List<Read>,
     }
 
+    pub struct Read {
+        pub attribute: u16,
+        pub slot: Slot,
+    }
+
+    /// A bit in the store of a scope.
+    #[derive(PartialEq, Eq)]
+    pub struct Address {
+        pub scope: u8,
+        pub bit: u32,
+    }
+
+    /// A rule, as one scope checks it.
     pub struct RuleRow {
+        pub id: u16,
         pub name: Str,
         pub check: Expression,
         pub message: Option<Str>,
         pub has_several_scopes: bool,
+        pub is_warning: bool,
     }
 
     #[derive(Default)]
@@ -213,6 +289,8 @@ choices! {
         Set(ty: u16),
         Ints(int: IntType),
         Strings,
+        /// A list of members of an enum or a subset.
+        Members(ty: u16),
     }
 
     #[derive(Debug, PartialEq, Eq)]
@@ -236,6 +314,11 @@ choices! {
         Max,
         And,
         Or,
+        Superset,
+        Agree,
+        Fill,
+        AtMost,
+        AtLeast,
     }
 
     pub enum Shape {
@@ -256,15 +339,20 @@ choices! {
     pub enum Op {
         Int(value: i128),
         Text(text: Str),
-        Load(attribute: u16),
-        LoadText(attribute: u16),
-        IsSet(attribute: u16),
-        /// The length of a list or a set.
-        Len(attribute: u16),
+        /// A bool, a set flag, or whether a set has a member.
+        Bit(at: Address),
+        Load(at: Address, int: IntType),
+        LoadText(at: Address),
+        ListLen(at: Address),
+        SetLen(at: Address, words: u16),
         TextLen,
-        HasMember(attribute: u16, member: u16),
         /// Whether a list has the number or the text.
-        HasItem(attribute: u16),
+        HasItem(at: Address),
+        /// How many members of a set are in a subset.
+        Count(at: Address, subset: u16),
+        IsIn(subset: u16),
+        /// A column of the member that the number is.
+        Column(ty: u16, column: u16),
         Not,
         Negate,
         /// Saves the number and the text as a left operand.
@@ -275,6 +363,7 @@ choices! {
         /// Compares the text with the one on the stack.
         SameText,
         JumpIf(value: bool, len: u16),
+        Jump(len: u16),
     }
 
     #[derive(Debug, PartialEq, Eq, Hash)]
@@ -290,5 +379,12 @@ choices! {
         Multiply,
         Divide,
         Remainder,
+        BitAnd,
+        BitOr,
+        BitXor,
+        ShiftLeft,
+        ShiftRight,
+        Min,
+        Max,
     }
 }

@@ -5,12 +5,12 @@ use alloc::format;
 
 use super::{Node, NodeKey, dotted_name};
 use crate::FaultKind;
-use crate::attribute::Attribute;
+use crate::lookup::Setting;
 use crate::report::Report;
 use crate::scope::ScopeSet;
 use crate::tables::Tables;
 
-/// Finds the attribute that each key of one table names.
+/// Finds the attribute or preset that each key of one table names.
 pub struct Keys<'t, 'a> {
     tables: &'t Tables,
     scopes: ScopeSet,
@@ -25,24 +25,26 @@ impl<'t, 'a> Keys<'t, 'a> {
         Self { tables, scopes, source, seen: BTreeMap::new() }
     }
 
-    pub fn attribute(
+    pub fn setting(
         &mut self,
         key: &'a NodeKey<'_>,
         node: &Node<'_>,
         report: &mut Report,
-    ) -> Option<Attribute<'t>> {
+    ) -> Option<Setting<'t>> {
         let (name, span) = (&**key.get_ref(), Some(key.span()));
         if let Some(dotted) = dotted_name(key, node, self.source) {
             let message =
                 format!("`{dotted}` is read as a table; if it is a name, write `\"{dotted}\"`");
             return report.refuse(FaultKind::Name, span, message);
         }
-        let attribute = self.tables.resolve_attribute(self.scopes, name, &span, report)?;
-        if let Some(first) = self.seen.insert(attribute.id, name) {
+        let setting = self.tables.resolve_setting(self.scopes, name, &span, report)?;
+        if let Setting::Attribute(attribute) = setting
+            && let Some(first) = self.seen.insert(attribute.id, name)
+        {
             let message =
                 format!("`{name}` and `{first}` both name `{}`: keep one", attribute.name());
             return report.fail(attribute.fault(FaultKind::Name, message), &span);
         }
-        Some(attribute)
+        Some(setting)
     }
 }

@@ -7,9 +7,9 @@ use std::ffi::OsStr;
 use super::origins;
 use super::session::Session;
 use crate::FaultKind;
-use attrium_engine::attribute::Attribute;
-use attrium_engine::data::Edit;
-use attrium_engine::lookup::spellings;
+
+use attrium_engine::data::Change;
+use attrium_engine::lookup::{Setting, spellings};
 use attrium_engine::report::Report;
 use attrium_engine::scope::ScopeSet;
 use attrium_engine::stores::ConfigStores;
@@ -24,7 +24,7 @@ impl<C: ConfigStores> Session<C> {
             std::env::vars_os().filter(|(name, _)| has_prefix(name)).collect();
         variables.sort();
         for (name, value) in variables {
-            let edit = match name.to_str().zip(value.to_str()) {
+            let change = match name.to_str().zip(value.to_str()) {
                 Some((name, value)) => {
                     read(self.config.tables(), &name[prefix.len()..], value, &mut self.report)
                 }
@@ -32,46 +32,47 @@ impl<C: ConfigStores> Session<C> {
             };
             let origin = format!("variable {}", Quoted(&name.to_string_lossy()));
             origins::assign(&mut self.report, |_| origin.clone());
-            self.apply(edit.map(|edit| (origin, edit)));
+            self.apply(change.map(|change| (origin, change)));
         }
     }
 }
 
-fn read(tables: &Tables, name: &str, value: &str, report: &mut Report) -> Option<Edit> {
-    text::lone_value(attribute(tables, name, report)?, value, report)
+fn read(tables: &Tables, name: &str, value: &str, report: &mut Report) -> Option<Change> {
+    text::lone_value(tables, setting(tables, name, report)?, value, report)
 }
 
-fn attribute<'t>(tables: &'t Tables, name: &str, report: &mut Report) -> Option<Attribute<'t>> {
-    let (names, scopes) = (tables.get(root::ATTRIBUTE_NAMES), ScopeSet::configuration(tables));
-    let named = tables.find(names.lookup, name).map(|found| tables.attribute(found.index));
-    let attributes = tables.attributes().filter(|attribute| attribute.is_in(scopes));
-    let key = |attribute: Attribute<'t>| tables.str(attribute.row.key);
-    let found: Vec<_> = match named.filter(|attribute| attribute.is_in(scopes)) {
-        Some(attribute) => [attribute].into(),
-        None => attributes.clone().filter(|&attribute| key(attribute) == name).collect(),
-    };
-    match (&found[..], named) {
-        (&[attribute], _) => {
-            report.warn_deprecated(tables, names, name, attribute.id, &None);
-            return Some(attribute);
-        }
+/// What a variable names: by its name or an alias, or else by its key.
+fn setting<'t>(tables: &'t Tables, name: &str, report: &mut Report) -> Option<Setting<'t>> {
+    let (attributes, presets) = (tables.get(root::ATTRIBUTE_NAMES), tables.get(root::PRESET_NAMES));
+    let scopes = ScopeSet::configuration(tables);
+    let named = tables.find(attributes.lookup, name).map(|found| tables.attribute(found.index));
+    if named.is_some_and(|it| it.is_in(scopes)) || tables.find(presets.lookup, name).is_some() {
+        return tables.resolve_setting(scopes, name, &None, report);
+    }
+
+    let configured = tables.attributes().filter(|attribute| attribute.is_in(scopes));
+    let preset_keys =
+        (0..presets.entries.len() as u16).map(|id| (tables.preset(id).key, tables.preset_name(id)));
+    let keys = configured.map(|attribute| (attribute.row.key, attribute.name())).chain(preset_keys);
+    let keys = keys.map(|(key, owner)| (tables.str(key), owner));
+    let owners: Vec<_> =
+        keys.clone().filter(|&(key, _)| key == name).map(|(_, owner)| owner).collect();
+    match (&owners[..], named) {
+        (&[owner], _) => return tables.resolve_setting(scopes, owner, &None, report),
         ([], Some(column)) => {
             let message = format!("{}; it is ignored", column.out_of(scopes).message());
             report.warn(column.fault(FaultKind::Name, message), &None);
         }
         ([], None) => {
             let message = format!("{} is ignored", unknown("attribute", name, None));
-            let fault =
-                report.misspelt(message, name, spellings(tables, names).chain(attributes.map(key)));
+            let known = spellings(tables, attributes).chain(spellings(tables, presets));
+            let fault = report.misspelt(message, name, known.chain(keys.map(|(key, _)| key)));
             report.warn(fault, &None);
         }
         (several, _) => {
-            let several = abridged(several.iter().map(|attribute| attribute.name()), "` and `");
-            return report.refuse(
-                FaultKind::Name,
-                None,
-                format!("`{name}` is the key of `{several}`: write a name"),
-            );
+            let message =
+                format!("`{name}` is the key of `{}`: write a name", abridged(several, "` and `"));
+            return report.refuse(FaultKind::Name, None, message);
         }
     }
     None

@@ -5,15 +5,15 @@ use alloc::vec::Vec;
 use alloc::{format, vec};
 use core::fmt;
 
-use super::session::Change;
+use super::session::Record;
 use crate::Error;
 use attrium_engine::attribute::Attribute;
 use attrium_engine::bits;
-use attrium_engine::data::Data;
+use attrium_engine::data::{Change, Data, Edit};
 use attrium_engine::group::Group;
 use attrium_engine::report::Report;
 use attrium_engine::scope::ScopeSet;
-use attrium_engine::store::Store;
+use attrium_engine::store::StoreRef;
 use attrium_engine::tables::{Slot, Tables, Type};
 use attrium_engine::wording::{columns, joined};
 
@@ -27,31 +27,64 @@ impl fmt::Display for Explanation {
     }
 }
 
+/// What one target, preset or item of a layer wrote to the attribute.
+struct Write {
+    origin: String,
+    data: Data,
+    scopes: ScopeSet,
+}
+
+struct Writes<'t> {
+    attribute: Attribute<'t>,
+    all: Vec<Write>,
+}
+
+impl Writes<'_> {
+    fn add(&mut self, origin: &str, scopes: ScopeSet, edits: impl IntoIterator<Item = Edit>) {
+        for edit in edits.into_iter().filter(|edit| edit.attribute == self.attribute.id) {
+            self.all.push(Write { origin: origin.into(), data: edit.data, scopes });
+        }
+    }
+
+    fn add_preset(&mut self, origin: &str, scopes: ScopeSet, preset: u16) {
+        let tables = self.attribute.tables;
+        for id in tables.preset_lineage(preset) {
+            let origin = format!("{origin}, preset `{}`", tables.preset_name(id));
+            self.add(&origin, scopes, tables.edits(tables.preset(id).edits));
+        }
+    }
+}
+
 pub(super) fn explain(
     tables: &Tables,
+    stores: &[StoreRef<'_>],
     target: Option<u16>,
-    journal: &[Change],
+    journal: &[Record],
     name: &str,
 ) -> Result<Explanation, Error> {
     let scopes = ScopeSet::configuration(tables);
     let attribute = Report::expect(|report| tables.resolve_attribute(scopes, name, &None, report))?;
-    let lineage = target.map_or_else(Vec::new, |target| tables.target_lineage(target));
-    let inherited = lineage.into_iter().flat_map(|id| {
+    let mut writes = Writes { attribute, all: Vec::new() };
+    for id in target.map_or_else(Vec::new, |target| tables.target_lineage(target)) {
         let origin = format!("target `{}`", tables.target_name(id));
-        tables.edits(tables.target(id).edits).map(move |edit| Change {
-            origin: origin.clone(),
-            edit,
-            scopes,
-            is_set: false,
-        })
-    });
-    let changes = inherited.chain(journal.iter().cloned());
-    let changes: Vec<_> = changes.filter(|change| change.edit.attribute == attribute.id).collect();
+        for preset in tables.iter(tables.target(id).presets) {
+            writes.add_preset(&origin, scopes, preset);
+        }
+        writes.add(&origin, scopes, tables.edits(tables.target(id).edits));
+    }
+    for Record { origin, change, scopes } in journal {
+        match change {
+            Change::Edit(edit) => writes.add(origin, *scopes, [edit.clone()]),
+            &Change::Preset(id) => writes.add_preset(origin, *scopes, id),
+        }
+    }
 
-    let slots = attribute.slots().filter(|slot| scopes.has(slot.scope));
-    let histories: Vec<_> = slots
-        .map(|slot| (tables.scope_name(slot.scope), history(attribute, slot, &changes)))
-        .collect();
+    let mut histories = Vec::new();
+    for &store in stores {
+        if let Some(slot) = attribute.slot(store.header.scope) {
+            histories.push((store.scope_name(), history(attribute, slot, store, &writes.all)));
+        }
+    }
     Ok(Explanation(if histories.iter().all(|(_, history)| *history == histories[0].1) {
         histories[0].1.clone()
     } else {
@@ -62,28 +95,32 @@ pub(super) fn explain(
     }))
 }
 
-fn history(attribute: Attribute<'_>, slot: Slot, changes: &[Change]) -> String {
+fn history(attribute: Attribute<'_>, slot: Slot, store: StoreRef<'_>, writes: &[Write]) -> String {
     let (tables, ty) = (attribute.tables, attribute.row.ty);
-    let changes: Vec<_> = changes.iter().filter(|change| change.scopes.has(slot.scope)).collect();
-    let mut store = Store::defaults(tables, slot.scope);
-    let default = store.view(tables).data(ty, slot);
-    let mut layers = vec![["  default".into(), default.to_value(tables, ty).to_string()]];
-    for change in &changes {
-        store.view_mut(tables).put(ty, slot.value, &change.edit.data);
-        layers.push([
-            format!("  {}", change.origin),
-            change.edit.data.to_value(tables, ty).to_string(),
-        ]);
+    let writes: Vec<_> = writes.iter().filter(|write| write.scopes.has(slot.scope)).collect();
+    let default = tables.base_data(ty, slot, None);
+    let mut layers = vec![match attribute.formula_text() {
+        Some(formula) => {
+            let key = if attribute.row.is_read_only { "  formula" } else { "  default formula" };
+            [key.into(), joined(formula.lines().map(str::trim), " ")]
+        }
+        None => ["  default".into(), default.to_value(tables, ty).to_string()],
+    }];
+    for write in &writes {
+        layers.push([format!("  {}", write.origin), write.data.to_value(tables, ty).to_string()]);
     }
-    let state = if changes.last().is_some_and(|change| change.is_set) { "set" } else { "not set" };
-    let mut text = format!(
-        "{} = {} ({state})\n{}",
-        attribute.name(),
-        store.view(tables).value(ty, slot),
-        columns(&layers)
-    );
+    if let Some(formula) = attribute.formula()
+        && store.follows(&formula)
+        && !formula.expression.reads.is_empty()
+    {
+        layers.push(["  the formula read".into(), store.values_read(&formula)]);
+    }
+
+    let state = if store.is_set(slot) { "set" } else { "not set" };
+    let mut text =
+        format!("{} = {} ({state})\n{}", attribute.name(), store.value(ty, slot), columns(&layers));
     if let Type::Set(id) = ty {
-        let edits = changes.iter().map(|change| (&*change.origin, &change.edit.data));
+        let edits = writes.iter().map(|write| (&*write.origin, &write.data));
         let members = member_origins(tables.group(id), &default, edits);
         if !members.is_empty() {
             text = format!("{text}members:\n{}", columns(&members));

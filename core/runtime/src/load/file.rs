@@ -35,18 +35,20 @@ impl<C: ConfigStores> Session<C> {
                 return;
             }
         };
-        let mut keys = Keys::new(self.config.tables(), self.scopes(), text.as_str());
-        let (report, mut edits) = (&mut self.report, Vec::new());
+        let tables = self.config.tables();
+        let mut keys = Keys::new(tables, self.scopes(), text.as_str());
+        let (report, mut changes) = (&mut self.report, Vec::new());
         for (key, node) in toml::in_order(&table) {
             let start = key.span().start;
-            if let Some(attribute) = keys.attribute(key, node, report)
-                && let Some(edit) = attribute.check(&toml::written(node, text.as_str()), report)
+            if let Some(setting) = keys.setting(key, node, report)
+                && let Some(change) =
+                    tables.check_setting(setting, &toml::written(node, text.as_str()), report)
             {
-                edits.push((place(start), edit));
+                changes.push((place(start), change));
             }
             origins::assign(report, |fault| place(take_start(fault).unwrap_or(start)));
         }
-        self.apply(edits);
+        self.apply(changes);
     }
 }
 

@@ -14,7 +14,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 pub use explain::Explanation;
-use session::{Change, Session};
+use session::{Record, Session};
 
 use crate::{Configuration, Error, Warning};
 use attrium_engine::stores::ConfigStores;
@@ -134,7 +134,7 @@ pub struct Loaded<C> {
     config: C,
     warnings: Vec<Warning>,
     target: Option<u16>,
-    journal: Vec<Change>,
+    journal: Vec<Record>,
 }
 
 impl<C: ConfigStores> Loaded<C> {
@@ -148,18 +148,26 @@ impl<C: ConfigStores> Loaded<C> {
         self.config
     }
 
-    /// Deprecated names that the layers used, and variables that name no attribute.
+    /// Deprecated names that the layers used, variables that name no attribute, and broken rules of
+    /// level `warn`.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
 
     /// Each layer that gave an attribute a value and, for a set, which brought each member in.
+    /// For a formula, its text and the values that it read.
     ///
     /// # Errors
     ///
     /// The configuration has no attribute of that name.
     pub fn explain(&self, name: &str) -> Result<Explanation, Error> {
-        explain::explain(self.config.tables(), self.target, &self.journal, name)
+        explain::explain(
+            self.config.tables(),
+            self.config.views().as_ref(),
+            self.target,
+            &self.journal,
+            name,
+        )
     }
 }
 

@@ -1,36 +1,34 @@
 //! Applying layers, and keeping a journal of what each did.
 
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::{Loaded, origins};
-use crate::Error;
-use attrium_engine::data::{Data, Edit};
+use crate::{Error, Fault};
+use attrium_engine::data::{Change, Data, Edit};
 use attrium_engine::report::Report;
 use attrium_engine::scope::ScopeSet;
 use attrium_engine::store::StoreRef;
 use attrium_engine::stores::{self, ConfigStores};
-use attrium_engine::tables::{Slot, Switch, Type};
+use attrium_engine::tables::{Slot, Switch, Tables, Type};
 use attrium_engine::wording::Quoted;
 use attrium_engine::{bits, text, validate};
 
 /// What one item of a layer did.
 #[derive(Clone)]
-pub(super) struct Change {
+pub(super) struct Record {
     pub(super) origin: String,
-    pub(super) edit: Edit,
+    pub(super) change: Change,
     pub(super) scopes: ScopeSet,
-    /// False for a computed default, and for `unset`.
-    pub(super) is_set: bool,
 }
 
 pub(super) struct Session<C> {
     pub(super) config: C,
     pub(super) report: Report,
     target: Option<u16>,
-    journal: Vec<Change>,
+    journal: Vec<Record>,
     /// If so, rules would be judged against the wrong device.
     is_target_refused: bool,
 }
@@ -54,30 +52,32 @@ impl<C: ConfigStores> Session<C> {
         ScopeSet::configuration(self.config.tables())
     }
 
-    pub(super) fn apply(&mut self, edits: impl IntoIterator<Item = (String, Edit)>) {
-        let scopes = self.scopes();
-        let mut stores = self.config.views_mut();
-        for (origin, edit) in edits {
-            stores::write(stores.as_mut(), core::slice::from_ref(&edit));
-            self.journal.push(Change { origin, edit, scopes, is_set: true });
-        }
+    pub(super) fn apply(&mut self, changes: impl IntoIterator<Item = (String, Change)>) {
+        let (scopes, start) = (self.scopes(), self.journal.len());
+        self.journal.extend(changes.into_iter().map(|(origin, change)| Record {
+            origin,
+            change,
+            scopes,
+        }));
+        let changes = self.journal[start..].iter().map(|record| record.change.clone());
+        stores::write_changes(self.config.views_mut().as_mut(), changes);
     }
 
     pub(super) fn text(&mut self, text: &str) {
-        let mut edits = Vec::new();
+        let mut changes = Vec::new();
         text::for_each_item(
             self.config.tables(),
             self.scopes(),
             text,
             &mut self.report,
-            |item, edit, report| {
+            |item, change, report| {
                 let origin = format!("text {}", Quoted(text[item].trim_ascii_end()));
                 origins::assign(report, |_| origin.clone());
-                edits.extend(edit.map(|edit| (origin, edit)));
+                changes.extend(change.map(|change| (origin, change)));
             },
         );
         origins::assign(&mut self.report, |_| "text".into());
-        self.apply(edits);
+        self.apply(changes);
     }
 
     pub(super) fn code(&mut self, name: &str, layer: impl FnOnce(&mut C) -> Result<(), Error>) {
@@ -90,14 +90,18 @@ impl<C: ConfigStores> Session<C> {
             }
             return;
         }
+        stores::adopt(changed.views_mut().as_mut());
         for (&old, &new) in self.config.views().as_ref().iter().zip(changed.views().as_ref()) {
             for (attribute, slot) in new.attributes() {
-                if let Some(data) = difference(attribute.row.ty, slot, old, new) {
-                    self.journal.push(Change {
+                // A result that has followed its formula all along is not the layer's doing.
+                if !(old.follows_formula(attribute) && new.follows_formula(attribute))
+                    && let Some(data) = difference(attribute.row.ty, slot, old, new)
+                {
+                    let change = Change::Edit(Edit { attribute: attribute.id, data });
+                    self.journal.push(Record {
                         origin: origin.clone(),
-                        edit: Edit { attribute: attribute.id, data },
+                        change,
                         scopes: ScopeSet::only(slot.scope),
-                        is_set: new.is_set(slot),
                     });
                 }
             }
@@ -113,22 +117,43 @@ impl<C: ConfigStores> Session<C> {
         Ok(Loaded { config: self.config, warnings, target: self.target, journal: self.journal })
     }
 
-    /// Blames each fault on the last change to one of its attributes.
+    /// Blames each fault on the last change to one of its attributes, or to what their formulas read.
     fn validate(&mut self) {
-        let mut refused: Vec<u16> =
+        let (tables, stores) = (self.config.tables(), self.config.views());
+        let refused: BTreeSet<u16> =
             self.report.faults.iter().flat_map(|fault| fault.details.attribute_ids()).collect();
-        refused.sort_unstable();
-        let last: BTreeMap<u16, usize> =
-            self.journal.iter().map(|change| change.edit.attribute).zip(0..).collect();
-        for mut fault in validate::all_faults(self.config.views().as_ref()) {
-            // The value that was refused might have met the rule.
-            if !fault.details.attribute_ids().any(|id| refused.binary_search(&id).is_ok()) {
-                let change = fault.details.attribute_ids().filter_map(|id| last.get(&id)).max();
-                fault.details.origin = change.map(|&at| self.journal[at].origin.clone());
-                self.report.faults.push(fault);
+        let last = last_changes(tables, &self.journal);
+        // The value that was refused might have met the rule.
+        let blame = |fault: &mut Fault| {
+            let sources = tables.with_sources(fault.details.attribute_ids());
+            let change = sources.iter().filter_map(|id| last.get(id)).max();
+            fault.details.origin = change.map(|&at| self.journal[at].origin.clone());
+            sources.is_disjoint(&refused)
+        };
+        let mut faults = validate::configuration(stores.as_ref());
+        faults.retain_mut(blame);
+        self.report.faults.append(&mut faults);
+        let mut warnings = validate::all_warnings(stores.as_ref());
+        warnings.retain_mut(|warning| blame(&mut warning.0));
+        self.report.warnings.append(&mut warnings);
+    }
+}
+
+/// For each attribute that was written, the position of the last record that wrote it.
+fn last_changes(tables: &Tables, journal: &[Record]) -> BTreeMap<u16, usize> {
+    let (mut last, mut seen_presets) = (BTreeMap::new(), BTreeSet::new());
+    for (at, record) in journal.iter().enumerate().rev() {
+        match record.change {
+            Change::Edit(ref edit) => _ = last.entry(edit.attribute).or_insert(at),
+            Change::Preset(id) if seen_presets.insert(id) => {
+                for edit in tables.preset_edits(id) {
+                    last.entry(edit.attribute).or_insert(at);
+                }
             }
+            Change::Preset(_) => {}
         }
     }
+    last
 }
 
 /// What turns an attribute's `old` value into its `new` one, if its value or flag differs.

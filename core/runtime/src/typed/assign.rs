@@ -5,6 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::enums::Enum;
+use super::member_list::MemberList;
 use super::set::{Member, Set};
 
 /// A value that `set` takes for an attribute of type `T`.
@@ -41,6 +42,12 @@ conversions! {
     [] bool => bool, From::from;
     [E: Enum] E => E, From::from;
     [P: Member] Set<P> => Set<P>, From::from;
+    [E: Enum] Vec<E> => Vec<E>, From::from;
+    [E: Enum] &Vec<E> => Vec<E>, Clone::clone;
+    [E: Enum] &[E] => Vec<E>, From::from;
+    [E: Enum, const N: usize] [E; N] => Vec<E>, From::from;
+    [E: Enum, const N: usize] &[E; N] => Vec<E>, From::from;
+    [E: Enum] MemberList<'_, E> => Vec<E>, Vec::from_iter;
     [] String => String, From::from;
     [] &str => String, From::from;
     [] &String => String, From::from;

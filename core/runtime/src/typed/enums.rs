@@ -27,13 +27,16 @@ pub trait Enum: Members<()> + Copy + Ord + Hash + Debug + Display + Send + Sync 
     fn index(self) -> u16;
 }
 
+/// A registry's `Attr`.
+pub trait AttrEnum: Enum {}
+
 #[inline]
 fn names<E: Enum>() -> Namespace {
     Namespace::read(E::NAMES)
 }
 
 #[inline]
-fn entry<E: Enum>(member: E) -> Entry {
+pub(super) fn entry<E: Enum>(member: E) -> Entry {
     E::TABLES.entry(names::<E>(), member.index())
 }
 

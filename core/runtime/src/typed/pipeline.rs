@@ -7,12 +7,13 @@ use core::fmt;
 use core::marker::PhantomData;
 
 use super::enums::{self, Enum};
+use super::reflection::set_of;
 use super::set::{self, Bits, Member, Set};
 use crate::Error;
 use attrium_engine::group::Group;
 use attrium_engine::pipeline;
 use attrium_engine::stores::ConfigStores;
-use attrium_engine::tables::{ContractRow, List, StepRow, root};
+use attrium_engine::tables::{ContractRow, StepRow, root};
 
 /// A registry's `Pass`.
 pub trait Passes: Enum {
@@ -173,33 +174,29 @@ pub fn contract<P: Passes>(pass: P) -> Contract<P::Group> {
 }
 
 impl<G: Member> Contract<G> {
-    fn set(members: List<u16>) -> Set<G> {
-        G::TABLES.iter(members).map(enums::widen).collect()
-    }
-
     /// What a module must have on entry.
     pub fn requires(&self) -> Set<G> {
-        Self::set(self.row.requires)
+        set_of(self.row.requires)
     }
 
     /// What a module must not have on entry.
     pub fn forbids(&self) -> Set<G> {
-        Self::set(self.row.forbids)
+        set_of(self.row.forbids)
     }
 
     /// What is disabled before the body runs.
     pub fn removes(&self) -> Set<G> {
-        Self::set(self.row.removes)
+        set_of(self.row.removes)
     }
 
     /// What is enabled after that.
     pub fn adds(&self) -> Set<G> {
-        Self::set(self.row.adds)
+        set_of(self.row.adds)
     }
 
     /// What the body may enable.
     pub fn may_add(&self) -> Set<G> {
-        Self::set(self.row.may_add)
+        set_of(self.row.may_add)
     }
 }
 

@@ -3,8 +3,10 @@
 use core::fmt;
 use core::hash::{Hash, Hasher};
 use core::iter::FusedIterator;
-use core::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
+use core::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not, Sub, SubAssign};
 use core::str::FromStr;
+
+use bytemuck::Pod;
 
 use super::enums::{self, Enum};
 use crate::{Error, Fault, FaultKind};
@@ -16,10 +18,12 @@ pub trait Group: Enum {
     /// Its [`GroupRow`], as a constant.
     const ROW: &'static [u8];
     type Bits: Bits;
+    /// The bits of every member.
+    const FULL: Self::Bits;
 }
 
 /// The smallest array that has a bit for each member. The engine sees it as words.
-pub trait Bits: Copy + Eq + Hash + Send + Sync {
+pub trait Bits: Pod + Eq + Hash + Send + Sync {
     const EMPTY: Self;
     type Words: AsRef<[u64]> + Clone;
 
@@ -115,6 +119,55 @@ impl<P: Member> Set<P> {
     #[must_use]
     pub const fn empty() -> Self {
         from_bits(P::Bits::EMPTY)
+    }
+
+    /// The set with every member, whether or not some conflict.
+    #[must_use]
+    pub const fn all() -> Self {
+        from_bits(P::FULL)
+    }
+
+    /// `self | other`, in a `const`.
+    #[inline]
+    #[must_use]
+    pub const fn union(self, other: Self) -> Self {
+        self.select(Self::all(), other)
+    }
+
+    /// `self & other`, in a `const`.
+    #[inline]
+    #[must_use]
+    pub const fn intersection(self, other: Self) -> Self {
+        self.select(other, Self::empty())
+    }
+
+    /// `self - other`, in a `const`.
+    #[inline]
+    #[must_use]
+    pub const fn difference(self, other: Self) -> Self {
+        other.select(Self::empty(), self)
+    }
+
+    /// Each bit from `then` where this set has it, and from `otherwise` elsewhere. It works on
+    /// bytes, since a `const fn` can't call the methods of [`Bits`].
+    #[inline]
+    const fn select(mut self, then: Self, otherwise: Self) -> Self {
+        let bytes: &mut [u8] = bytemuck::must_cast_slice_mut(core::slice::from_mut(&mut self.bits));
+        let then: &[u8] = bytemuck::must_cast_slice(core::slice::from_ref(&then.bits));
+        let otherwise: &[u8] = bytemuck::must_cast_slice(core::slice::from_ref(&otherwise.bits));
+        let mut at = 0;
+        while at < bytes.len() {
+            bytes[at] = bytes[at] & then[at] | !bytes[at] & otherwise[at];
+            at += 1;
+        }
+        self
+    }
+
+    /// Disables each member that `host` lacks, and so each that implies one of those.
+    pub fn restrict(&mut self, host: Self) {
+        for member in *self - host {
+            self.disable(member);
+        }
     }
 
     /// Adds `member` and all that it implies.
@@ -219,6 +272,16 @@ operators! {
     BitOr bitor, BitOrAssign bitor_assign: |ours, theirs| ours | theirs;
     BitAnd bitand, BitAndAssign bitand_assign: |ours, theirs| ours & theirs;
     Sub sub, SubAssign sub_assign: |ours, theirs| ours & !theirs;
+}
+
+/// The members that it lacks.
+impl<P: Member> Not for Set<P> {
+    type Output = Self;
+
+    #[inline]
+    fn not(self) -> Self {
+        Self::all() - self
+    }
 }
 
 impl<P: Member> Default for Set<P> {

@@ -6,27 +6,23 @@ use core::fmt::Debug;
 use core::hash::Hash;
 
 use super::enums::{self, Enum};
-use crate::{Error, Value, Warning};
+use crate::{Attribute, Error, Value, Warning};
 use attrium_engine::plain;
 use attrium_engine::store::{Store, StoreRef};
 use attrium_engine::stores::{self, ConfigStores, Stores};
 use attrium_engine::tables::Tables;
-use attrium_engine::write::StoreMut;
 
-/// The store of one scope.
-pub trait Scope: Stores + Default + 'static {
-    type Attr: Enum;
-    const ID: u8;
+/// A store or a `Config`.
+pub trait Generated: Stores + Default + Eq + Hash + Debug + Send + Sync + 'static {
+    type Attr: Attribute;
+    type TargetEnum: Enum;
 
-    fn view(&self) -> StoreRef<'_>;
-    fn view_mut(&mut self) -> StoreMut<'_>;
+    fn for_target_index(target: Option<u16>) -> Self;
+    fn target_index(&self) -> Option<u16>;
+    fn own_fingerprint(&self) -> u128;
 }
 
-pub trait RegistryConfig:
-    ConfigStores + Default + Eq + Hash + Debug + Send + Sync + 'static
-{
-    type Attr: Enum;
-}
+pub trait RegistryConfig: Generated + ConfigStores {}
 
 /// The `Config` of a registry. Only `registry!` implements it.
 pub trait Configuration: RegistryConfig {}
@@ -35,11 +31,17 @@ impl<C: RegistryConfig> Configuration for C {}
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` holds no `{S}`",
-    label = "this key is of a table's columns, or of another registry"
+    label = "this key is of another scope or registry, or of a table's columns"
 )]
-pub trait HasStore<S: Scope> {
+pub trait HasStore<S>: Stores {
     fn scope(&self) -> &S;
     fn scope_mut(&mut self) -> &mut S;
+}
+
+/// The one view of a scope's store.
+#[inline]
+pub fn view(store: &impl Stores) -> StoreRef<'_> {
+    store.views().as_ref()[0]
 }
 
 #[inline]
@@ -49,31 +51,33 @@ pub fn fresh<const N: usize>(tables: &Tables, scope: u8, target: Option<u16>) ->
     store
 }
 
-pub fn apply<A: Enum>(to: &mut impl Stores, text: &str) -> Result<Vec<Warning>, Error> {
-    stores::apply(A::TABLES, to.views_mut().as_mut(), text)
+pub fn apply<S: Generated>(to: &mut S, text: &str) -> Result<Vec<Warning>, Error> {
+    stores::apply(S::Attr::TABLES, to.views_mut().as_mut(), text)
 }
 
 #[inline]
-pub fn set_text<A: Enum>(
-    to: &mut impl Stores,
-    name: &str,
-    text: &str,
-) -> Result<Vec<Warning>, Error> {
-    if let Some(found) = enums::find::<A>(name).filter(|found| !found.warns)
-        && plain::set(A::TABLES, to.views_mut().as_mut(), found.index, text)
+pub fn set_text<S: Generated>(to: &mut S, name: &str, text: &str) -> Result<Vec<Warning>, Error> {
+    if let Some(found) = enums::find::<S::Attr>(name).filter(|found| !found.warns)
+        && plain::set(S::Attr::TABLES, to.views_mut().as_mut(), found.index, text)
     {
         return Ok(Vec::new());
     }
-    stores::set_text(A::TABLES, to.views_mut().as_mut(), name, text)
+    stores::set_text(S::Attr::TABLES, to.views_mut().as_mut(), name, text)
 }
 
 /// Each attribute and its value, or only those that are set.
-pub fn values<S: Scope>(store: &S, only_set: bool) -> impl Iterator<Item = (S::Attr, Value)> {
-    let store = store.view();
-    let attributes = store.attributes().filter(move |&(_, slot)| !only_set || store.is_set(slot));
-    attributes.map(move |(attribute, slot)| {
-        (enums::widen(attribute.id), store.value(attribute.row.ty, slot))
+pub fn values<S: Generated>(stores: &S, only_set: bool) -> impl Iterator<Item = (S::Attr, Value)> {
+    Vec::from(stores.views().as_ref()).into_iter().flat_map(move |store| {
+        let attributes =
+            store.attributes().filter(move |&(_, slot)| !only_set || store.is_set(slot));
+        attributes.map(move |(attribute, slot)| {
+            (enums::widen(attribute.id), store.value(attribute.row.ty, slot))
+        })
     })
+}
+
+pub fn apply_preset<S: Generated>(to: &mut S, preset: u16) {
+    stores::write(to.views_mut().as_mut(), &S::Attr::TABLES.preset_edits(preset));
 }
 
 /// The words of `N` rows of columns, which take `BYTES` bytes at `offset` in the tables' data.

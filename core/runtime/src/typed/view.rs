@@ -5,9 +5,10 @@
 use alloc::vec::Vec;
 
 use super::enums::{Enum, Members};
-use super::key::{self, Key, Place, Stored};
+use super::key::{self, Key, Place};
 use super::set::{self, Member, Set};
-use super::store::{HasStore, RegistryConfig, Scope};
+use super::store::{Generated, HasStore, RegistryConfig, view};
+use super::stored::{Formula, Stored};
 use crate::{Error, Fault};
 use attrium_engine::tables::Switch;
 use attrium_engine::write::Source;
@@ -18,18 +19,26 @@ use attrium_engine::write::Source;
     label = "write `{T}`, or `Option<{T}>` to know whether it is set"
 )]
 pub trait Field<T>: PartialEq {
-    fn read<S: Scope>(store: &S, key: Key<S, T>) -> Self;
-    fn write<S: Scope>(&self, store: &mut S, key: Key<S, T>) -> Result<(), Error>;
+    fn read<S: Generated>(store: &impl HasStore<S>, key: Key<S, T>) -> Self;
+    fn write<S: Generated>(
+        &self,
+        store: &mut impl HasStore<S>,
+        key: Key<S, T>,
+    ) -> Result<(), Error>;
 }
 
 #[diagnostic::do_not_recommend]
 impl<T: Stored> Field<T> for T {
     #[inline]
-    fn read<S: Scope>(store: &S, key: Key<S, T>) -> Self {
+    fn read<S: Generated>(store: &impl HasStore<S>, key: Key<S, T>) -> Self {
         T::own(key::get(store, key))
     }
 
-    fn write<S: Scope>(&self, store: &mut S, key: Key<S, T>) -> Result<(), Error> {
+    fn write<S: Generated>(
+        &self,
+        store: &mut impl HasStore<S>,
+        key: Key<S, T>,
+    ) -> Result<(), Error> {
         key::set(store, key, self.clone())
     }
 }
@@ -37,15 +46,36 @@ impl<T: Stored> Field<T> for T {
 #[diagnostic::do_not_recommend]
 impl<T: Stored> Field<T> for Option<T> {
     #[inline]
-    fn read<S: Scope>(store: &S, key: Key<S, T>) -> Self {
+    fn read<S: Generated>(store: &impl HasStore<S>, key: Key<S, T>) -> Self {
         key::is_set(store, key).then(|| T::own(key::get(store, key)))
     }
 
-    fn write<S: Scope>(&self, store: &mut S, key: Key<S, T>) -> Result<(), Error> {
+    fn write<S: Generated>(
+        &self,
+        store: &mut impl HasStore<S>,
+        key: Key<S, T>,
+    ) -> Result<(), Error> {
         match self {
             Some(value) => return key::set(store, key, value.clone()),
             None => key::unset(store, key),
         }
+        Ok(())
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Stored> Field<Formula<T>> for T {
+    #[inline]
+    fn read<S: Generated>(store: &impl HasStore<S>, key: Key<S, Formula<T>>) -> Self {
+        T::own(key::get(store, key))
+    }
+
+    /// The formula decides, so what the field holds is of no account.
+    fn write<S: Generated>(
+        &self,
+        _: &mut impl HasStore<S>,
+        _: Key<S, Formula<T>>,
+    ) -> Result<(), Error> {
         Ok(())
     }
 }
@@ -59,18 +89,16 @@ pub struct Binding<C, F> {
     write: fn(&Self, &mut C, &F) -> Result<(), Error>,
 }
 
-pub const fn bind<C: HasStore<S>, F: Field<T>, S: Scope, T>(key: Key<S, T>) -> Binding<C, F> {
+pub const fn bind<C: HasStore<S>, F: Field<T>, S: Generated, T>(key: Key<S, T>) -> Binding<C, F> {
     Binding {
         place: key.place,
         member: None,
-        read: |binding, config| F::read::<S>(config.scope(), Key::at(binding.place)),
-        write: |binding, config, value| {
-            value.write::<S>(config.scope_mut(), Key::at(binding.place))
-        },
+        read: |binding, config| F::read::<S>(config, Key::at(binding.place)),
+        write: |binding, config, value| value.write::<S>(config, Key::at(binding.place)),
     }
 }
 
-pub const fn bind_member<C: HasStore<S>, S: Scope, P: Member>(
+pub const fn bind_member<C: HasStore<S>, S: Generated, P: Member>(
     key: Key<S, Set<P>>,
     member: &'static P,
 ) -> Binding<C, bool> {
@@ -78,13 +106,14 @@ pub const fn bind_member<C: HasStore<S>, S: Scope, P: Member>(
         place: key.place,
         member: Some(member),
         read: |binding, config| {
-            config.scope().view().field(binding.place.value + u32::from(binding.member()), 1) != 0
+            view(config.scope()).field(binding.place.value + u32::from(binding.member()), 1) != 0
         },
         write: |binding, config, &on| {
-            let (mut store, group) = (config.scope_mut().view_mut(), set::group::<P>());
-            let switch = Switch { member: binding.member(), on };
-            group.switch(store.members_mut(binding.place.value, group.words()), switch);
-            store.end_write(Key::<S, Set<P>>::at(binding.place).slot(), Source::Explicit);
+            let (group, switch) = (set::group::<P>(), Switch { member: binding.member(), on });
+            key::write(config, Key::<S, Set<P>>::at(binding.place), |store, slot| {
+                group.switch(store.members_mut(slot.value, group.words()), switch);
+                store.end_write(slot, Source::Explicit);
+            });
             Ok(())
         },
     }

@@ -151,11 +151,12 @@ macro_rules! __subset {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __group {
-    ($group:ident, [$word:ident; $len:literal], $row:literal) => {
+    ($group:ident, [$word:ident; $len:literal] = $full:expr, $row:literal) => {
         #[doc(hidden)]
         impl $crate::__private::Group for $group {
             const ROW: &'static [u8] = $row;
             type Bits = [$word; $len];
+            const FULL: [$word; $len] = $full;
         }
 
         impl $group {
@@ -178,6 +179,9 @@ macro_rules! __group {
 #[macro_export]
 macro_rules! __attr {
     () => {
+        #[doc(hidden)]
+        impl $crate::__private::AttrEnum for Attr {}
+
         impl Attr {
             /// Its type, as the definitions write it.
             #[must_use]
@@ -221,21 +225,20 @@ macro_rules! __attr {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __columns {
-    ($enum:ident in $scope:ident, [[u64; $words:literal]; $len:literal] at $offset:literal) => {
+    ($enum:ident in $scope:ident = $id:literal, [[u64; $words:literal]; $len:literal] at $offset:literal) => {
         impl $enum {
             /// Its columns.
             #[inline]
             #[must_use]
             pub fn attrs(self) -> &'static $scope::Attrs {
-                use $crate::__private::{Scope as __Scope, Store as __Store, call as __call};
+                use $crate::__private::{Store as __Store, call as __call};
 
                 static ROWS: [$scope::Attrs; $len] = {
-                    const ID: u8 = <$scope::Attrs as __Scope>::ID;
                     let words = __call::typed::column_words::<$words, $len, { 8 * $words * $len }>(
                         &__TABLES, $offset,
                     );
                     let mut rows =
-                        [const { $scope::Attrs(__Store::from_parts(ID, [0; $words])) }; $len];
+                        [const { $scope::Attrs(__Store::from_parts($id, [0; $words])) }; $len];
                     let mut at = 0;
                     while at != $len {
                         rows[at].0.words = words[at];

@@ -1,11 +1,10 @@
 //! Each scope's `Attrs`, and `Config`.
 
-/// The methods that a store and `Config` share. `$store` is the type of the store that a key
-/// names, and `$of` and `$of_mut` find it.
+/// The methods that a store and `Config` share. `$store` is the type of the store that a key names.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __access {
-    ([$($scope:ident)?] $store:ty, $of:expr, $of_mut:expr) => {
+    ([$($scope:ident)?] $store:ty) => {
         /// The values of `target`, with none set.
         #[must_use]
         pub fn for_target(target: Target) -> Self {
@@ -15,13 +14,13 @@ macro_rules! __access {
         /// An attribute's value. Strings and lists are borrowed.
         #[inline]
         #[must_use]
-        pub fn get<$($scope: __private::Scope,)? __T: __private::Stored>(
+        pub fn get<$($scope: __private::Generated,)? __T: __private::Read>(
             &self,
             key: $crate::Key<$store, __T>,
         ) -> __T::Ref<'_>
         $(where Self: __private::HasStore<$scope>)?
         {
-            __call::key::get($of(self), key)
+            __call::key::get(self, key)
         }
 
         /// Gives an attribute a value, and marks it as set. Each member of a set is enabled.
@@ -30,14 +29,14 @@ macro_rules! __access {
         ///
         /// The value is outside the attribute's limits. Nothing changes.
         #[inline]
-        pub fn set<$($scope: __private::Scope,)? __T: __private::Stored>(
+        pub fn set<$($scope: __private::Generated,)? __T: __private::Stored>(
             &mut self,
             key: $crate::Key<$store, __T>,
             value: impl $crate::Assign<__T>,
         ) -> __Result<()>
         $(where Self: __private::HasStore<$scope>)?
         {
-            __call::key::set($of_mut(self), key, value.convert())
+            __call::key::set(self, key, value.convert())
         }
 
         /// Gives an attribute a computed default: no effect if it is set, and it stays unset.
@@ -46,30 +45,30 @@ macro_rules! __access {
         ///
         /// The value is outside the attribute's limits. Nothing changes.
         #[inline]
-        pub fn set_default<$($scope: __private::Scope,)? __T: __private::Stored>(
+        pub fn set_default<$($scope: __private::Generated,)? __T: __private::Stored>(
             &mut self,
             key: $crate::Key<$store, __T>,
             value: impl $crate::Assign<__T>,
         ) -> __Result<()>
         $(where Self: __private::HasStore<$scope>)?
         {
-            __call::key::set_default($of_mut(self), key, value.convert())
+            __call::key::set_default(self, key, value.convert())
         }
 
         /// Whether an attribute was given explicitly, and not by a default or the target.
         #[inline]
         #[must_use]
-        pub fn is_set<$($scope: __private::Scope,)? __T>(&self, key: $crate::Key<$store, __T>) -> bool
+        pub fn is_set<$($scope: __private::Generated,)? __T>(&self, key: $crate::Key<$store, __T>) -> bool
         $(where Self: __private::HasStore<$scope>)?
         {
-            __call::key::is_set($of(self), key)
+            __call::key::is_set(self, key)
         }
 
-        /// Gives an attribute the target's value again, and marks it as not set.
-        pub fn unset<$($scope: __private::Scope,)? __T>(&mut self, key: $crate::Key<$store, __T>)
+        /// Gives an attribute the target's value again, or its formula, and marks it as not set.
+        pub fn unset<$($scope: __private::Generated,)? __T>(&mut self, key: $crate::Key<$store, __T>)
         $(where Self: __private::HasStore<$scope>)?
         {
-            __call::key::unset($of_mut(self), key);
+            __call::key::unset(self, key);
         }
 
         /// Applies text such as `SimdSize=16, NoBarrier, +fp64`, and gives its warnings.
@@ -78,7 +77,7 @@ macro_rules! __access {
         ///
         /// Each item that is malformed, unknown or outside its limits. Nothing changes.
         pub fn apply(&mut self, text: &str) -> __Result<__private::Vec<$crate::Warning>> {
-            __call::typed::apply::<Attr>(self, text)
+            __call::typed::apply(self, text)
         }
 
         /// Sets one attribute from text, read as an environment variable's is: a comma
@@ -89,7 +88,7 @@ macro_rules! __access {
         /// The name is unknown, or the value is malformed or outside its limits. Nothing changes.
         #[inline]
         pub fn set_text(&mut self, name: &str, value: &str) -> __Result<__private::Vec<$crate::Warning>> {
-            __call::typed::set_text::<Attr>(self, name, value)
+            __call::typed::set_text(self, name, value)
         }
     };
 }
@@ -100,22 +99,37 @@ macro_rules! __store {
     ($scope:ident = $id:literal, within [$($outer:ident)*]) => {
         const _: () = {
             use ::core::{fmt as __fmt, iter::Iterator as __Iterator, option::Option as __Option};
-            use $crate::__private::{self, Scope as _, call as __call};
+            use $crate::__private::{self, call as __call};
             type __Result<__T> = ::core::result::Result<__T, $crate::Error>;
 
             #[doc(hidden)]
-            impl __private::Scope for $scope::Attrs {
+            impl __private::Generated for $scope::Attrs {
                 type Attr = Attr;
-                const ID: u8 = $id;
+                type TargetEnum = Target;
 
+                fn for_target_index(target: __Option<u16>) -> Self {
+                    Self::fresh(target)
+                }
+
+                fn target_index(&self) -> __Option<u16> {
+                    self.0.header.target
+                }
+
+                fn own_fingerprint(&self) -> u128 {
+                    self.fingerprint()
+                }
+            }
+
+            #[doc(hidden)]
+            impl __private::HasStore<Self> for $scope::Attrs {
                 #[inline]
-                fn view(&self) -> __private::StoreRef<'_> {
-                    self.0.view(&__TABLES)
+                fn scope(&self) -> &Self {
+                    self
                 }
 
                 #[inline]
-                fn view_mut(&mut self) -> __private::StoreMut<'_> {
-                    self.0.view_mut(&__TABLES)
+                fn scope_mut(&mut self) -> &mut Self {
+                    self
                 }
             }
 
@@ -142,7 +156,7 @@ macro_rules! __store {
                     Self(__call::typed::fresh(&__TABLES, $id, target))
                 }
 
-                $crate::__access!([] Self, ::core::convert::identity, ::core::convert::identity);
+                $crate::__access!([] Self);
 
                 /// The target that it was made for.
                 #[must_use]
@@ -153,7 +167,7 @@ macro_rules! __store {
                 /// An attribute's value, if this scope has the attribute.
                 #[must_use]
                 pub fn value(&self, attr: Attr) -> __Option<$crate::Value> {
-                    self.view().value_of(attr as u16)
+                    self.0.view(&__TABLES).value_of(attr as u16)
                 }
 
                 /// As `set`, for an attribute that is known only at run time.
@@ -162,7 +176,7 @@ macro_rules! __store {
                 ///
                 /// This scope lacks the attribute, or the value is outside its type or limits.
                 pub fn set_value(&mut self, attr: Attr, value: &$crate::Value) -> __Result<()> {
-                    __call::stores::set_value(self.view_mut(), attr as u16, value)
+                    $crate::Store::set_value(self, attr, value)
                 }
 
                 /// Each attribute of the scope and its value, in declaration order.
@@ -181,7 +195,7 @@ macro_rules! __store {
                 ///
                 /// Each invalid set and each broken rule.
                 pub fn validate(&self $(, $outer: &$outer::Attrs)*) -> __Result<()> {
-                    __call::validate::store(&[self.view() $(, $outer.view())*])
+                    __call::validate::store(&[self.0.view(&__TABLES) $(, $outer.0.view(&__TABLES))*])
                 }
 
                 /// Takes in an inlined callee's values, by each attribute's `merge` policy.
@@ -190,14 +204,14 @@ macro_rules! __store {
                 ///
                 /// Each attribute whose policy refuses. Nothing changes.
                 pub fn merge(&mut self, callee: &Self) -> __Result<()> {
-                    __call::merge::merge(self.view_mut(), callee.view())
+                    __call::merge::merge(self, callee)
                 }
 
                 /// A hash of the target and the tracked attributes, for cache keys. It is the
                 /// same on every platform, in every release and for any order of declaration.
                 #[must_use]
                 pub fn fingerprint(&self) -> u128 {
-                    __call::fingerprint::store(self.view())
+                    __call::fingerprint::store(self.0.view(&__TABLES))
                 }
             }
 
@@ -210,13 +224,13 @@ macro_rules! __store {
             /// Writes the attributes that are set, in the syntax that `apply` reads.
             impl __fmt::Display for $scope::Attrs {
                 fn fmt(&self, f: &mut __fmt::Formatter<'_>) -> __fmt::Result {
-                    f.pad(&self.view().to_text())
+                    f.pad(&$crate::Store::to_text(self).map_err(|_| __fmt::Error)?)
                 }
             }
 
             impl __fmt::Debug for $scope::Attrs {
                 fn fmt(&self, f: &mut __fmt::Formatter<'_>) -> __fmt::Result {
-                    __fmt::Debug::fmt(&self.view(), f)
+                    __fmt::Debug::fmt(&self.0.view(&__TABLES), f)
                 }
             }
 
@@ -243,12 +257,12 @@ macro_rules! __config {
 
                 #[inline]
                 fn views(&self) -> impl ::core::convert::AsRef<[__private::StoreRef<'_>]> {
-                    [$(__private::Scope::view(&self.$scope)),*]
+                    [$(self.$scope.0.view(&__TABLES)),*]
                 }
 
                 #[inline]
                 fn views_mut(&mut self) -> impl ::core::convert::AsMut<[__private::StoreMut<'_>]> {
-                    [$(__private::Scope::view_mut(&mut self.$scope)),*]
+                    [$(self.$scope.0.view_mut(&__TABLES)),*]
                 }
             }
 
@@ -264,8 +278,24 @@ macro_rules! __config {
             }
 
             #[doc(hidden)]
-            impl __private::RegistryConfig for Config {
+            impl __private::RegistryConfig for Config {}
+
+            #[doc(hidden)]
+            impl __private::Generated for Config {
                 type Attr = Attr;
+                type TargetEnum = Target;
+
+                fn for_target_index(target: __Option<u16>) -> Self {
+                    Self::fresh(target)
+                }
+
+                fn target_index(&self) -> __Option<u16> {
+                    self.__target
+                }
+
+                fn own_fingerprint(&self) -> u128 {
+                    self.fingerprint()
+                }
             }
 
             $(#[doc(hidden)]
@@ -286,7 +316,7 @@ macro_rules! __config {
                     Self { $($scope: $scope::Attrs::fresh(target),)* __target: target }
                 }
 
-                $crate::__access!([__S] __S, __private::HasStore::scope, __private::HasStore::scope_mut);
+                $crate::__access!([__S] __S);
 
                 /// The target that it was made for.
                 #[must_use]

@@ -18,6 +18,10 @@ pub(crate) struct Fact<'c> {
 
 pub(crate) enum Term<'c> {
     Item(Item),
+    /// The type of a list of an enum's members.
+    ListOf(Item),
+    /// Members that count only together.
+    AllOf(Vec<Item>),
     Value(Ty, Value),
     Expression(&'c Expression),
     /// A word of the format, an alias or a number.
@@ -58,7 +62,11 @@ fn members<'c>(key: Key, ty: TypeId, members: &[MemberId]) -> Fact<'c> {
 
 impl Term<'_> {
     pub(crate) fn names(&self, item: Item) -> bool {
-        matches!(self, Self::Item(own) if *own == item)
+        match self {
+            Self::Item(own) | Self::ListOf(own) => *own == item,
+            Self::AllOf(items) => items.contains(&item),
+            _ => false,
+        }
     }
 
     /// As plain text, on one line and with nothing that a terminal would act on.
@@ -66,6 +74,8 @@ impl Term<'_> {
         let text = match self {
             Self::Item(item) => catalog.name(*item),
             Self::Value(_, value) => &value.to_string(),
+            Self::ListOf(item) => &format!("{}[]", catalog.name(*item)),
+            Self::AllOf(items) => &joined(items.iter().map(|&item| catalog.name(item)), " + "),
             Self::Expression(expression) => &expression.text,
             Self::Word(text) | Self::Prose(text) => text,
         };
@@ -84,20 +94,43 @@ impl Catalog {
     /// All but its name, doc and identifiers, its values and columns, and its steps.
     pub(crate) fn facts(&self, item: Item) -> Vec<Fact<'_>> {
         let mut facts = match item {
-            Item::Scope(id) => vec![names(Key::Within, self.scopes[id].within.map(Item::Scope))],
+            Item::Scope(id) => vec![
+                names(Key::Within, self.scopes[id].within.map(Item::Scope)),
+                Fact {
+                    label: "columns of all".into(),
+                    ..words(Key::ColumnScopes, self.kinds_with_columns_in(id))
+                },
+            ],
             Item::Attribute(id) => self.attribute_facts(id),
             Item::Type(id) => self.type_facts(id),
             Item::Member(ty, id) => self.member_facts(ty, id),
+            Item::Preset(id) => vec![names(
+                Key::Inherits,
+                self.presets[id].parents.iter().copied().map(Item::Preset),
+            )],
             Item::Target(id) => vec![
                 words(Key::Abstract, self.targets[id].is_abstract.then_some(true)),
                 names(Key::Inherits, self.targets[id].parents.iter().copied().map(Item::Target)),
+                names(
+                    Key::TargetPresets,
+                    self.targets[id].presets.iter().copied().map(Item::Preset),
+                ),
             ],
             Item::Rule(id) => vec![
                 fact(Key::Check, [Term::Expression(&self.rules[id].check)]),
                 names(Key::Scope, self.rules[id].scopes.iter().copied().map(Item::Scope)),
+                words(Key::Level, self.rules[id].is_warning.then_some("warn")),
             ],
-            Item::Pass(id) => self.contract_facts(&self.passes[id].contract).into(),
+            Item::Pass(id) => self.pass_facts(&self.passes[id]),
             Item::Pipeline(id) => vec![
+                words(Key::Abstract, self.pipelines[id].is_abstract.then_some(true)),
+                Fact {
+                    label: "splices".into(),
+                    ..names(
+                        Key::Splice,
+                        self.pipelines[id].splices.iter().copied().map(Item::Pipeline),
+                    )
+                },
                 self.properties(Key::Has, self.pipelines[id].has.iter().map(|it| &it.value)),
                 self.properties(
                     Key::MayHave,
@@ -117,15 +150,36 @@ impl Catalog {
         facts
     }
 
+    /// The keys of `[columns]` that name a scope.
+    fn kinds_with_columns_in(&self, id: ScopeId) -> impl Iterator<Item = &'static str> {
+        let ColumnScopes { attributes, targets, passes } = self.column_scopes;
+        let kinds = [
+            (attributes, Key::AttributeColumns),
+            (targets, Key::TargetColumns),
+            (passes, Key::PassColumns),
+        ];
+        kinds.into_iter().filter(move |(scope, _)| *scope == Some(id)).map(|(_, key)| key.name())
+    }
+
     fn attribute_facts(&self, id: AttributeId) -> Vec<Fact<'_>> {
         let attribute = &self.attributes[id];
+        let formula = |is_default| {
+            attribute
+                .formula
+                .iter()
+                .filter(move |it| it.is_default == is_default)
+                .map(|it| Term::Expression(&it.expression))
+        };
         vec![
             match attribute.ty {
                 Ty::Member(ty) | Ty::Set(ty) => names(Key::Type, [Item::Type(ty)]),
+                Ty::Members(ty) => fact(Key::Type, [Term::ListOf(Item::Type(ty))]),
                 built_in => words(Key::Type, [self.type_name(built_in)]),
             },
             names(Key::Scope, attribute.scopes.iter().copied().map(Item::Scope)),
             fact(Key::Default, [Term::Value(attribute.ty, self.default_value(id))]),
+            fact(Key::Formula, formula(false)),
+            fact(Key::DefaultFormula, formula(true)),
             prose(Key::OneOf, limits(attribute).as_deref()),
             words(Key::Merge, (attribute.merge != Merge::Keep).then(|| attribute.merge.name())),
             words(Key::Tracked, (!attribute.is_tracked).then_some(false)),
@@ -138,6 +192,10 @@ impl Catalog {
         vec![
             names(Key::ColumnScope, ty.column_scope.map(Item::Scope)),
             names(Key::Subsets, subset.map(|subset| Item::Type(subset.parent))),
+            fact(
+                Key::Where,
+                subset.and_then(|subset| subset.condition.as_ref()).map(Term::Expression),
+            ),
             members(Key::SubsetMembers, self.definer(id), subset.map_or(&[], |_| self.members(id))),
             Fact {
                 label: "lists subsets".into(),
@@ -152,8 +210,23 @@ impl Catalog {
             words(Key::Code, member.code),
             members(Key::Implies, ty, &member.implies),
             members(Key::Conflicts, ty, &member.conflicts),
-            members(Key::ImpliedByAll, ty, &member.implied_by_all),
+            fact(
+                Key::ImpliedByAll,
+                member
+                    .implied_by_all
+                    .iter()
+                    .map(|way| Term::AllOf(way.iter().map(|&it| Item::Member(ty, it)).collect())),
+            ),
+            words(Key::MemberMerge, member.merge.map(Merge::name)),
         ]
+    }
+
+    fn pass_facts(&self, pass: &Pass) -> Vec<Fact<'_>> {
+        let mut facts = Vec::from(self.contract_facts(&pass.contract));
+        for (key, others) in [(Key::PassAfter, &pass.after), (Key::PassBefore, &pass.before)] {
+            facts.push(names(key, others.iter().map(|other| Item::Pass(other.value))));
+        }
+        facts
     }
 
     /// Members of the group that contracts speak of.

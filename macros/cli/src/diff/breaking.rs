@@ -23,22 +23,26 @@ pub(super) fn fact_breaks(item: Item, key: Key, has_lost: bool, has_gained: bool
         Type | Subsets | Within => has_lost || has_gained,
         // An attribute's scopes each have its key.
         Scope => has_lost && !matches!(item, Item::Rule(_)),
-        // A table's scope gives it `attrs()`.
-        ColumnScope | Code | SubsetMembers => has_lost,
+        // A scope of columns gives its rows `attrs()`.
+        ColumnScope | ColumnScopes | Code | SubsetMembers => has_lost,
         Abstract => has_gained,
+        // Nothing can give it a value any more.
+        Formula => has_gained && !has_lost,
 
         // These can break users, and `changes.rs` compares them in ways of their own.
         Scopes | Attributes | Enums | Properties | Targets | Rules | Passes | Pipelines
         | EnumMembers | GroupMembers | Ident | Aliases | DeprecatedAliases | Min | Max | OneOf
-        | Ir => false,
+        | Ir | Presets | AttributeColumns | TargetColumns | PassColumns => false,
 
         // These change what values mean or what is checked, and no code or data.
         Default | Merge | Tracked | MemberValues | Implies | Conflicts | ImpliedByAll
         | Inherits | Values | Check | Requires | Forbids | Removes | Adds | MayAdd | Has
-        | MayHave | Steps | Pass | Id | When | After | Before => false,
+        | MayHave | Steps | Pass | Id | When | After | Before | DefaultFormula | Columns
+        | Where | MemberMerge | TargetPresets | Level | PassAfter | PassBefore | Splice
+        | RequireTarget => false,
 
         // These are for people.
-        Format | Include | Doc | Deprecated | Group | Message => false,
+        Format | Include | Extend | Doc | Deprecated | Group | Message => false,
     }
 }
 

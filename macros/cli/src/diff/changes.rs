@@ -41,6 +41,7 @@ pub(super) fn between(pairing: &Pairing<'_>) -> Vec<Change> {
         log.push(Kind::Added, new.catalog.title(item));
     }
     log.ir_group();
+    log.registry();
     log.changes
 }
 
@@ -88,6 +89,11 @@ impl Log<'_> {
                         self.note(after, false, "holds no columns, and so joins `Config`")
                     }
                     _ => {}
+                }
+            }
+            (Item::Preset(was), Item::Preset(is)) => {
+                for change in self.values.of_presets(was, is) {
+                    self.note(after, false, &change);
                 }
             }
             (Item::Type(_), _) => self.member_order(before, after),
@@ -142,7 +148,7 @@ impl Log<'_> {
             lost.clear();
             gained.retain(|alias| alias.text(new.catalog) != old.catalog.name(before));
         }
-        let is_reordered = key == Key::Inherits
+        let is_reordered = matches!(key, Key::Inherits | Key::TargetPresets)
             && was
                 .terms
                 .iter()
@@ -204,6 +210,26 @@ impl Log<'_> {
         }
     }
 
+    /// What is so of the whole registry.
+    fn registry(&mut self) {
+        let (old, new) = (self.old.catalog, self.new.catalog);
+        if old.has_formulas() && !new.has_formulas() {
+            self.push(Kind::Breaking, "no formula is left, so stores lose `adopt`".into());
+        }
+        if old.has_warning_rules() && !new.has_warning_rules() {
+            self.push(
+                Kind::Breaking,
+                "no rule of level `warn` is left, so stores lose `warnings`".into(),
+            );
+        }
+        if old.requires_target != new.requires_target {
+            self.push(
+                Kind::Changed,
+                format!("require_target: {} -> {}", old.requires_target, new.requires_target),
+            );
+        }
+    }
+
     /// Running a pass takes a set of this group.
     fn ir_group(&mut self) {
         let (old, new) = (self.old.catalog, self.new.catalog);
@@ -228,7 +254,8 @@ impl Log<'_> {
 
 /// Whether a key takes several terms, in an order that means nothing.
 fn is_unordered_list(key: Key) -> bool {
-    key == Key::Scope || matches!(key.shape(), Shape::Names | Shape::SomeNames)
+    key == Key::Scope
+        || matches!(key.shape(), Shape::Names | Shape::NameLists) && key != Key::TargetPresets
 }
 
 struct Step {

@@ -18,7 +18,8 @@ use crate::console::{self, Outcome, count};
 ///
 /// It compares meaning, not text. These break users' code, text or stored data, and give exit
 /// status 1: a name or Rust identifier removed (a rename that keeps an alias and its `ident` is
-/// fine), a type, scope or code changed, limits narrowed, an enum reordered.
+/// fine), a type, scope or code changed, limits narrowed, an enum reordered, an attribute
+/// turned into a `formula`.
 ///
 /// To compare with a commit, check it out beside this one: `git worktree add ../old main`.
 #[derive(clap::Args)]

@@ -1,6 +1,6 @@
 //! Finding what each old item has become, and saying old things in the new names.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use attrium_codegen::model::{AttributeId, Expr, ExprKind, ExprTy, Item, Ty, TypeId};
 use attrium_engine::Value;
@@ -117,6 +117,10 @@ impl<'t> Version<'t> {
     pub(super) fn meaning(&self, term: &Term<'_>) -> String {
         match term {
             &Term::Item(item) => self.name(item).into(),
+            &Term::ListOf(item) => format!("{}[]", self.name(item)),
+            Term::AllOf(items) => {
+                joined(BTreeSet::from_iter(items.iter().map(|&it| self.name(it))), " + ")
+            }
             Term::Value(ty, value) => self.value(*ty, value.clone()).to_string(),
             Term::Expression(expression) => self.canonical(&expression.root),
             Term::Word(text) | Term::Prose(text) => text.clone(),
@@ -143,15 +147,21 @@ impl<'t> Version<'t> {
         };
         let detail = match (&expr.kind, expr.ty) {
             (&Member(id), ExprTy::Member(ty)) => format!("{:?}", member(Some(ty), id)),
-            (&Attribute(id) | &IsSet(id) | &HasItem(id, _), _) => attribute(id).into(),
+            (&Attribute(id) | &IsSet(id) | &HasItem(id, _) | &Column(_, id), _) => {
+                attribute(id).into()
+            }
             (&HasMember(id, which), _) => format!(
                 "{} {:?}",
                 attribute(id),
                 member(self.catalog.attributes[id].ty.type_id(), which)
             ),
             (Bool(_) | Int(_) | String(_) | Member(_), _) => format!("{:?}", expr.kind),
+            (&Count(id, subset), _) => {
+                format!("{} {}", attribute(id), self.name(Item::Type(subset)))
+            }
+            (&IsIn(_, subset), _) => self.name(Item::Type(subset)).into(),
             (Binary(operator, ..), _) => format!("{operator:?}"),
-            (Len(_) | Not(_) | Negate(_) | And(..) | Or(..) | Error, _) => "".into(),
+            (Len(_) | Not(_) | Negate(_) | And(..) | Or(..) | If(_) | Error, _) => "".into(),
         };
         let children = joined(expr.children().into_iter().map(|child| self.canonical(child)), ", ");
         format!("{:?} {detail}({children})", std::mem::discriminant(&expr.kind))

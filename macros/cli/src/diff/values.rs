@@ -1,9 +1,9 @@
 //! How the resolved values of targets and of rows of columns differ.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use attrium_codegen::model::{AttributeId, Item, ScopeId};
-use attrium_engine::wording::columns;
+use attrium_codegen::model::{AttributeId, Item, PresetId, ScopeId};
+use attrium_engine::wording::{columns, joined};
 
 use super::pairing::Pairing;
 use crate::catalog::{Values, difference};
@@ -64,6 +64,28 @@ impl<'p> Comparison<'p> {
         let (old, new) = (self.pairing.old.catalog, self.pairing.new.catalog);
         let Some(scope) = new.column_scope(after) else { return Vec::new() };
         self.within(&[scope], &old.column_values(before), &new.column_values(after))
+    }
+
+    /// A line for each attribute that a preset now writes otherwise.
+    pub(super) fn of_presets(&self, before: PresetId, after: PresetId) -> Vec<String> {
+        let Pairing { old, new } = self.pairing;
+        let mut sides = BTreeMap::<_, [Vec<_>; 2]>::new();
+        for (id, values) in old.catalog.preset_values(before) {
+            if let Some(partner) = old.partner_attribute(id) {
+                let ty = old.catalog.attributes[id].ty;
+                sides.entry(partner).or_default()[0] =
+                    values.into_iter().map(|it| old.value(ty, it)).collect();
+            }
+        }
+        for (id, values) in new.catalog.preset_values(after) {
+            sides.entry(id).or_default()[1] = values;
+        }
+        let line = |(id, sides): (_, [Vec<_>; 2])| {
+            let [was, is] =
+                sides.map(|it| if it.is_empty() { "(none)".into() } else { joined(it, ", then ") });
+            format!("{}: {was} -> {is}", new.catalog.name(Item::Attribute(id)))
+        };
+        sides.into_iter().filter(|(_, [was, is])| was != is).map(line).collect()
     }
 
     fn within(&self, scopes: &[ScopeId], was: &Values, is: &Values) -> Vec<(&'p str, String)> {

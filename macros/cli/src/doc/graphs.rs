@@ -32,7 +32,10 @@ pub(super) fn relations(ty: &TypeDef, group: &Group, blocks: &mut Blocks) {
             IMPLIES,
             "An arrow leads to what a member implies, unless a chain of arrows already does.",
         ),
-        (HELPS_IMPLY, "Dotted arrows lead to a member that all of their sources imply together."),
+        (
+            HELPS_IMPLY,
+            "Dotted arrows lead to a member that their sources imply together, as its `implied_by_all` lists them.",
+        ),
         (CONFLICTS, "Crosses mark a conflict."),
     ];
     let legend = legend.iter().filter(|(arrow, _)| edges.iter().any(|edge| edge.arrow == *arrow));
@@ -68,7 +71,7 @@ fn edges(ty: &TypeDef, group: &Group) -> Vec<Edge> {
         for &implied in member.implies.iter().filter(|it| !bits::get(&indirect, it.index())) {
             add(id, IMPLIES, implied);
         }
-        for &source in &member.implied_by_all {
+        for &source in member.implied_by_all.iter().flatten() {
             add(source, HELPS_IMPLY, id);
         }
         for &other in member.conflicts.iter().filter(|&&other| other > id) {

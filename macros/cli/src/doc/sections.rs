@@ -20,6 +20,9 @@ pub(super) fn reference(catalog: &Catalog) -> String {
         }),
         ("Attributes", |it| it.attributes()),
         ("Targets", |it| it.targets()),
+        ("Presets", |it| {
+            it.table("Preset", &items(it.catalog.presets.ids(), Item::Preset), &[Key::Inherits])
+        }),
         ("Rules", |it| it.rules()),
         ("Property groups", |it| it.types(true)),
         ("Enums", |it| it.types(false)),
@@ -60,7 +63,14 @@ impl Section<'_> {
                 if let Some(heading) = group(&ids[0]) {
                     self.blocks.heading(4, &prose(heading));
                 }
-                let keys = [Key::Type, Key::Default, Key::OneOf, Key::Merge];
+                let keys = [
+                    Key::Type,
+                    Key::Default,
+                    Key::Formula,
+                    Key::DefaultFormula,
+                    Key::OneOf,
+                    Key::Merge,
+                ];
                 self.table("Attribute", &items(ids.iter().copied(), Item::Attribute), &keys);
             }
         }
@@ -70,7 +80,7 @@ impl Section<'_> {
         self.table(
             "Target",
             &items(self.catalog.targets.ids(), Item::Target),
-            &[Key::Abstract, Key::Inherits],
+            &[Key::Abstract, Key::Inherits, Key::TargetPresets],
         );
         matrix::write(self.catalog, &mut self.blocks);
     }
@@ -79,7 +89,7 @@ impl Section<'_> {
         self.table(
             "Rule",
             &items(self.catalog.rules.ids(), Item::Rule),
-            &[Key::Check, Key::Scope, Key::Message],
+            &[Key::Check, Key::Level, Key::Scope, Key::Message],
         );
     }
 
@@ -164,9 +174,19 @@ impl Section<'_> {
 }
 
 fn values_cell(catalog: &Catalog, item: Item) -> String {
-    let values = catalog.column_values(item).into_iter();
+    let mut values = Vec::from_iter(catalog.column_values(item));
+    if let Item::Preset(_) = item {
+        values.extend(
+            catalog
+                .assignments(item)
+                .iter()
+                .map(|it| (it.attribute, catalog.value(it.attribute, &it.data))),
+        );
+    }
     joined(
-        values.map(|(id, value)| code(&format!("{}={value}", catalog.name(Item::Attribute(id))))),
+        values
+            .into_iter()
+            .map(|(id, value)| code(&format!("{}={value}", catalog.name(Item::Attribute(id))))),
         " ",
     )
 }

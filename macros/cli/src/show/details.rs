@@ -6,6 +6,7 @@ use attrium_codegen::keys::Key;
 use attrium_codegen::model::*;
 use attrium_engine::listing::one_line;
 use attrium_engine::scope::ScopeSet;
+use attrium_engine::store::Store;
 use attrium_engine::wording::{columns, joined};
 use attrium_engine::{Value, bits};
 
@@ -23,6 +24,7 @@ pub(super) fn page(catalog: &Catalog, item: Item) -> String {
         Item::Type(id) => page.ty(id),
         Item::Member(ty, id) => page.member(ty, id),
         Item::Target(id) => page.target(id),
+        Item::Preset(id) => page.preset(id),
         Item::Rule(_) => {}
         Item::Pass(id) => page.pass(id),
         Item::Pipeline(id) => page.tables.push(listing::steps(catalog, &catalog.pipelines[id])),
@@ -92,12 +94,23 @@ impl Page<'_> {
 
     fn attribute(&mut self, id: AttributeId) {
         let catalog = self.catalog;
-        if let Ty::Member(ty) = catalog.attributes[id].ty {
+        if let Ty::Member(ty) | Ty::Members(ty) = catalog.attributes[id].ty {
             self.names(
                 "members",
                 catalog.members(ty).iter().map(|&it| Item::Member(catalog.definer(ty), it)),
             );
         }
+        let reads_it = |&other: &AttributeId| {
+            catalog.attributes[other].formula.iter().any(|it| it.expression.reads.contains(&id))
+        };
+        self.names(
+            "read by formulas",
+            catalog.attributes.ids().filter(reads_it).map(Item::Attribute),
+        );
+        let writes_it =
+            |&preset: &Item| catalog.assignments(preset).iter().any(|it| it.attribute == id);
+        self.names("given by presets", catalog.presets.ids().map(Item::Preset).filter(writes_it));
+        self.line("by default it reads", self.values_read(id, None));
         for pipeline in catalog.pipelines.iter() {
             let reads = |step: &Step| {
                 step.when.iter().any(|&it| catalog.conditions[it].reads.contains(&id))
@@ -121,10 +134,14 @@ impl Page<'_> {
             let value = catalog.target_value(target, id);
             if value != default {
                 let mark = if definition.is_abstract { " (abstract)" } else { "" };
-                targets.push(vec![[&definition.header.name, mark].concat(), value.to_string()]);
+                targets.push(vec![
+                    [&definition.header.name, mark].concat(),
+                    value.to_string(),
+                    self.values_read(id, Some(target)),
+                ]);
             }
         }
-        self.tables.push(table(&["TARGET", "VALUE"], targets.into_iter()));
+        self.tables.push(table(&["TARGET", "VALUE", "THE FORMULA READS"], targets.into_iter()));
 
         let rows = catalog.items().into_iter().filter_map(|item| {
             Some(vec![
@@ -133,6 +150,44 @@ impl Page<'_> {
             ])
         });
         self.tables.push(table(&["ROW", "VALUE"], rows));
+    }
+
+    /// What the formula of an attribute reads for a target, if it is followed there.
+    fn values_read(&self, id: AttributeId, target: Option<TargetId>) -> String {
+        let tables = &self.catalog.analysis.tables;
+        let Some(formula) = tables.attribute(id.0).formula() else { return String::new() };
+        let mut store = Store::defaults(tables, formula.slot.scope);
+        store.view_mut(tables).reset(target.map(|it| it.0));
+        let store = store.view(tables);
+        if store.follows(&formula) { store.values_read(&formula) } else { String::new() }
+    }
+
+    fn preset(&mut self, id: PresetId) {
+        let (catalog, item) = (self.catalog, Item::Preset(id));
+        self.ancestry(&items(catalog.preset_lineage(id), Item::Preset));
+        self.referrers(
+            "inherited by",
+            &items(catalog.presets.ids(), Item::Preset),
+            Key::Inherits,
+            item,
+        );
+        self.referrers(
+            "in targets",
+            &items(catalog.targets.ids(), Item::Target),
+            Key::TargetPresets,
+            item,
+        );
+        let row = |(id, values)| {
+            vec![catalog.name(Item::Attribute(id)).into(), joined(values, ", then ")]
+        };
+        self.tables
+            .push(table(&["ATTRIBUTE", "VALUE"], catalog.preset_values(id).into_iter().map(row)));
+    }
+
+    fn ancestry(&mut self, lineage: &[Item]) {
+        if lineage.len() > 1 {
+            self.line("ancestry", joined(lineage.iter().map(|&it| self.catalog.name(it)), " -> "));
+        }
     }
 
     fn ty(&mut self, id: TypeId) {
@@ -205,10 +260,7 @@ impl Page<'_> {
 
     fn target(&mut self, id: TargetId) {
         let catalog = self.catalog;
-        let lineage = items(catalog.target_lineage(id), Item::Target);
-        if lineage.len() > 1 {
-            self.line("ancestry", joined(lineage.iter().map(|&it| catalog.name(it)), " -> "));
-        }
+        self.ancestry(&items(catalog.target_lineage(id), Item::Target));
         self.referrers(
             "inherited by",
             &items(catalog.targets.ids(), Item::Target),
@@ -217,7 +269,7 @@ impl Page<'_> {
         );
 
         let mut writers = HashMap::<_, Vec<_>>::new();
-        for writer in lineage {
+        for writer in catalog.target_layers(id) {
             for assignment in catalog.assignments(writer) {
                 writers.entry(assignment.attribute).or_default().push(catalog.name(writer));
             }
@@ -230,7 +282,7 @@ impl Page<'_> {
             let change = difference(&catalog.default_value(id), &value).unwrap_or_default();
             vec![
                 catalog.name(Item::Attribute(id)).into(),
-                writers.remove(&id).unwrap_or_default().join(", "),
+                writers.remove(&id).map_or("its formula".into(), |names| names.join(", ")),
                 change,
             ]
         });
@@ -267,6 +319,7 @@ fn rust_paths(catalog: &Catalog, item: Item) -> Vec<String> {
         }
         Item::Member(ty, _) => vec![within(Item::Type(ty), ident)],
         Item::Target(_) => vec![format!("Target::{ident}")],
+        Item::Preset(_) => vec![format!("Preset::{ident}")],
         Item::Pass(_) => vec![format!("Pass::{ident}")],
         Item::Pipeline(_) => vec![format!("Pipeline::{ident}")],
         Item::Scope(_) | Item::Type(_) | Item::Rule(_) => vec![ident.into()],

@@ -33,9 +33,15 @@ pub(super) fn all(catalog: &Catalog) -> String {
             &items(catalog.targets.ids(), Item::Target),
             &[Key::Abstract, Key::Inherits],
         ),
+        summaries(catalog, "PRESET", &items(catalog.presets.ids(), Item::Preset), &[Key::Inherits]),
         summaries(catalog, "RULE", &items(catalog.rules.ids(), Item::Rule), &[Key::Check]),
         summaries(catalog, "PASS", &items(catalog.passes.ids(), Item::Pass), &[]),
-        summaries(catalog, "PIPELINE", &items(catalog.pipelines.ids(), Item::Pipeline), &[]),
+        summaries(
+            catalog,
+            "PIPELINE",
+            &items(catalog.pipelines.ids(), Item::Pipeline),
+            &[Key::Abstract],
+        ),
     ]);
     parts.retain(|part| !part.is_empty());
     parts.join("\n")

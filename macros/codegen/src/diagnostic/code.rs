@@ -41,6 +41,7 @@ codes! {
     TypeMismatch "type-mismatch",
     WrongScope "wrong-scope",
     BrokenRule "broken-rule",
+    InvalidFormula "invalid-formula",
     IrGroup "ir-group",
     StepOrder "step-order",
     Contract "contract",

@@ -47,6 +47,7 @@ pub(crate) struct Log {
     diagnostics: Vec<Diagnostic>,
     /// The places of the names of the definitions that have an error.
     faulty: HashSet<Place>,
+    has_errors: bool,
     pub(crate) suggester: Suggester,
 }
 
@@ -93,6 +94,7 @@ impl Log {
         message: String,
     ) -> &mut Diagnostic {
         let at = self.diagnostics.len();
+        self.has_errors |= severity == Severity::Error;
         self.diagnostics.push(Diagnostic {
             code,
             severity,
@@ -106,7 +108,7 @@ impl Log {
     }
 
     pub(crate) fn has_errors(&self) -> bool {
-        self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+        self.has_errors
     }
 
     /// Records that `subject` is incomplete, for a reason that has its own error.

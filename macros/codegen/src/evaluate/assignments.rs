@@ -1,10 +1,11 @@
 //! Checking the values that a definition writes.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use attrium_engine::data::Data;
+use attrium_engine::lookup::Setting;
 use attrium_engine::scope::ScopeSet;
-use attrium_engine::tables::Heap;
+use attrium_engine::tables::{Heap, Type};
 use attrium_engine::toml::{Keys, in_order};
 use attrium_engine::written::{Form, Written};
 
@@ -15,22 +16,38 @@ use crate::read::{Raw, ValuesTable};
 use crate::source::Place;
 
 impl Evaluation<'_> {
-    /// The checked edits of a table of values that may write to `scopes`.
+    /// The checked edits of a table of values that may write to `scopes`, and of those that extend it.
+    /// A value that a later one replaces is not judged.
     pub(super) fn assignments(
         &mut self,
         values: &[ValuesTable<'_>],
         scopes: ScopeSet,
         owner: Subject<'_>,
     ) -> Vec<Assignment> {
-        let mut written = Vec::new();
+        let (mut written, mut last_replacement) = (Vec::new(), HashMap::new());
         for &ValuesTable { table, source } in values {
             let mut keys = Keys::new(self.tables, scopes, source.text.as_str());
             for (key, node) in in_order(table) {
                 let place = source.place(key.span());
-                if let Some(attribute) = keys.attribute(key, node, &mut self.report) {
-                    let id = AttributeId(attribute.id);
-                    self.references.push(Reference { item: Item::Attribute(id), place });
-                    written.push((id, place, Raw { node, source }));
+                match keys.setting(key, node, &mut self.report) {
+                    Some(Setting::Attribute(attribute)) => {
+                        let (id, raw) = (AttributeId(attribute.id), Raw { node, source });
+                        self.references.push(Reference { item: Item::Attribute(id), place });
+                        if !matches!(attribute.row.ty, Type::Set(_)) || !is_list_of_edits(raw) {
+                            last_replacement.insert(id, written.len());
+                        }
+                        written.push((id, place, raw));
+                    }
+                    Some(Setting::Preset(_)) => {
+                        let message = format!(
+                            "`{}` is a preset, which a table of values can't name",
+                            key.get_ref()
+                        );
+                        self.log.error_in(Code::MisplacedKey, owner, place, &message).help(
+                            "a target lists presets in `presets`, and a preset in `inherits`",
+                        );
+                    }
+                    None => {}
                 }
                 let has_failed = |id| self.definitions.attributes[AttributeId(id)].ty == Ty::Error;
                 if let Some(fault) = self.report.faults.last()
@@ -45,8 +62,10 @@ impl Evaluation<'_> {
         }
 
         let mut assignments = Vec::with_capacity(written.len());
-        for (attribute, place, raw) in written {
-            if let Some(data) = self.check_value(attribute, raw, owner) {
+        for (position, (attribute, place, raw)) in written.into_iter().enumerate() {
+            if last_replacement.get(&attribute).is_none_or(|&last| last <= position)
+                && let Some(data) = self.check_value(attribute, raw, owner)
+            {
                 assignments.push(Assignment { attribute, data, place });
             }
         }
@@ -104,4 +123,10 @@ impl Evaluation<'_> {
             self.references.push(Reference { item: Item::Member(ty, MemberId(member)), place });
         }
     }
+}
+
+/// Whether it is a list such as `["+a", "-b"]`, which keeps what came before.
+fn is_list_of_edits(raw: Raw<'_>) -> bool {
+    let first = raw.node.get_ref().as_array().and_then(|items| items.first());
+    first.and_then(|item| item.get_ref().as_str()).is_some_and(|name| name.starts_with(['+', '-']))
 }

@@ -2,8 +2,8 @@
 
 use attrium_engine::scope::ScopeSet;
 use attrium_engine::store::Store;
-use attrium_engine::tables::Columns;
-use attrium_engine::validate;
+use attrium_engine::tables::{Columns, root};
+
 use attrium_engine::write::Source;
 
 use super::Evaluation;
@@ -23,8 +23,62 @@ impl Evaluation<'_> {
             };
             let defaults = Store::defaults(self.tables, columns.scope);
             for (member, table) in ty.members.ids().zip(table.members()) {
-                let values = table.values(Key::MemberValues);
+                let values = table.values(Key::Columns);
                 self.row(Item::Member(id, member), values, columns, member.index(), &defaults);
+            }
+        }
+    }
+
+    /// The columns of attributes, targets and passes.
+    pub(super) fn definition_columns(&mut self) {
+        let (syntax, all) = (self.syntax, self.tables.get(root::COLUMNS));
+        self.rows_of(
+            &syntax.attributes,
+            |at| Item::Attribute(Id::new(at)),
+            all.attributes,
+            Key::AttributeColumns,
+        );
+        self.rows_of(
+            &syntax.targets,
+            |at| Item::Target(Id::new(at)),
+            all.targets,
+            Key::TargetColumns,
+        );
+        self.rows_of(&syntax.passes, |at| Item::Pass(Id::new(at)), all.passes, Key::PassColumns);
+    }
+
+    /// `key` is the one of `[columns]` that names the scope of `columns`.
+    fn rows_of(
+        &mut self,
+        tables: &[Table<'_>],
+        item: fn(usize) -> Item,
+        columns: Option<Columns>,
+        key: Key,
+    ) {
+        let defaults =
+            columns.map(|columns| (columns, Store::defaults(self.tables, columns.scope)));
+        for (position, table) in tables.iter().enumerate() {
+            let why = match (&defaults, item(position)) {
+                (Some((columns, defaults)), item)
+                    if self.definitions.column_scope(item).is_some() =>
+                {
+                    self.row(item, table.values(Key::Columns), *columns, position, defaults);
+                    continue;
+                }
+                (Some((columns, defaults)), Item::Attribute(_)) => {
+                    self.tables
+                        .fill(columns.words.chunk(position, defaults.words.len()), &defaults.words);
+                    "it is a column itself".into()
+                }
+                (Some(_), _) => "it is abstract".into(),
+                (None, _) if self.syntax.columns.place_of(key).is_some() => continue,
+                (None, _) => format!("`[columns]` names no scope for `{}`", key.name()),
+            };
+            if let Some(place) = table.place_of(Key::Columns)
+                && !self.log.is_faulty(table.subject)
+            {
+                let message = format!("{} can't give columns: {why}", table.subject);
+                self.log.error(Code::MisplacedKey, table.subject, Some(place), message);
             }
         }
     }
@@ -43,8 +97,9 @@ impl Evaluation<'_> {
         let edits = self.constants.edits(&assignments, self.tables);
         let mut store = defaults.clone();
         store.view_mut(self.tables).apply(&edits, Source::Explicit);
+        self.constants.freeze(&mut store, self.tables);
         if !self.log.is_faulty(subject) {
-            for fault in validate::all_faults(&[store.view(self.tables)]) {
+            for fault in self.faults(std::slice::from_ref(&store)) {
                 self.report_invalid(&fault, subject, &assignments);
             }
         }
@@ -59,7 +114,7 @@ impl Evaluation<'_> {
             return;
         }
         for member in ty.members() {
-            if let Some(place) = member.place_of(Key::MemberValues) {
+            if let Some(place) = member.place_of(Key::Columns) {
                 let message =
                     format!("{} gives columns, but {} has no `scope`", member.subject, ty.subject);
                 self.log

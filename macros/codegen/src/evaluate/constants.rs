@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use attrium_engine::data::{Data, Edit};
-use attrium_engine::tables::{DataRow, EditRow, Heap, Tables};
+use attrium_engine::store::Store;
+use attrium_engine::tables::{DataRow, EditRow, Heap, Tables, Type};
 
 use crate::model::Assignment;
 
@@ -35,6 +36,14 @@ impl Constants {
         match data {
             Data::Heap(value) => Data::Field(self.intern(value, tables)),
             _ => data.clone(),
+        }
+    }
+
+    /// Makes a constant of each string and list that `store` has changed, so that its words say all.
+    pub(super) fn freeze(&mut self, store: &mut Store<Vec<u64>>, tables: &mut Tables) {
+        for (at, value) in &*std::mem::take(&mut store.header.changed) {
+            let bits = self.intern(value, tables);
+            store.view_mut(tables).put_field(*at, Type::HEAP_BITS, bits);
         }
     }
 

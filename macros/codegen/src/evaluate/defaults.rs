@@ -3,36 +3,86 @@
 use attrium_engine::data::Data;
 use attrium_engine::report::Report;
 use attrium_engine::store::Store;
-use attrium_engine::tables::Heap;
+use attrium_engine::tables::{Heap, Type};
 use attrium_engine::written::Written;
 
 use super::Evaluation;
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, Subject};
 use crate::keys::Key;
-use crate::model::{AttributeId, Id, Item, Ty};
+use crate::model::{AttributeId, Id, Item, ScopeId, Ty};
+
+/// The scopes whose defaults are worked out together.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stage {
+    Columns,
+    Configuration,
+}
 
 impl Evaluation<'_> {
-    pub(super) fn defaults(&mut self) {
+    pub(super) fn defaults(&mut self, stage: Stage) {
         let definitions = self.definitions;
-        let mut stores: Vec<_> =
-            definitions.scopes.ids().map(|scope| Store::defaults(self.tables, scope.0)).collect();
+        let is_now = |scope| definitions.scopes[scope].holds_columns == (stage == Stage::Columns);
         for (id, attribute) in definitions.attributes.entries() {
-            let default = self.default(id);
-            let is_faulty = |item| self.log.is_faulty(definitions.subject(item));
-            self.is_unknown[id] = is_faulty(Item::Attribute(id))
-                || matches!(attribute.ty, Ty::Set(group) if is_faulty(Item::Type(group)));
-
-            let (in_words, ty) =
-                (self.constants.in_words(&default, self.tables), attribute.ty.lowered());
-            self.values.defaults[id] = default;
-            for slot in self.tables.attribute(id.0).slots() {
-                let mut store = stores[usize::from(slot.scope)].view_mut(self.tables);
-                store.put(ty, slot.value, &in_words);
-                if let Ty::Set(_) = attribute.ty {
-                    self.values.defaults[id] = store.view().data(ty, slot);
-                }
+            let is_column =
+                attribute.scopes.iter().any(|&scope| definitions.scopes[scope].holds_columns);
+            if is_column == (stage == Stage::Columns) {
+                self.values.defaults[id] = self.default(id);
+                self.is_unknown[id] = self.log.is_faulty(definitions.subject(Item::Attribute(id)))
+                    || attribute.ty.type_id().is_some_and(|ty| self.has_unknown_members(ty));
             }
         }
+        let mut stores: Vec<_> = definitions
+            .scopes
+            .ids()
+            .filter(|&id| is_now(id))
+            .map(|id| self.plain_defaults(id))
+            .collect();
+        self.save_defaults(&stores);
+
+        let mut scopes: Vec<_> = definitions.scopes.ids().filter(|&id| is_now(id)).collect();
+        scopes.sort_by_key(|&id| definitions.scope_chain(id).count());
+        for &id in scopes.iter().flat_map(|&scope| &definitions.scopes[scope].formulas) {
+            self.is_unknown[id] |= definitions.attributes[id]
+                .formula
+                .iter()
+                .any(|it| self.is_in_doubt(&it.expression));
+        }
+        for store in &mut stores {
+            store.view_mut(self.tables).update_all();
+        }
+        self.settle(&mut stores);
+        self.save_defaults(&stores);
+
+        for store in &stores {
+            let view = store.view(self.tables);
+            for (attribute, slot) in view.attributes() {
+                if attribute.row.formula.is_some() || matches!(attribute.row.ty, Type::Set(_)) {
+                    self.values.defaults[AttributeId(attribute.id)] =
+                        view.data(attribute.row.ty, slot);
+                }
+            }
+            for fault in view.failing_formulas() {
+                self.report_invalid(&fault, Subject::DEFAULTS, &[]);
+                self.default_failures.insert(fault.message().into());
+            }
+        }
+    }
+
+    /// A store with each `default` in it, and no formula's result.
+    fn plain_defaults(&mut self, scope: ScopeId) -> Store<Vec<u64>> {
+        let mut store = Store::defaults(self.tables, scope.0);
+        let view = store.view(self.tables);
+        let own = view.attributes().map(|(attribute, slot)| (attribute.id, attribute.row.ty, slot));
+        let slots: Vec<_> =
+            own.chain(view.inputs().map(|it| (it.attribute, it.ty, it.copy))).collect();
+        for (id, ty, slot) in slots {
+            let data = self.constants.in_words(&self.values.defaults[AttributeId(id)], self.tables);
+            store.view_mut(self.tables).put(ty, slot.value, &data);
+        }
+        store
+    }
+
+    fn save_defaults(&mut self, stores: &[Store<Vec<u64>>]) {
         for store in stores {
             self.tables.fill(self.tables.scope(store.header.scope).defaults, &store.words);
         }
@@ -43,13 +93,17 @@ impl Evaluation<'_> {
             (&self.definitions.attributes[id], &self.syntax.attributes[id.index()]);
         if let Some(raw) = table.raw(Key::Default)
             && attribute.ty != Ty::Error
+            && attribute.formula.is_none()
         {
             return self
                 .check_value(id, raw, table.subject)
                 .unwrap_or_else(|| self.zero(attribute.ty));
         }
         let zero = self.zero(attribute.ty);
-        if !attribute.limits.is_empty() && !self.log.is_faulty(table.subject) {
+        if !attribute.limits.is_empty()
+            && attribute.formula.is_none()
+            && !self.log.is_faulty(table.subject)
+        {
             let value = zero.to_value(self.tables, attribute.ty.lowered());
             let check = |report: &mut Report| {
                 self.tables.attribute(id.0).check(&Written::of_value(&value), report)
@@ -72,6 +126,7 @@ impl Evaluation<'_> {
             Ty::Set(_) => Data::Members { replace: true, switches: Vec::new() },
             Ty::String => Data::Heap(Heap::String("".into())),
             Ty::Strings => Data::Heap(Heap::Strings(Vec::new().into())),
+            Ty::Members(_) => Data::Heap(Heap::U16(Vec::new().into())),
             Ty::Ints(int) => Data::Heap(Heap::of_ints(int, &[])),
         }
     }

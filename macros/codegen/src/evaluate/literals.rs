@@ -13,6 +13,16 @@ impl Evaluation<'_> {
         for (id, rule) in definitions.rules.entries() {
             self.check_literals_of(&rule.check, Item::Rule(id));
         }
+        for (id, attribute) in definitions.attributes.entries() {
+            if let Some(formula) = &attribute.formula {
+                self.check_literals_of(&formula.expression, Item::Attribute(id));
+            }
+        }
+        for (id, ty) in definitions.types.entries() {
+            if let Some(condition) = ty.subset().and_then(|subset| subset.condition.as_ref()) {
+                self.check_literals_of(condition, Item::Type(id));
+            }
+        }
         let mut is_checked = vec![false; definitions.conditions.len()];
         for (id, pipeline) in definitions.pipelines.entries() {
             for &when in pipeline.steps.iter().flat_map(|step| &step.when) {
@@ -26,9 +36,7 @@ impl Evaluation<'_> {
     fn check_literals_of(&mut self, expression: &Expression, owner: Item) {
         let definitions = self.definitions;
 
-        let mut pending = vec![&expression.root];
-        while let Some(expr) = pending.pop() {
-            pending.append(&mut expr.children());
+        for expr in expression.root.descendants() {
             if let (&ExprKind::Member(member), ExprTy::Member(ty)) = (&expr.kind, expr.ty)
                 && !self.log.is_faulty(definitions.subject(Item::Type(ty)))
                 && self.values.members[ty].binary_search(&member).is_err()

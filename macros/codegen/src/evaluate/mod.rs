@@ -8,11 +8,16 @@ mod constants;
 mod defaults;
 mod groups;
 mod literals;
+mod subsets;
 mod targets;
 mod validity;
 
+use std::collections::HashSet;
+
 use attrium_engine::data::Data;
 use attrium_engine::report::Report;
+use attrium_engine::store::Store;
+use attrium_engine::stores;
 use attrium_engine::tables::Tables;
 
 use crate::diagnostic::Log;
@@ -20,6 +25,7 @@ use crate::limits::{Budget, OverLimit};
 use crate::model::{Arena, AttributeId, Definitions, Reference, TypeKind, Values};
 use crate::read::Syntax;
 use constants::Constants;
+use defaults::Stage;
 
 struct Evaluation<'e> {
     syntax: &'e Syntax<'e>,
@@ -29,6 +35,8 @@ struct Evaluation<'e> {
     values: Values,
     /// An error has left each of these attributes with a value that nobody wrote.
     is_unknown: Arena<AttributeId, bool>,
+    /// The messages of the formulas that fail in the defaults.
+    default_failures: HashSet<String>,
     /// What the engine has found, until it is given a place in the log.
     report: Report,
     references: &'e mut Vec<Reference>,
@@ -60,15 +68,32 @@ pub(crate) fn evaluate(
             ..Values::default()
         },
         is_unknown: vec![false; len].into(),
+        default_failures: HashSet::new(),
         report: Report { allows_deprecated: true, ..Report::default() },
         references,
         budget,
         log,
     };
     evaluation.check_groups();
-    evaluation.defaults();
+    // A `where` reads rows of columns, and the attributes of a configuration may be of its subset.
+    evaluation.defaults(Stage::Columns);
     evaluation.member_columns();
+    evaluation.pick_subsets()?;
+    evaluation.defaults(Stage::Configuration);
+    evaluation.definition_columns();
     evaluation.check_literals();
     evaluation.targets()?;
     Ok(evaluation.values)
+}
+
+impl Evaluation<'_> {
+    /// Brings each of `stores` up to date with the others, and leaves all its values in its words.
+    fn settle(&mut self, stores: &mut [Store<Vec<u64>>]) {
+        stores::adopt(&mut Vec::from_iter(
+            stores.iter_mut().map(|store| store.view_mut(self.tables)),
+        ));
+        for store in stores {
+            self.constants.freeze(store, self.tables);
+        }
+    }
 }

@@ -8,20 +8,22 @@ use std::collections::HashSet;
 use attrium_engine::data::{Data, Edit};
 use attrium_engine::scope::ScopeSet;
 use attrium_engine::store::Store;
-use attrium_engine::tables::Patch;
+use attrium_engine::tables::{At, EditRow, List, Patch};
+use attrium_engine::target;
 use attrium_engine::write::Source;
-use attrium_engine::{target, validate};
 
 use super::Evaluation;
 use super::constants::edit_rows;
 use crate::diagnostic::{Code, Subject};
 use crate::keys::Key;
 use crate::limits::OverLimit;
-use crate::model::{Arena, Assignment, AttributeId, Id, Item, TargetId, raw_ids};
+use crate::model::{Arena, Assignment, AttributeId, Id, Item, PresetId, TargetId, raw_ids};
+use crate::read::Table;
 
-/// What one target itself gives.
+/// What one target or preset itself gives.
 struct OwnValues {
     assignments: Vec<Assignment>,
+    /// For a target, those of its presets come first.
     edits: Vec<Edit>,
     /// If so, a value may be missing, and no target that inherits it is judged.
     is_faulty: bool,
@@ -55,7 +57,35 @@ enum Move {
 impl Evaluation<'_> {
     pub(super) fn targets(&mut self) -> Result<(), OverLimit> {
         let (targets, scopes) = (&self.definitions.targets, ScopeSet::configuration(self.tables));
-        let own: Arena<TargetId, _> = targets.ids().map(|id| self.own_values(id, scopes)).collect();
+        let presets: Arena<PresetId, _> = self
+            .definitions
+            .presets
+            .ids()
+            .map(|id| {
+                self.own_values(&self.syntax.presets[id.index()], self.tables.preset(id.0).edits)
+            })
+            .collect();
+        let mut own = Arena::default();
+        for (id, target) in targets.entries() {
+            let table = &self.syntax.targets[id.index()];
+            let mut values = self.own_values(table, self.tables.target(id.0).edits);
+            let mut edits = Vec::new();
+            for preset in target.presets.iter().flat_map(|&it| self.definitions.preset_lineage(it))
+            {
+                self.budget.reserve(
+                    1 + 4 * presets[preset].edits.len(),
+                    table.subject,
+                    self.log,
+                )?;
+                edits.extend_from_slice(&presets[preset].edits);
+                values.is_faulty |= presets[preset].is_faulty;
+            }
+            values.edits.splice(..0, edits);
+            own.push(values);
+        }
+        for (id, preset) in self.definitions.presets.ids().zip(Vec::from(presets)) {
+            self.values.assignments.insert(Item::Preset(id), preset.assignments);
+        }
         let mut walk = Walk {
             stores: scopes.iter().map(|scope| Store::defaults(self.tables, scope)).collect(),
             is_applied: vec![false; targets.len()],
@@ -63,7 +93,9 @@ impl Evaluation<'_> {
             faulty: 0,
             reported: HashSet::new(),
         };
-        self.validate(&mut walk, Subject::DEFAULTS, &[]);
+        if !self.definitions.requires_target {
+            self.validate(&mut walk, Subject::DEFAULTS, &[]);
+        }
 
         let mut heirs: Arena<TargetId, _> = vec![Vec::new(); targets.len()].into();
         let mut moves = Vec::new();
@@ -88,12 +120,12 @@ impl Evaluation<'_> {
         Ok(())
     }
 
-    fn own_values(&mut self, id: TargetId, scopes: ScopeSet) -> OwnValues {
-        let table = &self.syntax.targets[id.index()];
+    fn own_values(&mut self, table: &Table<'_>, rows_at: At<List<EditRow>>) -> OwnValues {
+        let scopes = ScopeSet::configuration(self.tables);
         let assignments = self.assignments(table.values(Key::Values), scopes, table.subject);
         let edits = self.constants.edits(&assignments, self.tables);
         let rows = edit_rows(&edits, self.tables);
-        self.tables.set_list(self.tables.target(id.0).edits, &rows);
+        self.tables.set_list(rows_at, &rows);
         OwnValues { assignments, edits, is_faulty: self.log.is_faulty(table.subject) }
     }
 
@@ -111,18 +143,22 @@ impl Evaluation<'_> {
             .into_iter()
             .map(TargetId)
             .collect();
+        let mut edits = Vec::new();
         for &ancestor in &applied {
             if ancestor == id {
                 self.warn_of_replaced_sets(walk, subject, &own[id].assignments);
             }
             walk.faulty += usize::from(own[ancestor].is_faulty);
-            for store in &mut walk.stores {
-                store.view_mut(self.tables).apply(&own[ancestor].edits, Source::Implicit);
-            }
+            edits.extend_from_slice(&own[ancestor].edits);
             for assignment in &own[ancestor].assignments {
                 walk.writers[assignment.attribute].push(ancestor);
             }
         }
+
+        for store in &mut walk.stores {
+            store.view_mut(self.tables).apply(&edits, Source::Implicit);
+        }
+        self.settle(&mut walk.stores);
 
         let mut patches = Vec::new();
         for (new, old) in walk.stores.iter().zip(&before) {
@@ -191,9 +227,8 @@ impl Evaluation<'_> {
         owner: Subject<'_>,
         assignments: &[Assignment],
     ) -> Vec<String> {
-        let stores: Vec<_> = walk.stores.iter().map(|store| store.view(self.tables)).collect();
         let mut reported = Vec::new();
-        for fault in validate::all_faults(&stores) {
+        for fault in self.faults(&walk.stores) {
             if walk.reported.insert(fault.message().into()) {
                 self.report_invalid(&fault, owner, assignments);
                 reported.push(fault.message().into());

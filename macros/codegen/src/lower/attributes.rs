@@ -1,14 +1,15 @@
-//! The rows of attributes and scopes.
+//! The rows of attributes.
 
 use attrium_engine::Value;
-use attrium_engine::tables::{self, AttributeRow, ScopeRow, root};
+use attrium_engine::tables::{self, AttributeRow, root};
 
 use super::Lowering;
+use super::formulas::Formulas;
 use crate::keys::Key;
-use crate::model::{Arena, Item, Limits, ScopeId, Ty, raw_ids};
+use crate::model::{Item, Limits};
 
 impl Lowering<'_> {
-    pub(super) fn attributes(&mut self) {
+    pub(super) fn attributes(&mut self, formulas: &Formulas) {
         let attributes = &self.definitions.attributes;
         let names =
             self.namespace("attribute", &Vec::from_iter(attributes.ids().map(Item::Attribute)));
@@ -21,6 +22,8 @@ impl Lowering<'_> {
                 limits: limits.map(|limits| self.tables.push(limits)),
                 merge: attribute.merge,
                 tracked: attribute.is_tracked,
+                formula: formulas.of_attribute.get(&id).copied(),
+                is_read_only: attribute.is_read_only(),
                 key: self.tables.push_str(self.rust_names.key(id)),
                 group: attribute.header.note(Key::Group).map(|group| self.tables.push_str(group)),
             });
@@ -48,30 +51,5 @@ impl Lowering<'_> {
             strings: self.tables.push_list(&strings),
             sorted: self.tables.push_list(&sorted),
         }
-    }
-
-    pub(super) fn scopes(&mut self) {
-        let definitions = self.definitions;
-        let mut rules: Arena<ScopeId, _> = vec![Vec::new(); definitions.scopes.len()].into();
-        for (id, rule) in definitions.rules.entries() {
-            for &scope in &rule.scopes {
-                rules[scope].push(id.0);
-            }
-        }
-        let mut rows = Vec::new();
-        for (id, scope) in definitions.scopes.entries() {
-            let mut sets = scope.attributes.clone();
-            sets.retain(|&id| matches!(definitions.attributes[id].ty, Ty::Set(_)));
-            rows.push(ScopeRow {
-                name: self.tables.push_str(&scope.header.name),
-                within: scope.within.map(|outer| outer.0),
-                is_column: scope.holds_columns,
-                attributes: self.tables.push_list(&raw_ids(&scope.attributes)),
-                sets: self.tables.push_list(&raw_ids(&sets)),
-                rules: self.tables.push_list(&rules[id]),
-                defaults: self.tables.reserve(self.layout.words[id]),
-            });
-        }
-        self.tables.set_list(root::SCOPES, &rows);
     }
 }

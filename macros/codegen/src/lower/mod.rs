@@ -4,16 +4,19 @@
 
 mod attributes;
 mod expression;
+mod formulas;
 mod layout;
 mod names;
 mod perfect_hash;
 mod pipelines;
+mod scopes;
 mod types;
 
-use attrium_engine::tables::{List, RuleRow, Tables, TargetRow, root};
+use attrium_engine::tables::{DefinitionColumns, List, PresetRow, Tables, TargetRow, root};
 
 use crate::diagnostic::Log;
-use crate::keys::Key;
+
+use crate::ident;
 use crate::limits::{Budget, OverLimit};
 use crate::model::{Definitions, Item, raw_ids};
 use crate::rust::RustNames;
@@ -34,20 +37,27 @@ pub(crate) fn lower(
     budget: &mut Budget,
     log: &mut Log,
 ) -> Result<Tables, OverLimit> {
-    let layout = &Layout::new(definitions, budget, log)?;
-    let mut lowering = Lowering {
-        definitions,
-        rust_names,
-        layout,
-        has_errors: log.has_errors(),
-        tables: Tables::default(),
-    };
-    // The names of attributes come first, so that lookups share cache lines with the root.
-    lowering.attributes();
-    lowering.scopes();
+    let mut tables = Tables::default();
+    let layout = &Layout::new(definitions, &mut tables, budget, log)?;
+    for (id, rule) in definitions.rules.entries().filter(|(_, rule)| rule.scopes.len() > 1) {
+        // Each of its scopes has its own copy of its code.
+        budget.reserve(
+            rule.scopes.len() * rule.check.text.len(),
+            definitions.subject(Item::Rule(id)),
+            log,
+        )?;
+    }
+    let mut lowering =
+        Lowering { definitions, rust_names, layout, has_errors: log.has_errors(), tables };
+
+    let formulas = lowering.formulas();
+    lowering.attributes(&formulas);
+    lowering.scopes(&formulas);
     lowering.types();
     lowering.targets();
-    lowering.rules();
+    lowering.presets();
+    lowering.definition_columns();
+    lowering.tables.set(root::REQUIRES_TARGET, definitions.requires_target);
     lowering.pipelines();
     Ok(lowering.tables)
 }
@@ -61,6 +71,7 @@ impl Lowering<'_> {
             rows.push(TargetRow {
                 is_abstract: target.is_abstract,
                 parents: self.tables.push_list(&raw_ids(&target.parents)),
+                presets: self.tables.push_list(&raw_ids(&target.presets)),
                 edits: self.tables.push(List::default()),
                 patches: self.tables.push(List::default()),
             });
@@ -69,19 +80,32 @@ impl Lowering<'_> {
         self.tables.set_list(root::TARGETS, &rows);
     }
 
-    fn rules(&mut self) {
-        let mut rows = Vec::with_capacity(self.definitions.rules.len());
-        for rule in self.definitions.rules.iter() {
-            rows.push(RuleRow {
-                name: self.tables.push_str(&rule.header.name),
-                check: self.expression(&rule.check),
-                message: rule
-                    .header
-                    .note(Key::Message)
-                    .map(|message| self.tables.push_str(message)),
-                has_several_scopes: rule.scopes.len() > 1,
+    fn presets(&mut self) {
+        let presets = &self.definitions.presets;
+        let names = self.namespace("preset", &Vec::from_iter(presets.ids().map(Item::Preset)));
+        let mut rows = Vec::with_capacity(presets.len());
+        for preset in presets.iter() {
+            rows.push(PresetRow {
+                parents: self.tables.push_list(&raw_ids(&preset.parents)),
+                edits: self.tables.push(List::default()),
+                key: self.tables.push_str(&ident::key(preset.header.ident_source().value)),
             });
         }
-        self.tables.set_list(root::RULES, &rows);
+        self.tables.set(root::PRESET_NAMES, names);
+        self.tables.set_list(root::PRESETS, &rows);
+    }
+
+    fn definition_columns(&mut self) {
+        let (definitions, scopes) = (self.definitions, self.definitions.column_scopes);
+        let columns = DefinitionColumns {
+            attributes: scopes
+                .attributes
+                .map(|scope| self.columns(scope, definitions.attributes.len())),
+            targets: scopes
+                .targets
+                .map(|scope| self.columns(scope, definitions.selectable_targets().count())),
+            passes: scopes.passes.map(|scope| self.columns(scope, definitions.passes.len())),
+        };
+        self.tables.set(root::COLUMNS, columns);
     }
 }

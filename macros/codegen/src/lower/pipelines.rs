@@ -18,12 +18,12 @@ impl Lowering<'_> {
 
         let mut conditions = Arena::<ConditionId, _>::default();
         for condition in definitions.conditions.iter() {
-            let row = self.expression(condition);
+            let row = self.expression(condition, &|read| self.layout.slots[read][0]);
             conditions.push(self.tables.push(row));
         }
         let ir = definitions.ir_group.and_then(|id| definitions.types[id].group());
         let mut rows = Vec::new();
-        for pipeline in definitions.pipelines.iter() {
+        for pipeline in definitions.runnable_pipelines().map(|id| &definitions.pipelines[id]) {
             let mut steps = Vec::with_capacity(pipeline.steps.len());
             for step in &pipeline.steps {
                 steps.push(StepRow {
@@ -50,7 +50,7 @@ impl Lowering<'_> {
         }
         let names = self.namespace(
             "pipeline",
-            &Vec::from_iter(definitions.pipelines.ids().map(Item::Pipeline)),
+            &Vec::from_iter(definitions.runnable_pipelines().map(Item::Pipeline)),
         );
         self.tables.set(root::PIPELINE_NAMES, names);
         self.tables.set_list(root::PIPELINES, &rows);

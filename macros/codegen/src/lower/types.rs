@@ -12,8 +12,15 @@ impl Lowering<'_> {
             let name = self.tables.push_str(&ty.header.name);
             if let TypeKind::Subset(subset) = &ty.kind {
                 let members = self.tables.push_list(&raw_ids(&subset.listed));
+                let (layout, scope) =
+                    (self.layout, self.definitions.types[subset.parent].column_scope);
+                let locate = |read| {
+                    scope.and_then(|scope| layout.slot(scope, read)).expect("it reads columns")
+                };
+                let condition = subset.condition.as_ref().map(|it| self.expression(it, &locate));
                 rows.push(TypeRow {
                     name,
+                    condition: condition.map(|it| self.tables.push(it)),
                     shape: Shape::Subset(self.tables.push(members)),
                     ..rows[subset.parent.index()]
                 });
@@ -28,7 +35,7 @@ impl Lowering<'_> {
                 None => Shape::Enum,
             };
             let columns = ty.column_scope.map(|scope| self.columns(scope, ty.members.len()));
-            rows.push(TypeRow { name, members, shape, columns });
+            rows.push(TypeRow { name, members, shape, columns, condition: None });
         }
         self.tables.set_list(root::TYPES, &rows);
     }
@@ -54,16 +61,22 @@ impl Lowering<'_> {
     fn group(&mut self, ty: &TypeDef, group: &Group, members: Namespace) -> GroupRow {
         let mut helps_imply: Arena<MemberId, _> = vec![Vec::new(); ty.members.len()].into();
         for (id, member) in ty.members.entries() {
-            for &source in &member.implied_by_all {
+            for &source in member.implied_by_all.iter().flatten() {
                 helps_imply[source].push(id.0);
             }
         }
         let mut relations = Vec::with_capacity(ty.members.len());
         for (id, member) in ty.members.entries() {
+            let ways: Vec<_> = member
+                .implied_by_all
+                .iter()
+                .map(|way| self.tables.push_list(&raw_ids(way)))
+                .collect();
             relations.push(Relations {
                 implies: self.tables.push_list(&raw_ids(&member.implies)),
                 conflicts: self.tables.push_list(&raw_ids(&member.conflicts)),
-                implied_by_all: self.tables.push_list(&raw_ids(&member.implied_by_all)),
+                implied_by_all: self.tables.push_list(&ways),
+                merge: member.merge,
                 helps_imply: self.tables.push_list(&helps_imply[id]),
             });
         }

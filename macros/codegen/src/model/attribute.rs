@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use attrium_engine::Value;
 use attrium_engine::tables::{IntType, Merge, Type};
 
-use super::{AttributeId, Definitions, Header, ScopeId, TypeId};
+use super::{AttributeId, Definitions, Expression, Header, ScopeId, TypeId};
 
 #[derive(Debug)]
 pub struct Scope {
@@ -15,6 +15,26 @@ pub struct Scope {
     pub holds_columns: bool,
     /// In declaration order.
     pub attributes: Vec<AttributeId>,
+    /// Those that have a formula, each after those that it reads.
+    pub formulas: Vec<AttributeId>,
+    /// In the order of their attributes.
+    pub inputs: Vec<Input>,
+}
+
+/// An attribute of an outer scope that a formula reads.
+#[derive(Clone, Copy, Debug)]
+pub struct Input {
+    pub attribute: AttributeId,
+    pub outer: ScopeId,
+    /// Whether a formula asks if it is set.
+    pub has_flag: bool,
+}
+
+#[derive(Debug)]
+pub struct Formula {
+    pub expression: Expression,
+    /// Whether it is a `default_formula`.
+    pub is_default: bool,
 }
 
 #[derive(Debug)]
@@ -26,6 +46,7 @@ pub struct Attribute {
     pub limits: Limits,
     pub merge: Merge,
     pub is_tracked: bool,
+    pub formula: Option<Formula>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +59,8 @@ pub enum Ty {
     Set(TypeId),
     Ints(IntType),
     Strings,
+    /// A list of members of an enum or a subset.
+    Members(TypeId),
     /// The type is missing or unknown, and that has been reported.
     Error,
 }
@@ -71,7 +94,7 @@ impl Ty {
     /// The enum, subset or group that it names.
     pub fn type_id(self) -> Option<TypeId> {
         match self {
-            Self::Member(id) | Self::Set(id) => Some(id),
+            Self::Member(id) | Self::Members(id) | Self::Set(id) => Some(id),
             _ => None,
         }
     }
@@ -86,11 +109,17 @@ impl Ty {
             Self::Set(id) => Type::Set(id.0),
             Self::Ints(int) => Type::Ints(int),
             Self::Strings => Type::Strings,
+            Self::Members(id) => Type::Members(id.0),
         }
     }
 }
 
 impl Attribute {
+    /// Whether it has a `formula`, and so takes no value.
+    pub fn is_read_only(&self) -> bool {
+        self.formula.as_ref().is_some_and(|formula| !formula.is_default)
+    }
+
     /// What its type, `min` and `max` allow of an integer or an item.
     pub fn range(&self) -> Option<RangeInclusive<i128>> {
         let int = self.ty.lowered().int()?;

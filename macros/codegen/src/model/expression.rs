@@ -40,6 +40,12 @@ pub enum ExprKind {
     Len(Box<Expr>),
     HasMember(AttributeId, MemberId),
     HasItem(AttributeId, Box<Expr>),
+    /// How many members of a set are in a subset.
+    Count(AttributeId, TypeId),
+    IsIn(Box<Expr>, TypeId),
+    Column(Box<Expr>, AttributeId),
+    /// The condition, and the two arms.
+    If(Box<[Expr; 3]>),
     Not(Box<Expr>),
     Negate(Box<Expr>),
     And(Box<Expr>, Box<Expr>),
@@ -59,6 +65,7 @@ pub enum ExprTy {
     Set(TypeId),
     Ints,
     Strings,
+    Members(TypeId),
     /// The type of [`ExprKind::Error`], which suits every place.
     Error,
 }
@@ -66,6 +73,12 @@ pub enum ExprTy {
 impl Expression {
     pub fn is_valid(&self) -> bool {
         self.root.kind != ExprKind::Error
+    }
+
+    /// Makes it an error that reads nothing, for a reason that has been reported.
+    pub(crate) fn poison(&mut self) {
+        (self.root.kind, self.root.ty) = (ExprKind::Error, ExprTy::Error);
+        self.reads.clear();
     }
 
     /// Where some bytes of the text are. With escapes in the TOML string, that is all of it.
@@ -85,12 +98,29 @@ impl Expr {
         }
     }
 
+    /// Itself, and all that is within it.
+    pub fn descendants(&self) -> Vec<&Self> {
+        let mut all = vec![self];
+        let mut next = 0;
+        while let Some(expr) = all.get(next) {
+            all.extend(expr.children());
+            next += 1;
+        }
+        all
+    }
+
     pub fn children(&self) -> Vec<&Self> {
         use ExprKind::*;
         match &self.kind {
             Bool(_) | Int(_) | String(_) | Member(_) | Attribute(_) | IsSet(_) | HasMember(..)
-            | Error => Vec::new(),
-            Len(inner) | HasItem(_, inner) | Not(inner) | Negate(inner) => vec![inner],
+            | Count(..) | Error => Vec::new(),
+            If(parts) => parts.iter().collect(),
+            Len(inner)
+            | HasItem(_, inner)
+            | Not(inner)
+            | Negate(inner)
+            | IsIn(inner, _)
+            | Column(inner, _) => vec![inner],
             And(left, right) | Or(left, right) | Binary(_, left, right) => vec![left, right],
         }
     }

@@ -36,6 +36,7 @@ ids! {
     /// A position in an enum or group. A subset uses its parent's.
     MemberId(u16);
     TargetId(u16);
+    PresetId(u16);
     RuleId(u16);
     PassId(u16);
     PipelineId(u16);

@@ -1,8 +1,8 @@
 //! Definitions of any kind.
 
 use super::{
-    AttributeId, Definitions, Header, MemberId, PassId, PipelineId, RuleId, ScopeId, TargetId,
-    TypeId, TypeKind,
+    AttributeId, Definitions, Header, MemberId, PassId, PipelineId, PresetId, RuleId, ScopeId,
+    TargetId, TypeId, TypeKind,
 };
 use crate::diagnostic::Subject;
 use crate::keys::TableKind;
@@ -16,6 +16,7 @@ pub enum Item {
     /// An enum or group, never a subset, and one of its members.
     Member(TypeId, MemberId),
     Target(TargetId),
+    Preset(PresetId),
     Rule(RuleId),
     Pass(PassId),
     Pipeline(PipelineId),
@@ -36,6 +37,7 @@ impl Definitions {
             Item::Type(id) => &self.types[id].header,
             Item::Member(ty, id) => &self.types[ty].members[id].header,
             Item::Target(id) => &self.targets[id].header,
+            Item::Preset(id) => &self.presets[id].header,
             Item::Rule(id) => &self.rules[id].header,
             Item::Pass(id) => &self.passes[id].header,
             Item::Pipeline(id) => &self.pipelines[id].header,
@@ -59,6 +61,7 @@ impl Definitions {
             Item::Member(ty, _) if self.types[ty].group().is_some() => TableKind::GroupMember,
             Item::Member(..) => TableKind::EnumMember,
             Item::Target(_) => TableKind::Target,
+            Item::Preset(_) => TableKind::Preset,
             Item::Rule(_) => TableKind::Rule,
             Item::Pass(_) => TableKind::Pass,
             Item::Pipeline(_) => TableKind::Pipeline,
@@ -102,6 +105,7 @@ impl Definitions {
             self.attributes.ids().map(Item::Attribute).collect(),
             self.types.ids().map(Item::Type).collect(),
             self.targets.ids().map(Item::Target).collect(),
+            self.presets.ids().map(Item::Preset).collect(),
             self.rules.ids().map(Item::Rule).collect(),
             self.passes.ids().map(Item::Pass).collect(),
             self.pipelines.ids().map(Item::Pipeline).collect(),

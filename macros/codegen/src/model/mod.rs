@@ -15,7 +15,7 @@ mod values;
 
 use std::ops::Deref;
 
-pub use attribute::{Attribute, Limits, Scope, Ty};
+pub use attribute::{Attribute, Formula, Input, Limits, Scope, Ty};
 pub use expression::{Expr, ExprKind, ExprTy, Expression};
 pub use header::{Alias, Header};
 pub use ids::*;
@@ -54,13 +54,25 @@ pub struct Definitions {
     pub types: Arena<TypeId, TypeDef>,
     /// Those that can be selected come first.
     pub targets: Arena<TargetId, Target>,
+    pub presets: Arena<PresetId, Preset>,
     pub rules: Arena<RuleId, Rule>,
     pub passes: Arena<PassId, Pass>,
+    /// Those that can be run come first.
     pub pipelines: Arena<PipelineId, Pipeline>,
     /// The `when` of each step.
     pub conditions: Arena<ConditionId, Expression>,
     /// The group that contracts speak of.
     pub ir_group: Option<TypeId>,
+    pub column_scopes: ColumnScopes,
+    pub requires_target: bool,
+}
+
+/// The scope that holds the columns of each kind of definition.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ColumnScopes {
+    pub attributes: Option<ScopeId>,
+    pub targets: Option<ScopeId>,
+    pub passes: Option<ScopeId>,
 }
 
 #[derive(Debug)]
@@ -68,6 +80,14 @@ pub struct Target {
     pub header: Header,
     pub is_abstract: bool,
     pub parents: Vec<TargetId>,
+    /// In the order in which they apply, with any repeats.
+    pub presets: Vec<PresetId>,
+}
+
+#[derive(Debug)]
+pub struct Preset {
+    pub header: Header,
+    pub parents: Vec<PresetId>,
 }
 
 #[derive(Debug)]
@@ -76,12 +96,59 @@ pub struct Rule {
     pub check: Expression,
     /// The scopes in which it is checked.
     pub scopes: Vec<ScopeId>,
+    pub is_warning: bool,
 }
 
 impl Definitions {
     /// The targets that can be selected.
     pub fn selectable_targets(&self) -> impl Iterator<Item = TargetId> + Clone {
         self.targets.ids().take_while(|&id| !self.targets[id].is_abstract)
+    }
+
+    /// The pipelines that can be run.
+    pub fn runnable_pipelines(&self) -> impl Iterator<Item = PipelineId> + Clone {
+        self.pipelines.ids().take_while(|&id| !self.pipelines[id].is_abstract)
+    }
+
+    pub fn has_formulas(&self) -> bool {
+        self.attributes.iter().any(|attribute| attribute.formula.is_some())
+    }
+
+    pub fn has_warning_rules(&self) -> bool {
+        self.rules.iter().any(|rule| rule.is_warning)
+    }
+
+    /// The scope that holds the columns of `item`, if it has a row.
+    pub fn column_scope(&self, item: Item) -> Option<ScopeId> {
+        match item {
+            Item::Member(ty, _) => self.types[ty].column_scope,
+            Item::Attribute(id) if self.is_configured(id) => self.column_scopes.attributes,
+            Item::Target(id) if !self.targets[id].is_abstract => self.column_scopes.targets,
+            Item::Pass(_) => self.column_scopes.passes,
+            _ => None,
+        }
+    }
+
+    /// The ancestors of a preset and then itself, in the order in which they apply.
+    pub fn preset_lineage(&self, preset: PresetId) -> Vec<PresetId> {
+        let parents = |id| raw_ids(&self.presets[PresetId(id)].parents);
+        let is_applied = &mut vec![false; self.presets.len()];
+        attrium_engine::target::lineage(preset.0, is_applied, &parents)
+            .into_iter()
+            .map(PresetId)
+            .collect()
+    }
+
+    /// The presets and targets whose own values make up those of a target, in order.
+    pub fn target_layers(&self, target: TargetId) -> Vec<Item> {
+        let mut layers = Vec::new();
+        for ancestor in self.target_lineage(target) {
+            for &preset in &self.targets[ancestor].presets {
+                layers.extend(self.preset_lineage(preset).into_iter().map(Item::Preset));
+            }
+            layers.push(Item::Target(ancestor));
+        }
+        layers
     }
 
     /// The ancestors of a target and then itself, in the order in which they apply.

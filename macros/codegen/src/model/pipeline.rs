@@ -2,13 +2,15 @@
 
 use attrium_engine::pipeline::describe_step;
 
-use super::{ConditionId, Definitions, Group, Header, MemberId, PassId};
+use super::{ConditionId, Definitions, Group, Header, MemberId, PassId, PipelineId};
 use crate::source::{Located, Place};
 
 #[derive(Debug)]
 pub struct Pass {
     pub header: Header,
     pub contract: Contract,
+    pub after: Vec<Located<PassId>>,
+    pub before: Vec<Located<PassId>>,
 }
 
 /// Members of the IR's group.
@@ -26,6 +28,10 @@ pub struct Pipeline {
     pub header: Header,
     pub has: Vec<Located<MemberId>>,
     pub may_have: Vec<Located<MemberId>>,
+    pub is_abstract: bool,
+    /// The pipelines that it splices in.
+    pub splices: Vec<PipelineId>,
+    /// With the steps of each splice in its place.
     pub steps: Vec<Step>,
 }
 

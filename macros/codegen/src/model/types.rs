@@ -1,8 +1,9 @@
 //! Enums, property groups and subsets.
 
 use attrium_engine::bits;
+use attrium_engine::tables::Merge;
 
-use super::{Arena, Definitions, Header, Id, MemberId, ScopeId, TypeId};
+use super::{Arena, Definitions, Expression, Header, Id, MemberId, ScopeId, TypeId};
 
 #[derive(Debug)]
 pub struct TypeDef {
@@ -28,7 +29,9 @@ pub struct Member {
     pub implies: Vec<MemberId>,
     /// Each conflict is listed on both sides, in the order of the ids.
     pub conflicts: Vec<MemberId>,
-    pub implied_by_all: Vec<MemberId>,
+    /// Each list is one way to enable it.
+    pub implied_by_all: Vec<Vec<MemberId>>,
+    pub merge: Option<Merge>,
 }
 
 #[derive(Debug)]
@@ -38,6 +41,8 @@ pub struct Subset {
     pub subsets: Vec<TypeId>,
     /// The members that it and they list, in order.
     pub listed: Vec<MemberId>,
+    /// Its `where`. If it has one, it lists nothing.
+    pub condition: Option<Expression>,
 }
 
 /// The closure of a property group's `implies`, as a row of bits for each member.
@@ -81,6 +86,11 @@ impl TypeDef {
 
     pub fn subset(&self) -> Option<&Subset> {
         if let TypeKind::Subset(subset) = &self.kind { Some(subset) } else { None }
+    }
+
+    /// Whether it is a subset whose members a `where` picks.
+    pub fn has_condition(&self) -> bool {
+        self.subset().is_some_and(|subset| subset.condition.is_some())
     }
 
     pub fn has_codes(&self) -> bool {

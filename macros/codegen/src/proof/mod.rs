@@ -95,7 +95,7 @@ struct Proof<'a> {
 pub(crate) fn prove_pipelines(registry: &Registry, log: &mut Log) {
     let Some(ty) = registry.ir_group else { return };
     let is_faulty = |item, log: &Log| log.is_faulty(registry.subject(item));
-    for id in registry.pipelines.ids() {
+    for id in registry.runnable_pipelines() {
         if !is_faulty(Item::Type(ty), log) && !is_faulty(Item::Pipeline(id), log) {
             prove(registry, ty, id, log);
         }

@@ -1,5 +1,6 @@
 //! From files to syntax: tables whose keys and shapes are right, with no name resolved.
 
+mod extend;
 mod files;
 mod parse;
 mod shapes;

@@ -28,7 +28,13 @@ impl<'a> Reader<'a, '_> {
         let mut fields = Vec::with_capacity(entries.len());
         for (name, node) in entries {
             match kind.key(name.get_ref()) {
+                Some(Key::MemberValues) if entries.contains_key(Key::Columns.name()) => {
+                    let place = self.source.place(name.span());
+                    let message = "`values` is another spelling of `columns`: keep one";
+                    self.log.error_in(Code::MisplacedKey, subject, place, message);
+                }
                 Some(key) => {
+                    let key = if key == Key::MemberValues { Key::Columns } else { key };
                     let content = self.content(key, subject, node).unwrap_or_else(Content::Invalid);
                     fields.push(self.field(key, node, content));
                 }
@@ -79,11 +85,22 @@ impl<'a> Reader<'a, '_> {
                 Some(text) => return Ok(Content::Text(text)),
                 None => "a string",
             },
-            (SomeNames, DeValue::Array(items)) if items.is_empty() => {
-                let value = format!("`{}` needs at least one member", key.name());
-                return Err(Located { value, place: self.source.place(node.span()) });
+            (Word(words), value) => match value.as_str() {
+                Some(word) if words.contains(&word) => return Ok(Content::Text(word)),
+                _ => &format!("one of `{}`", joined(words, "`, `")),
+            },
+            (NameLists, DeValue::Array(items)) => {
+                let is_nested = items.iter().any(|item| item.get_ref().is_array());
+                let lists = if is_nested { items } else { std::slice::from_ref(node) };
+                let lists = lists.iter().map(|list| self.name_list(key, list));
+                return lists.collect::<Result<_, _>>().map(Content::Lists);
             }
-            (Paths | Names | SomeNames | NameOrNames, DeValue::Array(items)) => {
+            (Table(kind), DeValue::Table(entries)) => {
+                let (subject, place) =
+                    (Subject { noun: kind.noun(), ..owner }, self.source.place(node.span()));
+                return Ok(Content::Tables(vec![self.table(kind, subject, place, entries)]));
+            }
+            (Paths | Names | NameOrNames, DeValue::Array(items)) => {
                 return self.texts(key, items).map(Content::Texts);
             }
             (NameOrNames, DeValue::String(_)) => {
@@ -95,7 +112,7 @@ impl<'a> Reader<'a, '_> {
                     steps.iter().filter_map(|step| self.step(owner, step)).collect(),
                 ));
             }
-            (Paths | Names | SomeNames | Steps, _) => "a list",
+            (Paths | Names | NameLists | Steps, _) => "a list",
             (Bound | Choices | Value, _) => return Ok(Content::Raw(node)),
             (Values, DeValue::Table(table)) => {
                 return Ok(Content::Values(vec![ValuesTable { table, source: self.source }]));
@@ -106,7 +123,7 @@ impl<'a> Reader<'a, '_> {
                     entries.map(|(name, node)| self.definition(kind, owner, name, node)).collect(),
                 ));
             }
-            (Values | Definitions(_), _) => "a table",
+            (Values | Definitions(_) | Table(_), _) => "a table",
         };
         Err(self.mismatch(&format!("`{}`", key.name()), must_be, node))
     }
@@ -140,6 +157,21 @@ impl<'a> Reader<'a, '_> {
             texts.push(Located { value, place: self.source.place(item.span()) });
         }
         Ok(texts)
+    }
+
+    fn name_list(&self, key: Key, list: &'a Node<'a>) -> Result<Vec<Text<'a>>, Mismatch> {
+        match list.get_ref().as_array() {
+            Some(items) if items.is_empty() => {
+                let value = format!("`{}` needs at least one member in each list", key.name());
+                Err(Located { value, place: self.source.place(list.span()) })
+            }
+            Some(items) => self.texts(key, items),
+            None => Err(self.mismatch(
+                &format!("each item of `{}`", key.name()),
+                "a list, as another is",
+                list,
+            )),
+        }
     }
 
     fn definition(
@@ -212,8 +244,15 @@ impl<'a> Reader<'a, '_> {
             }
             DeValue::Table(entries) => {
                 let has = |key: Key| entries.contains_key(key.name());
-                let is_checkpoint = !has(Key::Pass) && (has(Key::Requires) || has(Key::Forbids));
-                let kind = if is_checkpoint { TableKind::Checkpoint } else { TableKind::Step };
+                let kind = if has(Key::Pass) {
+                    TableKind::Step
+                } else if has(Key::Splice) {
+                    TableKind::Splice
+                } else if has(Key::Requires) || has(Key::Forbids) {
+                    TableKind::Checkpoint
+                } else {
+                    TableKind::Step
+                };
                 Some(self.table(kind, subject(kind), place, entries))
             }
             _ => {

@@ -1,9 +1,10 @@
 //! The definitions of all files, gathered by kind.
 
+use super::extend::{extend, merge};
 use super::files::{Documents, LostFiles};
 use super::shapes::{Reader, report_faults};
 use super::table::Table;
-use crate::diagnostic::{Log, Subject};
+use crate::diagnostic::{Code, Log, Subject};
 use crate::keys::{Key, TableKind};
 use crate::source::{Located, Place};
 
@@ -15,9 +16,14 @@ pub(crate) struct Syntax<'a> {
     pub(crate) types: Vec<Table<'a>>,
     /// Those that can be selected come first.
     pub(crate) targets: Vec<Table<'a>>,
+    pub(crate) presets: Vec<Table<'a>>,
     pub(crate) rules: Vec<Table<'a>>,
     pub(crate) passes: Vec<Table<'a>>,
+    /// Those that can be run come first.
     pub(crate) pipelines: Vec<Table<'a>>,
+    /// The `[columns]` of all files, as one table.
+    pub(crate) columns: Table<'a>,
+    pub(crate) requires_target: bool,
     pub(crate) lost: &'a LostFiles,
 }
 
@@ -32,39 +38,91 @@ pub(crate) fn syntax<'a>(documents: &'a Documents<'a>, log: &mut Log) -> Syntax<
             &document.table,
         ));
     }
-    for file in &files {
-        report_faults(file, log);
-    }
-
-    let mut gather = |sections: &[Key]| {
-        let mut definitions = Vec::new();
-        for file in &mut files {
-            for &section in sections {
-                definitions.append(&mut file.take_tables(section));
-            }
-        }
-        definitions
-    };
+    let extensions = take(&mut files, &[Key::Extend]);
+    let mut sections = Sections { files, extensions, lost: &documents.lost, log };
     let mut syntax = Syntax {
-        scopes: gather(&[Key::Scopes]),
-        attributes: gather(&[Key::Attributes]),
+        scopes: sections.gather(&[Key::Scopes]),
+        attributes: sections.gather(&[Key::Attributes]),
         types: Vec::new(),
-        targets: gather(&[Key::Targets]),
-        rules: gather(&[Key::Rules]),
-        passes: gather(&[Key::Passes]),
-        pipelines: gather(&[Key::Pipelines]),
+        targets: sections.gather(&[Key::Targets]),
+        presets: sections.gather(&[Key::Presets]),
+        rules: sections.gather(&[Key::Rules]),
+        passes: sections.gather(&[Key::Passes]),
+        pipelines: sections.gather(&[Key::Pipelines]),
+        columns: sections.columns(),
+        requires_target: sections
+            .files
+            .iter()
+            .any(|file| file.bool(Key::RequireTarget) == Some(true)),
         lost: &documents.lost,
     };
-    for mut ty in gather(&[Key::Enums, Key::Properties]) {
+    for mut ty in sections.gather(&[Key::Enums, Key::Properties]) {
         let subsets = ty.take_tables(Key::Subsets);
         syntax.types.push(ty);
         syntax.types.extend(subsets);
     }
-    if syntax.scopes.is_empty() {
-        syntax.scopes.push(implicit_scope());
+    for file in sections.files.iter().chain(&sections.extensions) {
+        report_faults(file, sections.log);
     }
-    syntax.targets.sort_by_key(|target| target.bool(Key::Abstract) == Some(true));
+    for tables in [&mut syntax.targets, &mut syntax.pipelines] {
+        tables.sort_by_key(|table| table.bool(Key::Abstract) == Some(true));
+    }
     syntax
+}
+
+/// What is left of each file, and of each `extend`.
+struct Sections<'a, 'l> {
+    files: Vec<Table<'a>>,
+    extensions: Vec<Table<'a>>,
+    lost: &'a LostFiles,
+    log: &'l mut Log,
+}
+
+fn take<'a>(files: &mut [Table<'a>], sections: &[Key]) -> Vec<Table<'a>> {
+    let mut tables = Vec::new();
+    for file in files {
+        for &section in sections {
+            tables.append(&mut file.take_tables(section));
+        }
+    }
+    tables
+}
+
+impl<'a> Sections<'a, '_> {
+    /// The definitions in some sections. They are judged only once they are extended.
+    fn gather(&mut self, sections: &[Key]) -> Vec<Table<'a>> {
+        let mut definitions = take(&mut self.files, sections);
+        if sections == [Key::Scopes] && definitions.is_empty() {
+            definitions.push(implicit_scope());
+        }
+        extend(&mut definitions, take(&mut self.extensions, sections), self.lost, self.log);
+        for definition in &definitions {
+            report_faults(definition, self.log);
+        }
+        definitions
+    }
+
+    fn columns(&mut self) -> Table<'a> {
+        let kind = TableKind::Columns;
+        let subject = Subject { noun: kind.noun(), ..Subject::REGISTRY };
+        let mut all = Table { kind, subject, place: Place::default(), fields: Vec::new() };
+        for field in
+            take(&mut self.files, &[Key::ColumnScopes]).into_iter().flat_map(|it| it.fields)
+        {
+            if let Some(first) = all.place_of(field.key) {
+                let message = format!("`columns.{}` is defined twice", field.key.name());
+                self.log
+                    .error(Code::DuplicateDefinition, subject, Some(field.place), message)
+                    .also(first, "first defined here");
+            }
+            all.fields.push(field);
+        }
+        for extension in take(&mut self.extensions, &[Key::ColumnScopes]) {
+            merge(&mut all, extension, self.log);
+        }
+        report_faults(&all, self.log);
+        all
+    }
 }
 
 fn implicit_scope() -> Table<'static> {

@@ -31,6 +31,7 @@ pub(super) enum Content<'a> {
     Integer(i64),
     Text(&'a str),
     Texts(Vec<Text<'a>>),
+    Lists(Vec<Vec<Text<'a>>>),
     Raw(&'a Node<'a>),
     Values(Vec<ValuesTable<'a>>),
     Tables(Vec<Table<'a>>),
@@ -122,6 +123,10 @@ impl<'a> Table<'a> {
         if let Some(Content::Texts(texts)) = self.content(key) { texts } else { &[] }
     }
 
+    pub(crate) fn lists(&self, key: Key) -> &[Vec<Text<'a>>] {
+        if let Some(Content::Lists(lists)) = self.content(key) { lists } else { &[] }
+    }
+
     pub(crate) fn raw(&self, key: Key) -> Option<Raw<'a>> {
         let &Field { content: Content::Raw(node), source, .. } = self.field(key)? else {
             return None;
@@ -142,6 +147,13 @@ impl<'a> Table<'a> {
             Some(Field { content: Content::Tables(tables), .. }) => std::mem::take(tables),
             _ => Vec::new(),
         }
+    }
+
+    pub(super) fn tables_mut(&mut self) -> impl Iterator<Item = &mut Table<'a>> {
+        self.fields.iter_mut().flat_map(|field| match &mut field.content {
+            Content::Tables(tables) => tables.as_mut_slice(),
+            _ => &mut [],
+        })
     }
 
     /// The members of an enum or a property group.

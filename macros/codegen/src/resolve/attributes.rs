@@ -28,6 +28,22 @@ impl Resolver<'_, '_> {
                 table.text(Key::Type).map_or(Ty::Error, |name| self.ty(name, table, types));
             let limits = self.limits(table, ty);
             let merge = self.merge(table, ty).unwrap_or(Merge::Keep);
+            if let Some(id) = ty.type_id()
+                && self.syntax.types[id.index()].place_of(Key::Where).is_some()
+                && own_scopes.iter().any(|&scope| scopes[scope].holds_columns)
+            {
+                let message = format!(
+                    "a column can't have the type `{}`, whose `where` reads columns",
+                    types[id].header.name
+                );
+                self.log.error_in(
+                    Code::WrongScope,
+                    table.subject,
+                    table.place_of(Key::Type).unwrap_or(table.place),
+                    &message,
+                );
+                ty = Ty::Error;
+            }
             if ty == Ty::Error
                 || own_scopes.is_empty()
                 || self.names.attributes.is_defined_twice(table.name().value)
@@ -45,6 +61,7 @@ impl Resolver<'_, '_> {
                 limits,
                 merge,
                 is_tracked,
+                formula: None,
             });
         }
         attributes
@@ -70,6 +87,13 @@ impl Resolver<'_, '_> {
         if place.is_none() && scopes.len() == 1 {
             return vec![ScopeId(0)];
         }
+        let mut configured = scopes.ids().filter(|&id| !scopes[id].holds_columns);
+        if let (None, Some(only), None) = (place, configured.next(), configured.next()) {
+            return vec![only];
+        }
+        if self.is_column_scope_unknown() {
+            self.log.mark_faulty(table.subject);
+        }
         if !self.log.is_faulty(table.subject) {
             let all = joined(scopes.iter().map(|scope| &scope.header.name), "`, `");
             let message = format!("{} needs a `scope`", table.subject);
@@ -80,9 +104,33 @@ impl Resolver<'_, '_> {
         Vec::new()
     }
 
+    /// Whether an error keeps it from being known which scopes hold columns.
+    fn is_column_scope_unknown(&self) -> bool {
+        let of_types = self.syntax.types.iter().filter_map(|ty| ty.text(Key::ColumnScope));
+        let columns = &self.syntax.columns;
+        of_types
+            .chain(columns.keys().filter_map(|key| columns.text(key)))
+            .any(|name| !self.names.scopes.has(name.value))
+    }
+
     fn ty(&mut self, name: Text<'_>, attribute: &Table<'_>, types: &Arena<TypeId, TypeDef>) -> Ty {
         if let Some(ty) = Ty::built_in(name.value) {
             return ty;
+        }
+        if let Some(item) = name.value.strip_suffix("[]")
+            && self.names.types.has(item)
+        {
+            return match self.ty(Text { value: item, ..name }, attribute, types) {
+                Ty::Member(id) => Ty::Members(id),
+                Ty::Error => Ty::Error,
+                _ => {
+                    let message = format!(
+                        "there are no lists of the property group `{item}`; the type `{item}` is a set of its members"
+                    );
+                    self.log.error_in(Code::TypeMismatch, attribute.subject, name.place, &message);
+                    Ty::Error
+                }
+            };
         }
         if !self.names.types.has(name.value) {
             self.report_unknown_type(name, attribute);
@@ -99,6 +147,14 @@ impl Resolver<'_, '_> {
             TypeKind::Subset(subset)
                 if self.names.types.is_defined_twice(&types[subset.parent].header.name) =>
             {
+                Ty::Error
+            }
+            TypeKind::Subset(subset) if types[subset.parent].group().is_some() => {
+                let message = format!(
+                    "`{}` is a subset of the property group `{}`, so it can't be an attribute's type",
+                    name.value, types[subset.parent].header.name
+                );
+                self.log.error_in(Code::TypeMismatch, attribute.subject, name.place, &message);
                 Ty::Error
             }
             TypeKind::Enum | TypeKind::Group(_) if types[id].members.is_empty() => Ty::Error,
@@ -129,7 +185,7 @@ impl Resolver<'_, '_> {
         if is_float {
             error.help("there are no floats: keep the number in fixed point, or as a string");
         } else if name.value.ends_with("[]") {
-            error.help("a list holds integers or strings; a property group holds a set of members");
+            error.help("a list holds integers, strings or the members of an enum");
         } else if suggestion.is_some() {
             error.suggest(suggestion);
         } else {
@@ -139,16 +195,18 @@ impl Resolver<'_, '_> {
 
     fn merge(&mut self, attribute: &Table<'_>, ty: Ty) -> Option<Merge> {
         let name = attribute.text(Key::Merge)?;
-        let merge = self.policy(name, attribute, &Merge::ALL)?;
+        let merge = self.policy(name, attribute)?;
         let suited = match (merge, ty) {
-            (Merge::Keep | Merge::Equal, _)
+            (Merge::Keep | Merge::Equal | Merge::Agree | Merge::Fill, _)
             | (_, Ty::Error)
-            | (Merge::Subset | Merge::And | Merge::Or, Ty::Set(_))
+            | (Merge::Subset | Merge::Superset | Merge::And | Merge::Or, Ty::Set(_))
             | (Merge::And | Merge::Or, Ty::Bool)
-            | (Merge::Min | Merge::Max, Ty::Int(_)) => return Some(merge),
-            (Merge::Subset, _) => "sets",
+            | (Merge::AtMost | Merge::AtLeast, Ty::Bool | Ty::Int(_) | Ty::Member(_))
+            | (Merge::Min | Merge::Max, Ty::Int(_) | Ty::Member(_)) => return Some(merge),
+            (Merge::Subset | Merge::Superset, _) => "sets",
             (Merge::And | Merge::Or, _) => "bools and sets",
-            (Merge::Min | Merge::Max, _) => "integers",
+            (Merge::AtMost | Merge::AtLeast, _) => "bools, integers and enums",
+            (Merge::Min | Merge::Max, _) => "integers and enums",
         };
         self.report_unsuited(
             attribute,
@@ -159,16 +217,10 @@ impl Resolver<'_, '_> {
         None
     }
 
-    /// The one of `policies` that `name` names.
-    pub(super) fn policy(
-        &mut self,
-        name: Text<'_>,
-        owner: &Table<'_>,
-        policies: &[Merge],
-    ) -> Option<Merge> {
-        let found = policies.iter().copied().find(|merge| merge.name() == name.value);
+    fn policy(&mut self, name: Text<'_>, owner: &Table<'_>) -> Option<Merge> {
+        let found = Merge::ALL.into_iter().find(|merge| merge.name() == name.value);
         if found.is_none() {
-            let names = policies.iter().map(|merge| merge.name());
+            let names = Merge::ALL.iter().map(|merge| merge.name());
             let suggestion = self.log.suggester.suggest(name.value, names.clone());
             self.log
                 .error_in(
@@ -178,7 +230,7 @@ impl Resolver<'_, '_> {
                     &unknown("merge policy", name.value, None),
                 )
                 .suggest(suggestion)
-                .help(&format!("the policies here are `{}`", joined(names, "`, `")));
+                .help(&format!("the policies are `{}`", joined(names, "`, `")));
         }
         found
     }

@@ -1,6 +1,7 @@
 //! Property groups: how their members bear on each other.
 
 use attrium_engine::bits;
+use attrium_engine::tables::Merge;
 
 use super::names::without_places;
 use super::{Resolver, graph};
@@ -27,8 +28,14 @@ impl Resolver<'_, '_> {
                 members[member].conflicts.push(other.value);
                 members[other.value].conflicts.push(member);
             }
-            let sources = self.find_all(index, table.texts(Key::ImpliedByAll), table.subject);
-            members[member].implied_by_all = without_places(&sources);
+            for names in table.lists(Key::ImpliedByAll) {
+                let sources = without_places(&self.find_all(index, names, table.subject));
+                if !sources.is_empty() {
+                    members[member].implied_by_all.push(sources);
+                }
+            }
+            let policy = table.text(Key::MemberMerge).unwrap_or_default().value;
+            members[member].merge = Merge::ALL.into_iter().find(|merge| merge.name() == policy);
         }
         let order = graph::order("`implies`", &mut implies, ty.members(), self.log);
         for (id, implies) in members.ids().zip(implies) {

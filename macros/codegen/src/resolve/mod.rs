@@ -2,6 +2,7 @@
 
 mod attributes;
 mod expression;
+mod formulas;
 mod graph;
 mod groups;
 mod limits;
@@ -11,6 +12,7 @@ mod passes;
 mod pipelines;
 mod rules;
 mod scopes;
+mod splices;
 mod subsets;
 mod targets;
 mod types;
@@ -40,16 +42,31 @@ pub(crate) fn resolve(
     let mut resolver = Resolver { syntax, names, references, budget, log };
 
     let types = resolver.types()?;
-    let mut scopes = resolver.scopes(&types);
+    let column_scopes = resolver.column_scopes();
+    let mut scopes = resolver.scopes(&types, column_scopes);
     let attributes = resolver.attributes(&mut scopes, &types);
     // Expressions are typed against these.
-    let declared = Definitions { scopes, types, attributes, ..Definitions::default() };
+    let mut declared =
+        Definitions { column_scopes, scopes, types, attributes, ..Definitions::default() };
 
-    let targets = resolver.targets();
+    resolver.subset_conditions(&mut declared);
+    resolver.formulas(&mut declared);
+    let (targets, presets) = (resolver.targets(), resolver.presets());
     let rules = resolver.rules(&declared);
     let mut ir = resolver.ir_group();
     let passes = resolver.passes(&mut ir);
-    let (pipelines, conditions) = resolver.pipelines(&declared, &mut ir);
+    let (pipelines, conditions) = resolver.pipelines(&declared, &passes, &mut ir)?;
     let ir_group = resolver.admit_ir_group(&ir);
-    Ok(Definitions { targets, rules, passes, pipelines, conditions, ir_group, ..declared })
+    let requires_target = syntax.requires_target;
+    Ok(Definitions {
+        requires_target,
+        targets,
+        presets,
+        rules,
+        passes,
+        pipelines,
+        conditions,
+        ir_group,
+        ..declared
+    })
 }

@@ -39,14 +39,16 @@ pub(super) struct Names<'a> {
     /// A subset has none of its own.
     pub(super) members: Arena<TypeId, Index<'a, MemberId>>,
     pub(super) targets: Index<'a, TargetId>,
+    pub(super) presets: Index<'a, PresetId>,
     pub(super) passes: Index<'a, PassId>,
+    pub(super) pipelines: Index<'a, PipelineId>,
 }
 
 impl<'a> Names<'a> {
     pub(super) fn define(syntax: &'a Syntax<'a>, log: &mut Log) -> Self {
-        // Nothing refers to these, so they need only be valid and distinct.
+        // Nothing refers to rules, so they need only be valid and distinct.
         define(&syntax.rules, log);
-        define(&syntax.pipelines, log);
+
         let mut members = Arena::default();
         for (at, ty) in syntax.types.iter().enumerate() {
             let item = move |member| Item::Member(TypeId::new(at), member);
@@ -55,14 +57,31 @@ impl<'a> Names<'a> {
                 ..Index::new("member", ty.members(), item, log)
             });
         }
-        Self {
+        let names = Self {
             scopes: Index::new("scope", &syntax.scopes, Item::Scope, log),
             attributes: Index::new("attribute", &syntax.attributes, Item::Attribute, log),
             types: Index::new("type", &syntax.types, Item::Type, log),
             members,
             targets: Index::new("target", &syntax.targets, Item::Target, log),
             passes: Index::new("pass", &syntax.passes, Item::Pass, log),
+            presets: Index::new("preset", &syntax.presets, Item::Preset, log),
+            pipelines: Index::new("pipeline", &syntax.pipelines, Item::Pipeline, log),
+        };
+        // Text names presets and attributes alike.
+        for preset in &syntax.presets {
+            for (name, _) in spellings_of(preset) {
+                if let Some(first) = names.attributes.spellings.get(name.value) {
+                    report_twice(
+                        name,
+                        preset,
+                        first.place,
+                        &syntax.attributes[first.position],
+                        log,
+                    );
+                }
+            }
         }
+        names
     }
 }
 

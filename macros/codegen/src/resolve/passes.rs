@@ -52,7 +52,9 @@ impl<'a> Resolver<'a, '_> {
         let ty = &self.syntax.types[id.index()];
         for member in ty.members() {
             for key in [Key::Conflicts, Key::ImpliedByAll] {
-                if let Some(name) = member.texts(key).first() {
+                if let Some(name) =
+                    member.texts(key).iter().chain(member.lists(key).iter().flatten()).next()
+                {
                     let message = format!(
                         "{} can't use `{}`: contracts speak of {}",
                         member.subject,
@@ -74,9 +76,25 @@ impl<'a> Resolver<'a, '_> {
             passes.push(Pass {
                 header: header(table),
                 contract: self.contract(table, table.subject, ir),
+                after: self.other_passes(table, Key::PassAfter),
+                before: self.other_passes(table, Key::PassBefore),
             });
         }
         passes
+    }
+
+    /// The passes that `pass` names under `key`.
+    fn other_passes(&mut self, pass: &Table<'_>, key: Key) -> Vec<Located<PassId>> {
+        let mut others = self.find_all(&self.names.passes, pass.texts(key), pass.subject);
+        for itself in others
+            .extract_if(.., |other| self.syntax.passes[other.value.index()].place == pass.place)
+        {
+            let message = format!("a pass can't come {} itself", key.name());
+            self.log
+                .error_in(Code::StepOrder, pass.subject, itself.place, &message)
+                .help("to order two runs of one pass, give the step the key instead");
+        }
+        others
     }
 
     pub(super) fn contract(

@@ -3,35 +3,64 @@
 use super::Resolver;
 use super::names::header;
 use super::passes::IrGroup;
+use super::splices::WrittenStep;
 use crate::diagnostic::{Code, Subject};
 use crate::keys::{Key, TableKind};
-use crate::model::{Arena, ConditionId, Definitions, Expression, Id, Pipeline, PipelineId, Step};
+use crate::limits::OverLimit;
+use crate::model::{
+    Arena, ConditionId, Definitions, Expression, Id, Pass, PassId, Pipeline, PipelineId, Step,
+};
 use crate::read::Table;
 
 impl Resolver<'_, '_> {
     pub(super) fn pipelines(
         &mut self,
         declared: &Definitions,
+        passes: &Arena<PassId, Pass>,
         ir: &mut IrGroup,
-    ) -> (Arena<PipelineId, Pipeline>, Arena<ConditionId, Expression>) {
+    ) -> Result<(Arena<PipelineId, Pipeline>, Arena<ConditionId, Expression>), OverLimit> {
         let (mut pipelines, mut conditions) = (Arena::default(), Arena::default());
+        let mut written = Arena::default();
         for table in &self.syntax.pipelines {
+            let is_abstract = table.bool(Key::Abstract) == Some(true);
+            for key in [Key::Has, Key::MayHave] {
+                if let Some(place) = table.place_of(key).filter(|_| is_abstract) {
+                    let message = format!("an abstract pipeline takes no `{}`", key.name());
+                    self.log.error_in(Code::MisplacedKey, table.subject, place, &message);
+                }
+            }
             let has = self.properties(table.texts(Key::Has), table.subject, ir);
             let may_have = self.properties(table.texts(Key::MayHave), table.subject, ir);
             let mut steps = Vec::new();
             for step in table.tables(Key::Steps) {
                 let when =
                     self.when(step, table.subject, declared).map(|when| conditions.push(when));
-                steps.push(Step {
-                    when: Vec::from_iter(when),
-                    ..self.step(step, table.subject, ir)
+                let splice = step
+                    .text(Key::Splice)
+                    .and_then(|name| self.find(&self.names.pipelines, name, table.subject));
+                steps.push(WrittenStep {
+                    step: Step { when: Vec::from_iter(when), ..self.step(step, table.subject, ir) },
+                    splice,
                 });
             }
-            let written: Vec<_> = table.tables(Key::Steps).iter().enumerate().collect();
-            self.check_order(table.subject, &steps, &written);
-            pipelines.push(Pipeline { header: header(table), has, may_have, steps });
+            let splices = steps.iter().filter_map(|step| step.splice).collect();
+            written.push(steps);
+            pipelines.push(Pipeline {
+                header: header(table),
+                has,
+                may_have,
+                is_abstract,
+                splices,
+                steps: Vec::new(),
+            });
         }
-        (pipelines, conditions)
+        self.expand_splices(&written, &mut pipelines)?;
+        for (pipeline, table) in pipelines.iter().zip(&self.syntax.pipelines) {
+            if !pipeline.is_abstract {
+                self.check_pass_order(table.subject, &pipeline.steps, passes);
+            }
+        }
+        Ok((pipelines, conditions))
     }
 
     /// All of a step but its `when`.
@@ -45,7 +74,11 @@ impl Resolver<'_, '_> {
         let is_checkpoint = table.kind == TableKind::Checkpoint;
         Step {
             place: table.place,
-            id: table.text(Key::Id).or(table.text(Key::Pass)).map(|id| id.value.into()),
+            id: table
+                .text(Key::Id)
+                .or(table.text(Key::Pass))
+                .or(table.text(Key::Splice))
+                .map(|id| id.value.into()),
             pass,
             when: Vec::new(),
             checkpoint: is_checkpoint.then(|| Box::new(self.contract(table, pipeline, ir))),

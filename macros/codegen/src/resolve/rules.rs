@@ -13,13 +13,20 @@ impl Resolver<'_, '_> {
     pub(super) fn rules(&mut self, declared: &Definitions) -> Arena<RuleId, Rule> {
         let mut rules = Arena::default();
         for table in &self.syntax.rules {
-            let check = self.condition(table, Key::Check, table.subject, declared);
-            let scopes = if check.is_valid() {
+            let mut check = self.condition(table, Key::Check, table.subject, declared);
+            let mut scopes = if check.is_valid() {
                 self.rule_scopes(table, &check, declared)
             } else {
                 Vec::new()
             };
-            rules.push(Rule { header: header(table), check, scopes });
+            if scopes.iter().any(|&scope| declared.scopes[scope].holds_columns)
+                && self.refuse_derived_columns(&check, table.subject, declared)
+            {
+                check.poison();
+                scopes.clear();
+            }
+            let is_warning = table.text(Key::Level).is_some_and(|level| level.value == "warn");
+            rules.push(Rule { header: header(table), check, scopes, is_warning });
         }
         rules
     }

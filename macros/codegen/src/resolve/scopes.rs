@@ -4,7 +4,7 @@ use super::names::header;
 use super::{Resolver, graph};
 use crate::diagnostic::{Code, Subject};
 use crate::keys::Key;
-use crate::model::{Arena, Id, Scope, ScopeId, TypeDef, TypeId};
+use crate::model::{Arena, ColumnScopes, Id, Scope, ScopeId, TypeDef, TypeId};
 use crate::source::Place;
 
 /// What makes a scope hold columns.
@@ -15,7 +15,21 @@ struct ColumnOwner<'a> {
 }
 
 impl Resolver<'_, '_> {
-    pub(super) fn scopes(&mut self, types: &Arena<TypeId, TypeDef>) -> Arena<ScopeId, Scope> {
+    pub(super) fn column_scopes(&mut self) -> ColumnScopes {
+        let table = &self.syntax.columns;
+        let mut scope = |key| self.find(&self.names.scopes, table.text(key)?, table.subject);
+        ColumnScopes {
+            attributes: scope(Key::AttributeColumns),
+            targets: scope(Key::TargetColumns),
+            passes: scope(Key::PassColumns),
+        }
+    }
+
+    pub(super) fn scopes(
+        &mut self,
+        types: &Arena<TypeId, TypeDef>,
+        columns: ColumnScopes,
+    ) -> Arena<ScopeId, Scope> {
         let tables = &self.syntax.scopes;
         let mut owners = vec![None; tables.len()];
         for (ty, table) in types.iter().zip(&self.syntax.types) {
@@ -25,6 +39,16 @@ impl Resolver<'_, '_> {
             }
         }
 
+        for (scope, key, noun) in [
+            (columns.attributes, Key::AttributeColumns, "attributes"),
+            (columns.targets, Key::TargetColumns, "targets"),
+            (columns.passes, Key::PassColumns, "passes"),
+        ] {
+            if let (Some(scope), Some(place)) = (scope, self.syntax.columns.place_of(key)) {
+                let subject = Subject { noun, ..Subject::REGISTRY };
+                owners[scope.index()].get_or_insert(ColumnOwner { subject, place });
+            }
+        }
         let mut outers = Vec::new();
         for table in tables {
             outers.push(self.find_all(
@@ -59,6 +83,8 @@ impl Resolver<'_, '_> {
                 within: within.map(|outer| outer.value),
                 holds_columns: owners[at].is_some(),
                 attributes: Vec::new(),
+                formulas: Vec::new(),
+                inputs: Vec::new(),
             });
         }
         scopes

@@ -9,7 +9,7 @@ use super::{Resolver, graph};
 use crate::diagnostic::Code;
 use crate::keys::Key;
 use crate::limits::OverLimit;
-use crate::model::{Id, Item, MemberId, Reference, Subset, TypeId};
+use crate::model::{Definitions, Id, Item, MemberId, Reference, Subset, TypeId, TypeKind};
 use crate::read::{Table, Text};
 use crate::source::Located;
 
@@ -57,8 +57,13 @@ impl Resolver<'_, '_> {
         let (mut subsets, mut nested) = (Vec::new(), Vec::new());
         for table in tables {
             let (mut listed, mut inner, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
-            if table.texts(Key::SubsetMembers).is_empty() {
-                self.report_empty(table);
+            match (table.place_of(Key::Where), table.place_of(Key::SubsetMembers)) {
+                (Some(place), Some(_)) => {
+                    let message = "a subset has `members` or `where`, not both";
+                    self.log.error_in(Code::MisplacedKey, table.subject, place, message);
+                }
+                (None, _) if table.texts(Key::SubsetMembers).is_empty() => self.report_empty(table),
+                _ => {}
             }
             for &name in table.texts(Key::SubsetMembers) {
                 match self.listed(name, table, &family) {
@@ -68,7 +73,7 @@ impl Resolver<'_, '_> {
                     Some(Listed::Subset(value)) => inner.push(Located { value, place: name.place }),
                 }
             }
-            subsets.push(Subset { parent, subsets: Vec::new(), listed });
+            subsets.push(Subset { parent, subsets: Vec::new(), listed, condition: None });
             nested.push(inner);
         }
 
@@ -92,6 +97,43 @@ impl Resolver<'_, '_> {
         Ok(subsets)
     }
 
+    /// Gives each subset its `where`.
+    pub(super) fn subset_conditions(&mut self, declared: &mut Definitions) {
+        for (id, table) in declared.types.ids().zip(&self.syntax.types) {
+            let Some(place) = table.place_of(Key::Where) else { continue };
+            let mut condition = self.condition(table, Key::Where, table.subject, declared);
+            self.refuse_derived_columns(&condition, table.subject, declared);
+            let (parent, parent_id) =
+                (&self.syntax.types[declared.definer(id).index()], declared.definer(id));
+            if let Some(scope) = declared.types[parent_id].column_scope {
+                for &read in condition
+                    .reads
+                    .iter()
+                    .filter(|&&it| !declared.attributes[it].scopes.contains(&scope))
+                {
+                    let message = format!(
+                        "`{}` is not a column of {}",
+                        declared.name(Item::Attribute(read)),
+                        parent.subject
+                    );
+                    self.log.error_in(Code::WrongScope, table.subject, place, &message);
+                }
+            } else if parent.place_of(Key::ColumnScope).is_none() {
+                let message =
+                    format!("`where` reads columns, but {} has no `scope`", parent.subject);
+                self.log.error_in(Code::MisplacedKey, table.subject, place, &message);
+            } else {
+                self.log.mark_faulty(table.subject);
+            }
+            if self.log.is_faulty(table.subject) {
+                condition.poison();
+            }
+            if let TypeKind::Subset(subset) = &mut declared.types[id].kind {
+                subset.condition = Some(condition);
+            }
+        }
+    }
+
     fn listed(
         &mut self,
         name: Text<'_>,
@@ -107,6 +149,12 @@ impl Resolver<'_, '_> {
                 None
             }
             (true, _) => self.find(members, name, subset.subject).map(Listed::Member),
+            (false, Some(&sibling)) if family.tables[sibling.0].place_of(Key::Where).is_some() => {
+                let message =
+                    format!("`{}` has a `where`, so another subset can't list it", name.value);
+                self.log.error_in(Code::MisplacedKey, subset.subject, name.place, &message);
+                None
+            }
             (false, Some(&sibling)) => {
                 self.references.push(Reference {
                     item: Item::Type(family.type_id(sibling)),

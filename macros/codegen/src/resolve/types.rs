@@ -55,6 +55,7 @@ impl Resolver<'_, '_> {
             implies: Vec::new(),
             conflicts: Vec::new(),
             implied_by_all: Vec::new(),
+            merge: None,
         };
         ty.members().iter().map(member).collect()
     }

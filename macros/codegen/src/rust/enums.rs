@@ -1,11 +1,13 @@
 //! The enums: those that every registry has, and those that it defines.
 
+use attrium_engine::bits;
 use attrium_engine::tables::{Namespace, root};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
 use super::data::encoded;
 use super::{Emitter, identifier};
+use crate::ident::PRESET_TYPE;
 use crate::model::{Item, Subset, TypeId, TypeKind};
 
 struct Enumeration<'e> {
@@ -20,7 +22,7 @@ struct Enumeration<'e> {
 impl Emitter<'_> {
     pub(super) fn enums(self) -> TokenStream {
         let registry = self.registry;
-        let fixed = |name: &str, doc: &str, names, members| {
+        let enumeration = |name: &str, doc: &str, names, members| {
             let (name, attributes) = (identifier(name), quote!(#[doc = #doc]));
             self.enumeration(&Enumeration {
                 name,
@@ -30,32 +32,44 @@ impl Emitter<'_> {
                 subset: None,
             })
         };
-        let fixed = [
-            fixed(
+        let mut fixed = vec![
+            enumeration(
                 "Attr",
                 " The attributes of every scope.",
                 root::ATTRIBUTE_NAMES,
                 registry.attributes.ids().map(Item::Attribute).collect(),
             ),
-            fixed(
+            enumeration(
                 "Target",
                 " The targets that can be selected.",
                 root::TARGET_NAMES,
                 registry.selectable_targets().map(Item::Target).collect(),
             ),
-            fixed(
+            enumeration(
                 "Pass",
                 " The passes.",
                 root::PASS_NAMES,
                 registry.passes.ids().map(Item::Pass).collect(),
             ),
-            fixed(
+            enumeration(
                 "Pipeline",
                 " The pipelines.",
                 root::PIPELINE_NAMES,
-                registry.pipelines.ids().map(Item::Pipeline).collect(),
+                registry.runnable_pipelines().map(Item::Pipeline).collect(),
             ),
         ];
+        if !registry.presets.is_empty() {
+            let presets = registry.presets.ids().map(Item::Preset).collect();
+            fixed.push(enumeration(PRESET_TYPE, " The presets.", root::PRESET_NAMES, presets));
+        }
+        let columns = self.tables.get(root::COLUMNS);
+        for (name, columns, len) in [
+            ("Attr", columns.attributes, registry.attributes.len()),
+            ("Target", columns.targets, registry.selectable_targets().count()),
+            ("Pass", columns.passes, registry.passes.len()),
+        ] {
+            fixed.extend(columns.map(|columns| self.columns(&identifier(name), columns, len)));
+        }
         let defined = registry.types.ids().map(|id| self.defined(id));
         let ir = match registry.ir_group.map(|ty| self.ident(Item::Type(ty))) {
             Some(ir) => quote!(#ir),
@@ -92,16 +106,39 @@ impl Emitter<'_> {
         }
         match &ty.kind {
             TypeKind::Enum => {}
-            TypeKind::Subset(subset) => items.extend(self.subset(&name, subset)),
+            TypeKind::Subset(subset) => {
+                items.extend(self.subset(&name, subset));
+                if self.registry.types[definer].group().is_some() {
+                    let (parent, bits) = (self.ident(Item::Type(definer)), self.bits(id));
+                    items.extend(quote! {
+                        impl #name {
+                            /// The set of its members.
+                            pub const SET: __rt::Set<#parent> = __rt::call::set::from_bits(#bits);
+                        }
+                    });
+                }
+            }
             TypeKind::Group(group) => {
                 let word =
                     identifier(&format!("u{}", ty.members.len().next_power_of_two().clamp(8, 64)));
                 let (len, row) =
                     (Literal::usize_unsuffixed(group.words), encoded(self.tables.group(id.0).row));
-                items.extend(quote!(__rt::group!(#name, [#word; #len], #row);));
+                let full = self.bits(id);
+                items.extend(quote!(__rt::group!(#name, [#word; #len] = #full, #row);));
             }
         }
         items
+    }
+
+    /// The members of a group, or of a subset of one, as an array of words.
+    fn bits(self, id: TypeId) -> TokenStream {
+        let size = self.registry.types[self.registry.definer(id)].members.len();
+        let mut words = vec![0; size.div_ceil(64)];
+        for member in self.registry.members(id) {
+            bits::put(&mut words, member.0.into(), true);
+        }
+        let words = words.into_iter().map(Literal::u64_unsuffixed);
+        quote!([#(#words),*])
     }
 
     fn subset(self, name: &Ident, subset: &Subset) -> TokenStream {

@@ -11,7 +11,7 @@ use quote::quote;
 
 use crate::keys::Key;
 use crate::model::{Item, Registry};
-use crate::{Analysis, ident, markdown};
+use crate::{Analysis, markdown};
 pub use names::RustNames;
 
 /// The items of a registry that has no errors. `attrium` is the path of that crate.
@@ -24,10 +24,8 @@ pub fn emit(analysis: &Analysis, attrium: &TokenStream) -> TokenStream {
 
     let defined =
         registry.scopes.ids().map(Item::Scope).chain(registry.types.ids().map(Item::Type));
-    let names = ident::RESERVED_TYPES
-        .iter()
-        .map(|name| identifier(name))
-        .chain(defined.map(|item| emitter.ident(item)));
+    let names =
+        names::fixed_types(registry).map(identifier).chain(defined.map(|item| emitter.ident(item)));
     // A crate that forbids the lint can't allow it.
     let is_deprecated = |item| registry.header(item).note(Key::Deprecated).is_some();
     let deprecated =

@@ -18,6 +18,7 @@ pub struct RustNames {
     types: Arena<TypeId, String>,
     members: Arena<TypeId, Arena<MemberId, String>>,
     targets: Arena<TargetId, String>,
+    presets: Arena<PresetId, String>,
     passes: Arena<PassId, String>,
     pipelines: Arena<PipelineId, String>,
 }
@@ -29,15 +30,22 @@ impl RustNames {
         let mut names = Self::default();
 
         // Modules and types share a namespace.
-        let mut top_level = Namespace::reserving(
-            ident::RESERVED_TYPES.iter().copied().chain([ident::RESERVED_MODULE]),
-        );
+        let mut top_level =
+            Namespace::reserving(fixed_types(definitions).chain([ident::RESERVED_MODULE]));
         for id in definitions.scopes.ids() {
             names.scopes.push(namer.claim(&mut top_level, Item::Scope(id), ident::module).ident);
         }
         for id in definitions.types.ids() {
             names.types.push(namer.claim(&mut top_level, Item::Type(id), ident::variant).ident);
-            names.members.push(namer.variants(&definitions.member_items(Item::Type(id))).into());
+            let mut variants = Namespace::reserving([ident::RESERVED_VARIANT]);
+            let has_subsets =
+                definitions.types.get(id.index() + 1).is_some_and(|next| next.subset().is_some());
+            if definitions.types[id].group().is_some() && has_subsets {
+                variants.0.insert(ident::SUBSET_CONSTANT.into(), None);
+            }
+            names
+                .members
+                .push(namer.claim_all(variants, &definitions.member_items(Item::Type(id))).into());
         }
 
         let mut variants = Namespace::reserving([ident::RESERVED_VARIANT]);
@@ -60,8 +68,11 @@ impl RustNames {
             .into();
         names.passes =
             namer.variants(&Vec::from_iter(definitions.passes.ids().map(Item::Pass))).into();
-        names.pipelines =
-            namer.variants(&Vec::from_iter(definitions.pipelines.ids().map(Item::Pipeline))).into();
+        names.pipelines = namer
+            .variants(&Vec::from_iter(definitions.runnable_pipelines().map(Item::Pipeline)))
+            .into();
+        names.presets =
+            namer.variants(&Vec::from_iter(definitions.presets.ids().map(Item::Preset))).into();
         names
     }
 
@@ -73,6 +84,7 @@ impl RustNames {
             Item::Type(id) => &self.types[id],
             Item::Member(ty, id) => &self.members[ty][id],
             Item::Target(id) => self.targets.get(id.index())?,
+            Item::Preset(id) => &self.presets[id],
             Item::Rule(_) => return None,
             Item::Pass(id) => &self.passes[id],
             Item::Pipeline(id) => self.pipelines.get(id.index())?,
@@ -84,6 +96,12 @@ impl RustNames {
     pub fn key(&self, attribute: AttributeId) -> &str {
         &self.keys[attribute]
     }
+}
+
+/// The types that generated code has besides those that the registry defines.
+pub(super) fn fixed_types(definitions: &Definitions) -> impl Iterator<Item = &'static str> {
+    let preset = (!definitions.presets.is_empty()).then_some(ident::PRESET_TYPE);
+    ident::RESERVED_TYPES.iter().copied().chain(preset)
 }
 
 /// The owner of each identifier. Generated code owns those with none.
@@ -107,10 +125,10 @@ struct Namer<'n> {
 
 impl Namer<'_> {
     fn variants(&mut self, items: &[Item]) -> Vec<String> {
-        if items.is_empty() {
-            return Vec::new();
-        }
-        let mut namespace = Namespace::reserving([ident::RESERVED_VARIANT]);
+        self.claim_all(Namespace::reserving([ident::RESERVED_VARIANT]), items)
+    }
+
+    fn claim_all(&mut self, mut namespace: Namespace, items: &[Item]) -> Vec<String> {
         namespace.0.reserve(items.len());
         items.iter().map(|&item| self.claim(&mut namespace, item, ident::variant).ident).collect()
     }

@@ -1,6 +1,8 @@
 #![no_main]
 
+use attrium_runtime::Store;
 use attrium_tests::dsp::{Config, Unit, func};
+use attrium_tests::gpu;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut store = func::Attrs::default();
@@ -26,5 +28,16 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     _ = value.parse::<attrium_runtime::Set<Unit>>();
     if let Ok(loaded) = attrium_runtime::Loader::<Config>::new().text(text).load() {
         loaded.explain("Units").unwrap();
+    }
+
+    let mut config = gpu::Config::default();
+    if config.apply(text).is_ok() {
+        let mut adopted = config.clone();
+        adopted.adopt();
+        assert_eq!(adopted, config);
+        gpu::Config::default().apply(&config.to_text().unwrap()).unwrap();
+    }
+    if let Ok(loaded) = attrium_runtime::Loader::<gpu::Config>::new().text(text).load() {
+        loaded.explain("Unroll").unwrap();
     }
 });

@@ -12,8 +12,10 @@ use crate::diagnostic::Code;
 const MAX_TOKENS: usize = 1024;
 
 /// Longer ones come before their prefixes.
-const PUNCTUATION: [&str; 17] =
-    ["||", "&&", "==", "!=", "<=", ">=", "<", ">", "!", "+", "-", "*", "/", "%", "(", ")", "."];
+const PUNCTUATION: [&str; 24] = [
+    "||", "&&", "<<", ">>", "==", "!=", "<=", ">=", "<", ">", "!", "+", "-", "*", "/", "%", "(",
+    ")", ".", "&", "|", "^", "{", "}",
+];
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Token<'a> {
@@ -87,8 +89,7 @@ fn token(text: &str) -> (usize, Result<Token<'_>, &'static str>) {
             )
         }
         [b'=', ..] => (1, Err("is not an operator; write `==`")),
-        [b'&', ..] => (1, Err("is not an operator; write `&&`")),
-        [b'|', ..] => (1, Err("is not an operator; write `||`")),
+
         [b'\'', ..] => (1, Err("does not start a string; write double quotes")),
         _ => match word_len(text) {
             0 => (

@@ -2,30 +2,47 @@
 
 use std::ops::Range;
 
-use super::typing::{Typer, is_literal};
-use crate::model::{Expr, ExprKind, ExprTy};
+use attrium_engine::tables::Operator;
+
+use super::typing::{Typer, expr_ty, is_literal};
+use crate::diagnostic::Code;
+use crate::model::{AttributeId, Expr, ExprKind, ExprTy, Ty, TypeId};
 
 #[derive(Clone, Copy)]
 pub(super) enum Method {
     IsSet,
     Len,
     Has,
+    Min,
+    Max,
+    IsIn,
+    Column,
+    Count,
 }
 
 impl Method {
-    pub(super) const EXPECTED: &str = "`is_set()`, `has(..)` or `len()`";
+    pub(super) const EXPECTED: &str =
+        "`is_set`, `len`, `has`, `min`, `max`, `is_in`, `column` or `count`";
 
     pub(super) fn named(name: &str) -> Option<Self> {
         match name {
             "is_set" => Some(Self::IsSet),
             "len" => Some(Self::Len),
             "has" => Some(Self::Has),
+            "min" => Some(Self::Min),
+            "max" => Some(Self::Max),
+            "is_in" => Some(Self::IsIn),
+            "column" => Some(Self::Column),
+            "count" => Some(Self::Count),
             _ => None,
         }
     }
 
     pub(super) fn takes_argument(self) -> bool {
-        !matches!(self, Self::IsSet | Self::Len)
+        match self {
+            Self::IsSet | Self::Len => false,
+            Self::Has | Self::Min | Self::Max | Self::IsIn | Self::Column | Self::Count => true,
+        }
     }
 }
 
@@ -40,10 +57,17 @@ impl Typer<'_, '_, '_> {
         argument: Option<Expr>,
         span: Range<usize>,
     ) -> Expr {
-        let call = match (method, argument) {
-            (Method::Has, Some(item)) => self.has(&receiver, item),
-            (Method::IsSet, _) => self.is_set(&receiver),
-            _ => self.len(receiver),
+        let argument =
+            || argument.expect("the parser reads the argument of a method that takes one");
+        let call = match method {
+            Method::IsSet => self.is_set(&receiver),
+            Method::Len => self.len(receiver),
+            Method::Has => self.has(&receiver, argument()),
+            Method::Min => self.extreme(Operator::Min, receiver, argument()),
+            Method::Max => self.extreme(Operator::Max, receiver, argument()),
+            Method::IsIn => self.is_in(receiver, &argument()),
+            Method::Column => self.column(receiver, &argument()),
+            Method::Count => self.count(&receiver, &argument()),
         };
         match call {
             Ok((kind, ty)) => Expr { kind, ty, span },
@@ -60,9 +84,11 @@ impl Typer<'_, '_, '_> {
 
     fn len(&mut self, receiver: Expr) -> Call {
         match receiver.ty {
-            ExprTy::String | ExprTy::Set(_) | ExprTy::Ints | ExprTy::Strings => {
-                Ok((ExprKind::Len(receiver.into()), ExprTy::Int))
-            }
+            ExprTy::String
+            | ExprTy::Set(_)
+            | ExprTy::Ints
+            | ExprTy::Strings
+            | ExprTy::Members(_) => Ok((ExprKind::Len(receiver.into()), ExprTy::Int)),
             _ => Err(self.mismatch(&receiver, "only a string, a list or a set has `len()`")),
         }
     }
@@ -73,17 +99,11 @@ impl Typer<'_, '_, '_> {
                 if is_literal(&item) {
                     self.name_member(&mut item, group);
                 }
-                let ExprKind::Member(member) = item.kind else {
-                    let but = format!(
-                        "{} is written as its name in quotes",
-                        self.describe(ExprTy::Member(group))
-                    );
-                    return Err(self.mismatch(&item, &but));
-                };
-                return Ok((ExprKind::HasMember(id, member), ExprTy::Bool));
+                return Ok((self.has_member(id, group, item)?, ExprTy::Bool));
             }
             (&ExprKind::Attribute(id), ExprTy::Ints) => (id, ExprTy::Int),
             (&ExprKind::Attribute(id), ExprTy::Strings) => (id, ExprTy::String),
+            (&ExprKind::Attribute(id), ExprTy::Members(ty)) => (id, ExprTy::Member(ty)),
             _ => return Err(self.mismatch(receiver, "only a list or a set has `has(..)`")),
         };
         self.require(
@@ -92,5 +112,101 @@ impl Typer<'_, '_, '_> {
             &format!("each item of {} is", self.quote(&receiver.span)),
         );
         Ok((ExprKind::HasItem(id, item.into()), ExprTy::Bool))
+    }
+
+    /// An `if` of members becomes an `if` of whether the set has each.
+    fn has_member(
+        &mut self,
+        set: AttributeId,
+        group: TypeId,
+        item: Expr,
+    ) -> Result<ExprKind, Expr> {
+        match item.kind {
+            ExprKind::Member(member) if item.ty == ExprTy::Member(group) => {
+                Ok(ExprKind::HasMember(set, member))
+            }
+            ExprKind::If(parts) => {
+                let [condition, then, otherwise] = *parts;
+                let mut has = |arm: Expr| {
+                    let span = arm.span.clone();
+                    Ok(Expr { kind: self.has_member(set, group, arm)?, ty: ExprTy::Bool, span })
+                };
+                Ok(ExprKind::If([condition, has(then)?, has(otherwise)?].into()))
+            }
+            _ => {
+                let but = format!(
+                    "{} is written as its name in quotes",
+                    self.describe(ExprTy::Member(group))
+                );
+                Err(self.mismatch(&item, &but))
+            }
+        }
+    }
+
+    fn extreme(&mut self, operator: Operator, mut left: Expr, mut right: Expr) -> Call {
+        for side in [&mut left, &mut right] {
+            self.require(side, ExprTy::Int, "each side of `min` or `max` is");
+        }
+        Ok((ExprKind::Binary(operator, left.into(), right.into()), ExprTy::Int))
+    }
+
+    fn is_in(&mut self, receiver: Expr, name: &Expr) -> Call {
+        let ExprTy::Member(ty) = receiver.ty else {
+            return Err(self.mismatch(&receiver, "only a member of an enum has `is_in(..)`"));
+        };
+        Ok((ExprKind::IsIn(receiver.into(), self.subset(name, ty)?), ExprTy::Bool))
+    }
+
+    fn count(&mut self, receiver: &Expr, name: &Expr) -> Call {
+        let (&ExprKind::Attribute(set), ExprTy::Set(group)) = (&receiver.kind, receiver.ty) else {
+            return Err(self.mismatch(receiver, "only a set has `count(..)`"));
+        };
+        Ok((ExprKind::Count(set, self.subset(name, group)?), ExprTy::Int))
+    }
+
+    fn column(&mut self, receiver: Expr, name: &Expr) -> Call {
+        let ExprTy::Member(ty) = receiver.ty else {
+            return Err(self.mismatch(&receiver, "only a member of an enum has `column(..)`"));
+        };
+        let (declared, text) = (self.declared, self.quoted_name(name, "a column")?);
+        let id = self
+            .find_attribute(text, &name.span)
+            .filter(|&id| declared.attributes[id].ty != Ty::Error);
+        let id = id.ok_or_else(|| self.silent_error(name.span.clone()))?;
+        let (column, table) = (&declared.attributes[id], &declared.types[declared.definer(ty)]);
+        let message = match column.ty {
+            _ if !table.column_scope.is_some_and(|scope| column.scopes.contains(&scope)) => {
+                format!("`{text}` is not a column of `{}`", table.header.name)
+            }
+            Ty::Bool | Ty::Int(_) | Ty::String | Ty::Member(_) => {
+                return Ok((ExprKind::Column(receiver.into(), id), expr_ty(column.ty)));
+            }
+            _ => format!(
+                "`column(..)` reads a bool, an integer, a string or a member, but `{text}` is {}",
+                self.describe(expr_ty(column.ty))
+            ),
+        };
+        Err(self.error(Code::TypeMismatch, name.span.clone(), &message))
+    }
+
+    /// The subset that `name` names, which is of the same enum or group as `ty`.
+    fn subset(&mut self, name: &Expr, ty: TypeId) -> Result<TypeId, Expr> {
+        let (declared, text) = (self.declared, self.quoted_name(name, "a subset")?);
+        let id =
+            self.find_type(text, &name.span).ok_or_else(|| self.silent_error(name.span.clone()))?;
+        let parent = declared.definer(ty);
+        if declared.types[id].subset().is_some_and(|subset| subset.parent == parent) {
+            return Ok(id);
+        }
+        let message =
+            format!("`{text}` is not a subset of `{}`", declared.types[parent].header.name);
+        Err(self.error(Code::TypeMismatch, name.span.clone(), &message))
+    }
+
+    fn quoted_name<'e>(&mut self, name: &'e Expr, what: &str) -> Result<&'e str, Expr> {
+        match &name.kind {
+            ExprKind::String(text) => Ok(text),
+            _ => Err(self.mismatch(name, &format!("{what} is written as its name in quotes"))),
+        }
     }
 }

@@ -8,9 +8,9 @@ mod parser;
 mod typing;
 
 use super::Resolver;
-use crate::diagnostic::Subject;
+use crate::diagnostic::{Code, Subject};
 use crate::keys::Key;
-use crate::model::{Definitions, Expr, ExprTy, Expression};
+use crate::model::{Definitions, Expr, ExprKind, ExprTy, Expression, Id, Item, Ty};
 use crate::read::Table;
 use crate::source::Located;
 use typing::Typer;
@@ -27,6 +27,47 @@ impl Resolver<'_, '_> {
         self.expression(table, key, owner, declared, &mut |typer, root| {
             typer.require(root, ExprTy::Bool, "a condition is");
         })
+    }
+
+    /// The expression under `key`, which gives an attribute of type `ty` its value.
+    pub(super) fn formula_expression(
+        &mut self,
+        table: &Table<'_>,
+        key: Key,
+        ty: Ty,
+        declared: &Definitions,
+    ) -> Expression {
+        // A member that a subset lacks makes the formula fail, and only when it is chosen.
+        let ty = if let Ty::Member(id) = ty { Ty::Member(declared.definer(id)) } else { ty };
+        self.expression(table, key, table.subject, declared, &mut |typer, root| {
+            typer.require(root, typing::expr_ty(ty), "the attribute is");
+        })
+    }
+
+    /// Reports each part of an expression over columns that would need other rows to be whole
+    /// first, and says whether there is one.
+    pub(super) fn refuse_derived_columns(
+        &mut self,
+        expression: &Expression,
+        owner: Subject<'_>,
+        declared: &Definitions,
+    ) -> bool {
+        let mut has_any = false;
+        for expr in expression.root.descendants() {
+            let what = match expr.kind {
+                ExprKind::Column(..) => "use `column(..)`".into(),
+                ExprKind::IsIn(_, subset) | ExprKind::Count(_, subset)
+                    if self.syntax.types[subset.index()].place_of(Key::Where).is_some() =>
+                {
+                    format!("name `{}`, which has a `where`", declared.name(Item::Type(subset)))
+                }
+                _ => continue,
+            };
+            let message = format!("an expression over columns can't {what}");
+            self.log.error_in(Code::WrongScope, owner, expression.place_of(&expr.span), &message);
+            has_any = true;
+        }
+        has_any
     }
 
     /// `check_result` sees that the whole expression has the type that its place needs.

@@ -25,6 +25,11 @@ fn infix(token: &Token<'_>) -> Option<(Infix, u8)> {
         "<=" => (Operator::LessOrEqual, COMPARISON),
         ">" => (Operator::Greater, COMPARISON),
         ">=" => (Operator::GreaterOrEqual, COMPARISON),
+        "|" => (Operator::BitOr, 4),
+        "^" => (Operator::BitXor, 5),
+        "&" => (Operator::BitAnd, 6),
+        "<<" => (Operator::ShiftLeft, 7),
+        ">>" => (Operator::ShiftRight, 7),
         "+" => (Operator::Add, 8),
         "-" => (Operator::Subtract, 8),
         "*" => (Operator::Multiply, 9),
@@ -155,6 +160,10 @@ impl<'p> Parser<'p, '_, '_, '_> {
                 (ExprKind::Bool(word == "true"), ExprTy::Bool)
             }
             Token::Error => (ExprKind::Error, ExprTy::Error),
+            Token::Word("if") if self.is_keyword_if() => {
+                let keyword = self.tokens[0].1.clone();
+                return self.nested(&keyword, Self::conditional);
+            }
             &Token::Word(name) => return self.attribute(name),
             Token::Punctuation("(") => {
                 let open = self.take();
@@ -165,6 +174,38 @@ impl<'p> Parser<'p, '_, '_, '_> {
             _ => return self.expected("an attribute or a literal"),
         };
         Some(Expr { kind, ty, span: self.take() })
+    }
+
+    /// An attribute may be named `if`, and `r#if` always names one.
+    fn is_keyword_if(&self) -> bool {
+        let (token, span) = &self.tokens[0];
+        *token == Token::Word("if")
+            && span.len() == 2
+            && !self.typer.resolver.names.attributes.has("if")
+    }
+
+    /// `if a { b } else if c { d } else { e }`.
+    fn conditional(&mut self) -> Option<Expr> {
+        let mut branches = Vec::new();
+        while self.is_keyword_if() {
+            let start = self.take().start;
+            branches.push((start, self.expression()?, self.arm()?.0));
+            if *self.peek() != Token::Word("else") {
+                return self.expected("`else`");
+            }
+            self.take();
+        }
+        let (mut whole, end) = self.arm()?;
+        for (start, condition, then) in branches.into_iter().rev() {
+            whole = self.typer.conditional([condition, then, whole], start..end);
+        }
+        Some(whole)
+    }
+
+    /// An expression in braces, and where those end.
+    fn arm(&mut self) -> Option<(Expr, usize)> {
+        self.expect("{")?;
+        Some((self.expression()?, self.expect("}")?.end))
     }
 
     fn attribute(&mut self, word: &str) -> Option<Expr> {

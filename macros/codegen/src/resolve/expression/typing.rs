@@ -92,7 +92,7 @@ impl<'t, 'a, 'r> Typer<'t, 'a, 'r> {
             ExprTy::String => "a string".into(),
             ExprTy::Member(ty) => format!("a member of `{}`", self.declared.name(Item::Type(ty))),
             ExprTy::Set(_) => "a set".into(),
-            ExprTy::Ints | ExprTy::Strings => "a list".into(),
+            ExprTy::Ints | ExprTy::Strings | ExprTy::Members(_) => "a list".into(),
             ExprTy::Error => "unknown".into(),
         }
     }
@@ -129,9 +129,15 @@ impl<'t, 'a, 'r> Typer<'t, 'a, 'r> {
         }
     }
 
-    /// Turns a string literal into the member of `ty` that it names. Whether a subset has that member
+    /// Turns a string literal, or each in an `if` of them, into the member of `ty` that it names. Whether a subset has that member
     /// is checked once the subset's members are known.
     pub(super) fn name_member(&mut self, literal: &mut Expr, ty: TypeId) {
+        if let ExprKind::If(parts) = &mut literal.kind {
+            for arm in &mut parts[1..] {
+                self.name_member(arm, ty);
+            }
+            literal.ty = ExprTy::Member(ty);
+        }
         let ExprKind::String(name) = &literal.kind else { return };
         let members = &self.resolver.names.members[self.declared.definer(ty)];
         let name = self.name_at(name, &literal.span);
@@ -167,6 +173,11 @@ impl<'t, 'a, 'r> Typer<'t, 'a, 'r> {
         self.resolver.find(&self.resolver.names.attributes, name, self.owner)
     }
 
+    pub(super) fn find_type(&mut self, name: &str, span: &Range<usize>) -> Option<TypeId> {
+        let name = self.name_at(name, span);
+        self.resolver.find(&self.resolver.names.types, name, self.owner)
+    }
+
     pub(super) fn attribute(&mut self, name: &str, span: Range<usize>) -> Expr {
         let Some(id) = self.find_attribute(name, &span) else { return self.silent_error(span) };
         let ty = expr_ty(self.declared.attributes[id].ty);
@@ -195,6 +206,38 @@ impl<'t, 'a, 'r> Typer<'t, 'a, 'r> {
         Expr { kind, ty: ExprTy::Int, span }
     }
 
+    pub(super) fn conditional(
+        &mut self,
+        [mut condition, mut then, mut otherwise]: [Expr; 3],
+        span: Range<usize>,
+    ) -> Expr {
+        self.require(&mut condition, ExprTy::Bool, "`if` takes");
+        for arm in [&mut then, &mut otherwise] {
+            if matches!(
+                arm.ty,
+                ExprTy::Set(_) | ExprTy::Ints | ExprTy::Strings | ExprTy::Members(_)
+            ) {
+                *arm = self
+                    .mismatch(arm, "an arm of `if` is a bool, an integer, a string or a member");
+            }
+        }
+        // The arms may be of different subsets, so the result is of their enum.
+        let [first, second] = [&then, &otherwise].map(|arm| match arm.ty {
+            ExprTy::Member(ty) => ExprTy::Member(self.declared.definer(ty)),
+            ty => ty,
+        });
+        let ty = if [first, second].contains(&ExprTy::Error) {
+            ExprTy::Error
+        } else if self.unify(&mut otherwise, first) {
+            first
+        } else if self.unify(&mut then, second) {
+            second
+        } else {
+            self.mismatch(&otherwise, &format!("the arm before it is {}", self.describe(first))).ty
+        };
+        Expr { kind: ExprKind::If([condition, then, otherwise].into()), ty, span }
+    }
+
     pub(super) fn binary(
         &mut self,
         infix: Infix,
@@ -210,10 +253,11 @@ impl<'t, 'a, 'r> Typer<'t, 'a, 'r> {
             [&left, &right].into_iter().find(|side| ![ty, ExprTy::Error].contains(&side.ty))
         {
             // With the wrong operator, neither the other side nor the result says anything new.
-            return Expr {
-                span,
-                ..self.mismatch(wrong, &format!("`{sign}` takes {}", self.describe(ty)))
-            };
+            let mut but = format!("`{sign}` takes {}", self.describe(ty));
+            if wrong.ty == ExprTy::Bool && ["&", "|"].contains(&sign) {
+                but += &format!("; for bools, write `{sign}{sign}`");
+            }
+            return Expr { span, ..self.mismatch(wrong, &but) };
         }
         let (left, right) = (left.into(), right.into());
         let kind = match infix {
@@ -245,8 +289,12 @@ impl<'t, 'a, 'r> Typer<'t, 'a, 'r> {
     }
 }
 
+/// Whether it is a string literal, or an `if` of them.
 pub(super) fn is_literal(operand: &Expr) -> bool {
-    matches!(operand.kind, ExprKind::String(_))
+    match &operand.kind {
+        ExprKind::If(parts) => parts[1..].iter().all(is_literal),
+        kind => matches!(kind, ExprKind::String(_)),
+    }
 }
 
 pub(super) fn expr_ty(ty: Ty) -> ExprTy {
@@ -258,6 +306,7 @@ pub(super) fn expr_ty(ty: Ty) -> ExprTy {
         Ty::Set(ty) => ExprTy::Set(ty),
         Ty::Ints(_) => ExprTy::Ints,
         Ty::Strings => ExprTy::Strings,
+        Ty::Members(ty) => ExprTy::Members(ty),
         Ty::Error => ExprTy::Error,
     }
 }

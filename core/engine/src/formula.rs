@@ -1,0 +1,89 @@
+//! The result of one formula, and why it fails if it does.
+
+use alloc::borrow::ToOwned;
+use alloc::collections::BTreeSet;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use crate::attribute::Attribute;
+use crate::data::Data;
+use crate::expression::{Evaluator, Operand};
+use crate::store::StoreRef;
+use crate::tables::{FormulaRow, Heap, Tables, Type};
+use crate::wording::Quoted;
+use crate::{Fault, FaultKind};
+
+impl StoreRef<'_> {
+    /// The result of a formula of this store's scope, or why it has none.
+    #[inline]
+    pub fn result(self, formula: &FormulaRow) -> Result<Data, String> {
+        let result = Evaluator::new(self.tables, &[self]).run(formula.expression.code);
+        match result {
+            Ok(Operand { number, .. }) if formula.ty == Type::Bool => {
+                Ok(Data::Field(number as u64))
+            }
+            Ok(operand) => self.tables.attribute(formula.attribute).admit_result(operand),
+            Err(undefined) => Err(format!("it meets {undefined}")),
+        }
+    }
+
+    /// A fault for each formula that is followed, and fails.
+    pub fn failing_formulas(self) -> Vec<Fault> {
+        let (tables, mut faults) = (self.tables, Vec::new());
+        for formula in tables.iter(tables.scope(self.header.scope).formulas) {
+            if self.follows(&formula)
+                && let Err(why) = self.result(&formula)
+            {
+                let attribute = tables.attribute(formula.attribute);
+                let mut message = format!("the formula of `{}` fails: {why}", attribute.name());
+                if !formula.expression.reads.is_empty() {
+                    message += &format!(" ({})", self.values_read(&formula));
+                }
+                faults.push(attribute.fault(FaultKind::Formula, message));
+            }
+        }
+        faults
+    }
+
+    /// The value of each attribute that a formula names, for a message.
+    pub fn values_read(self, formula: &FormulaRow) -> String {
+        Evaluator::new(self.tables, &[self]).values(formula.expression)
+    }
+}
+
+impl Attribute<'_> {
+    fn admit_result(self, Operand { number, text }: Operand<'_>) -> Result<Data, String> {
+        match self.row.ty {
+            Type::Int(int) => match self.admit_int(int, number) {
+                Ok(()) => Ok(Data::Field(number as u64 & u64::MAX >> (64 - int.bits()))),
+                Err(must_be) => Err(format!("its result must be {must_be}, not {number}")),
+            },
+            Type::Member(ty) if !self.tables.has_member(ty, number as u16) => {
+                let subset = self.tables.type_name(self.row.ty);
+                let name = self.tables.name(self.tables.ty(ty).members, number as u16);
+                Err(format!("its result must be a member of the subset `{subset}`, not `{name}`"))
+            }
+            Type::String => match self.admit_str(text) {
+                Ok(()) => Ok(Data::Heap(Heap::String(text.to_owned().into()))),
+                Err(must_be) => Err(format!("its result must be {must_be}, not {}", Quoted(text))),
+            },
+            _ => Ok(Data::Field(number as u64)),
+        }
+    }
+}
+
+impl Tables {
+    /// Some attributes, and all that their formulas read at any depth.
+    pub fn with_sources(&self, attributes: impl Iterator<Item = u16>) -> BTreeSet<u16> {
+        let (mut found, mut pending) = (BTreeSet::new(), Vec::from_iter(attributes));
+        while let Some(id) = pending.pop() {
+            if found.insert(id)
+                && let Some(formula) = self.attribute(id).formula()
+            {
+                pending.extend(self.iter(formula.expression.reads).map(|read| read.attribute));
+            }
+        }
+        found
+    }
+}

@@ -1,0 +1,56 @@
+//! `attrium merge`.
+
+use std::path::PathBuf;
+
+use attrium_engine::merge::merge;
+use attrium_engine::report::Report;
+use attrium_engine::stores::{self, DynamicConfig, Stores};
+
+use crate::catalog::Catalog;
+use crate::configuration::{self, refuse};
+use crate::console::{self, Failed, Format, Outcome};
+
+/// Merge a callee's attributes into its caller's, as inlining does, and print the caller
+///
+/// It checks no rules. A refusal gives exit status 1.
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The registry's TOML file
+    file: PathBuf,
+    /// Start both from this target's values
+    #[arg(long, value_name = "NAME")]
+    target: Option<String>,
+    /// The caller's attributes, as text such as 'Name=16, Flag, +member'
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    caller: String,
+    /// The callee's attributes
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    callee: String,
+    /// How to print the caller
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+pub(crate) fn run(args: &Args) -> Outcome {
+    let tables = &Catalog::load(&args.file)?.analysis.tables;
+    let mut report = Report::default();
+    let target = args.target.as_ref().and_then(|name| tables.select_target(name, &mut report));
+    for warning in report.finish().map_err(refuse)? {
+        console::warn(warning);
+    }
+    let [caller, callee] =
+        [("--caller", &args.caller), ("--callee", &args.callee)].map(|(flag, text)| {
+            let mut config = DynamicConfig::new(tables, target);
+            let applied = stores::apply(tables, config.views_mut().as_mut(), text);
+            for warning in applied.iter().flatten() {
+                console::warn(format!("{flag}: {warning}"));
+            }
+            for fault in applied.as_ref().err().into_iter().flat_map(|error| error.faults()) {
+                console::fail(format!("{flag}: {fault}"));
+            }
+            applied.map(|_| config).map_err(|_| Failed)
+        });
+    let (mut caller, callee) = (caller?, callee?);
+    merge(&mut caller, &callee).map_err(refuse)?;
+    configuration::print(&caller, args.format)
+}

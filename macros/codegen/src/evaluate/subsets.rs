@@ -1,0 +1,70 @@
+//! The members that each `where` picks.
+
+use attrium_engine::expression::Evaluator;
+use attrium_engine::store::Store;
+use attrium_engine::tables::Shape;
+
+use super::Evaluation;
+use crate::diagnostic::Code;
+use crate::limits::OverLimit;
+use crate::model::{Id, Item, raw_ids};
+
+impl Evaluation<'_> {
+    pub(super) fn pick_subsets(&mut self) -> Result<(), OverLimit> {
+        let definitions = self.definitions;
+        for (id, ty) in definitions.types.entries() {
+            let Some(condition) = ty.subset().and_then(|subset| subset.condition.as_ref()) else {
+                continue;
+            };
+            let (row, subject) = (self.tables.ty(id.0), definitions.subject(Item::Type(id)));
+            let Shape::Subset(list) = row.shape else { continue };
+            let all = &definitions.types[definitions.definer(id)].members;
+            let mut members = Vec::new();
+            match (row.columns, row.condition) {
+                (Some(columns), Some(code))
+                    if !self.has_unknown_members(id) && !self.is_in_doubt(condition) =>
+                {
+                    for (member, definition) in all.entries() {
+                        let store = Store::of_columns(self.tables, columns, member.index());
+                        let stores = [store.view(self.tables)];
+                        let mut evaluator = Evaluator::new(self.tables, &stores);
+                        match evaluator.holds(self.tables.get(code)) {
+                            Ok(true) => members.push(member),
+                            Ok(false) => {}
+                            Err(undefined) => {
+                                let (name, values) = (
+                                    &definition.header.name,
+                                    evaluator.values(self.tables.get(code)),
+                                );
+                                let message = format!(
+                                    "`where` meets {undefined} for the member `{name}` ({values})"
+                                );
+                                self.log.error_in(
+                                    Code::InvalidValue,
+                                    subject,
+                                    condition.place,
+                                    &message,
+                                );
+                                break;
+                            }
+                        }
+                    }
+                }
+                _ => self.log.mark_faulty(subject),
+            }
+            if members.is_empty() && !self.log.is_faulty(subject) {
+                let message =
+                    format!("{subject} needs at least one member, but its `where` holds for none");
+                self.log.error(Code::EmptyType, subject, Some(condition.place), message);
+            }
+            if self.log.is_faulty(subject) {
+                // No value of it then seems wrong.
+                members = all.ids().collect();
+            }
+            self.budget.reserve(4 * members.len(), subject, self.log)?;
+            self.tables.set_list(list, &raw_ids(&members));
+            self.values.members[id] = members;
+        }
+        Ok(())
+    }
+}

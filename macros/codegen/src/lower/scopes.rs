@@ -1,0 +1,64 @@
+//! The rows of scopes, and of the rules that each checks.
+
+use attrium_engine::tables::{RuleRow, ScopeRow, root};
+
+use super::Lowering;
+use super::formulas::Formulas;
+use crate::keys::Key;
+use crate::model::{Arena, ScopeId, Ty, raw_ids};
+
+impl Lowering<'_> {
+    pub(super) fn scopes(&mut self, formulas: &Formulas) {
+        let (definitions, rules) = (self.definitions, self.rules());
+        let mut adopters: Arena<ScopeId, u64> = vec![0; definitions.scopes.len()].into();
+        for (id, scope) in definitions.scopes.entries() {
+            for input in &scope.inputs {
+                adopters[input.outer] |= 1 << id.0;
+            }
+        }
+        let mut rows = Vec::new();
+        for (id, scope) in definitions.scopes.entries() {
+            let mut sets = scope.attributes.clone();
+            sets.retain(|&id| matches!(definitions.attributes[id].ty, Ty::Set(_)));
+            rows.push(ScopeRow {
+                name: self.tables.push_str(&scope.header.name),
+                within: scope.within.map(|outer| outer.0),
+                is_column: scope.holds_columns,
+                attributes: self.tables.push_list(&raw_ids(&scope.attributes)),
+                sets: self.tables.push_list(&raw_ids(&sets)),
+                rules: self.tables.push_list(&rules[id]),
+                formulas: formulas.of_scope[id],
+                inputs: self.inputs(id),
+                adopters: adopters[id],
+                defaults: self.tables.reserve(self.layout.words[id]),
+            });
+        }
+        self.tables.set_list(root::SCOPES, &rows);
+    }
+
+    fn rules(&mut self) -> Arena<ScopeId, Vec<RuleRow>> {
+        let (definitions, layout) = (self.definitions, self.layout);
+        let mut rows: Arena<ScopeId, _> = vec![Vec::new(); definitions.scopes.len()].into();
+        for (id, rule) in definitions.rules.entries() {
+            let name = self.tables.push_str(&rule.header.name);
+            let message =
+                rule.header.note(Key::Message).map(|message| self.tables.push_str(message));
+            for &scope in &rule.scopes {
+                let locate = |read| {
+                    let nearest =
+                        definitions.scope_chain(scope).find_map(|it| layout.slot(it, read));
+                    nearest.expect("a rule's scopes can read its attributes")
+                };
+                rows[scope].push(RuleRow {
+                    id: id.0,
+                    name,
+                    check: self.expression(&rule.check, &locate),
+                    message,
+                    has_several_scopes: rule.scopes.len() > 1,
+                    is_warning: rule.is_warning,
+                });
+            }
+        }
+        rows
+    }
+}
