@@ -1,6 +1,7 @@
 //! Gives attrium and each peer the same data, each in its own form.
 
 #[path = "src/seeded.rs"]
+#[expect(dead_code, reason = "the benchmark itself makes the rest")]
 mod seeded;
 
 use std::path::{Path, PathBuf};
@@ -32,6 +33,7 @@ fn main() {
         fs::write(out.join(name), text).unwrap();
         out.join(name)
     });
+    fs::write(out.join("formulas.toml"), seeded::formulas(250, 5)).unwrap();
     let extra = env::var_os(EXTRA);
     let paths = written.into_iter().chain(extra.iter().flat_map(env::split_paths));
 
@@ -45,6 +47,8 @@ fn main() {
     let code =
         format!("{modules}pub const ALL: &[(&str, &str, fn(&mut Table, &str))] = &[{subjects}];");
     fs::write(out.join("subjects.rs"), code).unwrap();
+    let formulas = format!("attrium::registry!({:?});", out.join("formulas.toml"));
+    fs::write(out.join("formulas.rs"), formulas).unwrap();
 }
 
 /// The peers' forms of a registry, and a function `measure` that compares them.

@@ -47,6 +47,35 @@ pub fn after_an_edit(table: &mut Table) {
     }
 }
 
+/// An enum of `rows` members, each of which gives all its `columns`.
+fn table_of(rows: usize, columns: usize) -> String {
+    let mut text = String::from("scopes.row = {}\nenums.Member.scope = 'row'\n");
+    for column in 0..columns {
+        text += &format!("attributes.C{column}.type = 'u16'\n");
+    }
+    for (row, name) in seeded::names(rows).iter().enumerate() {
+        let cells: String =
+            (0..columns).map(|at| format!("C{at} = {}, ", row * at % 999)).collect();
+        text += &format!(
+            "enums.Member.members.{name} = {{ doc = 'Offers {name}.', columns = {{ {cells}}} }}\n"
+        );
+    }
+    text
+}
+
+pub fn columns(table: &mut Table) {
+    let work = "`cargo check` after an edit, 10000 rows of 10 columns";
+    if table.wants(work) {
+        let [ours, bare] = [10, 0].map(|columns| {
+            let text = if columns == 0 { registry(10_000, 0) } else { table_of(10_000, columns) };
+            Project::of_attrium().check_after_edits("registry.toml", |round| {
+                format!("passes.edit{round} = {{}}\n{text}")
+            })
+        });
+        table.compare(work, ours.seconds, "the bare enum", bare.seconds);
+    }
+}
+
 pub fn cold(table: &mut Table) {
     let work = "a cold `cargo build`, CPU time";
     if table.wants(work) {

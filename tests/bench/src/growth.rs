@@ -17,6 +17,9 @@ fn registry(what: &str, count: usize) -> String {
         "attributes" => seeded::attributes(count),
         "enum members" => crate::builds::registry(count, 0).replace("[properties.", "[enums."),
         "group members" => seeded::group(count),
+        "formulas in a chain" => seeded::chain(count),
+        "formulas side by side" => seeded::formulas(count, count),
+
         "targets" => {
             let target = |at| {
                 format!(
@@ -48,7 +51,16 @@ fn registry(what: &str, count: usize) -> String {
 
 /// The rows of a table of their own.
 pub fn measure(table: &Table) -> Vec<String> {
-    let all = ["attributes", "enum members", "group members", "targets", "rules", "steps"];
+    let all = [
+        "attributes",
+        "enum members",
+        "group members",
+        "targets",
+        "rules",
+        "steps",
+        "formulas in a chain",
+        "formulas side by side",
+    ];
     let steps =
         all.map(|what| (what, 400)).into_iter().chain(all[..2].iter().map(|&what| (what, 4000)));
     let steps: Vec<_> =

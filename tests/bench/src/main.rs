@@ -4,6 +4,7 @@
 
 mod builds;
 mod cost;
+mod formulas;
 mod growth;
 #[macro_use]
 mod lookup;
@@ -32,6 +33,7 @@ fn main() {
     subjects::ALL.iter().for_each(|(name, _, measure)| measure(&mut table, name));
     stores::read(&mut table);
     stores::set_text(&mut table);
+    formulas::measure(&mut table);
     builds::check(&mut table, "defs", &project::checkout().join("defs/registry.toml"));
     for (name, path, _) in
         subjects::ALL.iter().filter(|subject| !["visa", "tint", "group_250"].contains(&subject.0))
@@ -39,6 +41,7 @@ fn main() {
         builds::check(&mut table, name, path.as_ref());
     }
     builds::after_an_edit(&mut table);
+    builds::columns(&mut table);
     builds::cold(&mut table);
     let growth = growth::measure(&table);
 

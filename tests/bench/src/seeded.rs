@@ -38,6 +38,31 @@ pub fn attributes(count: usize) -> String {
 }
 
 /// A group `Member`, in which each member implies up to two of the twenty before it.
+/// `count` formulas over `Input0` and its like. Each input has `readers` of them, and `Idle` has none.
+pub fn formulas(count: usize, readers: usize) -> String {
+    let mut text = String::from(
+        "[targets.chip]\nvalues.Level = 2\n[attributes]\nIdle.type = 'u32'\nLevel.type = 'u8'\n",
+    );
+    for at in 0..count {
+        let input = at / readers;
+        if at % readers == 0 {
+            text += &format!("Input{input}.type = 'u32'\n");
+        }
+        text += &format!(
+            "F{at} = {{ type = 'bool', formula = 'Level >= 2 && Input{input} > {}' }}\n",
+            at % readers
+        );
+    }
+    text
+}
+
+/// `count` formulas, each of which reads the one before.
+pub fn chain(count: usize) -> String {
+    let links = (0..count)
+        .map(|at| format!("Input{} = {{ type = 'u32', formula = 'Input{at} + 1' }}\n", at + 1));
+    format!("[attributes]\nInput0.type = 'u32'\n{}", links.collect::<String>())
+}
+
 pub fn group(count: usize) -> String {
     let (names, mut rng) = (names(count), Rng::with_seed(0));
     let members = names.iter().enumerate().map(|(at, name)| {
