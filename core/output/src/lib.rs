@@ -8,7 +8,7 @@
 
 mod destination;
 
-use std::fs::{File, Permissions};
+use std::fs::{self, File, Permissions};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
@@ -24,7 +24,8 @@ pub fn print(bytes: &[u8]) -> io::Result<()> {
 /// Writes to the path that `-o` names.
 ///
 /// A file is replaced whole or not at all, and keeps its permissions and the symbolic links that
-/// lead to it. A device, a pipe or an open descriptor such as `/dev/stdout` is written to as by
+/// lead to it. One that has these bytes already keeps its time too, so that a build has nothing to
+/// compile again. A device, a pipe or an open descriptor such as `/dev/stdout` is written to as by
 /// [`print()`].
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     match Destination::of(path)? {
@@ -32,6 +33,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
         Destination::Stderr => stream(io::stderr().lock(), bytes),
         Destination::Descriptor => stream(File::options().append(true).open(path)?, bytes),
         Destination::Device => stream(File::options().write(true).open(path)?, bytes),
+        Destination::File { path, .. } if holds(&path, bytes) => Ok(()),
         Destination::File { path, permissions } => {
             stage(&path, bytes, permissions)?.persist(&path)?;
             Ok(())
@@ -52,6 +54,11 @@ pub fn overwrites(output: &Path, input: &Path) -> bool {
         (Ok(output), Ok(input)) => output == input && output.is_file(),
         _ => false,
     }
+}
+
+fn holds(path: &Path, bytes: &[u8]) -> bool {
+    path.metadata().is_ok_and(|file| file.len() == bytes.len() as u64)
+        && fs::read(path).is_ok_and(|found| found == bytes)
 }
 
 fn stream(mut to: impl Write, bytes: &[u8]) -> io::Result<()> {
