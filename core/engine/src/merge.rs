@@ -52,10 +52,15 @@ pub fn covers<S: Stores>(host: &S, request: &S) -> Result<(), Error> {
     }
     refuse(faults)?;
     // The merge may still set an attribute, and a formula may ask whether that is set.
-    let mut merged = host.clone();
+    let (mut current, mut merged) = (host.clone(), host.clone());
+    stores::adopt(current.views_mut().as_mut());
     merge(&mut merged, request)?;
     refuse(
-        pairs(host, &merged).iter().filter(|pair| !pair.is_equal()).map(Pair::uncovered).collect(),
+        pairs(&current, &merged)
+            .iter()
+            .filter(|pair| !pair.is_equal())
+            .map(Pair::changed)
+            .collect(),
     )
 }
 
@@ -100,6 +105,16 @@ impl Pair<'_> {
             [self.caller, self.callee].map(|it| it.value(self.attribute.row.ty, self.slot));
         self.fault(format!(
             "`{}` is not covered: the host has {host}, and the request has {request}",
+            self.attribute.name()
+        ))
+    }
+
+    /// The callee here is the host after the merge.
+    fn changed(&self) -> Fault {
+        let [old, new] =
+            [self.caller, self.callee].map(|it| it.value(self.attribute.row.ty, self.slot));
+        self.fault(format!(
+            "`{}` is not covered: the host's {old} would become {new}",
             self.attribute.name()
         ))
     }

@@ -12,13 +12,15 @@ use crate::model::{
 };
 use crate::read::Table;
 
+type Conditions = Arena<ConditionId, Expression>;
+
 impl Resolver<'_, '_> {
     pub(super) fn pipelines(
         &mut self,
         declared: &Definitions,
         passes: &Arena<PassId, Pass>,
         ir: &mut IrGroup,
-    ) -> Result<(Arena<PipelineId, Pipeline>, Arena<ConditionId, Expression>), OverLimit> {
+    ) -> Result<(Arena<PipelineId, Pipeline>, Conditions), OverLimit> {
         let (mut pipelines, mut conditions) = (Arena::default(), Arena::default());
         let mut written = Arena::default();
         for table in &self.syntax.pipelines {
