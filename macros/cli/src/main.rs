@@ -7,6 +7,7 @@ mod check;
 mod completions;
 mod configuration;
 mod console;
+mod cpp;
 mod diff;
 mod doc;
 mod generate;
@@ -51,7 +52,7 @@ fn main() -> ExitCode {
         Command::Merge(args) => merge::run(&args),
         Command::Diff(args) => diff::run(&args),
         Command::Doc(args) => doc::run(&args),
-        Command::Generate(args) => generate::run(&args),
+        Command::Generate(args) => unless_misused(args.misuse(), || generate::run(&args)),
         Command::Schema(args) => schema::run(&args),
         Command::Import(args) => unless_misused(args.misuse(), || import::run(&args)),
         Command::Completions(args) => completions::run(&args, Command::command()),

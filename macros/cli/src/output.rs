@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use attrium_engine::toml::Text;
 
@@ -28,18 +28,28 @@ pub(crate) struct Committed {
 impl Destination {
     /// Writes `text`, which was made from the files `inputs`.
     pub(crate) fn deliver(&self, text: &str, inputs: &[PathBuf]) -> Outcome {
-        let Some(path) = &self.output else { return console::print(text) };
-        let fail = |why: &dyn Display| {
-            console::fail(format!("`{}` can't be written: {why}", path.display()))
-        };
-        if inputs.iter().any(|input| attrium_output::overwrites(path, input)) {
-            return Err(fail(&"it is one of the input files"));
+        match &self.output {
+            Some(path) => write(path, text, inputs),
+            None => console::print(text),
         }
-        attrium_output::write(path, text.as_bytes()).map_err(|error| fail(&error))
     }
 }
 
+/// Writes `text`, which was made from the files `inputs`, to a file that the user named.
+pub(crate) fn write(path: &Path, text: &str, inputs: &[PathBuf]) -> Outcome {
+    let fail =
+        |why: &dyn Display| console::fail(format!("`{}` can't be written: {why}", path.display()));
+    if inputs.iter().any(|input| attrium_output::overwrites(path, input)) {
+        return Err(fail(&"it is one of the input files"));
+    }
+    attrium_output::write(path, text.as_bytes()).map_err(|error| fail(&error))
+}
+
 impl Committed {
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.destination.output.as_deref()
+    }
+
     pub(crate) fn deliver(&self, text: &str, inputs: &[PathBuf]) -> Outcome {
         let Some(path) = self.destination.output.as_ref().filter(|_| self.check) else {
             return self.destination.deliver(text, inputs);

@@ -14,6 +14,7 @@ mod limits;
 mod lower;
 pub mod markdown;
 pub mod model;
+pub mod perfect_hash;
 mod proof;
 mod read;
 mod resolve;

@@ -7,7 +7,7 @@ use attrium_engine::report::Report;
 use attrium_engine::wording::{Quoted, Suggester};
 use attrium_engine::{Fault, FaultKind};
 
-use super::{Code, Diagnostic, Diagnostics, Label, Severity};
+use super::{Code, Diagnostic, Diagnostics, Severity};
 use crate::source::{Located, Place, Sources};
 
 /// What a diagnostic is about. It displays as a message would call it.
@@ -95,15 +95,13 @@ impl Log {
     ) -> &mut Diagnostic {
         let at = self.diagnostics.len();
         self.has_errors |= severity == Severity::Error;
-        self.diagnostics.push(Diagnostic {
-            code,
+        self.diagnostics.push(Diagnostic::new(
             severity,
-            subject: subject.qualified_name(),
+            code,
+            subject.qualified_name(),
+            place,
             message,
-            labels: Vec::from_iter(place.map(|place| Label { place, text: String::new() })),
-            notes: Vec::new(),
-            fix: None,
-        });
+        ));
         &mut self.diagnostics[at]
     }
 

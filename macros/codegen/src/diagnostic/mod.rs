@@ -52,6 +52,17 @@ pub struct Fix {
 }
 
 impl Diagnostic {
+    pub fn new(
+        severity: Severity,
+        code: Code,
+        subject: Option<String>,
+        place: Option<Place>,
+        message: String,
+    ) -> Self {
+        let labels = Vec::from_iter(place.map(|place| Label { place, text: String::new() }));
+        Self { code, severity, subject, message, labels, notes: Vec::new(), fix: None }
+    }
+
     pub fn place(&self) -> Option<Place> {
         self.labels.first().map(|label| label.place)
     }
@@ -95,6 +106,11 @@ pub struct Diagnostics {
 impl Diagnostics {
     pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
         self.all.iter()
+    }
+
+    /// Adds one that a command has found.
+    pub fn push(&mut self, diagnostic: Diagnostic) {
+        self.all.push(diagnostic);
     }
 
     pub fn errors(&self) -> usize {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use attrium_engine::tables::{Alias, Entry, Found, List, Namespace, Spelling};
 
-use super::{Lowering, perfect_hash};
+use super::{Lowering, lookup};
 use crate::keys::Key;
 use crate::model::Item;
 
@@ -54,7 +54,7 @@ impl Lowering<'_> {
             noun: tables.push_str(noun),
             owner: None,
             entries: tables.push_list(&entries),
-            lookup: perfect_hash::build(tables, &spellings),
+            lookup: lookup::build(tables, &spellings),
             codes: List::default(),
             by_code: List::default(),
         }

@@ -1,0 +1,168 @@
+// The 128-bit integers that expressions compute with, in standard C++.
+
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <type_traits>
+
+namespace attrium {
+
+namespace detail {
+
+template <class T>
+inline constexpr bool kIsInteger =
+    std::is_integral_v<T> && !std::is_same_v<T, bool> && sizeof(T) <= 8;
+
+}  // namespace detail
+
+/// An integer in two's complement, wide enough for a value of any attribute.
+struct Integer {
+    std::uint64_t low;
+    std::uint64_t high;
+
+    template <class T, std::enable_if_t<detail::kIsInteger<T>, int> = 0>
+    static constexpr Integer of(T value) {
+        if constexpr (std::is_signed_v<T>) {
+            return {static_cast<std::uint64_t>(std::int64_t{value}),
+                    value < 0 ? ~std::uint64_t{0} : 0};
+        } else {
+            return {value, 0};
+        }
+    }
+
+    constexpr bool is_negative() const { return high >> 63 != 0; }
+
+    /// Its value, if a `T` can hold it.
+    template <class T>
+    constexpr std::optional<T> to() const {
+        const auto narrow = static_cast<T>(low);
+        return of(narrow) == *this ? std::optional<T>(narrow) : std::nullopt;
+    }
+
+    friend constexpr bool operator==(Integer a, Integer b) {
+        return a.low == b.low && a.high == b.high;
+    }
+    friend constexpr bool operator!=(Integer a, Integer b) { return !(a == b); }
+
+    friend constexpr bool operator<(Integer a, Integer b) {
+        constexpr std::uint64_t kSign = std::uint64_t{1} << 63;
+        return a.high == b.high ? a.low < b.low : (a.high ^ kSign) < (b.high ^ kSign);
+    }
+};
+
+namespace detail {
+
+inline constexpr Integer kZero{0, 0};
+inline constexpr Integer kLargest{~std::uint64_t{0}, ~std::uint64_t{0} >> 1};
+
+constexpr Integer wrapping_add(Integer a, Integer b) {
+    return {a.low + b.low, a.high + b.high + (a.low + b.low < a.low ? 1U : 0U)};
+}
+
+constexpr Integer wrapping_negate(Integer a) { return wrapping_add({~a.low, ~a.high}, {1, 0}); }
+
+/// The absolute value, to be read as unsigned.
+constexpr Integer magnitude(Integer a) { return a.is_negative() ? wrapping_negate(a) : a; }
+
+constexpr Integer shift_left(Integer a, std::uint64_t count) {
+    if (count >= 64) return {0, a.low << (count - 64)};
+    return count == 0 ? a : Integer{a.low << count, a.high << count | a.low >> (64 - count)};
+}
+
+/// It keeps the sign.
+constexpr Integer shift_right(Integer a, std::uint64_t count) {
+    const std::uint64_t sign = a.is_negative() ? ~std::uint64_t{0} : 0;
+    if (count >= 64) {
+        a = {a.high, sign};
+        count -= 64;
+    }
+    if (count == 0) return a;
+    return {a.low >> count | a.high << (64 - count), a.high >> count | sign << (64 - count)};
+}
+
+constexpr Integer wide_product(std::uint64_t a, std::uint64_t b) {
+    constexpr std::uint64_t kHalf = 0xffffffff;
+    const Integer outer{(a & kHalf) * (b & kHalf), (a >> 32) * (b >> 32)};
+    const Integer inner = wrapping_add({(a >> 32) * (b & kHalf), 0}, {(a & kHalf) * (b >> 32), 0});
+    return wrapping_add(outer, shift_left(inner, 32));
+}
+
+/// Gives a magnitude its sign, and says whether the result fits.
+constexpr bool give_sign(Integer& value, bool is_negative) {
+    if (is_negative) value = wrapping_negate(value);
+    return value == kZero || value.is_negative() == is_negative;
+}
+
+// Each of these changes `a`, and says whether the result fits.
+
+constexpr bool add(Integer& a, Integer b) {
+    const bool was_negative = a.is_negative();
+    a = wrapping_add(a, b);
+    return was_negative != b.is_negative() || a.is_negative() == was_negative;
+}
+
+constexpr bool subtract(Integer& a, Integer b) {
+    const bool was_negative = a.is_negative();
+    a = wrapping_add(a, wrapping_negate(b));
+    return was_negative == b.is_negative() || a.is_negative() == was_negative;
+}
+
+constexpr bool multiply(Integer& a, Integer b) {
+    const bool is_negative = a.is_negative() != b.is_negative();
+    const Integer x = magnitude(a);
+    const Integer y = magnitude(b);
+    if (x.high != 0 && y.high != 0) return false;
+    const Integer cross = x.high != 0 ? wide_product(x.high, y.low) : wide_product(y.high, x.low);
+    a = wide_product(x.low, y.low);
+    a.high += cross.low;
+    return cross.high == 0 && a.high >= cross.low && give_sign(a, is_negative);
+}
+
+struct Division {
+    Integer quotient;
+    Integer remainder;
+};
+
+/// Divides two magnitudes.
+constexpr Division divide_unsigned(Integer a, Integer b) {
+    if (a.high == 0 && b.high == 0) return {{a.low / b.low, 0}, {a.low % b.low, 0}};
+    Division result{a, kZero};
+    for (int bit = 0; bit < 128; ++bit) {
+        Integer& rest = result.remainder;
+        rest = shift_left(rest, 1);
+        rest.low |= result.quotient.high >> 63;
+        result.quotient = shift_left(result.quotient, 1);
+        if (rest.high == b.high ? rest.low >= b.low : rest.high > b.high) {
+            rest = wrapping_add(rest, wrapping_negate(b));
+            result.quotient.low |= 1;
+        }
+    }
+    return result;
+}
+
+/// Rounds towards zero. `b` is not zero.
+constexpr bool divide(Integer& a, Integer b, bool wants_remainder) {
+    Division result = divide_unsigned(magnitude(a), magnitude(b));
+    const bool fits = give_sign(result.quotient, a.is_negative() != b.is_negative());
+    give_sign(result.remainder, a.is_negative());
+    a = wants_remainder ? result.remainder : result.quotient;
+    return fits;
+}
+
+}  // namespace detail
+
+inline std::string to_string(Integer value) {
+    char digits[40] = {};
+    std::size_t start = sizeof digits;
+    detail::Division rest{detail::magnitude(value), detail::kZero};
+    do {
+        rest = detail::divide_unsigned(rest.quotient, {10, 0});
+        digits[--start] = static_cast<char>('0' + rest.remainder.low);
+    } while (rest.quotient != detail::kZero);
+    if (value.is_negative()) digits[--start] = '-';
+    return {digits + start, sizeof digits - start};
+}
+
+}  // namespace attrium

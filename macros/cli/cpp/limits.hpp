@@ -1,0 +1,79 @@
+// The type of an attribute, and what its limits allow.
+
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "status.hpp"
+#include "tables.hpp"
+#include "value.hpp"
+#include "view.hpp"
+
+namespace attrium {
+
+namespace detail {
+
+/// The type of an attribute, or of each of its items, as the definitions write it.
+inline std::string_view item_type_name(const Attribute& attribute) {
+    constexpr const char* kNames[] = {"bool", "u8",  "u16", "u32", "u64",
+                                      "i8",   "i16", "i32", "i64", "string"};
+    return attribute.members ? std::string_view(attribute.members->name)
+                             : kNames[static_cast<std::size_t>(attribute.type)];
+}
+
+/// The limits of an integer: those of its type, unless it has its own.
+constexpr Limits limits_of(const Attribute& attribute) {
+    if (attribute.limits) return *attribute.limits;
+    const std::uint64_t most = ~std::uint64_t{0} >> (64 - 8 * size_of(attribute.type) +
+                                                     (is_signed(attribute.type) ? 1 : 0));
+    return {
+        is_signed(attribute.type) ? Integer{~most, ~std::uint64_t{0}} : kZero, {most, 0}, {}, {}};
+}
+
+/// What an integer must be instead, or an empty string if it is allowed.
+inline std::string demand_on(const Attribute& attribute, Integer value) {
+    const Limits limits = limits_of(attribute);
+    const Span<Integer> choices = limits.integers;
+    const std::size_t at =
+        detail::lower_bound(choices.size, [&](std::size_t it) { return choices[it] < value; });
+    if (choices.size != 0 && (at == choices.size || choices[at] != value)) {
+        std::string list;
+        for (std::size_t it = 0; it < choices.size && it < kMaxFaults; ++it)
+            add_to_list(list, ", ", {to_string(choices[it])});
+        return concat({"one of ", list, choices.size > kMaxFaults ? ", ..." : ""});
+    }
+    if (value < limits.least) return concat({"at least ", to_string(limits.least)});
+    return limits.most < value ? concat({"at most ", to_string(limits.most)}) : std::string();
+}
+
+/// What a string must be instead, or an empty string if it is allowed.
+inline std::string demand_on(const Attribute& attribute, std::string_view value) {
+    if (!attribute.limits) return {};
+    const Span<Text> choices = attribute.limits->texts;
+    const std::size_t at = detail::lower_bound(
+        choices.size, [&](std::size_t it) { return std::string_view(choices[it]) < value; });
+    if (at < choices.size && std::string_view(choices[at]) == value) return {};
+    std::string list;
+    for (std::size_t it = 0; it < choices.size && it < kMaxFaults; ++it)
+        add_to_list(list, ", ", {detail::quoted(choices[it])});
+    return concat({"one of ", list, choices.size > kMaxFaults ? ", ..." : ""});
+}
+
+/// Adds the fault for a value, or an item of a list, that isn't what it `must_be`.
+inline bool refuse(const Registry& registry, std::uint16_t id, std::string_view must_be,
+                   std::string_view found, Status& status) {
+    const std::string_view each = registry.attributes[id].is_list ? "each item of `" : "`";
+    return status.fail(FaultKind::kValue, {each, name_of(*registry.attribute_names, id),
+                                           "` must be ", must_be, ", not ", found});
+}
+
+inline bool admit(const Registry& registry, std::uint16_t id, Integer value, Status& status) {
+    const std::string must_be = demand_on(registry.attributes[id], value);
+    return must_be.empty() || refuse(registry, id, must_be, to_string(value), status);
+}
+
+}  // namespace detail
+
+}  // namespace attrium

@@ -1,0 +1,165 @@
+// What every generated enum can do.
+
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "list.hpp"
+#include "tables.hpp"
+
+namespace attrium {
+
+namespace detail {
+
+/// Word `at` of a name. The last overlaps the one before, and a short name has just one.
+constexpr std::uint64_t word_of(std::string_view name, std::size_t at) {
+    const auto byte = [](const char* bytes, std::size_t position) {
+        return std::uint64_t{static_cast<unsigned char>(bytes[position])} << 8 * position;
+    };
+    const auto half = [byte](const char* bytes) {
+        return byte(bytes, 0) | byte(bytes, 1) | byte(bytes, 2) | byte(bytes, 3);
+    };
+    if (name.size() >= 8) {
+        const char* bytes = name.data() + (8 * at < name.size() - 8 ? 8 * at : name.size() - 8);
+        return half(bytes) | byte(bytes, 4) | byte(bytes, 5) | byte(bytes, 6) | byte(bytes, 7);
+    }
+    if (name.size() >= 4) return half(name.data()) | half(name.data() + name.size() - 4) << 32;
+    std::uint64_t word = 0;
+    for (std::size_t position = 0; position < name.size(); ++position)
+        word |= byte(name.data(), position);
+    return word;
+}
+
+/// The name or alias that is spelt so, or null.
+constexpr const Spelling* find(const Names& names, std::string_view name) {
+    if (names.slots.size == 0) return nullptr;
+    const std::size_t words = name.size() > 8 * names.words ? (name.size() + 7) / 8 : names.words;
+    std::uint64_t hash = names.seed * (2 * name.size() + 1);
+    for (std::size_t at = 0; at < words; ++at) {
+        hash = (hash ^ word_of(name, at)) * names.seed;
+        hash ^= hash >> 32;
+    }
+    // A word's last bytes have reached only the high bits of each half.
+    hash *= names.seed;
+    hash ^= hash >> 32;
+    const std::uint32_t displacement =
+        names.displacements[static_cast<std::size_t>(hash >> 32) & (names.displacements.size - 1)];
+    const Spelling& found =
+        names.spellings[names.slots[(static_cast<std::uint32_t>(hash) ^ displacement) &
+                                    (names.slots.size - 1)]];
+    if (found.text.size != name.size()) return nullptr;
+    std::uint64_t differences = 0;
+    for (std::size_t at = 0; at < words; ++at) {
+        differences |= word_of(name, at) ^ word_of({found.text.data, name.size()}, at);
+    }
+    return differences == 0 ? &found : nullptr;
+}
+
+/// The first position below `size` that is not `is_before` what is sought.
+template <class F>
+constexpr std::size_t lower_bound(std::size_t size, F is_before) {
+    std::size_t low = 0;
+    while (low < size) {
+        const std::size_t middle = low + (size - low) / 2;
+        if (is_before(middle)) {
+            low = middle + 1;
+        } else {
+            size = middle;
+        }
+    }
+    return low;
+}
+
+/// Whether a type has a member of its enum, which a subset may not.
+constexpr bool has_member(const Enum& type, std::uint64_t member) {
+    if (type.subset.size == 0) return member < type.names->size;
+    const std::size_t at = detail::lower_bound(
+        type.subset.size, [&](std::size_t it) { return type.subset[it] < member; });
+    return at < type.subset.size && type.subset[at] == member;
+}
+
+/// The member with this code, or a number that is no member's.
+constexpr std::uint64_t find_code(const Enum& type, std::int64_t code) {
+    const std::size_t at = detail::lower_bound(
+        type.by_code.size, [&](std::size_t it) { return type.codes[type.by_code[it]] < code; });
+    return at < type.by_code.size && type.codes[type.by_code[at]] == code ? type.by_code[at]
+                                                                          : type.names->size;
+}
+
+constexpr std::string_view name_of(const Names& names, std::uint64_t index) {
+    return names.spellings[static_cast<std::size_t>(index)].text;
+}
+
+/// A generated header declares `attrium_describe` beside each of its enums.
+template <class E>
+using IfGenerated = decltype(void(attrium_describe(E{})), 0);
+
+template <class E>
+constexpr std::optional<E> member_of(std::uint64_t index) {
+    return has_member(attrium_describe(E{}), index) ? std::optional<E>(static_cast<E>(index))
+                                                    : std::nullopt;
+}
+
+}  // namespace detail
+
+/// All the members of an enum, in declaration order.
+template <class E, detail::IfGenerated<E> = 0>
+constexpr List<E> all() {
+    const detail::Enum& type = attrium_describe(E{});
+    return List<E>({type.subset.size != 0 ? type.subset.size : type.names->size, type.subset.data});
+}
+
+/// The member with this name or alias.
+template <class E, detail::IfGenerated<E> = 0>
+constexpr std::optional<E> from_name(std::string_view text) {
+    const detail::Spelling* found = detail::find(*attrium_describe(E{}).names, text);
+    return found ? detail::member_of<E>(found->index) : std::nullopt;
+}
+
+/// Its name, as the definitions write it. A NUL follows it.
+template <class E, detail::IfGenerated<E> = 0>
+constexpr std::string_view name(E member) {
+    return detail::name_of(*attrium_describe(member).names, static_cast<std::uint64_t>(member));
+}
+
+/// Its doc, or an empty string.
+template <class E, detail::IfGenerated<E> = 0>
+constexpr std::string_view doc(E member) {
+    const detail::Text* docs = attrium_describe(member).names->docs;
+    return docs ? docs[static_cast<std::size_t>(member)] : std::string_view("");
+}
+
+/// Its number in the outside world.
+template <class E, detail::IfGenerated<E> = 0>
+constexpr std::int64_t code(E member) {
+    static_assert(attrium_describe(E{}).by_code.size != 0,
+                  "the members of this enum have no codes");
+    return attrium_describe(member).codes[static_cast<std::size_t>(member)];
+}
+
+/// The member with this code.
+template <class E, detail::IfGenerated<E> = 0>
+constexpr std::optional<E> from_code(std::int64_t number) {
+    static_assert(attrium_describe(E{}).by_code.size != 0,
+                  "the members of this enum have no codes");
+    return detail::member_of<E>(detail::find_code(attrium_describe(E{}), number));
+}
+
+/// The same member in another subset of its enum, or in that enum, if it is there.
+template <class To, class From, detail::IfGenerated<To> = 0, detail::IfGenerated<From> = 0>
+constexpr std::optional<To> convert(From member) {
+    static_assert(std::is_same_v<decltype(attrium_parent(To{})), decltype(attrium_parent(From{}))>,
+                  "these are not of one enum");
+    return detail::member_of<To>(static_cast<std::uint64_t>(member));
+}
+
+/// Its row of columns, which has `get` and `is_set`.
+template <class E>
+constexpr auto attrs(E member) -> decltype(attrium_row(member)) {
+    return attrium_row(member);
+}
+
+}  // namespace attrium

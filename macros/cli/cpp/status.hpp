@@ -1,0 +1,95 @@
+// What goes wrong.
+
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace attrium {
+
+enum class FaultKind {
+    /// A text is malformed or too large.
+    kInput,
+    /// A name is unknown, ambiguous, or of no use where it stands.
+    kName,
+    /// A value is outside its attribute's type or limits.
+    kValue,
+    /// A set holds members that conflict, or lacks one that is implied.
+    kSet,
+    /// A rule is broken, or a step's `when` is undefined.
+    kRule,
+    kMerge,
+    /// A module or a pass breaks a contract.
+    kContract,
+    /// It was made by `Status::error`.
+    kOther,
+    /// A formula is undefined, or its result is outside its attribute's type or limits.
+    kFormula,
+    /// A store remembers an outer value that has since changed. `adopt` mends that.
+    kStale,
+    kMissingTarget,
+};
+
+struct Fault {
+    FaultKind kind;
+    std::string message;
+};
+
+namespace detail {
+
+using Parts = std::initializer_list<std::string_view>;
+
+inline std::string concat(Parts parts) {
+    std::string text;
+    for (const std::string_view part : parts) text.append(part.data(), part.size());
+    return text;
+}
+
+/// Adds an item to a list in a message.
+inline void add_to_list(std::string& list, std::string_view separator, Parts item) {
+    if (!list.empty()) list.append(separator.data(), separator.size());
+    for (const std::string_view part : item) list.append(part.data(), part.size());
+}
+
+}  // namespace detail
+
+/// Success, or every fault that was found. A call that fails has changed nothing.
+class [[nodiscard]] Status {
+public:
+    /// A failure of your own, such as for the body of a pass to return.
+    static Status error(std::string_view message) {
+        Status status;
+        status.fail(FaultKind::kOther, {message});
+        return status;
+    }
+
+    bool ok() const { return faults_.empty(); }
+    const std::vector<Fault>& faults() const { return faults_; }
+
+    /// What was accepted but should be changed, such as a deprecated name.
+    const std::vector<std::string>& warnings() const { return warnings_; }
+
+    /// The message of each fault, one to a line.
+    std::string message() const {
+        std::string text;
+        for (const Fault& fault : faults_) detail::add_to_list(text, "\n", {fault.message});
+        return text;
+    }
+
+    /// Adds a fault. It gives false, for a caller that then has failed.
+    bool fail(FaultKind kind, detail::Parts message) {
+        faults_.push_back({kind, detail::concat(message)});
+        return false;
+    }
+
+    void warn(detail::Parts message) { warnings_.push_back(detail::concat(message)); }
+
+private:
+    std::vector<Fault> faults_;
+    std::vector<std::string> warnings_;
+};
+
+}  // namespace attrium

@@ -1,0 +1,67 @@
+//! A `constexpr` array that is being written.
+
+const LINE_WIDTH: usize = 100;
+
+pub(super) struct Array {
+    ty: String,
+    name: String,
+    items: Vec<String>,
+}
+
+impl Array {
+    pub(super) fn new(ty: &str, name: &str) -> Self {
+        Self { ty: ty.into(), name: name.into(), items: Vec::new() }
+    }
+
+    /// Adds an item, and gives its position.
+    pub(super) fn push(&mut self, item: String) -> usize {
+        self.items.push(item);
+        self.items.len() - 1
+    }
+
+    /// Adds some items, and gives a pointer to the first.
+    pub(super) fn add(&mut self, items: impl IntoIterator<Item = impl ToString>) -> String {
+        let start = self.items.len();
+        self.items.extend(items.into_iter().map(|item| item.to_string()));
+        self.pointer(start)
+    }
+
+    /// Adds some items, and gives a `Span` of them.
+    pub(super) fn add_span(&mut self, items: impl IntoIterator<Item = impl ToString>) -> String {
+        let start = self.items.len();
+        self.add(items);
+        self.span(start)
+    }
+
+    /// Null if there is no item at `start`.
+    pub(super) fn pointer(&self, start: usize) -> String {
+        match start {
+            _ if start == self.items.len() => "nullptr".into(),
+            0 => self.name.clone(),
+            _ => format!("{} + {start}", self.name),
+        }
+    }
+
+    pub(super) fn span(&self, start: usize) -> String {
+        super::row![self.pointer(start), self.items.len() - start]
+    }
+
+    /// C++ has no empty array, so one is left out. Numbers share a line, and structs don't.
+    pub(super) fn definition(&self) -> String {
+        if self.items.is_empty() {
+            return String::new();
+        }
+        let mut out = format!("inline constexpr {} {}[] = {{", self.ty, self.name);
+        let mut line_start = None;
+        for item in &self.items {
+            let has_room =
+                line_start.is_some_and(|start| out.len() - start + item.len() + 2 <= LINE_WIDTH);
+            if !has_room || item.starts_with('{') {
+                line_start = Some(out.len() + 1);
+                out += "\n   ";
+            }
+            out.extend([" ", item, ","]);
+        }
+        out + "\n};\n\n"
+    }
+}
