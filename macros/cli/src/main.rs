@@ -10,6 +10,7 @@ mod console;
 mod cpp;
 mod diff;
 mod doc;
+mod export;
 mod generate;
 mod import;
 mod init;
@@ -38,6 +39,7 @@ enum Command {
     Diff(diff::Args),
     Doc(doc::Args),
     Generate(generate::Args),
+    Export(export::Args),
     Schema(schema::Args),
     Import(import::Args),
     Completions(completions::Args),
@@ -53,6 +55,7 @@ fn main() -> ExitCode {
         Command::Diff(args) => diff::run(&args),
         Command::Doc(args) => doc::run(&args),
         Command::Generate(args) => unless_misused(args.misuse(), || generate::run(&args)),
+        Command::Export(args) => export::run(&args),
         Command::Schema(args) => schema::run(&args),
         Command::Import(args) => unless_misused(args.misuse(), || import::run(&args)),
         Command::Completions(args) => completions::run(&args, Command::command()),

@@ -3,6 +3,7 @@
 mod check;
 mod diff;
 mod doc;
+mod export;
 mod folder;
 mod formulas;
 mod generate;

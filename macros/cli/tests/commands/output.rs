@@ -3,7 +3,7 @@ use crate::folder::{Folder, finish, from_windows};
 
 #[test]
 fn check_compares_with_the_file_and_writes_nothing() {
-    for command in ["doc dsp.toml", "generate dsp.toml", "schema"] {
+    for command in ["doc dsp.toml", "export dsp.toml", "generate dsp.toml", "schema"] {
         let (folder, check) = (Folder::with("dsp.toml", DSP), format!("{command} -o out --check"));
         folder.refuses(&format!("{command} --check"), 2, "--output");
         folder.refuses(&check, 1, "`out` can't be read");
@@ -23,9 +23,14 @@ fn check_compares_with_the_file_and_writes_nothing() {
 fn a_failure_leaves_the_output_alone() {
     let folder = Folder::with("bad", "[[[");
     folder.write("out", "precious");
-    for command in
-        ["doc", "generate", "import spirv", "import tablegen", "import xmacro --macro X=u8"]
-    {
+    for command in [
+        "doc",
+        "export",
+        "generate",
+        "import spirv",
+        "import tablegen",
+        "import xmacro --macro X=u8",
+    ] {
         folder.run(&format!("{command} bad -o out"), 1);
     }
     assert_eq!(folder.read("out"), "precious");
@@ -58,7 +63,7 @@ fn a_link_and_its_permissions_outlive_the_replacement() {
 fn a_closed_pipe_ends_every_command_quietly() {
     let folder = Folder::with("dsp.toml", DSP);
     folder.write("a.def", "X(a)");
-    let on_registry = ["check", "resolve", "show", "doc", "generate", "diff dsp.toml"];
+    let on_registry = ["check", "resolve", "show", "doc", "export", "generate", "diff dsp.toml"];
     let others =
         ["init", "schema", "completions zsh", "import xmacro a.def --macro X=u8", "--help"];
     for command in
