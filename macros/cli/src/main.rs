@@ -4,6 +4,7 @@
 
 mod catalog;
 mod check;
+mod cmake;
 mod completions;
 mod configuration;
 mod console;
@@ -39,6 +40,7 @@ enum Command {
     Diff(diff::Args),
     Doc(doc::Args),
     Generate(generate::Args),
+    Cmake(cmake::Args),
     Export(export::Args),
     Schema(schema::Args),
     Import(import::Args),
@@ -55,6 +57,7 @@ fn main() -> ExitCode {
         Command::Diff(args) => diff::run(&args),
         Command::Doc(args) => doc::run(&args),
         Command::Generate(args) => unless_misused(args.misuse(), || generate::run(&args)),
+        Command::Cmake(args) => cmake::run(&args),
         Command::Export(args) => export::run(&args),
         Command::Schema(args) => schema::run(&args),
         Command::Import(args) => unless_misused(args.misuse(), || import::run(&args)),

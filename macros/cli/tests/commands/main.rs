@@ -1,6 +1,7 @@
 //! The `attrium` command, run as a user runs it.
 
 mod check;
+mod cmake;
 mod diff;
 mod doc;
 mod export;

@@ -3,7 +3,7 @@ use crate::folder::{Folder, finish, from_windows};
 
 #[test]
 fn check_compares_with_the_file_and_writes_nothing() {
-    for command in ["doc dsp.toml", "export dsp.toml", "generate dsp.toml", "schema"] {
+    for command in ["cmake", "doc dsp.toml", "export dsp.toml", "generate dsp.toml", "schema"] {
         let (folder, check) = (Folder::with("dsp.toml", DSP), format!("{command} -o out --check"));
         folder.refuses(&format!("{command} --check"), 2, "--output");
         folder.refuses(&check, 1, "`out` can't be read");
