@@ -2,6 +2,7 @@
 
 mod depfile;
 mod layout;
+mod template;
 
 use std::path::PathBuf;
 
@@ -14,7 +15,7 @@ use crate::console::Outcome;
 use crate::cpp;
 use crate::output::{self, Committed};
 
-/// Write the registry as a Rust module or a C++ header
+/// Write the registry as a Rust module or a C++ header, or through a template
 ///
 /// The Rust is the macro's output, for projects that take no procedural macros. Use it as a module,
 /// or through `include!`. It needs the `attrium` crate of the same version as this command, and none
@@ -34,6 +35,9 @@ pub(crate) struct Args {
     /// The C++ namespace, which may be nested [default: registry]
     #[arg(long, value_name = "NAME", value_parser = cpp::parse_namespace)]
     namespace: Option<String>,
+    /// Render this Jinja template instead, with the data that `attrium export` writes
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["lang", "attrium", "namespace"])]
+    template: Option<PathBuf>,
     /// Also write the files that were read to this one, as a rule for Make or Ninja
     #[arg(long, value_name = "FILE", requires = "output", conflicts_with = "check")]
     depfile: Option<PathBuf>,
@@ -64,13 +68,15 @@ impl Args {
 
 pub(crate) fn run(args: &Args) -> Outcome {
     let mut catalog = Catalog::load(&args.file)?;
-    let text = match args.lang {
-        Language::Rust => rust(&catalog, args.attrium.as_deref().unwrap_or("::attrium")),
-        Language::Cpp => {
+    let text = match (&args.template, args.lang) {
+        (Some(path), _) => template::render(path, &catalog)?,
+        (None, Language::Rust) => rust(&catalog, args.attrium.as_deref().unwrap_or("::attrium")),
+        (None, Language::Cpp) => {
             cpp::header(&mut catalog, args.namespace.as_deref().unwrap_or("registry"))?
         }
     };
-    let inputs = catalog.analysis.diagnostics.paths();
+    let mut inputs = catalog.analysis.diagnostics.paths();
+    inputs.extend(args.template.clone());
     if let (Some(depfile), Some(output)) = (&args.depfile, args.output.path()) {
         output::write(depfile, &depfile::rule(output, &inputs)?, &inputs)?;
     }

@@ -14,6 +14,7 @@ mod merge;
 mod output;
 mod resolve;
 mod show;
+mod template;
 mod xmacro;
 
 /// A registry with one of nearly everything.

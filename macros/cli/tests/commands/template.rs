@@ -1,0 +1,167 @@
+use std::process::Command;
+
+use expect_test::expect;
+
+use crate::DSP;
+use crate::folder::{Folder, finish, from_windows};
+
+const MACRO_ROWS: &str = include_str!("../../templates/macro-rows.def.jinja");
+const ENUMS: &str = include_str!("../../templates/enums.h.jinja");
+const RENDER: &str = "generate a.toml --template t";
+
+/// Text and integers that are hard to write in C.
+const AWKWARD: &str = r#"
+    scopes = { kernel = {}, basic-block = {} }
+    attributes.Extern = { scope = "kernel", type = "bool", doc = 'Is "outside".' }
+    attributes.Path = { scope = "kernel", type = "string", default = "??/\n\u00001é\\" }
+    attributes.Most = { scope = "kernel", type = "u64", default = 18446744073709551615 }
+    attributes."3d-least" = { scope = "basic-block", type = "i64", default = -9223372036854775808 }
+    attributes.Features = { scope = "kernel", type = "Feature" }
+    properties.Feature.members = { "sse4.2" = "*/", int = {} }
+    targets.base.abstract = true"#;
+
+fn folder(registry: &str, template: &str) -> Folder {
+    let folder = Folder::with("a.toml", registry);
+    folder.write("t", template);
+    folder
+}
+
+#[test]
+fn a_template_sees_the_export_in_order() {
+    let template = "{% for name, value in targets[2].values | items %}{{ name }} {% endfor %}\n\
+                    {{ export }} {{ targets[2].values.Units | join('+') }}\n";
+    assert_eq!(
+        folder(DSP, template).output(RENDER),
+        "Units Banks Unroll Rounding Label \n1 mul+mac+fft\n"
+    );
+}
+
+#[test]
+fn nothing_is_escaped_whatever_the_template_is_called() {
+    let folder = folder("scopes.a.doc = '<\"&>'", "");
+    for name in ["t.html", "t.json", "t.xml.j2"] {
+        folder.write(name, "{{ scopes[0].doc }}");
+        assert_eq!(folder.output(&format!("generate a.toml --template {name}")), "<\"&>");
+    }
+}
+
+#[test]
+fn ident_makes_an_identifier_of_any_text_with_a_letter_or_digit() {
+    let template = "{{ ['sse4.2', '3d', 'int', 'größer als'] | map('ident') | join(' ') }}";
+    assert_eq!(folder(DSP, template).output(RENDER), "Sse4_2 _3d Int GrErAls");
+    folder(DSP, "{{ '-' | ident }}").refuses(RENDER, 1, "has no ASCII letter or digit");
+}
+
+#[test]
+fn a_fault_is_reported_with_its_line_and_nothing_is_written() {
+    for (fault, cause) in [
+        ("{{ atributes }}", "atributes"),
+        ("{{ attributes[0].nmae }}", "nmae"),
+        ("{% if nothing %}{% endif %}", "nothing"),
+        ("{% for a in nothing %}{% endfor %}", "nothing"),
+        ("{{ nothing | c_string }}", "nothing"),
+        ("{{ nothing | ident }}", "nothing"),
+        ("{{ attributes[0].deprecated | c_string }}", "not a string"),
+        ("{{ 'a' | c_str }}", "c_str"),
+        ("{{ 1 // 0 }}", "1 // 0"),
+        ("{% for %}", "syntax error"),
+        ("{% include 'a.toml' %}", "include"),
+    ] {
+        let folder = folder(DSP, &format!("one\ntwo\n{fault}\n"));
+        let stderr = folder.run(&format!("{RENDER} -o out"), 1).stderr;
+        assert!(stderr.contains("t:3: ") && stderr.contains(cause), "{fault}: {stderr}");
+        assert!(!folder.path("out").exists());
+    }
+}
+
+#[test]
+fn a_template_that_cannot_be_read_is_named() {
+    let folder = Folder::with("a.toml", DSP);
+    folder.refuses(RENDER, 1, "the template `t` can't be read");
+    folder.write("t", b"\xff");
+    folder.refuses(RENDER, 1, "not UTF-8");
+    folder.write("t", " ".repeat((4 << 20) + 1));
+    folder.refuses(RENDER, 1, "over the limit of 4 MiB");
+}
+
+#[test]
+fn a_template_from_windows_gives_the_same_text() {
+    let windows = folder(DSP, &(from_windows(ENUMS) + "\r\n"));
+    assert_eq!(windows.output(RENDER), folder(DSP, ENUMS).output(RENDER));
+}
+
+#[test]
+fn a_runaway_template_is_refused() {
+    let endless = "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}";
+    let doubling = "{% set it = namespace(text='a') %}\
+                    {% for a in range(64) %}{% set it.text = it.text ~ it.text %}{% endfor %}";
+    for template in [endless, doubling] {
+        folder(DSP, template).refuses(RENDER, 1, "t:1: the template is over the limit");
+    }
+    let recursive = "{% macro again() %}{{ again() }}{% endmacro %}{{ again() }}";
+    let nested = format!("{{{{ {}1 }}}}", "(".repeat(100_000));
+    for template in [recursive, &nested] {
+        folder(DSP, template).refuses(RENDER, 1, "recursion");
+    }
+}
+
+#[test]
+fn the_template_is_an_input() {
+    let folder = folder(DSP, "text");
+    folder.refuses(&format!("{RENDER} -o t"), 1, "one of the input files");
+    folder.run(&format!("{RENDER} -o out --depfile out.d"), 0);
+    let depfile = folder.read("out.d");
+    assert!(depfile.contains("a.toml") && depfile.trim_end().ends_with("/t"), "{depfile}");
+}
+
+#[test]
+fn a_template_takes_no_flag_of_a_language() {
+    for flag in ["--lang c++", "--namespace a", "--crate a"] {
+        folder(DSP, "").refuses(&format!("{RENDER} {flag}"), 2, "--template");
+    }
+}
+
+#[test]
+fn the_example_of_macro_calls() {
+    expect![[r#"
+        /* Generated by attrium. Edit the definitions, and run it again. */
+
+        DEF_ATTR_BOOL(ATTR_Extern, "Extern", AK_KERNEL, false, "Is \"outside\".")
+        DEF_ATTR_CSTR(ATTR_Path, "Path", AK_KERNEL, "?\?/\n\0001\303\251\\", "")
+        DEF_ATTR_UINT64(ATTR_Most, "Most", AK_KERNEL, 18446744073709551615ull, "")
+        DEF_ATTR_INT64(ATTR__3dLeast, "3d-least", AK_BASICBLOCK, (-9223372036854775807 - 1), "")
+        /* Features has no row: it is a Feature of kernel. */
+    "#]]
+    .assert_eq(&folder(AWKWARD, MACRO_ROWS).output(RENDER));
+}
+
+#[test]
+#[ignore = "needs a C compiler"]
+fn the_examples_are_c() {
+    let folder = folder(AWKWARD, ENUMS);
+    folder.run(&format!("{RENDER} -o enums.h"), 0);
+    folder.write("t", MACRO_ROWS);
+    folder.run(&format!("{RENDER} -o rows.def"), 0);
+    folder.write(
+        "main.c",
+        r#"
+        #include <stdbool.h>
+        #include <stdio.h>
+        #include "enums.h"
+        #define DEF_ATTR_BOOL(id, name, scope, value, doc) printf("%d %s\n", value, doc);
+        #define DEF_ATTR_CSTR(id, name, scope, value, doc) fwrite(value, 1, sizeof value - 1, stdout);
+        #define DEF_ATTR_UINT64(id, name, scope, value, doc) printf("\n%llu\n", value);
+        #define DEF_ATTR_INT64(id, name, scope, value, doc) printf("%lld\n", (long long)value);
+        int main(void) {
+        #include "rows.def"
+            printf("%s %s %d", Feature_name(Feature_Sse4_2), Attr_name(Attr__3dLeast), Target_count);
+        }
+        "#,
+    );
+    let flags = "-std=c99 -Wall -Wextra -Wpedantic -Werror main.c -o main";
+    finish(Command::new("cc").args(flags.split(' ')).current_dir(folder.path("")), 0);
+    assert_eq!(
+        finish(&mut Command::new(folder.path("main")), 0).stdout,
+        "0 Is \"outside\".\n??/\n\x001é\\\n18446744073709551615\n-9223372036854775808\nsse4.2 3d-least 0"
+    );
+}
