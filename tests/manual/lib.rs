@@ -18,12 +18,14 @@ macro_rules! pages {
 
 pages! {
     readme "README.md"
+    cmake "docs/cmake.md"
     code_map "docs/code-map.md"
     compiler "docs/compiler.md"
     composing "docs/composing.md"
     configuration "docs/configuration.md"
     definitions "docs/definitions.md"
     diagnostics "docs/diagnostics.md"
+    export "docs/export.md"
     format "docs/format.md"
     formulas "docs/formulas.md"
     ir "docs/ir.md"
