@@ -1,0 +1,6 @@
+//! Builds and runs the C++ that the project shows its users.
+
+#![cfg(unix)]
+
+mod driver;
+mod tools;
