@@ -23,6 +23,7 @@ pages! {
     compiler "docs/compiler.md"
     composing "docs/composing.md"
     configuration "docs/configuration.md"
+    cpp "docs/cpp.md"
     definitions "docs/definitions.md"
     diagnostics "docs/diagnostics.md"
     export "docs/export.md"

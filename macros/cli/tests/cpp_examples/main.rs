@@ -3,4 +3,5 @@
 #![cfg(unix)]
 
 mod driver;
+mod manual;
 mod tools;

@@ -1,0 +1,63 @@
+//! The C++ examples of the README and of `docs/cpp.md`.
+
+use std::fs;
+use std::os::unix::fs::symlink;
+use std::path::Path;
+use std::process::Command;
+
+use crate::tools::{ATTRIUM, WARNINGS, checkout, output_of};
+
+/// The language and the text of each code block of a page.
+fn blocks(page: &str) -> Vec<(String, String)> {
+    let text = fs::read_to_string(checkout().join(page)).unwrap();
+    let blocks = text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap());
+    blocks.map(|(language, text)| (language.into(), text.into())).collect()
+}
+
+/// Writes the file that a block's first line names in a comment.
+fn write_named(folder: &Path, block: &str) {
+    let name = block.split_whitespace().nth(1).unwrap();
+    fs::write(folder.join(name), block).unwrap();
+}
+
+fn run_script(folder: &Path, script: &str) {
+    let script = format!("attrium() {{ \"$0\" \"$@\"; }}\n{script}");
+    output_of(Command::new("sh").args(["-ec", &script, ATTRIUM]).current_dir(folder));
+}
+
+/// The examples leave out the standard headers.
+fn run_program(folder: &Path, program: &str) {
+    let includes = "#include <cassert>\n#include <cstdio>\n#include <iostream>\n";
+    fs::write(folder.join("example.cpp"), format!("{includes}{program}")).unwrap();
+    run_script(folder, &format!("c++ -std=c++17 {WARNINGS} example.cpp -o example; ./example"));
+}
+
+#[test]
+#[ignore = "needs a C++ compiler"]
+fn the_readme_example_runs() {
+    let (folder, blocks) = (tempfile::tempdir().unwrap(), blocks("README.md"));
+    let first = |language| &blocks.iter().find(|block| block.0 == language).unwrap().1;
+    write_named(folder.path(), first("toml"));
+    let (_, command) = first("cpp").lines().next().unwrap().split_once("// ").unwrap();
+    run_script(folder.path(), command);
+    run_program(folder.path(), first("cpp"));
+}
+
+#[test]
+#[ignore = "needs a C++ compiler"]
+fn every_example_of_the_page_runs() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    symlink(checkout().join("defs"), folder.join("defs")).unwrap();
+    let mut statements = String::new();
+    for (language, text) in blocks("docs/cpp.md") {
+        match &*language {
+            "sh" => run_script(folder, &text),
+            "c" => write_named(folder, &text),
+            "cpp" if text.contains("int main(") => run_program(folder, &text),
+            "cpp" => statements += &format!("{{\n{text}}}\n"),
+            _ => panic!("nothing checks a block of `{language}`"),
+        }
+    }
+    run_program(folder, &format!("#include \"gpu.hpp\"\nint main() {{\n{statements}}}\n"));
+}
