@@ -61,9 +61,14 @@ impl Evaluation<'_> {
                         view.data(attribute.row.ty, slot);
                 }
             }
-            for fault in view.failing_formulas() {
+        }
+        // A formula is reported before those that read it.
+        stores.sort_by_key(|store| definitions.scope_chain(ScopeId(store.header.scope)).count());
+        for store in &stores {
+            for fault in store.view(self.tables).failing_formulas() {
                 self.report_invalid(&fault, Subject::DEFAULTS, &[]);
                 self.default_failures.insert(fault.message().into());
+                self.failing_in_defaults.extend(fault.details.attribute_ids().next());
             }
         }
     }

@@ -12,7 +12,7 @@ mod subsets;
 mod targets;
 mod validity;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use attrium_engine::data::Data;
 use attrium_engine::report::Report;
@@ -37,6 +37,8 @@ struct Evaluation<'e> {
     is_unknown: Arena<AttributeId, bool>,
     /// The messages of the formulas that fail in the defaults.
     default_failures: HashSet<String>,
+    /// The attributes of those formulas. What reads one is not judged.
+    failing_in_defaults: BTreeSet<u16>,
     /// What the engine has found, until it is given a place in the log.
     report: Report,
     references: &'e mut Vec<Reference>,
@@ -69,6 +71,7 @@ pub(crate) fn evaluate(
         },
         is_unknown: vec![false; len].into(),
         default_failures: HashSet::new(),
+        failing_in_defaults: BTreeSet::new(),
         report: Report { allows_deprecated: true, ..Report::default() },
         references,
         budget,

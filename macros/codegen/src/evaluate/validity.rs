@@ -63,6 +63,10 @@ impl Evaluation<'_> {
             return;
         }
         let sources = self.tables.with_sources(fault.details.attribute_ids());
+        let is_own = |&id: &u16| fault.kind() == FaultKind::Formula && id == attributes[0].0;
+        if sources.intersection(&self.failing_in_defaults).any(|id| !is_own(id)) {
+            return;
+        }
         let assignment = assignments.iter().rfind(|it| sources.contains(&it.attribute.0));
         let place = assignment.map(|it| it.place).or(owner.place());
         let subject = if owner.name.is_some() { owner } else { at_fault };

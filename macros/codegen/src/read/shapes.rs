@@ -49,6 +49,16 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn unknown_key(&mut self, kind: TableKind, subject: Subject<'_>, name: &NodeKey<'_>) {
+        if kind == TableKind::Step && name.get_ref() == Key::Splice.name() {
+            let message = format!("{subject} has a `pass` or a `pipeline`, but not both");
+            self.log.error(
+                Code::MisplacedKey,
+                subject,
+                Some(self.source.place(name.span())),
+                message,
+            );
+            return;
+        }
         let known = kind.keys().map(Key::name);
         let suggestion = self.log.suggester.suggest(name.get_ref(), known.clone());
         let message = format!("unknown key {} in {subject}", Quoted(name.get_ref()));

@@ -210,7 +210,23 @@ impl Resolver<'_, '_> {
         user: Subject<'_>,
     ) -> Option<I> {
         let Some(spelling) = index.spellings.get(name.value) else {
-            let message = unknown(index.noun, name.value, index.owner);
+            let mut message = unknown(index.noun, name.value, index.owner);
+            let Names { targets, presets, passes, pipelines, .. } = self.names;
+            message += match index.noun {
+                "target" if presets.has(name.value) => {
+                    "; it is a preset, which a target lists in `presets`"
+                }
+                "preset" if targets.has(name.value) => {
+                    "; it is a target, which only a target's `inherits` names"
+                }
+                "pass" if pipelines.has(name.value) => {
+                    "; it is a pipeline, which `{ pipeline = \"...\" }` splices in"
+                }
+                "pipeline" if passes.has(name.value) => {
+                    "; it is a pass, which a step names with `pass`"
+                }
+                _ => "",
+            };
             self.report_unknown(name, user, &message, index.suggestions());
             return None;
         };

@@ -11,6 +11,7 @@ use crate::diagnostic::{Code, Severity, Subject};
 use crate::keys::{Key, TableKind};
 use crate::model::{Arena, Pass, PassId, Step};
 use crate::read::Table;
+use crate::source::Place;
 
 impl Resolver<'_, '_> {
     /// `starts` has the position among `steps` of each step that `written` itself lists.
@@ -31,7 +32,20 @@ impl Resolver<'_, '_> {
                         if may_lack_steps && name.value.contains('.') {
                             continue;
                         }
-                        let ids = steps.iter().filter_map(|step| step.id.as_deref());
+                        let own = steps.get(position).and_then(|step| step.id.as_deref());
+                        let ids = steps
+                            .iter()
+                            .filter_map(|step| step.id.as_deref())
+                            .filter(|&id| Some(id) != own);
+                        let inner = format!("{}.", name.value);
+                        if let Some(inner) = ids.clone().find(|id| id.starts_with(&inner)) {
+                            let message = format!(
+                                "`{}` is a splice: name one of its steps, such as `{inner}`",
+                                name.value
+                            );
+                            self.log.error_in(Code::UnknownName, pipeline, name.place, &message);
+                            continue;
+                        }
                         self.report_unknown(
                             name,
                             pipeline,
@@ -66,12 +80,14 @@ impl Resolver<'_, '_> {
         }
     }
 
-    /// Checks each pass's own `after` and `before`.
+    /// Checks each pass's own `after` and `before`. Two steps are `reported` once, however
+    /// many pipelines splice them in.
     pub(super) fn check_pass_order(
         &mut self,
         pipeline: Subject<'_>,
         steps: &[Step],
         passes: &Arena<PassId, Pass>,
+        reported: &mut HashSet<[Place; 2]>,
     ) {
         let mut runs = BTreeMap::<PassId, Vec<usize>>::new();
         for (position, step) in steps.iter().enumerate() {
@@ -88,7 +104,9 @@ impl Resolver<'_, '_> {
                         "after" => (own[0], theirs[0]),
                         _ => (own[own.len() - 1], theirs[theirs.len() - 1]),
                     };
-                    if (theirs < ours) != (key == "after") {
+                    if (theirs < ours) != (key == "after")
+                        && reported.insert([steps[ours].place, steps[theirs].place])
+                    {
                         let [name, other_name] =
                             [pass, other.value].map(|id| &passes[id].header.name);
                         let message = format!(

@@ -1,5 +1,7 @@
 //! Pipelines and their steps.
 
+use std::collections::HashSet;
+
 use super::Resolver;
 use super::names::header;
 use super::passes::IrGroup;
@@ -57,9 +59,10 @@ impl Resolver<'_, '_> {
             });
         }
         self.expand_splices(&written, &mut pipelines)?;
+        let mut reported = HashSet::new();
         for (pipeline, table) in pipelines.iter().zip(&self.syntax.pipelines) {
             if !pipeline.is_abstract {
-                self.check_pass_order(table.subject, &pipeline.steps, passes);
+                self.check_pass_order(table.subject, &pipeline.steps, passes, &mut reported);
             }
         }
         Ok((pipelines, conditions))

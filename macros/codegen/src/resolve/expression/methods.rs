@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use attrium_engine::tables::Operator;
+use attrium_engine::wording::unknown;
 
 use super::typing::{Typer, expr_ty, is_literal};
 use crate::diagnostic::Code;
@@ -169,11 +170,25 @@ impl Typer<'_, '_, '_> {
             return Err(self.mismatch(&receiver, "only a member of an enum has `column(..)`"));
         };
         let (declared, text) = (self.declared, self.quoted_name(name, "a column")?);
+        let table = &declared.types[declared.definer(ty)];
+        if !self.resolver.names.attributes.has(text) {
+            let columns =
+                table.column_scope.iter().flat_map(|&scope| &declared.scopes[scope].attributes);
+            let known = columns.map(|&id| declared.attributes[id].header.name.as_str());
+            let message = unknown("column", text, Some(&table.header.name));
+            self.resolver.report_unknown(
+                self.name_at(text, &name.span),
+                self.owner,
+                &message,
+                known,
+            );
+            return Err(self.silent_error(name.span.clone()));
+        }
         let id = self
             .find_attribute(text, &name.span)
             .filter(|&id| declared.attributes[id].ty != Ty::Error);
         let id = id.ok_or_else(|| self.silent_error(name.span.clone()))?;
-        let (column, table) = (&declared.attributes[id], &declared.types[declared.definer(ty)]);
+        let column = &declared.attributes[id];
         let message = match column.ty {
             _ if !table.column_scope.is_some_and(|scope| column.scopes.contains(&scope)) => {
                 format!("`{text}` is not a column of `{}`", table.header.name)

@@ -25,7 +25,7 @@ pub(super) struct Typer<'t, 'a, 'r> {
     pub(super) resolver: &'t mut Resolver<'a, 'r>,
     pub(super) declared: &'t Definitions,
     source: Text<'t>,
-    owner: Subject<'t>,
+    pub(super) owner: Subject<'t>,
     reads: Vec<AttributeId>,
     has_error: bool,
     /// After one, what the parser stumbles on is probably the same mistake.
@@ -193,17 +193,17 @@ impl<'t, 'a, 'r> Typer<'t, 'a, 'r> {
     pub(super) fn not(&mut self, sign: &Range<usize>, mut operand: Expr) -> Expr {
         self.require(&mut operand, ExprTy::Bool, "`!` takes");
         let span = sign.start..operand.span.end;
-        Expr { kind: ExprKind::Not(operand.into()), ty: ExprTy::Bool, span }
+        Expr { ty: operand.ty, kind: ExprKind::Not(operand.into()), span }
     }
 
     pub(super) fn negate(&mut self, sign: &Range<usize>, mut operand: Expr) -> Expr {
         self.require(&mut operand, ExprTy::Int, "`-` takes");
-        let span = sign.start..operand.span.end;
+        let (span, ty) = (sign.start..operand.span.end, operand.ty);
         let kind = match operand.kind {
             ExprKind::Int(value) if value != i128::MIN => ExprKind::Int(-value),
             _ => ExprKind::Negate(operand.into()),
         };
-        Expr { kind, ty: ExprTy::Int, span }
+        Expr { kind, ty, span }
     }
 
     pub(super) fn conditional(
