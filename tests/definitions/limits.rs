@@ -115,12 +115,15 @@ fn nesting_in_an_expression() {
 }
 
 #[test]
-fn conditions_that_decide_a_member() {
-    is_the_limit(20, "20", |bools| {
-        let attributes = lines(bools, |at| format!("attributes.n{at}.type = 'bool'"));
-        let steps =
-            lines(bools, |at| format!("{{ pass = 'clean', id = 'n{at}', when = 'n{at}' }},"));
-        let start = "properties.P.members.a = ''\npasses.clean.removes = ['a']";
-        load(&format!("{attributes}{start}\npipelines.p.steps = [{steps}{{ forbids = ['a'] }}]"))
-    });
+fn any_number_of_conditions_may_decide_a_member() {
+    let attributes = lines(500, |at| format!("attributes.n{at}.type = 'bool'"));
+    let steps = lines(500, |at| format!("{{ pass = 'clean', id = 'n{at}', when = 'n{at}' }},"));
+    let pipeline = |last| {
+        let start = "properties.P.members.a = ''\npasses.clean.removes = ['a']\npipelines.p.may_have = ['a']";
+        load(&format!(
+            "{attributes}{start}\npipelines.p.steps = [{steps}{{ forbids = ['a'], when = '{last}' }}]"
+        ))
+    };
+    assert!(pipeline("n7 || n499").is_ok());
+    assert!(pipeline("!n7").is_err());
 }

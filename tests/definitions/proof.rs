@@ -44,11 +44,9 @@ const CONDITIONS: [Condition; 13] = [
     (r#"F.has("wide")"#, |c| c.features == 2),
     (r#"F.has("narrow")"#, |c| c.features > 0),
     (r#"!F.has("wide") || A"#, |c| c.features < 2 || c.a),
-    // The proof may be cautious about these two.
     ("N > 1", |c| c.n > 1),
     ("N < 3", |c| c.n < 3),
 ];
-const EXACT_CONDITIONS: usize = 11;
 
 #[derive(Debug)]
 struct Step {
@@ -135,10 +133,9 @@ fn pipeline() -> impl Strategy<Value = Pipeline> {
 }
 
 #[test]
-fn the_proof_accepts_only_what_always_holds_and_all_that_it_must() {
+fn the_proof_accepts_just_what_always_holds() {
     let (proved, refused) = (Cell::new(0), Cell::new(0));
     let result = TestRunner::new(seeded(3000)).run(&pipeline(), |pipeline| {
-        let is_exact = pipeline.steps.iter().all(|step| step.when < Some(EXACT_CONDITIONS));
         match load(&pipeline.to_toml()) {
             Ok(_) => {
                 prop_assert!(pipeline.always_holds(), "unsound");
@@ -147,8 +144,8 @@ fn the_proof_accepts_only_what_always_holds_and_all_that_it_must() {
                 });
             }
             Err(refusal) => {
-                prop_assert!(refusal.contains("this happens"), "{refusal}");
-                prop_assert!(!is_exact || !pipeline.always_holds(), "too cautious: {refusal}");
+                prop_assert!(refusal.contains("for example, with"), "{refusal}");
+                prop_assert!(!pipeline.always_holds(), "too cautious: {refusal}");
                 refused.update(|count| count + 1);
             }
         }

@@ -8,7 +8,7 @@ use crate::bits::{self, outside};
 use crate::expression::Evaluator;
 use crate::group::Group;
 use crate::store::StoreRef;
-use crate::tables::{ContractRow, PipelineRow, StepRow, Tables, root};
+use crate::tables::{ContractRow, PipelineRow, Reliance, StepRow, Tables, root};
 use crate::{Error, Fault, FaultKind, validate};
 
 impl Tables {
@@ -48,6 +48,36 @@ pub fn running_steps(
     stores: &[StoreRef<'_>],
 ) -> Result<Vec<u16>, Error> {
     validate::refuse_stale(stores)?;
+    refuse_unproved(tables, pipeline, stores)?;
+    selected_steps(tables, pipeline, stores)
+}
+
+/// Fails if a configuration breaks something that the proof of the pipeline relied on.
+fn refuse_unproved(tables: &Tables, pipeline: u16, stores: &[StoreRef<'_>]) -> Result<(), Error> {
+    let relies_on = tables.get(tables.pipeline(pipeline).relies_on);
+    if relies_on.is_empty() {
+        return Ok(());
+    }
+    let mut faults = validate::all_faults(stores);
+    faults.retain(|fault| {
+        let broken = match (&fault.details.rule, fault.kind(), fault.details.attribute_ids().next())
+        {
+            (&Some((rule, _)), ..) => Reliance::Rule(rule),
+            (None, FaultKind::Formula, Some(attribute)) => Reliance::Formula(attribute),
+            (None, _, Some(attribute)) => Reliance::Set(attribute),
+            (None, _, None) => return false,
+        };
+        tables.search(relies_on, broken, |it| it).is_some()
+    });
+    Error::unless_empty(faults)
+}
+
+/// The positions of the steps whose conditions hold, whether or not the configuration is valid.
+pub fn selected_steps(
+    tables: &Tables,
+    pipeline: u16,
+    stores: &[StoreRef<'_>],
+) -> Result<Vec<u16>, Error> {
     let mut evaluator = Evaluator::new(tables, stores);
     let (mut running, mut faults) = (Vec::new(), Vec::new());
     'steps: for (step, position) in tables.iter(tables.pipeline(pipeline).steps).zip(0..=u16::MAX) {

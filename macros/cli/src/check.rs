@@ -25,10 +25,7 @@ pub(crate) fn run(args: &Args) -> Outcome {
     let analysis = attrium_codegen::analyze(&args.file, &Disk(Path::new("")));
     let (file, diagnostics, registry) =
         (args.file.display(), &analysis.diagnostics, &analysis.registry);
-    match args.format {
-        Format::Text => console::report(diagnostics, true),
-        Format::Json => console::print(&json_lines(diagnostics, &args.file))?,
-    }
+    print(diagnostics, &args.file, args.format)?;
     if !analysis.is_valid() {
         return Err(console::fail(format!("{file} has {}", count(diagnostics.errors(), "error"))));
     }
@@ -49,6 +46,14 @@ pub(crate) fn run(args: &Args) -> Outcome {
     console::print(&format!("{file} is valid: {}\n", counts.join(", ")))
 }
 
+pub(crate) fn print(diagnostics: &Diagnostics, root: &Path, format: Format) -> Outcome {
+    if format == Format::Json {
+        return console::print(&json_lines(diagnostics, root));
+    }
+    console::report(diagnostics, true);
+    Ok(())
+}
+
 #[derive(Serialize)]
 struct JsonDiagnostic<'a> {
     code: &'static str,
@@ -63,6 +68,14 @@ struct JsonDiagnostic<'a> {
     notes: Vec<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     fix: Option<JsonText<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    example: Option<JsonExample<'a>>,
+}
+
+#[derive(Serialize)]
+struct JsonExample<'a> {
+    target: Option<&'a str>,
+    set: &'a str,
 }
 
 #[derive(Serialize)]
@@ -119,6 +132,10 @@ fn json_lines(diagnostics: &Diagnostics, root: &Path) -> String {
                 .fix
                 .as_ref()
                 .map(|fix| JsonText { text: &fix.suggestion.meant, location: locate(fix.place) }),
+            example: diagnostic
+                .example
+                .as_ref()
+                .map(|it| JsonExample { target: it.target.as_deref(), set: &it.set }),
         };
         lines += &serde_json::to_string(&json).expect("it has only strings and numbers");
         lines.push('\n');

@@ -1,11 +1,26 @@
 //! Printing a configuration, or why there is none.
 
-use attrium_engine::serial;
+use attrium_engine::report::Report;
 use attrium_engine::stores::{ConfigStores, DynamicConfig, Stores};
+use attrium_engine::tables::Tables;
 use attrium_engine::wording::columns;
+use attrium_engine::{FaultKind, serial, validate};
 use attrium_runtime::Error;
 
 use crate::console::{self, Failed, Format, Outcome};
+
+/// A fresh configuration for the target that a flag names, if any.
+pub(crate) fn for_target<'t>(tables: &'t Tables, name: Option<&str>) -> Outcome<DynamicConfig<'t>> {
+    let mut report = Report::default();
+    let target = name.and_then(|name| tables.select_target(name, &mut report));
+    report.finish().map_err(refuse)?.iter().for_each(console::warn);
+    let config = DynamicConfig::new(tables, target);
+    let faults = validate::configuration(config.views().as_ref());
+    match faults.iter().find(|fault| fault.kind() == FaultKind::MissingTarget) {
+        Some(fault) => Err(console::fail(format!("{fault}, with --target"))),
+        None => Ok(config),
+    }
+}
 
 pub(crate) fn print(config: &DynamicConfig<'_>, format: Format) -> Outcome {
     match format {
@@ -14,7 +29,7 @@ pub(crate) fn print(config: &DynamicConfig<'_>, format: Format) -> Outcome {
     }
 }
 
-pub(crate) fn refuse(error: Error) -> Failed {
+pub(crate) fn refuse(error: Error) -> console::Failure {
     for fault in error.faults() {
         console::fail(fault);
     }

@@ -5,11 +5,28 @@ use std::io::Write;
 
 use annotate_snippets::{Group, Level, Renderer};
 use attrium_codegen::diagnostic::Diagnostics;
+use attrium_codegen::solve::Undecided;
 
-/// The command has failed, and has said why.
-pub(crate) struct Failed;
+/// The command has failed, and has said why. Each is an exit status.
+#[derive(Clone, Copy)]
+pub(crate) enum Failure {
+    Failed = 1,
+    Misused = 2,
+    Undecided = 3,
+}
 
-pub(crate) type Outcome<T = ()> = Result<T, Failed>;
+pub(crate) use Failure::Failed;
+
+impl From<Undecided> for Failure {
+    fn from(_: Undecided) -> Self {
+        fail(
+            "the solver could not decide within its budget; narrower limits on integers make a question easier",
+        );
+        Self::Undecided
+    }
+}
+
+pub(crate) type Outcome<T = ()> = Result<T, Failure>;
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -36,7 +53,7 @@ pub(crate) fn report(diagnostics: &Diagnostics, with_warnings: bool) {
     }
 }
 
-pub(crate) fn fail(message: impl Display) -> Failed {
+pub(crate) fn fail(message: impl Display) -> Failure {
     say_at(Level::ERROR, message);
     Failed
 }

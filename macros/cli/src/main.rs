@@ -8,16 +8,20 @@ mod cmake;
 mod completions;
 mod configuration;
 mod console;
+mod cover;
 mod cpp;
 mod diff;
 mod doc;
 mod export;
+mod find;
 mod generate;
 mod import;
 mod init;
+mod lint;
 mod merge;
 mod output;
 
+mod reduce;
 mod resolve;
 mod schema;
 mod show;
@@ -30,13 +34,19 @@ use clap::{CommandFactory, Parser};
 /// Check and explore a compiler's attributes, targets and pipelines, straight from their TOML.
 #[derive(Parser)]
 #[command(name = "attrium", version)]
-#[command(after_help = "Exit status: 0 done, 1 input refused or check failed, 2 wrong usage.")]
+#[command(
+    after_help = "Exit status: 0 done, 1 input refused or check failed, 2 wrong usage, 3 the solver could not decide."
+)]
 enum Command {
     Init(init::Args),
     Check(check::Args),
+    Lint(lint::Args),
     Show(show::Args),
     Resolve(resolve::Args),
     Merge(merge::Args),
+    Find(find::Args),
+    Cover(cover::Args),
+    Reduce(reduce::Args),
     Diff(diff::Args),
     Doc(doc::Args),
     Generate(generate::Args),
@@ -51,9 +61,13 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Init(args) => init::run(&args),
         Command::Check(args) => check::run(&args),
+        Command::Lint(args) => lint::run(&args),
         Command::Show(args) => show::run(&args),
         Command::Resolve(args) => unless_misused(args.misuse(), || resolve::run(&args)),
         Command::Merge(args) => merge::run(&args),
+        Command::Find(args) => find::run(&args),
+        Command::Cover(args) => cover::run(&args),
+        Command::Reduce(args) => unless_misused(args.misuse(), || reduce::run(&args)),
         Command::Diff(args) => diff::run(&args),
         Command::Doc(args) => doc::run(&args),
         Command::Generate(args) => unless_misused(args.misuse(), || generate::run(&args)),
@@ -63,7 +77,7 @@ fn main() -> ExitCode {
         Command::Import(args) => unless_misused(args.misuse(), || import::run(&args)),
         Command::Completions(args) => completions::run(&args, Command::command()),
     };
-    outcome.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    outcome.map_or_else(|failure| ExitCode::from(failure as u8), |()| ExitCode::SUCCESS)
 }
 
 /// Exits as clap does for wrong usage, if there is a `misuse`.

@@ -101,6 +101,7 @@ fn value_of(key: Key, definitions: &mut Map<String, Value>) -> Value {
             json!({ "type": "array", "anyOf": [list(name.clone()), list(list(name))] })
         }
         Shape::Word(words) => json!({ "type": "string", "enum": words }),
+        Shape::Words(words) => json!({ "type": "array", "items": { "enum": words } }),
         Shape::Table(TableKind::Extend) => extension(TableKind::Extend, definitions),
         Shape::Table(kind) => table(kind, definitions),
         Shape::NameOrNames => json!({ "type": ["string", "array"], "items": name }),

@@ -1,5 +1,7 @@
 //! The keys of the format. The reader, the JSON Schema and `diff` all go by this one table.
 
+use crate::diagnostic::Code;
+
 /// The kinds of table that a file is made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TableKind {
@@ -88,6 +90,8 @@ pub enum Shape {
     Policy,
     /// One of a few words.
     Word(&'static [&'static str]),
+    /// A list of such words.
+    Words(&'static [&'static str]),
     Expression,
     /// An integer of the attribute's type.
     Bound,
@@ -187,6 +191,9 @@ keys! {
         "Other names that are accepted with a warning.";
     Deprecated "deprecated" in Attribute | EnumMember | GroupMember | Target | Preset: Note,
         "Why not to use it. Naming it gives a warning.";
+
+    Allow "allow" in Attribute | Enum | EnumMember | Group | GroupMember | Target | Rule | Pass | Pipeline
+        | Step | Checkpoint | Splice: Words(Code::LINTS), "Findings of `attrium lint` about it that are meant.";
 
     Within "within" in Scope: Name, "The scope whose attributes this one's rules may also read.";
 

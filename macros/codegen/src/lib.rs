@@ -19,6 +19,7 @@ mod proof;
 mod read;
 mod resolve;
 mod rust;
+pub mod solve;
 mod source;
 
 use std::path::Path;
@@ -27,7 +28,7 @@ use attrium_engine::tables::Tables;
 
 use diagnostic::{Diagnostics, Log};
 use limits::{Budget, OverLimit};
-use model::{Reference, Registry};
+use model::{Over, Reference, Registry};
 pub use rust::{RustNames, emit};
 use source::Sources;
 pub use source::{Disk, Files, Located, Location, OneFile, Place};
@@ -53,8 +54,13 @@ impl Analysis {
 
 /// Reads and checks the registry at `path`.
 pub fn analyze(path: &Path, files: &dyn Files) -> Analysis {
+    analyze_with_query(path, files, None)
+}
+
+/// Also checks a condition that was given to a command.
+pub fn analyze_with_query(path: &Path, files: &dyn Files, query: Option<(&str, Over)>) -> Analysis {
     let (sources, mut log) = (Sources::default(), Log::default());
-    let analysis = run_phases(path, files, &sources, &mut log).unwrap_or_default();
+    let analysis = run_phases(path, files, query, &sources, &mut log).unwrap_or_default();
     Analysis { diagnostics: log.finish(sources), ..analysis }
 }
 
@@ -62,19 +68,21 @@ pub fn analyze(path: &Path, files: &dyn Files) -> Analysis {
 fn run_phases(
     path: &Path,
     files: &dyn Files,
+    query: Option<(&str, Over)>,
     sources: &Sources,
     log: &mut Log,
 ) -> Result<Analysis, OverLimit> {
     let (budget, mut references) = (&mut Budget::default(), Vec::new());
+    let query = query.map(|(text, over)| (sources.add_argument(text), over));
     let documents = read::documents(path, files, sources, log)?;
     let syntax = read::syntax(&documents, log);
     limits::check_counts(&syntax, log)?;
-    let definitions = resolve::resolve(&syntax, &mut references, budget, log)?;
+    let definitions = resolve::resolve(&syntax, query, &mut references, budget, log)?;
     let rust_names = RustNames::new(&definitions, log);
     let mut tables = lower::lower(&definitions, &rust_names, budget, log)?;
     let values =
         evaluate::evaluate(&syntax, &definitions, &mut tables, &mut references, budget, log)?;
     let registry = Registry::new(definitions, values);
-    proof::prove_pipelines(&registry, log);
+    proof::prove_pipelines(&registry, &mut tables, log);
     Ok(Analysis { registry, references, rust_names, tables, diagnostics: Diagnostics::default() })
 }

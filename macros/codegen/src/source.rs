@@ -79,6 +79,8 @@ pub(crate) struct Sources {
 
 impl Sources {
     pub(crate) const MAX_FILES: usize = 1024;
+    /// What a message calls a text from the command line.
+    const ARGUMENT: &str = "<expression>";
 
     fn slots(&self) -> &[OnceCell<Source>] {
         self.slots.get_or_init(|| (0..Self::MAX_FILES).map(|_| OnceCell::new()).collect())
@@ -90,6 +92,13 @@ impl Sources {
         let slot = self.slots().get(id)?;
         self.len.set(id + 1);
         Some(slot.get_or_init(|| Source { id: id as u16, path, text: Text::new(text) }))
+    }
+
+    /// Adds a text from the command line, before any file.
+    pub(crate) fn add_argument(&self, text: &str) -> Located<&str> {
+        let source = self.add(Self::ARGUMENT.into(), text).expect("there is room for one");
+        let value = source.text.as_str();
+        Located { value, place: source.place(0..value.len()) }
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Source> {

@@ -12,7 +12,7 @@ pub mod root {
         At::new(index * Namespace::SIZE)
     }
 
-    pub const SIZE: usize = 16 * Namespace::SIZE;
+    pub const SIZE: usize = 17 * Namespace::SIZE;
     pub const ATTRIBUTE_NAMES: At<Namespace> = cell(0);
     pub const ATTRIBUTES: At<List<AttributeRow>> = cell(1);
     pub const SCOPES: At<List<ScopeRow>> = cell(2);
@@ -34,6 +34,8 @@ pub mod root {
     /// The scopes that remember outer values, each after those that it is within.
     pub const ADOPTING_SCOPES: At<List<u8>> = cell(14);
     pub const REQUIRES_TARGET: At<bool> = cell(15);
+    /// The condition that a command was given, if any.
+    pub const QUERY: At<Option<At<Expression>>> = cell(16);
 }
 
 rows! {
@@ -267,6 +269,8 @@ rows! {
         /// As `certain`, with what a module may have too.
         pub possible: List<u64>,
         pub steps: List<StepRow>,
+        /// What its proof needs a configuration to keep, in order.
+        pub relies_on: At<List<Reliance>>,
     }
 
     pub struct StepRow {
@@ -319,6 +323,14 @@ choices! {
         Fill,
         AtMost,
         AtLeast,
+    }
+
+        /// Something that `validate` checks: a rule, an attribute's formula, or an attribute's set.
+    #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+    pub enum Reliance {
+        Rule(rule: u16),
+        Formula(attribute: u16),
+        Set(attribute: u16),
     }
 
     pub enum Shape {

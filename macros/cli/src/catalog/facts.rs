@@ -144,6 +144,7 @@ impl Catalog {
                 header.aliases.iter().filter(|alias| alias.is_deprecated == is_deprecated);
             facts.push(words(key, aliases.map(|alias| &alias.name)));
         }
+        facts.push(words(Key::Allow, &header.allows));
         for key in self.kind(item).keys().filter(|key| key.shape() == Shape::Note) {
             facts.push(prose(key, header.note(key)));
         }

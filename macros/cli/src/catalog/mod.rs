@@ -7,7 +7,7 @@ use std::ops::Deref;
 use std::path::Path;
 
 use attrium_codegen::keys::Key;
-use attrium_codegen::model::{Item, Registry};
+use attrium_codegen::model::{Item, Over, Registry};
 use attrium_codegen::{Analysis, Disk};
 use attrium_engine::listing::one_line;
 
@@ -31,7 +31,12 @@ impl Deref for Catalog {
 impl Catalog {
     /// Reads the registry at `path`. Its errors are shown, and its warnings left to `check`.
     pub(crate) fn load(path: &Path) -> Outcome<Self> {
-        let analysis = attrium_codegen::analyze(path, &Disk(Path::new("")));
+        Self::load_with_query(path, None)
+    }
+
+    /// Also checks a condition from the command line.
+    pub(crate) fn load_with_query(path: &Path, query: Option<(&str, Over)>) -> Outcome<Self> {
+        let analysis = attrium_codegen::analyze_with_query(path, &Disk(Path::new("")), query);
         console::report(&analysis.diagnostics, false);
         if analysis.is_valid() { Ok(Self { analysis }) } else { Err(Failed) }
     }

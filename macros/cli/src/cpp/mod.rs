@@ -12,7 +12,7 @@ use siphasher::sip::SipHasher24;
 use crate::catalog::Catalog;
 use crate::console::{self, Failed, Outcome};
 use names::Names;
-pub(crate) use names::parse_namespace;
+pub(crate) use names::{constant, parse_namespace};
 
 /// A user's globals may be named like anything in the header, and the tables leave out the zeros
 /// that end a row and name what is deprecated.
@@ -38,9 +38,7 @@ const RESTORE_WARNINGS: &str = "#if defined(__GNUC__) || defined(__clang__)
 pub(crate) fn header(catalog: &mut Catalog, namespace: &str) -> Outcome<String> {
     let collisions = Names::new(catalog, namespace).collisions();
     if !collisions.is_empty() {
-        for collision in collisions {
-            catalog.analysis.diagnostics.push(collision);
-        }
+        catalog.analysis.diagnostics.replace(collisions);
         console::report(&catalog.analysis.diagnostics, false);
         return Err(Failed);
     }

@@ -59,6 +59,11 @@ pub(crate) fn parse_namespace(text: &str) -> Result<String, String> {
     Ok(text.into())
 }
 
+/// The enumerator of `item`, which for an attribute is also its key.
+pub(crate) fn constant(catalog: &Catalog, item: Item) -> String {
+    Names::new(catalog, "").constant(item)
+}
+
 /// A registry, as C++ names it.
 pub(super) struct Names<'c> {
     catalog: &'c Catalog,

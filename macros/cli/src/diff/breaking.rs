@@ -42,7 +42,7 @@ pub(super) fn fact_breaks(item: Item, key: Key, has_lost: bool, has_gained: bool
         | RequireTarget => false,
 
         // These are for people.
-        Format | Include | Extend | Doc | Deprecated | Group | Message => false,
+        Format | Include | Extend | Doc | Deprecated | Group | Message | Allow => false,
     }
 }
 

@@ -10,7 +10,7 @@ macro_rules! codes {
         impl Code {
             pub const ALL: &[Self] = &[$(Self::$code),*];
 
-            pub fn name(self) -> &'static str {
+            pub const fn name(self) -> &'static str {
                 match self {
                     $(Self::$code => $name,)*
                 }
@@ -48,4 +48,31 @@ codes! {
     DeprecatedAlias "deprecated-alias",
     RepeatedName "repeated-name",
     ReplacedSet "replaced-set",
+    Undecided "undecided",
+    DeadMember "dead-member",
+    DeadValue "dead-value",
+    ConstantFormula "constant-formula",
+    FailingFormula "failing-formula",
+    IdleRule "idle-rule",
+    DeadStep "dead-step",
+    UndefinedCondition "undefined-condition",
+    IdleValue "idle-value",
+    Unused "unused",
+    Unread "unread",
+}
+
+impl Code {
+    /// The names of the findings of `lint`, which `allow` takes.
+    pub const LINTS: &[&str] = &[
+        Self::DeadMember.name(),
+        Self::DeadValue.name(),
+        Self::ConstantFormula.name(),
+        Self::FailingFormula.name(),
+        Self::IdleRule.name(),
+        Self::DeadStep.name(),
+        Self::UndefinedCondition.name(),
+        Self::IdleValue.name(),
+        Self::Unused.name(),
+        Self::Unread.name(),
+    ];
 }

@@ -4,9 +4,10 @@ mod code;
 mod log;
 mod render;
 
+use std::fmt;
 use std::path::PathBuf;
 
-use attrium_engine::wording::{Suggestion, did_you_mean};
+use attrium_engine::wording::{Suggestion, did_you_mean, joined};
 
 pub use code::Code;
 pub(crate) use log::{Log, Subject};
@@ -30,6 +31,26 @@ pub struct Diagnostic {
     pub labels: Vec<Label>,
     pub notes: Vec<Note>,
     pub fix: Option<Fix>,
+    pub example: Option<Example>,
+}
+
+/// A configuration that shows a fault. It displays as flags for a shell.
+#[derive(Debug)]
+pub struct Example {
+    pub target: Option<String>,
+    pub set: String,
+}
+
+impl fmt::Display for Example {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let target = self.target.iter().map(|target| format!("--target {target}"));
+        let set =
+            (!self.set.is_empty()).then(|| format!("--set '{}'", self.set.replace('\'', r"'\''")));
+        match joined(target.chain(set), " ") {
+            flags if flags.is_empty() => f.write_str("the defaults"),
+            flags => write!(f, "`{flags}`"),
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -60,7 +81,16 @@ impl Diagnostic {
         message: String,
     ) -> Self {
         let labels = Vec::from_iter(place.map(|place| Label { place, text: String::new() }));
-        Self { code, severity, subject, message, labels, notes: Vec::new(), fix: None }
+        Self {
+            code,
+            severity,
+            subject,
+            message,
+            labels,
+            notes: Vec::new(),
+            fix: None,
+            example: None,
+        }
     }
 
     pub fn place(&self) -> Option<Place> {
@@ -74,7 +104,9 @@ impl Diagnostic {
     }
 
     pub fn note(&mut self, note: &str) -> &mut Self {
-        self.notes.push(Note::Note(note.into()));
+        // Help comes last, as in rustc.
+        let at = self.notes.partition_point(|it| matches!(it, Note::Note(_)));
+        self.notes.insert(at, Note::Note(note.into()));
         self
     }
 
@@ -108,9 +140,10 @@ impl Diagnostics {
         self.all.iter()
     }
 
-    /// Adds one that a command has found.
-    pub fn push(&mut self, diagnostic: Diagnostic) {
-        self.all.push(diagnostic);
+    /// Keeps the files, for what a command has found in valid definitions.
+    pub fn replace(&mut self, diagnostics: Vec<Diagnostic>) {
+        self.all = diagnostics;
+        self.all.sort_by_key(Diagnostic::place);
     }
 
     pub fn errors(&self) -> usize {

@@ -59,6 +59,7 @@ pub(crate) fn lower(
     lowering.definition_columns();
     lowering.tables.set(root::REQUIRES_TARGET, definitions.requires_target);
     lowering.pipelines();
+    lowering.query();
     Ok(lowering.tables)
 }
 
@@ -93,6 +94,16 @@ impl Lowering<'_> {
         }
         self.tables.set(root::PRESET_NAMES, names);
         self.tables.set_list(root::PRESETS, &rows);
+    }
+
+    fn query(&mut self) {
+        let (layout, Some(query)) = (self.layout, &self.definitions.query) else { return };
+        let locate = |read| {
+            query.scope.and_then(|scope| layout.slot(scope, read)).unwrap_or(layout.slots[read][0])
+        };
+        let row = self.expression(&query.condition, &locate);
+        let row = self.tables.push(row);
+        self.tables.set(root::QUERY, Some(row));
     }
 
     fn definition_columns(&mut self) {

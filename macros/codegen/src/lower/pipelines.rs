@@ -46,6 +46,7 @@ impl Lowering<'_> {
                     self.tables.push_list(&pipeline.possible_on_entry(ir))
                 }),
                 steps: self.tables.push_list(&steps),
+                relies_on: self.tables.push(List::default()),
             });
         }
         let names = self.namespace(

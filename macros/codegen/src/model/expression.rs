@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use attrium_engine::tables::Operator;
 
-use super::{AttributeId, MemberId, TypeId};
+use super::{AttributeId, MemberId, ScopeId, TypeId};
 use crate::source::Place;
 
 #[derive(Debug)]
@@ -17,6 +17,21 @@ pub struct Expression {
     pub root: Expr,
     /// The attributes that it names, each once.
     pub reads: Vec<AttributeId>,
+}
+
+/// A condition that was given to a command.
+#[derive(Debug)]
+pub struct Query {
+    pub condition: Expression,
+    /// The scope of the columns that it reads, if it reads no configuration.
+    pub scope: Option<ScopeId>,
+}
+
+/// What a query reads.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Over {
+    Configuration,
+    AttributeColumns,
 }
 
 /// Two are equal if they are written alike, wherever they stand.

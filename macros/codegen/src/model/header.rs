@@ -13,6 +13,8 @@ pub struct Header {
     pub aliases: Vec<Alias>,
     /// The text of each key whose shape is `Note`, in the order of the table of keys.
     pub notes: Vec<(Key, String)>,
+    /// The codes of the findings of `lint` that are meant.
+    pub allows: Vec<String>,
 }
 
 #[derive(Debug)]

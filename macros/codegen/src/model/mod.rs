@@ -16,7 +16,7 @@ mod values;
 use std::ops::Deref;
 
 pub use attribute::{Attribute, Formula, Input, Limits, Scope, Ty};
-pub use expression::{Expr, ExprKind, ExprTy, Expression};
+pub use expression::{Expr, ExprKind, ExprTy, Expression, Over, Query};
 pub use header::{Alias, Header};
 pub use ids::*;
 pub use item::{Item, Reference};
@@ -65,6 +65,7 @@ pub struct Definitions {
     pub ir_group: Option<TypeId>,
     pub column_scopes: ColumnScopes,
     pub requires_target: bool,
+    pub query: Option<Query>,
 }
 
 /// The scope that holds the columns of each kind of definition.
@@ -108,6 +109,15 @@ impl Definitions {
     /// The pipelines that can be run.
     pub fn runnable_pipelines(&self) -> impl Iterator<Item = PipelineId> + Clone {
         self.pipelines.ids().take_while(|&id| !self.pipelines[id].is_abstract)
+    }
+
+    /// Every formula, `where`, rule and `when`.
+    pub fn expressions(&self) -> impl Iterator<Item = &Expression> {
+        let formulas =
+            self.attributes.iter().filter_map(|it| Some(&it.formula.as_ref()?.expression));
+        let subsets = self.types.iter().filter_map(|ty| ty.subset()?.condition.as_ref());
+        let rules = self.rules.iter().map(|rule| &rule.check);
+        formulas.chain(subsets).chain(rules).chain(self.conditions.iter())
     }
 
     pub fn has_formulas(&self) -> bool {

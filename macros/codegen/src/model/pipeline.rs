@@ -46,9 +46,17 @@ pub struct Step {
     pub when: Vec<ConditionId>,
     /// What a checkpoint asks for.
     pub checkpoint: Option<Box<Contract>>,
+    /// The codes of the findings of `lint` that are meant.
+    pub allows: Vec<String>,
 }
 
 impl Pipeline {
+    /// `pipeline::id` for the step at `position`, from 0. A checkpoint with no id counts from 1.
+    pub fn qualified_step(&self, position: usize) -> String {
+        let id = self.steps[position].id.clone().unwrap_or_else(|| (position + 1).to_string());
+        format!("{}::{id}", self.header.name)
+    }
+
     /// What a module always has on entry, as a row of bits.
     pub fn certain_on_entry(&self, ir: &Group) -> Vec<u64> {
         ir.closure(self.has.iter().map(|member| member.value))

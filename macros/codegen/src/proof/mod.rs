@@ -1,29 +1,33 @@
-//! The proof that no configuration and no input breaks a contract of a pipeline.
+//! The proof that no valid configuration and no input breaks a contract of a pipeline.
 //!
 //! Under `implies` alone, what a step does to one member depends on no other. So for each member
-//! that a step requires or forbids, the proof keeps the conditions under which it may be in the
-//! wrong state, and shows that they exclude that step's own.
+//! that a step requires or forbids, the proof keeps the condition under which it may be in the
+//! wrong state, and asks the solver whether that can hold together with the step's own.
 
-mod bdd;
-mod conditions;
 mod refusal;
 
+use std::collections::{BTreeSet, HashMap, HashSet};
+
 use attrium_engine::bits;
+use attrium_engine::pipeline::selected_steps;
+use attrium_engine::stores::{DynamicConfig, Stores};
+use attrium_engine::tables::{Reliance, Tables};
 
 use crate::diagnostic::{Log, Subject};
-use crate::model::{Contract, Group, Id, Item, MemberId, Pipeline, PipelineId, Registry, TypeId};
-use bdd::{Diagrams, Function};
-use conditions::{Conditions, Formula};
+use crate::model::*;
+use crate::solve::{
+    Answer, Bit, Circuit, Component, Components, Constraint, Effort, Reach, Solver, Space,
+};
 
-/// The most bools and comparisons that may decide one member at one step.
-const MAX_ATOMS: usize = 20;
 /// One misplaced pass can break every later step.
 const MAX_REFUSALS: usize = 64;
-/// Diagrams are rebuilt when they pass this size, which bounds memory.
-const MAX_DIAGRAMS: usize = 4 << 20;
+
+/// Most demands are met by one of the last few steps that touch the member.
+const RECENT_EVENTS: usize = 8;
+const RECENT_GATES: u32 = 4096;
 
 /// What a step asks of a member.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Demand {
     Requires,
     Forbids,
@@ -57,115 +61,126 @@ struct History {
     starts_wrong: bool,
     /// The conditional steps since.
     events: Vec<Event>,
-    /// How many of them `atoms` and `danger` take in. They are folded only when a step asks.
+    /// How many of them `danger` takes in. They are folded only when a step asks.
     folded: usize,
-    atoms: Vec<u32>,
     /// When the member may be in the wrong state.
-    danger: Function,
+    danger: Bit,
 }
 
 impl History {
     fn new(origin: Option<Event>, starts_wrong: bool) -> Self {
-        Self {
-            origin,
-            starts_wrong,
-            events: Vec::new(),
-            folded: 0,
-            atoms: Vec::new(),
-            danger: starts_wrong.into(),
-        }
+        Self { origin, starts_wrong, events: Vec::new(), folded: 0, danger: starts_wrong.into() }
     }
+}
+
+/// One demand of one step.
+#[derive(Clone, Copy)]
+struct Question<'h> {
+    step: u16,
+    member: MemberId,
+    demand: Demand,
+    history: &'h History,
 }
 
 struct Proof<'a> {
     registry: &'a Registry,
     ty: TypeId,
     group: &'a Group,
+    id: PipelineId,
     pipeline: &'a Pipeline,
     subject: Subject<'a>,
+    space: &'a Space<'a>,
+    solver: Solver,
+    /// When each step runs.
+    runs: Vec<Bit>,
+    /// When no condition that is reached is undefined. Otherwise no step runs at all.
+    is_runnable: Bit,
+    /// The breaches that have been ruled out.
+    proved: HashSet<Bit>,
+    /// What those would not be ruled out without.
+    relied_on: BTreeSet<Constraint>,
     refusals: usize,
-    conditions: Conditions<'a>,
-    formulas: Vec<Option<Formula>>,
-    /// Each step's condition, once it has been needed.
-    functions: Vec<Option<Function>>,
-    diagrams: Diagrams,
 }
 
-/// Proves each pipeline that has no other error.
-pub(crate) fn prove_pipelines(registry: &Registry, log: &mut Log) {
+/// Proves each pipeline that has no other error, and records in `tables` what each proof relies on.
+pub(crate) fn prove_pipelines(registry: &Registry, tables: &mut Tables, log: &mut Log) {
     let Some(ty) = registry.ir_group else { return };
-    let is_faulty = |item, log: &Log| log.is_faulty(registry.subject(item));
+    let components = Components::new(registry, &[]);
     for id in registry.runnable_pipelines() {
-        if !is_faulty(Item::Type(ty), log) && !is_faulty(Item::Pipeline(id), log) {
-            prove(registry, ty, id, log);
+        let conditions = registry.pipelines[id].steps.iter().flat_map(|step| &step.when);
+        let component =
+            components.around(conditions.flat_map(|&it| registry.conditions[it].reads.clone()));
+        if log.has_errors()
+            && rests_on_an_error(registry, [Item::Type(ty), Item::Pipeline(id)], &component, log)
+        {
+            continue;
+        }
+        let mut circuit = Circuit::default();
+        let mut space = Space::new(registry, tables, &component, &mut circuit);
+        let mut known = HashMap::new();
+        let steps = registry.pipelines[id]
+            .steps
+            .iter()
+            .map(|step| space.step(&mut circuit, step, &mut known));
+        let (runs, undefined): (_, Vec<_>) = steps.map(|it| (it.runs, it.is_undefined)).unzip();
+        let mut proof = Proof {
+            registry,
+            ty,
+            group: registry.types[ty].group().expect("contracts speak of a group"),
+            id,
+            pipeline: &registry.pipelines[id],
+            subject: registry.subject(Item::Pipeline(id)),
+            space: &space,
+            runs,
+            is_runnable: !circuit.any(undefined),
+            solver: Solver::new(circuit, Effort::Build),
+            proved: HashSet::new(),
+            relied_on: BTreeSet::new(),
+            refusals: 0,
+        };
+        proof.prove(log);
+        let mut relied_on = Vec::from_iter(proof.relied_on.into_iter().map(|it| match it {
+            Constraint::Rule(rule) => Reliance::Rule(rule.0),
+            Constraint::Formula(attribute) => Reliance::Formula(attribute.0),
+            Constraint::Conflict(set, ..) | Constraint::Conclusion(set, _) => Reliance::Set(set.0),
+        }));
+        relied_on.sort_unstable();
+        relied_on.dedup();
+        tables.set_list(tables.pipeline(id.0).relies_on, &relied_on);
+    }
+}
+
+/// Whether one of `items`, or a definition that `component` has or reads, has an error.
+fn rests_on_an_error(
+    registry: &Registry,
+    items: [Item; 2],
+    component: &Component,
+    log: &Log,
+) -> bool {
+    let mut items = Vec::from(items);
+    let mut expressions = Vec::from_iter(registry.conditions.iter());
+    for &id in &component.rules {
+        items.push(Item::Rule(id));
+        expressions.push(&registry.rules[id].check);
+    }
+    for &id in &component.attributes {
+        items.push(Item::Attribute(id));
+        items.extend(registry.attributes[id].ty.type_id().map(Item::Type));
+        expressions.extend(registry.attributes[id].formula.iter().map(|it| &it.expression));
+    }
+    for expr in expressions.iter().flat_map(|it| it.root.descendants()) {
+        match expr.kind {
+            ExprKind::IsIn(_, ty) | ExprKind::Count(_, ty) => items.push(Item::Type(ty)),
+            ExprKind::Column(_, column) => items.push(Item::Attribute(column)),
+            _ => {}
         }
     }
+    items.iter().any(|&item| log.is_faulty(registry.subject(item)))
 }
 
 fn demands(contract: &Contract) -> impl Iterator<Item = (MemberId, Demand)> {
     let requires = contract.requires.iter().map(|&member| (member, Demand::Requires));
     requires.chain(contract.forbids.iter().map(|&member| (member, Demand::Forbids)))
-}
-
-fn prove(registry: &Registry, ty: TypeId, id: PipelineId, log: &mut Log) {
-    let pipeline = &registry.pipelines[id];
-    let group = registry.types[ty].group().expect("contracts speak of a group");
-    let contracts = pipeline.steps.iter().map(|step| registry.contract(step));
-    let mut conditions = Conditions::new(registry);
-    let mut proof = Proof {
-        registry,
-        ty,
-        group,
-        pipeline,
-        subject: registry.subject(Item::Pipeline(id)),
-        refusals: 0,
-        formulas: pipeline.steps.iter().map(|step| conditions.formula(&step.when)).collect(),
-        conditions,
-        functions: vec![None; pipeline.steps.len()],
-        diagrams: Diagrams::new(),
-    };
-
-    let (certain, possible) = (pipeline.certain_on_entry(group), pipeline.possible_on_entry(group));
-    let on_entry = |member: MemberId, demand| match demand {
-        Demand::Requires => !bits::get(&certain, member.index()),
-        Demand::Forbids => bits::get(&possible, member.index()),
-    };
-    // For each member, a history for each demand that some step makes of it.
-    let mut histories = vec![[None, None]; registry.types[ty].members.len()];
-    for (member, demand) in contracts.clone().flat_map(demands) {
-        histories[member.index()][demand as usize] =
-            Some(History::new(None, on_entry(member, demand)));
-    }
-
-    for (contract, position) in contracts.zip(0..=u16::MAX) {
-        for (member, demand) in demands(contract) {
-            if proof.refusals == MAX_REFUSALS {
-                return;
-            }
-            if proof.diagrams.size() > MAX_DIAGRAMS {
-                proof.forget(histories.iter_mut().flatten().flatten());
-            }
-            let history = histories[member.index()][demand as usize].as_mut();
-            let history = history.expect("each demand has a history");
-            proof.check(position, member, demand, history, log);
-        }
-        for (member, effect) in effects(group, contract) {
-            let event = Event { step: position, effect };
-            for demand in [Demand::Requires, Demand::Forbids] {
-                let Some(history) = &mut histories[member.index()][demand as usize] else {
-                    continue;
-                };
-                if effect == Effect::MayAdd && demand == Demand::Requires {
-                    continue;
-                }
-                if proof.formulas[usize::from(position)].is_some() {
-                    history.events.push(event);
-                } else {
-                    *history = History::new(Some(event), event.endangers(demand));
-                }
-            }
-        }
-    }
 }
 
 /// What a step does to each member that it touches, in the order in which it does so.
@@ -182,60 +197,118 @@ fn effects(group: &Group, contract: &Contract) -> impl Iterator<Item = (MemberId
         .chain(each(maybe, Effect::MayAdd))
 }
 
-impl Proof<'_> {
-    fn check(
-        &mut self,
-        step: u16,
-        member: MemberId,
-        demand: Demand,
-        history: &mut History,
-        log: &mut Log,
-    ) {
-        while let Some(&event) = history.events.get(history.folded) {
-            if !self.take_atoms(event.step, &mut history.atoms) {
-                return self.too_tangled(step, member, log);
+impl<'a> Proof<'a> {
+    fn prove(&mut self, log: &mut Log) {
+        let (registry, group, pipeline) = (self.registry, self.group, self.pipeline);
+        let contracts = pipeline.steps.iter().map(|step| registry.contract(step));
+        let (certain, possible) =
+            (pipeline.certain_on_entry(group), pipeline.possible_on_entry(group));
+        let mut histories = HashMap::new();
+        for (member, demand) in contracts.clone().flat_map(demands) {
+            let starts_wrong = match demand {
+                Demand::Requires => !bits::get(&certain, member.index()),
+                Demand::Forbids => bits::get(&possible, member.index()),
+            };
+            histories.insert((member, demand), History::new(None, starts_wrong));
+        }
+
+        for (contract, step) in contracts.zip(0..=u16::MAX) {
+            for (member, demand) in demands(contract) {
+                let history =
+                    histories.get_mut(&(member, demand)).expect("each demand has a history");
+                self.fold(history, demand);
+                let question = Question { step, member, demand, history };
+                match self.counterexample(question) {
+                    Ok(None) => {}
+                    Ok(Some((reach, running))) => self.refuse(question, reach, &running, log),
+                    // Each later question could take as long.
+                    Err(_) => return self.give_up(question, log),
+                }
+                if self.refusals == MAX_REFUSALS {
+                    return;
+                }
             }
-            let runs = self.runs(event.step);
+            for (member, effect) in effects(group, contract) {
+                let event = Event { step, effect };
+                for demand in [Demand::Requires, Demand::Forbids] {
+                    let Some(history) = histories.get_mut(&(member, demand)) else { continue };
+                    if effect == Effect::MayAdd && demand == Demand::Requires {
+                        continue;
+                    }
+                    if pipeline.steps[usize::from(step)].when.is_empty() {
+                        *history = History::new(Some(event), event.endangers(demand));
+                    } else {
+                        history.events.push(event);
+                    }
+                }
+            }
+        }
+    }
+
+    fn fold(&mut self, history: &mut History, demand: Demand) {
+        for event in &history.events[history.folded..] {
+            let runs = self.runs[usize::from(event.step)];
             history.danger =
-                self.diagrams.choose(runs, event.endangers(demand).into(), history.danger);
-            history.folded += 1;
+                self.solver.circuit.choose(runs, event.endangers(demand).into(), history.danger);
         }
-        let mut atoms = history.atoms.clone();
-        if !self.take_atoms(step, &mut atoms) {
-            return self.too_tangled(step, member, log);
-        }
-        if history.danger == Function::FALSE {
-            return;
-        }
-        let runs = self.runs(step);
-        let facts = self.conditions.facts(&atoms, &mut self.diagrams);
-        let possible = self.diagrams.and(runs, facts);
-        let broken = self.diagrams.and(possible, history.danger);
-        if let Some(true_atoms) = self.diagrams.witness(broken) {
-            self.refuse(step, member, demand, history, &true_atoms, log);
-        }
+        history.folded = history.events.len();
     }
 
-    /// Adds the atoms of a step's condition, and says whether they are within the limit.
-    fn take_atoms(&self, step: u16, atoms: &mut Vec<u32>) -> bool {
-        atoms.extend(self.formulas[usize::from(step)].iter().flat_map(|formula| &formula.atoms));
-        atoms.sort_unstable();
-        atoms.dedup();
-        atoms.len() <= MAX_ATOMS
+    /// Whether a demand with a long history is met whatever came before the last few steps.
+    fn is_met_by_recent_steps(
+        &mut self,
+        Question { step, demand, history, .. }: Question<'_>,
+    ) -> bool {
+        let Some(recent) = history.events.last_chunk::<RECENT_EVENTS>() else { return false };
+        let mut history = History { events: recent.to_vec(), ..History::new(None, true) };
+        self.fold(&mut history, demand);
+        self.solver.forget_past(RECENT_GATES);
+        self.solver.solve(&[self.runs[usize::from(step)], history.danger]) == Ok(false)
     }
 
-    /// When a step runs.
-    fn runs(&mut self, step: u16) -> Function {
-        let Some(formula) = &self.formulas[usize::from(step)] else { return Function::TRUE };
-        *self.functions[usize::from(step)]
-            .get_or_insert_with(|| self.conditions.function(formula, &mut self.diagrams))
-    }
-
-    fn forget<'h>(&mut self, histories: impl Iterator<Item = &'h mut History>) {
-        self.diagrams = Diagrams::new();
-        self.functions.fill(None);
-        for history in histories {
-            (history.folded, history.danger) = (0, history.starts_wrong.into());
+    /// A configuration in which the demand is not met, and whether each step runs in it.
+    fn counterexample(&mut self, question: Question<'_>) -> Answer<Option<(Reach<'a>, Vec<bool>)>> {
+        if self.is_met_by_recent_steps(question) {
+            return Ok(None);
         }
+        let Question { step, demand, history, .. } = question;
+        let (space, solver) = (self.space, &mut self.solver);
+        let breach = solver.circuit.and(self.runs[usize::from(step)], history.danger);
+        if breach == Bit::FALSE || self.proved.contains(&breach) {
+            return Ok(None);
+        }
+        // A pipeline that is safe without the rules must not come to rely on them.
+        let goal = [breach, self.is_runnable];
+        let needed = [&goal[..], &space.validity()].concat();
+        if solver.solve(&goal) != Ok(false) {
+            if solver.solve(&needed)? {
+                let model = solver.model();
+                let running = |config: &DynamicConfig<'_>| {
+                    let mut running = vec![false; self.runs.len()];
+                    for step in selected_steps(space.tables, self.id.0, config.views().as_ref())
+                        .unwrap_or_default()
+                    {
+                        running[usize::from(step)] = true;
+                    }
+                    running
+                };
+                let reach = space.example(solver, &needed, &|config| {
+                    let running = running(config);
+                    let last =
+                        history.events.iter().rfind(|event| running[usize::from(event.step)]);
+                    running[usize::from(step)]
+                        && last.map_or(history.starts_wrong, |event| event.endangers(demand))
+                        && space.accepts(config)
+                })?;
+                let running = match &reach {
+                    Reach::Text(_, config) => running(config),
+                    Reach::OnlyCode => self.runs.iter().map(|&bit| model.get(bit)).collect(),
+                };
+                return Ok(Some((reach, running)));
+            }
+            self.relied_on.extend(solver.blame(&goal, &space.constraints));
+        }
+        self.proved.insert(breach);
+        Ok(None)
     }
 }

@@ -2,10 +2,21 @@
 
 use attrium_engine::wording::{Quoted, abridged};
 
-use super::{Demand, Effect, Event, History, MAX_ATOMS, Proof};
+use super::{Demand, Effect, Event, Proof, Question};
 use crate::diagnostic::{Code, Diagnostic, Log};
 use crate::model::{Contract, MemberId};
+use crate::solve::Reach;
 use crate::source::Place;
+
+impl Demand {
+    /// What a step does that makes it, and what one does that meets it.
+    fn verbs(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Requires => ("requires", "adds"),
+            Self::Forbids => ("forbids", "removes"),
+        }
+    }
+}
 
 impl Proof<'_> {
     fn describe(&self, step: u16) -> String {
@@ -29,9 +40,7 @@ impl Proof<'_> {
         log: &'l mut Log,
     ) -> &'l mut Diagnostic {
         let error = log.error_in(code, self.subject, self.place(step), message);
-        let id = self.pipeline.steps[usize::from(step)].id.clone();
-        let id = id.unwrap_or_else(|| (u32::from(step) + 1).to_string());
-        error.subject = Some(format!("{}::{id}", self.pipeline.header.name));
+        error.subject = Some(self.pipeline.qualified_step(step.into()));
         error
     }
 
@@ -39,30 +48,31 @@ impl Proof<'_> {
         self.pipeline.steps[usize::from(step)].place
     }
 
-    pub(super) fn too_tangled(&mut self, step: u16, member: MemberId, log: &mut Log) {
-        self.refusals += 1;
-        let (who, name) = (self.describe(step), self.name(member));
-        let message = format!(
-            "more bools and comparisons than the limit of {MAX_ATOMS} decide `{name}` at {who}"
-        );
-        self.error(Code::Limit, step, &message, log).help("simplify the conditions, or put a step with no `when` before it that adds or removes the member");
-    }
-
-    /// Reports that a step's demand is broken when just `true_atoms` hold.
-    pub(super) fn refuse(
-        &mut self,
-        step: u16,
-        member: MemberId,
-        demand: Demand,
-        history: &History,
-        true_atoms: &[u32],
+    pub(super) fn give_up(
+        &self,
+        Question { step, member, demand, .. }: Question<'_>,
         log: &mut Log,
     ) {
+        let (who, name, (asks, mend)) = (self.describe(step), self.name(member), demand.verbs());
+        let message = format!(
+            "{who} {asks} `{name}`, and the solver could not decide whether that always holds"
+        );
+        self.error(Code::Undecided, step, &message, log).help(&format!(
+        "give narrower limits to the integers that decide it, or put a step that {mend} `{name}` before this one, under the same `when`"
+    ));
+    }
+
+    /// Reports that a step's demand is broken when just the `running` steps run.
+    pub(super) fn refuse(
+        &mut self,
+        question: Question<'_>,
+        reach: Reach<'_>,
+        running: &[bool],
+        log: &mut Log,
+    ) {
+        let Question { step, member, demand, history } = question;
         self.refusals += 1;
-        let last_run = history.events.iter().rposition(|event| {
-            let runs = self.runs(event.step);
-            self.diagrams.holds(runs, true_atoms)
-        });
+        let last_run = history.events.iter().rposition(|event| running[usize::from(event.step)]);
         let culprit = last_run.map(|at| history.events[at]).or(history.origin);
         let skipped = history.events[last_run.map_or(0, |at| at + 1)..]
             .iter()
@@ -70,10 +80,7 @@ impl Proof<'_> {
         let skipped: Vec<u16> = skipped.map(|event| event.step).collect();
 
         let name = self.name(member);
-        let (asks, mend) = match demand {
-            Demand::Requires => ("requires", "adds"),
-            Demand::Forbids => ("forbids", "removes"),
-        };
+        let (asks, mend) = demand.verbs();
         let (cause, cause_place) = self.cause(member, demand, culprit);
         let message = format!("{} {asks} `{name}`, but {cause}", self.describe(step));
         let error = self.error(Code::Contract, step, &message, log);
@@ -106,11 +113,10 @@ impl Proof<'_> {
             })
             .collect();
         conditions.dedup();
-        if conditions.is_empty() {
-            error.note("this happens in every configuration");
-        } else {
-            error.note(&format!("this happens when {}", abridged(conditions, " and ")));
+        if !conditions.is_empty() {
+            error.note(&format!("this happens when {}", abridged(&conditions, " and ")));
         }
+        error.illustrate(reach);
         let later = (step..self.pipeline.steps.len() as u16)
             .skip(1)
             .find(|&later| self.mends(later, member, demand));

@@ -99,6 +99,19 @@ impl<'a> Reader<'a, '_> {
                 Some(word) if words.contains(&word) => return Ok(Content::Text(word)),
                 _ => &format!("one of `{}`", joined(words, "`, `")),
             },
+            (Words(words), DeValue::Array(items)) => {
+                let is_known = |item: &&Node<'_>| {
+                    item.get_ref().as_str().is_some_and(|word| words.contains(&word))
+                };
+                return match items.iter().find(|item| !is_known(item)) {
+                    None => self.texts(key, items).map(Content::Texts),
+                    Some(item) => Err(self.mismatch(
+                        &format!("each item of `{}`", key.name()),
+                        &format!("one of `{}`", joined(words, "`, `")),
+                        item,
+                    )),
+                };
+            }
             (NameLists, DeValue::Array(items)) => {
                 let is_nested = items.iter().any(|item| item.get_ref().is_array());
                 let lists = if is_nested { items } else { std::slice::from_ref(node) };
@@ -122,7 +135,7 @@ impl<'a> Reader<'a, '_> {
                     steps.iter().filter_map(|step| self.step(owner, step)).collect(),
                 ));
             }
-            (Paths | Names | NameLists | Steps, _) => "a list",
+            (Paths | Names | NameLists | Steps | Words(_), _) => "a list",
             (Bound | Choices | Value, _) => return Ok(Content::Raw(node)),
             (Values, DeValue::Table(table)) => {
                 return Ok(Content::Values(vec![ValuesTable { table, source: self.source }]));

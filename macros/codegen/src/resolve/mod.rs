@@ -19,8 +19,8 @@ mod types;
 
 use crate::diagnostic::Log;
 use crate::limits::{Budget, OverLimit};
-use crate::model::{Definitions, Reference};
-use crate::read::Syntax;
+use crate::model::{Definitions, Over, Reference};
+use crate::read::{Syntax, Text};
 use names::Names;
 
 /// What resolving any definition needs.
@@ -34,6 +34,7 @@ struct Resolver<'a, 'r> {
 
 pub(crate) fn resolve(
     syntax: &Syntax<'_>,
+    query: Option<(Text<'_>, Over)>,
     references: &mut Vec<Reference>,
     budget: &mut Budget,
     log: &mut Log,
@@ -57,8 +58,10 @@ pub(crate) fn resolve(
     let passes = resolver.passes(&mut ir);
     let (pipelines, conditions) = resolver.pipelines(&declared, &passes, &mut ir)?;
     let ir_group = resolver.admit_ir_group(&ir);
+    let query = query.map(|(text, over)| resolver.query(text, over, &declared));
     let requires_target = syntax.requires_target;
     Ok(Definitions {
+        query,
         requires_target,
         targets,
         presets,

@@ -198,7 +198,12 @@ pub(super) fn header(table: &Table<'_>) -> Header {
             .map(|(alias, is_deprecated)| Alias { name: alias.value.into(), is_deprecated })
             .collect(),
         notes,
+        allows: allows(table),
     }
+}
+
+pub(super) fn allows(table: &Table<'_>) -> Vec<String> {
+    table.texts(Key::Allow).iter().map(|code| code.value.into()).collect()
 }
 
 impl Resolver<'_, '_> {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::Resolver;
-use super::names::header;
+use super::names::{allows, header};
 use super::passes::IrGroup;
 use super::splices::WrittenStep;
 use crate::diagnostic::{Code, Subject};
@@ -13,6 +13,7 @@ use crate::model::{
     Arena, ConditionId, Definitions, Expression, Id, Pass, PassId, Pipeline, PipelineId, Step,
 };
 use crate::read::Table;
+use crate::source::Place;
 
 type Conditions = Arena<ConditionId, Expression>;
 
@@ -86,6 +87,7 @@ impl Resolver<'_, '_> {
                 .map(|id| id.value.into()),
             pass,
             when: Vec::new(),
+            allows: allows(table),
             checkpoint: is_checkpoint.then(|| Box::new(self.contract(table, pipeline, ir))),
         }
     }
@@ -98,7 +100,20 @@ impl Resolver<'_, '_> {
     ) -> Option<Expression> {
         let place = step.place_of(Key::When)?;
         let when = self.condition(step, Key::When, pipeline, declared);
-        for &id in &when.reads {
+        self.check_configuration_reads(&when, "`when`", place, pipeline, declared);
+        Some(when)
+    }
+
+    /// Sees that a whole configuration has one value of each attribute that `reader` names.
+    pub(super) fn check_configuration_reads(
+        &mut self,
+        condition: &Expression,
+        reader: &str,
+        place: Place,
+        owner: Subject<'_>,
+        declared: &Definitions,
+    ) {
+        for &id in &condition.reads {
             let attribute = &declared.attributes[id];
             let why = if attribute.scopes.len() > 1 {
                 "has a value in each of several scopes"
@@ -107,9 +122,8 @@ impl Resolver<'_, '_> {
             } else {
                 continue;
             };
-            let message = format!("`when` can't name `{}`, which {why}", attribute.header.name);
-            self.log.error_in(Code::WrongScope, pipeline, place, &message);
+            let message = format!("{reader} can't name `{}`, which {why}", attribute.header.name);
+            self.log.error_in(Code::WrongScope, owner, place, &message);
         }
-        Some(when)
     }
 }

@@ -100,6 +100,7 @@ fn spliced(inner: &Step, splice: &Step) -> Step {
             .zip(inner.id.as_ref())
             .map(|(outer, inner)| format!("{outer}.{inner}")),
         when: [&splice.when[..], &inner.when].concat(),
+        allows: [&splice.allows[..], &inner.allows].concat(),
         ..inner.clone()
     }
 }

@@ -10,9 +10,9 @@ mod typing;
 use super::Resolver;
 use crate::diagnostic::{Code, Subject};
 use crate::keys::Key;
-use crate::model::{Definitions, Expr, ExprKind, ExprTy, Expression, Id, Item, Ty};
-use crate::read::Table;
-use crate::source::Located;
+use crate::model::{Definitions, Expr, ExprKind, ExprTy, Expression, Id, Item, Over, Query, Ty};
+use crate::read::{Table, Text};
+use crate::source::{Located, Place};
 use typing::Typer;
 
 impl Resolver<'_, '_> {
@@ -24,9 +24,37 @@ impl Resolver<'_, '_> {
         owner: Subject<'_>,
         declared: &Definitions,
     ) -> Expression {
-        self.expression(table, key, owner, declared, &mut |typer, root| {
-            typer.require(root, ExprTy::Bool, "a condition is");
-        })
+        self.expression(
+            table.verbatim_text(key),
+            table.place,
+            owner,
+            declared,
+            &mut |typer, root| {
+                typer.require(root, ExprTy::Bool, "a condition is");
+            },
+        )
+    }
+
+    /// A condition that was given to a command.
+    pub(super) fn query(&mut self, text: Text<'_>, over: Over, declared: &Definitions) -> Query {
+        let owner = Subject { noun: "the expression", ..Subject::REGISTRY };
+        let condition =
+            self.expression(Some(text), text.place, owner, declared, &mut |typer, root| {
+                typer.require(root, ExprTy::Bool, "a condition is");
+            });
+        let scope = declared.column_scopes.attributes.filter(|_| over == Over::AttributeColumns);
+        if over == Over::Configuration {
+            self.check_configuration_reads(&condition, "it", text.place, owner, declared);
+        } else {
+            for attribute in condition.reads.iter().map(|&id| &declared.attributes[id]) {
+                if !scope.is_some_and(|scope| attribute.scopes.contains(&scope)) {
+                    let message =
+                        format!("`{}` is not a column of attributes", attribute.header.name);
+                    self.log.error_in(Code::WrongScope, owner, text.place, &message);
+                }
+            }
+        }
+        Query { condition, scope }
     }
 
     /// The expression under `key`, which gives an attribute of type `ty` its value.
@@ -39,9 +67,15 @@ impl Resolver<'_, '_> {
     ) -> Expression {
         // A member that a subset lacks makes the formula fail, and only when it is chosen.
         let ty = if let Ty::Member(id) = ty { Ty::Member(declared.definer(id)) } else { ty };
-        self.expression(table, key, table.subject, declared, &mut |typer, root| {
-            typer.require(root, typing::expr_ty(ty), "the attribute is");
-        })
+        self.expression(
+            table.verbatim_text(key),
+            table.place,
+            table.subject,
+            declared,
+            &mut |typer, root| {
+                typer.require(root, typing::expr_ty(ty), "the attribute is");
+            },
+        )
     }
 
     /// Reports each part of an expression over columns that would need other rows to be whole
@@ -73,14 +107,13 @@ impl Resolver<'_, '_> {
     /// `check_result` sees that the whole expression has the type that its place needs.
     fn expression(
         &mut self,
-        table: &Table<'_>,
-        key: Key,
+        text: Option<Text<'_>>,
+        near: Place,
         owner: Subject<'_>,
         declared: &Definitions,
         check_result: &mut dyn FnMut(&mut Typer<'_, '_, '_>, &mut Expr),
     ) -> Expression {
-        let text = table.verbatim_text(key);
-        let source = text.unwrap_or(Located { value: "", place: table.place });
+        let source = text.unwrap_or(Located { value: "", place: near });
         let mut typer = Typer::new(self, source, owner, declared);
         let mut root = match text {
             Some(text) => parser::parse(text.value, &mut typer),
