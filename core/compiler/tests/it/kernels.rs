@@ -1,4 +1,8 @@
 //! Whole kernels, run and compared.
+//!
+//! CI runs these again under each line of `attrium cover`, which it puts in `KERNEL_TEST_SETTINGS`.
+
+use attrium_compiler::defs::Config;
 
 use crate::support::{compile, pvc, read};
 use crate::vulkan::Buffer::{Storage, Uniform};
@@ -8,18 +12,42 @@ fn bits(floats: impl IntoIterator<Item = f32>) -> Vec<u32> {
     floats.into_iter().map(f32::to_bits).collect()
 }
 
-/// Runs a kernel over `out`, with calls inlined and with as many left as can be.
+fn settings() -> Option<String> {
+    std::env::var("KERNEL_TEST_SETTINGS").ok()
+}
+
+fn configured() -> Config {
+    let mut config = pvc();
+    config.apply(&settings().unwrap_or_default()).unwrap();
+    config
+}
+
 #[track_caller]
 fn check(lanes: u32, declarations: &str, body: &str, before: &[u32], after: &[u32]) {
+    check_with("", lanes, declarations, body, before, after);
+}
+
+/// Runs a kernel that `needs` some settings over `out`. Unless the settings are given, it does so
+/// with calls inlined and with as many left as can be.
+#[track_caller]
+fn check_with(
+    needs: &str,
+    lanes: u32,
+    declarations: &str,
+    body: &str,
+    before: &[u32],
+    after: &[u32],
+) {
     let source = format!(
         "{declarations}
         @group(0) @binding(0) var<storage, read_write> out: array<u32>;
         @compute @workgroup_size({lanes})
         fn main(@builtin(local_invocation_index) lane: u32) {{ {body} }}"
     );
-    for settings in ["InlineBelow=4096", "InlineBelow=0, InlineSingleCalls=false"] {
+    let inlining = ["InlineBelow=4096", "InlineBelow=0, InlineSingleCalls=false"].map(String::from);
+    for settings in settings().map_or(inlining.into(), |given| vec![given]) {
         let mut config = pvc();
-        config.apply(settings).unwrap();
+        config.apply(&format!("{settings}, {needs}")).unwrap();
         assert_eq!(run(&compile(&source, &config), &[Storage(before)]), after, "{settings}");
     }
 }
@@ -27,7 +55,7 @@ fn check(lanes: u32, declarations: &str, body: &str, before: &[u32], after: &[u3
 #[test]
 #[ignore = "needs spirv-val and a Vulkan device"]
 fn the_example_kernels_compute_their_answers() {
-    let mut config = pvc();
+    let mut config = configured();
     config.apply(r#"Overrides=["a=3"]"#).unwrap();
     let saxpy = compile(&read("kernels/saxpy.wgsl"), &config);
     assert_eq!(
@@ -37,7 +65,10 @@ fn the_example_kernels_compute_their_answers() {
 
     let values: Vec<_> = (1..=50).collect();
     assert_eq!(
-        run(&compile(&read("kernels/reduce.wgsl"), &pvc()), &[Storage(&[5]), Storage(&values)]),
+        run(
+            &compile(&read("kernels/reduce.wgsl"), &configured()),
+            &[Storage(&[5]), Storage(&values)]
+        ),
         [1280]
     );
 
@@ -49,7 +80,7 @@ fn the_example_kernels_compute_their_answers() {
         window[24]
     };
     let (spirv, image) = (
-        compile(&read("kernels/median.wgsl"), &pvc()),
+        compile(&read("kernels/median.wgsl"), &configured()),
         bits((0..30).map(|at| pixel(at % 6, at / 6))),
     );
     assert_eq!(
@@ -62,7 +93,7 @@ fn the_example_kernels_compute_their_answers() {
 #[ignore = "needs spirv-val and a Vulkan device"]
 fn statements_carry_their_values() {
     assert_eq!(
-        run(&compile(&read("tests/valid/control.ir"), &pvc()), &[Storage(&[0; 4])]),
+        run(&compile(&read("tests/valid/control.ir"), &configured()), &[Storage(&[0; 4])]),
         [55, 3, 20, 7]
     );
 }
@@ -78,7 +109,8 @@ fn indices_are_clamped() {
         v[far] += 10;
         out[0] = local[far]; out[1] = value[-i32(far)]; out[2] = v.z; out[3] = TABLE[far][far];
         out[far] = 77;";
-    check(
+    check_with(
+        "ClampIndices",
         1,
         "const TABLE = array(vec2(1u, 2u), vec2(3u, 4u));",
         body,
@@ -176,7 +208,8 @@ fn overrides_are_folded_or_computed_on_entry() {
         var<private> start = vec2(one, f32(m));
         var<workgroup> tile: array<u32, m + 1>;
         fn seven() -> u32 { return u32(one * 7); }";
-    check(
+    check_with(
+        "ClampIndices",
         1,
         declarations,
         "tile[out[0]] = seven(); out[0] = tile[4]; out[1] = u32(start.x + start.y);",
@@ -203,7 +236,7 @@ fn buffers_keep_wgsls_layout_through_copies() {
     expected[0] = 19f32.to_bits();
     assert_eq!(
         run(
-            &compile(source, &pvc()),
+            &compile(source, &configured()),
             &[Storage(&bits([-1.0; 24])), Uniform(&bits((0..24u8).map(f32::from)))]
         ),
         expected
@@ -230,7 +263,7 @@ fn halves_and_doubles_split_into_fraction_and_exponent() {
         let half = frexp(f16(out[0])); let double = frexp(vec2(f64(out[1])));
         out[0] = u32(half.exp); out[1] = u32(double.exp.y);
         out[2] = u32(ldexp(half.fract, 3)); out[3] = u32(ldexp(double.fract.x, 4));";
-    check(1, "enable f16, wgpu_f64;", body, &[12, 40, 0, 0], &[4, 6, 6, 10]);
+    check_with("+fp16, +fp64", 1, "enable f16, wgpu_f64;", body, &[12, 40, 0, 0], &[4, 6, 6, 10]);
 }
 
 #[test]
@@ -238,7 +271,7 @@ fn halves_and_doubles_split_into_fraction_and_exponent() {
 fn an_unclamped_index_may_be_a_negative_constant() {
     let source = "override at = -1; var<private> a: array<u32, 2>;
         @compute @workgroup_size(1) fn main() { a[at] = 1; }";
-    let mut config = pvc();
+    let mut config = configured();
     config.apply("ClampIndices=false").unwrap();
     crate::vulkan::validate(&compile(source, &config));
 }

@@ -182,6 +182,9 @@ fn rules_steps_and_parents_are_compared() {
 
         Targets whose values differ:
           audio  Units  -mul, -mac
+
+        Valid before, and now refused:
+          With `--set 'Unroll=4, Rounding=near'`: rule `banks-suffice` is broken: `Unroll <= Banks || Rounding == "up"` must hold (Unroll = 4, Banks = 2, Rounding = "near")
     "#]].assert_eq(&report(&edits, 0));
 }
 

@@ -1,5 +1,6 @@
 //! The `attrium` command, run as a user runs it.
 
+mod brute_force;
 mod check;
 mod cmake;
 mod diff;
@@ -10,8 +11,10 @@ mod formulas;
 mod generate;
 mod import;
 mod init;
+mod lint;
 mod merge;
 mod output;
+mod questions;
 mod resolve;
 mod show;
 mod template;
