@@ -113,8 +113,14 @@ fn every_link_leads_to_a_file() {
 
 #[test]
 fn every_code_of_a_diagnostic_is_listed() {
-    let page = PAGES.iter().find(|page| page.0 == "docs/diagnostics.md").unwrap().1;
-    for code in attrium_codegen::diagnostic::Code::ALL {
+    use attrium_codegen::diagnostic::Code;
+    for code in Code::ALL {
+        let path = if Code::LINTS.contains(&code.name()) {
+            "docs/reasoning.md"
+        } else {
+            "docs/diagnostics.md"
+        };
+        let page = PAGES.iter().find(|page| page.0 == path).unwrap().1;
         assert!(page.contains(&format!("`{}`", code.name())), "{code:?}");
     }
 }

@@ -33,6 +33,7 @@ pages! {
     maintainers "docs/maintainers.md"
     performance "docs/performance.md"
     pipelines "docs/pipelines.md"
+    reasoning "docs/reasoning.md"
     recipes "docs/recipes.md"
     rust "docs/rust.md"
     storage "docs/storage.md"

@@ -1,9 +1,8 @@
 //! What ten times the definitions cost `attrium check` and the macro.
 
-use crate::cost::Cost;
-use crate::project::{Project, checkout};
+use crate::project::Project;
 use crate::table::{duration, scratch};
-use crate::{Table, seeded};
+use crate::{Table, command, seeded};
 
 const BASE: &str = "attributes.Size.type = 'u32'\nattributes.Features.type = 'Form'
     properties.Form = { ir = true, members = { a = '', b = '' } }\n";
@@ -65,19 +64,12 @@ pub fn measure(table: &Table) -> Vec<String> {
         all.map(|what| (what, 400)).into_iter().chain(all[..2].iter().map(|&what| (what, 4000)));
     let steps: Vec<_> =
         steps.filter(|(what, _)| table.wants(&format!("growth of {what}"))).collect();
-    if !steps.is_empty() {
-        let mut cargo = Cost::command(env!("CARGO"));
-        cargo.args(["install", "--quiet", "--locked", "--force", "--path", "macros/cli", "--root"]);
-        Cost::of(cargo.arg(scratch()).current_dir(checkout()));
-    }
     let row = |(what, count)| {
         let texts = [count, 10 * count].map(|count| registry(what, count));
         let command = texts.each_ref().map(|text| {
             let file = scratch().join("growth.toml");
             std::fs::write(&file, text).unwrap();
-            Cost::best(|_| {
-                Cost::of(Cost::command(scratch().join("bin/attrium")).arg("check").arg(&file))
-            })
+            command::cost("check", &file)
         });
         let expansion = texts.map(|text| {
             Project::of_attrium()

@@ -3,6 +3,7 @@
 //! An argument keeps it to the rows that have that text.
 
 mod builds;
+mod command;
 mod cost;
 mod formulas;
 mod growth;
@@ -43,6 +44,7 @@ fn main() {
     builds::after_an_edit(&mut table);
     builds::columns(&mut table);
     builds::cold(&mut table);
+    command::lint(&mut table);
     let growth = growth::measure(&table);
 
     table.print();

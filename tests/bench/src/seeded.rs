@@ -37,7 +37,6 @@ pub fn attributes(count: usize) -> String {
     definitions.collect()
 }
 
-/// A group `Member`, in which each member implies up to two of the twenty before it.
 /// `count` formulas over `Input0` and its like. Each input has `readers` of them, and `Idle` has none.
 pub fn formulas(count: usize, readers: usize) -> String {
     let mut text = String::from(
@@ -63,6 +62,26 @@ pub fn chain(count: usize) -> String {
     format!("[attributes]\nInput0.type = 'u32'\n{}", links.collect::<String>())
 }
 
+/// 1,000 attributes and a set of 300 members, with 250 formulas and 50 rules over random ones.
+pub fn compiler() -> String {
+    let (names, mut rng) = (names(1000), Rng::with_seed(0));
+    let mut condition = || {
+        let flag = &names[40 * rng.usize(..25) + rng.usize(12..40)];
+        let number = &names[40 * rng.usize(..25) + rng.usize(1..12)];
+        let member = &names[rng.usize(..300)];
+        format!("{flag} && {number} > {} || Members.has(\"{member}\")", rng.u32(..4096))
+    };
+    let mut text = attributes(1000) + &group(300) + "[attributes.Members]\ntype = 'Member'\n";
+    for at in 0..250 {
+        text += &format!("[attributes.F{at}]\ntype = 'bool'\nformula = '{}'\n", condition());
+    }
+    for at in 0..50 {
+        text += &format!("[rules.r{at}]\ncheck = '!F{at} || {}'\n", condition());
+    }
+    text
+}
+
+/// A group `Member`, in which each member implies up to two of the twenty before it.
 pub fn group(count: usize) -> String {
     let (names, mut rng) = (names(count), Rng::with_seed(0));
     let members = names.iter().enumerate().map(|(at, name)| {
