@@ -261,16 +261,16 @@ private:
         Status status;
         if constexpr (Typed<T>::kIsInline) {
             if constexpr (kIsInteger<T>) {
-                if ((key.has_limits || !fits<T>(given)) &&
+                if ((key.has_limits || !detail::fits<T>(given)) &&
                     !admit(Types::kRegistry, index(key.attr), Integer::of(given), status))
                     return status;
-            } else if (!fits<T>(given)) {
+            } else if (!detail::fits<T>(given)) {
                 refuse(Types::kRegistry, index(key.attr), "a member of its enum", "another number",
                        status);
                 return status;
             }
             if (is_kept) return status;
-            save(view.fields, key.offset, detail::closed(static_cast<T>(given)));
+            detail::save(view.fields, key.offset, detail::closed(static_cast<T>(given)));
             view.put_flag(slot, source == Source::kExplicit);
             if constexpr (Types::kHasFormulas) {
                 if (key.is_watched) end_write(view, slot, source, views());

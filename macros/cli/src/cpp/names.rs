@@ -8,7 +8,7 @@ use attrium_engine::tables::{IntType, Namespace, root};
 
 use crate::catalog::{Catalog, items};
 
-// Users' code spells the identifiers that these two lists decide, so neither may change.
+// Users' code spells the identifiers that these three lists decide, so none may change.
 
 /// Those of C++23.
 const KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bitor bool break case catch char \
@@ -21,12 +21,27 @@ const KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bitor bool br
     virtual void volatile wchar_t while xor xor_eq";
 
 /// Those of the C library, of GCC's default dialect, of common builds and of `<windows.h>`.
-const MACROS: &str = "assert errno offsetof stderr stdin stdout math_errhandling BUFSIZ DOMAIN E2BIG \
-    EACCES EAGAIN EBADF EBUSY EDOM EEXIST EFAULT EILSEQ EINTR EINVAL EIO ENOENT ENOMEM EOF EPERM \
-    EPIPE ERANGE ETIME INFINITY NAN NULL OVERFLOW UNDERFLOW WEOF i386 linux mips sparc sun typeof \
-    unix DEBUG NDEBUG UNICODE WIN32 WIN64 WINNT cdecl far hyper interface near pascal small \
-    ABSOLUTE CALLBACK CONST DELETE DIFFERENCE ERROR FALSE FAR IGNORE IN INFINITE NEAR OPAQUE \
-    OPTIONAL OUT PURE RELATIVE STRICT THIS TRANSPARENT TRUE VOID WINAPI";
+const MACROS: &str = "assert errno offsetof stderr stdin stdout math_errhandling BUFSIZ DOMAIN EOF \
+    INFINITY NAN NULL OVERFLOW UNDERFLOW WEOF NFDBITS WCONTINUED WEXITED WNOHANG WNOWAIT WSTOPPED \
+    WUNTRACED environ i386 linux mips sparc sun typeof unix DEBUG NDEBUG UNICODE WIN32 WIN64 WINNT \
+    cdecl far hyper interface near pascal small ABSOLUTE CALLBACK CONST DELETE DIFFERENCE ERROR \
+    FALSE FAR IGNORE IN INFINITE NEAR OPAQUE OPTIONAL OUT PURE RELATIVE STRICT THIS TRANSPARENT \
+    TRUE UNALIGNED VOID WINAPI";
+
+/// The macros of `<cerrno>`, which `<string>` includes.
+const ERROR_NUMBERS: &str = "E2BIG EACCES EADDRINUSE EADDRNOTAVAIL EADV EAFNOSUPPORT EAGAIN \
+    EALREADY EBADE EBADF EBADFD EBADMSG EBADR EBADRQC EBADSLT EBFONT EBUSY ECANCELED ECHILD ECHRNG \
+    ECOMM ECONNABORTED ECONNREFUSED ECONNRESET EDEADLK EDEADLOCK EDESTADDRREQ EDOM EDOTDOT EDQUOT \
+    EEXIST EFAULT EFBIG EHOSTDOWN EHOSTUNREACH EHWPOISON EIDRM EILSEQ EINPROGRESS EINTR EINVAL EIO \
+    EISCONN EISDIR EISNAM EKEYEXPIRED EKEYREJECTED EKEYREVOKED EL2HLT EL2NSYNC EL3HLT EL3RST \
+    ELIBACC ELIBBAD ELIBEXEC ELIBMAX ELIBSCN ELNRNG ELOOP EMEDIUMTYPE EMFILE EMLINK EMSGSIZE \
+    EMULTIHOP ENAMETOOLONG ENAVAIL ENETDOWN ENETRESET ENETUNREACH ENFILE ENOANO ENOBUFS ENOCSI \
+    ENODATA ENODEV ENOENT ENOEXEC ENOKEY ENOLCK ENOLINK ENOMEDIUM ENOMEM ENOMSG ENONET ENOPKG \
+    ENOPROTOOPT ENOSPC ENOSR ENOSTR ENOSYS ENOTBLK ENOTCONN ENOTDIR ENOTEMPTY ENOTNAM \
+    ENOTRECOVERABLE ENOTSOCK ENOTSUP ENOTTY ENOTUNIQ ENXIO EOPNOTSUPP EOVERFLOW EOWNERDEAD EPERM \
+    EPFNOSUPPORT EPIPE EPROTO EPROTONOSUPPORT EPROTOTYPE ERANGE EREMCHG EREMOTE EREMOTEIO ERESTART \
+    ERFKILL EROFS ESHUTDOWN ESOCKTNOSUPPORT ESPIPE ESRCH ESRMNT ESTALE ESTRPIPE ETIME ETIMEDOUT \
+    ETOOMANYREFS ETXTBSY EUCLEAN EUNATCH EUSERS EWOULDBLOCK EXDEV EXFULL";
 
 const CONFIG_METHODS: &str = "adopt apply apply_env apply_preset covers fingerprint for_each \
     for_target get is_set merge set set_default set_text set_value steps target unset validate \
@@ -34,6 +49,10 @@ const CONFIG_METHODS: &str = "adopt apply apply_env apply_preset covers fingerpr
 
 fn is_among(ident: &str, words: &str) -> bool {
     words.split(' ').any(|word| word == ident)
+}
+
+fn is_reserved(ident: &str) -> bool {
+    is_among(ident, KEYWORDS) || is_among(ident, MACROS) || is_among(ident, ERROR_NUMBERS)
 }
 
 /// Whether the generated code, within the registry's namespace, means something else by `ident`.
@@ -49,7 +68,7 @@ pub(crate) fn parse_namespace(text: &str) -> Result<String, String> {
         {
             return Err("expected a C++ namespace, such as `gpu` or `tint::core`".into());
         }
-        if is_among(part, KEYWORDS) || is_among(part, MACROS) {
+        if is_reserved(part) {
             return Err(format!("`{part}` is a keyword or a common macro of C++"));
         }
         if part == "std" || part == "attrium" {
@@ -111,7 +130,7 @@ impl<'c> Names<'c> {
         let bare = self.bare(item);
         if bare.starts_with(|c: char| c.is_ascii_digit()) {
             format!("_{bare}")
-        } else if is_among(bare, KEYWORDS) || is_among(bare, MACROS) {
+        } else if is_reserved(bare) {
             format!("{bare}_")
         } else {
             bare.into()

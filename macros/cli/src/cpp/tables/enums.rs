@@ -59,7 +59,7 @@ impl Writer<'_> {
             found.words,
             self.array("std::uint32_t", &format!("{prefix}_displacements"), found.displacements)
                 .span(0),
-            self.array("std::uint32_t", &format!("{prefix}_slots"), found.slots).span(0),
+            self.array("std::uint32_t", &format!("{prefix}_positions"), found.slots).span(0),
         ];
         self.define("Names", &format!("{prefix}_names"), &fields)
     }

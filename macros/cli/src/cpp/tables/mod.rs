@@ -17,6 +17,11 @@ use super::names::{Enum, Names};
 use super::text::{self, braces, row};
 use array::Array;
 
+/// Each gets a using-declaration. After a using-directive, a user's `Type` or `Node` would hide it.
+const SHAPES: &str = "Attribute Constant Contract Edit Enum Expression FormulaRow Group Ids Input \
+    Limits Merge Names Node Op Patch PipelineRow PresetRow Registry Relations Rule Scope Slot \
+    Spelling StepRow TargetRow Text Type";
+
 struct Writer<'w> {
     names: &'w Names<'w>,
     layouts: &'w Layouts,
@@ -62,8 +67,12 @@ pub(super) fn write(names: &Names<'_>, layouts: &Layouts) -> String {
 
     let mut out = String::from(
         "/// What the fixed part reads. Any release may change it.\n\
-         namespace attrium_tables {\n\nusing namespace attrium::detail;\n\n",
+         namespace attrium_tables {\n\n",
     );
+    for shape in SHAPES.split(' ') {
+        out += &format!("using attrium::detail::{shape};\n");
+    }
+    out += "\n";
     for (id, layout) in layouts.entries() {
         out += &(layout.declaration(names, &names.scope_table(id, "fields")) + "\n");
     }
