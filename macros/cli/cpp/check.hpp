@@ -121,17 +121,10 @@ public:
         return {};
     }
 
-    /// Sees that one of the stores has an attribute, and that it can be given a value.
+    /// Sees that one of the stores has an attribute.
     Setting require(std::uint16_t id) {
         for (const View& view : views) {
-            const Slot* slot = view.find(id);
-            if (!slot) continue;
-            const FormulaRow* formula = view.formula(*slot);
-            if (!formula || formula->is_default) return {Setting::Kind::kAttribute, id};
-            status.fail(FaultKind::kValue,
-                        {"`", name(id), "` can't be given a value: it is always ",
-                         detail::quoted(formula->expression.text)});
-            return {};
+            if (view.find(id)) return {Setting::Kind::kAttribute, id};
         }
         std::string own;
         std::string here;
@@ -149,6 +142,16 @@ public:
         return setting.kind == Setting::Kind::kAttribute &&
                registry.attributes[setting.id].type == type &&
                !registry.attributes[setting.id].is_list;
+    }
+
+    /// The `formula` that always decides an attribute, or null.
+    const FormulaRow* fixed_formula(std::uint16_t id) const {
+        for (const View& view : views) {
+            const Slot* slot = view.find(id);
+            const FormulaRow* formula = slot ? view.formula(*slot) : nullptr;
+            if (formula && !formula->is_default) return formula;
+        }
+        return nullptr;
     }
 
     void check(Setting setting, const Value& value) {
@@ -175,6 +178,12 @@ public:
 private:
     void check_attribute(std::uint16_t id, const Value& value) {
         const Attribute& attribute = registry.attributes[id];
+        if (const FormulaRow* formula = fixed_formula(id)) {
+            status.fail(FaultKind::kValue,
+                        {"`", name(id), "` can't be given a value: it is always ",
+                         detail::quoted(formula->expression.text)});
+            return;
+        }
         if ((attribute.is_list || attribute.type == Type::kSet) && !value.has_items()) {
             status.fail(FaultKind::kValue,
                         {"in `", name(id), "`, the value must be a list in brackets, not ",
@@ -232,9 +241,12 @@ private:
             if (member < type.names->size)
                 find_and_warn(*type.names, name_of(*type.names, member), status);
         }
-        if (!has_member(type, member))
+        if (member == type.names->size && is_text(value.kind) && !value.text.empty()) {
+            refuse_unknown(id, type, value);
+        } else if (!has_member(type, member)) {
             refuse(registry, id, concat({"a member of `", type.name, "`"}), describe(value),
                    status);
+        }
         return member;
     }
 
@@ -250,7 +262,9 @@ private:
         for (const Value& item : list.items) {
             if (status.faults().size() >= limit) break;
             const std::string_view text = item.text;
-            if (has_sign(item) != is_edit) {
+            if (!is_text(item.kind)) {
+                refuse(registry, id, "a list of names", describe(item), status);
+            } else if (has_sign(item) != is_edit) {
                 status.fail(FaultKind::kValue,
                             {"in `", name(id), "`, ", describe(item),
                              " mixes plain and signed names: plain names replace the set, and "
@@ -261,10 +275,14 @@ private:
                                       text[0] == '-' ? Edit::Kind::kDisable : Edit::Kind::kEnable,
                                       found->index});
             } else {
-                status.fail(FaultKind::kName, {"in `", name(id), "`, unknown member ",
-                                               describe(item), " of `", group.name, "`"});
+                refuse_unknown(id, group, item);
             }
         }
+    }
+
+    void refuse_unknown(std::uint16_t id, const Enum& type, const Value& member) {
+        status.fail(FaultKind::kName, {"in `", name(id), "`, unknown member ",
+                                       detail::quoted(member.text), " of `", type.name, "`"});
     }
 };
 

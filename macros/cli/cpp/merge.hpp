@@ -131,11 +131,10 @@ inline Status merge(Views results, Views callers, Views callees) {
     return status;
 }
 
-/// Fails unless merging would be accepted and change no value. `scratch` starts as copies of
-/// `hosts`.
-inline Status covers(Views scratch, Views hosts, Views requests) {
+/// Fails for each attribute whose policy would refuse or change its value. `scratch` starts as
+/// copies of `hosts`.
+inline Status check_covered(Views scratch, Views hosts, Views requests) {
     Status status;
-
     for (std::size_t at = 0; at < hosts.size; ++at) {
         for (const Slot& slot : hosts[at].own_slots()) {
             Status merged;
@@ -147,19 +146,20 @@ inline Status covers(Views scratch, Views hosts, Views requests) {
                              to_string(value_of(requests[at], slot))});
         }
     }
-    if (!status.ok()) return status;
-    // The merge may still set an attribute, and a formula may ask whether that is set.
-    status = merge(scratch, hosts, requests);
+    return status;
+}
+
+/// Adds a fault for each value of `hosts` that a merge has changed.
+inline void check_unchanged(Views hosts, Views merged, Status& status) {
     for (std::size_t at = 0; at < hosts.size; ++at) {
         for (const Slot& slot : hosts[at].own_slots()) {
-            if (!has_same_value(hosts[at], slot, scratch[at], slot))
+            if (!has_same_value(hosts[at], slot, merged[at], slot))
                 status.fail(FaultKind::kMerge,
                             {"`", hosts[at].name(slot), "` is not covered: the host's ",
                              to_string(value_of(hosts[at], slot)), " would become ",
-                             to_string(value_of(scratch[at], slot))});
+                             to_string(value_of(merged[at], slot))});
         }
     }
-    return status;
 }
 
 }  // namespace detail

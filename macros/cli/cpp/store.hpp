@@ -107,7 +107,8 @@ public:
     template <class S, class T, class D = Derived, IfHeld<S, D> = 0>
     void unset(Key<S, T> key) {
         const View view = view_of<S>();
-        detail::unset(view, view.scope->slots[key.slot], views());
+        detail::unset(view, view.scope->slots[key.slot]);
+        adopt_after(key);
     }
 
     /// The value of an attribute in the first scope that has it.
@@ -137,8 +138,9 @@ public:
     void unset(Attr attr) {
         const auto all = views();
         for (const View& view : Views(all)) {
-            if (const Slot* slot = view.find(index(attr))) detail::unset(view, *slot, all);
+            if (const Slot* slot = view.find(index(attr))) detail::unset(view, *slot);
         }
+        adopt_all(all);
     }
 
     /// Applies text such as `SimdSize=16, NoBarrier, +fp64`.
@@ -149,9 +151,11 @@ public:
     /// Sets one attribute from text, read as an environment variable's is: a comma separates no
     /// items, and empty text changes nothing unless the attribute is a string.
     Status set_text(std::string_view name, std::string_view text) {
-        return edit([&](Checker& checker) {
-            Scanner(text, checker).lone_value(checker.resolve(trim(name)));
-        });
+        const auto all = views();
+        Checker checker(Types::kRegistry, all);
+        Scanner(text, checker).lone_value(checker.resolve(trim(name)));
+        if (checker.edits.list.empty()) return std::move(checker.status);
+        return checker.finish(Source::kExplicit);
     }
 
     /// Applies the variables that are `prefix` and then a name, an alias or a key, in sorted order.
@@ -194,11 +198,15 @@ public:
 
     /// Checks that merging `request` into this would be accepted, and would change no value.
     Status covers(const Derived& request) const {
-        Derived host = self();
-        adopt_all(Access::views_of(host));
-        Derived scratch = host;
-        return detail::covers(Access::views_of(scratch), Access::views_of(host),
-                              Access::views_of(request));
+        Derived merged = self();
+        Status status = check_covered(Access::views_of(merged), views(), Access::views_of(request));
+        if (!status.ok()) return status;
+        // The merge may still set an attribute, and a formula may ask whether that is set.
+        status = detail::merge(Access::views_of(merged), views(), Access::views_of(request));
+        Derived current = self();
+        adopt_all(Access::views_of(current));
+        check_unchanged(Access::views_of(current), Access::views_of(merged), status);
+        return status;
     }
 
     /// Whether each attribute has the same value in both, whatever their targets and set flags.
@@ -273,15 +281,24 @@ private:
             detail::save(view.fields, key.offset, detail::closed(static_cast<T>(given)));
             view.put_flag(slot, source == Source::kExplicit);
             if constexpr (Types::kHasFormulas) {
-                if (key.is_watched) end_write(view, slot, source, views());
+                if (key.is_watched) end_write(view, slot, source);
             }
         } else {
             Checker checker(Types::kRegistry, {&view, 1});
             check_value(checker, index(key.attr), Typed<T>::to_value(given));
-            status = is_kept ? std::move(checker.status) : checker.finish(source);
-            adopt_all(views());
+            if (is_kept || !checker.status.ok()) return std::move(checker.status);
+            status = checker.finish(source);
         }
+        adopt_after(key);
         return status;
+    }
+
+    /// Updates the stores that may remember the attribute that was just written.
+    template <class S, class T>
+    void adopt_after([[maybe_unused]] Key<S, T> key) {
+        if constexpr (S::Description::kIsRemembered && !std::is_same_v<S, Derived>) {
+            if (key.is_watched) adopt_all(views());
+        }
     }
 };
 
@@ -421,8 +438,8 @@ public:
         Steps<Types> running;
         for (const detail::View& view : detail::Views(all))
             detail::check_current(view, all, running.status);
-        for (std::size_t at = 0;
-             running.status.ok() && at < Types::kRegistry.pipelines[id].steps.size; ++at) {
+        if (!running.status.ok()) return running;
+        for (std::size_t at = 0; at < Types::kRegistry.pipelines[id].steps.size; ++at) {
             if (detail::runs(Types::kRegistry, all, id, at, running.status))
                 running.list.emplace_back(id, at, running.list.empty());
         }

@@ -67,6 +67,7 @@ public:
 
     /// Reads all of the text as one value. Empty text gives nothing, unless a string is wanted.
     void lone_value(Checker::Setting setting) {
+        if (setting.kind == Checker::Setting::Kind::kRefused) return;
         Value read;
         if (is_too_long() || !value(setting, {false, ','}, read)) return;
         if (read.kind != Value::Kind::kWord || !read.text.empty() ||
@@ -121,7 +122,8 @@ private:
             rest_.remove_prefix(1);
             if (!value(setting, kSeparator, read)) return;
         } else if (setting.kind == Checker::Setting::Kind::kAttribute &&
-                   !checker_.is_of_type(setting, Type::kBool)) {
+                   !checker_.is_of_type(setting, Type::kBool) &&
+                   !checker_.fixed_formula(setting.id)) {
             checker_.status.fail(FaultKind::kValue,
                                  {"`", name, "` is not a bool, so it needs a value"});
             return;

@@ -147,15 +147,14 @@ inline void adopt_all(Views views) {
     }
 }
 
-/// Ends the one write that was just made to `slot` of `view`, which is among `views`.
-inline void end_write(const View& view, const Slot& slot, Source source, Views views) {
+/// Ends the one write that was just made to `slot` of `view`.
+inline void end_write(const View& view, const Slot& slot, Source source) {
     Writer writer(view);
     writer.wrote(slot, source);
     writer.finish();
-    adopt_all(views);
 }
 
-inline void unset(const View& view, const Slot& slot, Views views) {
+inline void unset(const View& view, const Slot& slot) {
     const Attribute& attribute = view.attribute(slot);
     if (attribute.type == Type::kSet) {
         for (std::size_t at = 0; at < words_of(*attribute.members); ++at)
@@ -163,7 +162,7 @@ inline void unset(const View& view, const Slot& slot, Views views) {
     } else {
         view.put_bits(slot, target_bits(view, slot.offset, size_of(attribute)));
     }
-    end_write(view, slot, Source::kUnset, views);
+    end_write(view, slot, Source::kUnset);
 }
 
 }  // namespace detail

@@ -142,6 +142,7 @@ impl Writer<'_> {
             let [traits, fields, scope, defaults] =
                 ["traits", "fields", "scope", "defaults"].map(|it| names.scope_table(id, it));
             let has_items = layout.has_items();
+            let is_remembered = names.analysis.tables.scope(id.0).adopters != 0;
             self.out += &format!(
                 "struct {traits} {{
     using Types = attrium_tables::Types;
@@ -149,6 +150,7 @@ impl Writer<'_> {
     static constexpr const Scope& kScope = {scope};
     static constexpr const Fields& kDefaults = {defaults};
     static constexpr bool kHasItems = {has_items};
+    static constexpr bool kIsRemembered = {is_remembered};
 }};\n\n"
             );
         }
