@@ -10,6 +10,12 @@ use attrium_engine::tables::Heap;
 use super::{Array, Writer, braces, row, text};
 use crate::cpp::layout::Field;
 
+#[derive(Clone, Copy)]
+enum Visit {
+    Enter(TargetId),
+    Leave(TargetId),
+}
+
 impl Writer<'_> {
     /// The position of a string or a list among the constants.
     pub(super) fn constant(&mut self, value: &Heap) -> usize {
@@ -72,29 +78,47 @@ impl Writer<'_> {
     pub(super) fn targets(&mut self) -> String {
         let (names, mut patches) = (self.names, Array::new("Patch", "kPatches"));
         let mut rows = Vec::new();
-        for (id, target) in names.targets.entries() {
-            let (parent, mut own) = (target.parents.first().copied(), Vec::new());
-            for scope in names.configuration_scopes() {
-                own.append(&mut self.patches(scope, id, parent));
-            }
-            rows.push(row![patches.add_span(own), parent.map_or(0, |parent| parent.index() + 1)]);
+        for (target, own) in names.targets.iter().zip(self.patches_of_targets()) {
+            let parent = target.parents.first().map_or(0, |parent| parent.index() + 1);
+            rows.push(row![patches.add_span(own), parent]);
         }
         self.out += &patches.definition();
         self.array("TargetRow", "kTargets", rows).pointer(0)
     }
 
-    fn patches(
-        &mut self,
-        scope: ScopeId,
-        target: TargetId,
-        parent: Option<TargetId>,
-    ) -> Vec<String> {
-        let tables = &self.names.analysis.tables;
-        let [new, old] = [Some(target), parent].map(|target| {
-            let mut words = Store::defaults(tables, scope.0).words;
-            tables.fill_words(scope.0, target.map(|id| id.0), &mut words);
-            words
-        });
+    /// It walks the tree of first parents once. To work out each target's values afresh would take
+    /// time in proportion to its depth.
+    fn patches_of_targets(&mut self) -> Vec<Vec<String>> {
+        let (names, tables) = (self.names, &self.names.analysis.tables);
+        let (mut children, mut pending) = (vec![Vec::new(); names.targets.len()], Vec::new());
+        for (id, target) in names.targets.entries() {
+            match target.parents.first() {
+                Some(parent) => children[parent.index()].push(Visit::Enter(id)),
+                None => pending.push(Visit::Enter(id)),
+            }
+        }
+        let defaults = names.scopes.ids().map(|scope| Store::defaults(tables, scope.0).words);
+        let (mut words, mut patches) = (Vec::from_iter(defaults), vec![Vec::new(); children.len()]);
+        while let Some(visit) = pending.pop() {
+            let (Visit::Enter(id) | Visit::Leave(id)) = visit;
+            let old = words.clone();
+            // A second flip undoes the first.
+            for patch in tables.iter(tables.get(tables.target(id.0).patches)) {
+                words[usize::from(patch.scope)][patch.word as usize] ^= patch.flip;
+            }
+            if let Visit::Enter(_) = visit {
+                for scope in names.configuration_scopes() {
+                    let (old, new) = (&old[scope.index()], &words[scope.index()]);
+                    patches[id.index()].append(&mut self.patches(scope, old, new));
+                }
+                pending.push(Visit::Leave(id));
+                pending.append(&mut children[id.index()]);
+            }
+        }
+        patches
+    }
+
+    fn patches(&mut self, scope: ScopeId, old: &[u64], new: &[u64]) -> Vec<String> {
         let mut patches = Vec::new();
         if new == old {
             return patches;
@@ -102,8 +126,8 @@ impl Writer<'_> {
         for field in &self.layouts[scope].fields {
             for at in 0..field.len {
                 let read = |words| bits::field(words, field.bit + 64 * at, field.width);
-                if read(&new) != read(&old) {
-                    let bits = text::bits(self.bits(field, at, &new));
+                if read(new) != read(old) {
+                    let bits = text::bits(self.bits(field, at, new));
                     patches.push(row![scope.0, field.offset + 8 * at, field.size, bits]);
                 }
             }
