@@ -1,0 +1,216 @@
+//! Random calls on two configurations, and the text that some of them take.
+
+use attrium_engine::Value;
+use fastrand::Rng;
+
+use super::registry::{Attribute, FORMS, Registry, SCOPES};
+use super::values::{Type, one_in, pick};
+
+/// Each verb, and how often it is chosen.
+const VERBS: [(&str, usize); 16] = [
+    ("reset", 4),
+    ("copy", 5),
+    ("apply", 10),
+    ("set_text", 5),
+    ("set", 6),
+    ("set_default", 3),
+    ("set_value", 2),
+    ("get", 2),
+    ("unset", 3),
+    ("unset_value", 2),
+    ("apply_preset", 1),
+    ("merge", 4),
+    ("covers", 3),
+    ("adopt", 2),
+    ("validate", 5),
+    ("steps", 4),
+];
+
+/// What a slip of the hand puts in a text.
+const SLIPS: [&str; 24] = [
+    ",",
+    "=",
+    "\"",
+    "\\",
+    "[",
+    "]",
+    "{",
+    "}",
+    "+",
+    "-",
+    "_",
+    " ",
+    "\n",
+    "\r\n",
+    "\t",
+    "\x0c",
+    "0x",
+    "9",
+    "é",
+    "\u{feff}",
+    "\u{a0}",
+    "\\u{d800}",
+    "\\u{1F600}",
+    "\0",
+];
+
+#[derive(Debug)]
+pub(super) struct Edit {
+    pub(super) verb: &'static str,
+    /// Which of the two configurations it is called on. The other is its argument.
+    pub(super) side: usize,
+    /// `config`, or a scope for a call on that field.
+    pub(super) holder: &'static str,
+    pub(super) arguments: Vec<String>,
+    /// What a call with a key is given.
+    pub(super) value: Option<Value>,
+}
+
+impl Edit {
+    pub(super) fn random(rng: &mut Rng, registry: &Registry) -> Self {
+        let verb = pick(rng, &VERBS.map(|(verb, weight)| vec![verb; weight]).concat());
+        let (scope, attribute) = pick(rng, &Vec::from_iter(registry.keys()));
+        let mut holder = if one_in(rng, 4) { pick(rng, &SCOPES) } else { "config" };
+        let mut value = None;
+        let arguments = match verb {
+            "reset" if one_in(rng, 4) => vec![String::new()],
+            "reset" => vec![pick(rng, &registry.targets)],
+            "apply" => vec![text(rng, registry)],
+            "set_text" => {
+                let text = written(rng, &attribute.ty);
+                match rng.u32(..12) {
+                    0 => vec![pick(rng, &registry.presets), written(rng, &Type::Bool)],
+                    1 => vec![format!(" {}\t", attribute.name), pick(rng, &["", " "]).into()],
+                    _ => vec![spelling(rng, &attribute.name), with_slips(rng, text)],
+                }
+            }
+            "set" | "set_default" if attribute.is_read_only => return Self::random(rng, registry),
+            "set" | "set_default" | "get" | "unset" => {
+                holder = if holder == "config" { holder } else { scope };
+                value = Some(attribute.ty.value(rng));
+                vec![scope.into(), attribute.name.clone()]
+            }
+            "set_value" if rng.bool() => vec![attribute.name.clone(); 2],
+            "set_value" => vec![attribute.name.clone(), any_attribute(rng, registry).name.clone()],
+            "unset_value" => vec![attribute.name.clone()],
+            "apply_preset" => vec![pick(rng, &registry.presets)],
+            // The properties on entry, and those that the body of each pass flips.
+            "steps" => {
+                holder = "config";
+                let [entry, flips] = [2, 4].map(|rarity| {
+                    (0..rarity).fold((1 << FORMS) - 1, |bits, _| bits & rng.u64(..)).to_string()
+                });
+                vec![pick(rng, &registry.pipelines), entry, flips]
+            }
+            _ => Vec::new(),
+        };
+        Self { verb, side: rng.usize(..2), holder, arguments, value }
+    }
+
+    /// What `replay.hpp` reads: each word with its length before it, since a word can hold anything.
+    pub(super) fn line(&self) -> String {
+        let mut words = vec![self.verb.into(), self.side.to_string(), self.holder.into()];
+        words.extend(self.arguments.clone());
+        words.extend(self.value.iter().flat_map(items));
+        let counted = words.iter().map(|word| format!(" {}:{word}", word.len()));
+        format!("{}{}\n", words.len(), String::from_iter(counted))
+    }
+}
+
+fn items(value: &Value) -> Vec<String> {
+    match value {
+        Value::String(text) | Value::Member(text) => vec![text.clone()],
+        Value::Set(names) => names.clone(),
+        Value::List(list) => list.iter().flat_map(items).collect(),
+        _ => vec![value.to_string()],
+    }
+}
+
+fn any_attribute<'r>(rng: &mut Rng, registry: &'r Registry) -> &'r Attribute {
+    &registry.attributes[rng.usize(..registry.attributes.len())]
+}
+
+/// Only some names have the alias.
+fn spelling(rng: &mut Rng, name: &str) -> String {
+    if one_in(rng, 10) { format!("{name}-alias") } else { name.into() }
+}
+
+fn text(rng: &mut Rng, registry: &Registry) -> String {
+    let mut text = String::new();
+    for _ in 0..rng.usize(1..4) {
+        let attribute = any_attribute(rng, registry);
+        let name = spelling(rng, &attribute.name);
+        text += &match (rng.u32(..16), &attribute.ty) {
+            (0, _) => {
+                let preset = pick(rng, &registry.presets);
+                spelling(rng, &preset) + pick(rng, &["", "", "=true", "=0"])
+            }
+            (1, _) => format!("{}{}", pick(rng, &["+u", "-u", "+ u", "+m", "-m"]), rng.u32(..9)),
+            (2, _) if one_in(rng, 3) => "Size=1".into(),
+            (3, _) | (4..10, Type::Bool) => name,
+            (4, _) => {
+                let other = any_attribute(rng, registry);
+                format!("{name}={}", written(rng, &other.ty))
+            }
+            (_, ty) => format!("{name}{}{}", pick(rng, &["=", "=", " = "]), written(rng, ty)),
+        };
+        text += pick(rng, &[",", ", ", "\n", " ,\r\n"]);
+    }
+    with_slips(rng, text)
+}
+
+/// A value in one of the forms that the text syntax has for it.
+fn written(rng: &mut Rng, ty: &Type) -> String {
+    if let Type::List(item) = ty {
+        let items = Vec::from_iter((0..rng.usize(..4)).map(|_| written(rng, item)));
+        return bracketed(rng, &items);
+    }
+    match (ty.value(rng), rng.u32(..8)) {
+        (Value::Bool(_), 0..4) => pick(rng, &["1", "0", "On", "OFF", "yes", "no", "2"]).into(),
+        (Value::Int(number), form @ 0..5) => {
+            let (sign, size) = (if number < 0 { "-" } else { pick(rng, &["", "+"]) }, number.abs());
+            match form {
+                0 => format!("{sign}{size:#x}"),
+                1 => format!("{sign}{size:#o}"),
+                2 => format!("{sign}0b_{size:b}"),
+                3 => format!("{sign}0_{size}_"),
+                _ => format!("{sign}{size}{}", "0".repeat(pick(rng, &[0, 0, 1, 19, 40]))),
+            }
+        }
+        (Value::String(text), 0..3) => text,
+        (Value::Member(_), 0) => rng.i32(-9..9).to_string(),
+        (Value::Member(_), 1) => format!("c{}", rng.u32(..7)),
+        (Value::Member(name), 2..6) => spelling(rng, &name),
+        (Value::Set(names), form) => {
+            let signs: &[_] = match form {
+                0 => &["", "+"],
+                1..4 => &[""],
+                _ => &["+", "+", "-"],
+            };
+            let items = names.iter().map(|it| format!("{}{}", pick(rng, signs), spelling(rng, it)));
+            let items = Vec::from_iter(items);
+            bracketed(rng, &items)
+        }
+        (value, _) => value.to_string(),
+    }
+}
+
+fn bracketed(rng: &mut Rng, items: &[String]) -> String {
+    let items = items.join(pick(rng, &[",", ", ", "\n"]));
+    if rng.bool() { format!("[{items}]") } else { format!("{{ {items} }}") }
+}
+
+fn with_slips(rng: &mut Rng, mut text: String) -> String {
+    while one_in(rng, 4) {
+        let at = rng.usize(..=text.len());
+        if !text.is_char_boundary(at) {
+            continue;
+        }
+        if at < text.len() && one_in(rng, 3) {
+            text.remove(at);
+        } else {
+            text.insert_str(at, pick(rng, &SLIPS));
+        }
+    }
+    text
+}

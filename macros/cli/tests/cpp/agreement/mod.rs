@@ -1,0 +1,88 @@
+//! Random registries and edits go through both engines, which must give the same answers.
+
+mod edits;
+mod engine;
+mod expressions;
+mod registry;
+mod values;
+
+use std::collections::BTreeSet;
+use std::fs::File;
+
+use fastrand::Rng;
+
+use crate::compiler::{CLANG, GCC, SANITIZE};
+use crate::folder::{Folder, finish};
+use edits::Edit;
+use engine::Engine;
+use registry::Registry;
+
+const REGISTRIES: u64 = 4;
+const EDITS: usize = 4000;
+
+/// `ATTRIUM_SEED=100` tries other registries.
+#[test]
+#[ignore = "needs GCC and Clang"]
+fn cpp_answers_as_rust_does() {
+    let first = std::env::var("ATTRIUM_SEED").map_or(0, |seed| seed.parse().unwrap());
+    let (mut tables, mut outcomes) = (String::new(), BTreeSet::new());
+    for seed in first..first + REGISTRIES {
+        let rng = &mut Rng::with_seed(seed);
+        let registry = Registry::random(rng, seed);
+        let folder = Folder::with("main.cpp", main_function(&registry));
+        folder.generate("gpu", &registry.text);
+        folder.compile([GCC, CLANG][seed as usize % 2], &format!("{SANITIZE} main.cpp"));
+        tables += folder.read("gpu.hpp").split_once("\nnamespace gpu {").unwrap().1;
+
+        let edits = Vec::from_iter((0..EDITS).map(|_| Edit::random(rng, &registry)));
+        folder.write("edits", String::from_iter(edits.iter().map(Edit::line)));
+        let output = finish(folder.program().stdin(File::open(folder.path("edits")).unwrap()), 0);
+        let mut answers = output.stdout.split_terminator("\n\n");
+        let analysis = registry::analyze(&registry.text);
+        let mut engine = Engine::new(&analysis.tables);
+        for (at, edit) in edits.iter().enumerate() {
+            let (cpp, rust) = (answers.next().unwrap(), engine.answer(edit));
+            for (cpp, rust) in cpp.lines().zip(rust.lines()) {
+                assert_eq!(cpp, rust, "{}seed {seed}, edit {at}: {edit:?}", registry.text);
+            }
+            assert_eq!(cpp, rust);
+            let outcome = rust.split([' ', '\n']).next().unwrap();
+            outcomes.insert(format!("{} {outcome}", edit.verb));
+        }
+    }
+    assert_nothing_was_left_out(&tables, &outcomes);
+}
+
+fn main_function(registry: &Registry) -> String {
+    let keys = registry.keys().map(|(scope, it)| format!("gpu::{scope}::k{}", it.name));
+    let keys = Vec::from_iter(keys).join(", ");
+    format!("#include \"replay.hpp\"\nint main() {{ replay<gpu::Form>({keys}); }}\n")
+}
+
+/// The registries keep only what the checker accepts, so they could lose a feature unnoticed.
+fn assert_nothing_was_left_out(tables: &str, outcomes: &BTreeSet<String>) {
+    let shapes = include_str!("../../../cpp/tables.hpp");
+    for name in ["Op", "Merge", "Type"] {
+        let body = shapes.split_once(&format!("enum class {name} : std::uint8_t {{")).unwrap().1;
+        for enumerator in body.split_once('}').unwrap().0.split([',', ' ', '\n']) {
+            let is_used = |end| tables.contains(&format!("{name}::{enumerator}{end}"));
+            assert!(enumerator.is_empty() || is_used(',') || is_used('}'), "{name}::{enumerator}");
+        }
+    }
+    let refusals = [
+        ("apply", "Input Name Value"),
+        ("set_text", "Input Name Value"),
+        ("set", "Value"),
+        ("set_default", "Value"),
+        ("set_value", "Name Value"),
+        ("merge", "Merge"),
+        ("covers", "Merge"),
+        ("validate", "Set Rule Formula Stale MissingTarget"),
+        ("steps", "Rule Stale Contract"),
+    ];
+    for (verb, kinds) in refusals {
+        for outcome in kinds.split(' ').chain(["ok"]) {
+            assert!(outcomes.contains(&format!("{verb} {outcome}")), "no {verb} gave {outcome}");
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Generating headers in a folder, and building programs there.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::folder::{Folder, finish};
+
+pub(crate) const GCC: &str = "g++";
+pub(crate) const CLANG: &str = "clang++";
+pub(crate) const MINGW: &str = "x86_64-w64-mingw32-g++";
+pub(crate) const SANITIZE: &str =
+    "-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS";
+
+const STRICT: &str =
+    "-std=c++17 -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Werror -fno-exceptions -fno-rtti";
+
+/// A path from the root of the repository.
+pub(crate) fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+}
+
+impl Folder {
+    /// Writes `NAME.hpp`, in the namespace `NAME`, from these definitions.
+    #[track_caller]
+    pub(crate) fn generate(&self, name: &str, definitions: &str) {
+        self.write(&format!("{name}.toml"), definitions);
+        self.run(&format!("generate {name}.toml --lang c++ --namespace {name} -o {name}.hpp"), 0);
+    }
+
+    /// Writes the headers that `programs/` include: `defs.hpp`, `dsp.hpp` and `gpu.hpp`.
+    pub(crate) fn with_headers() -> Self {
+        let folder = Self::empty();
+        for (name, path) in [
+            ("defs", "defs/registry.toml"),
+            ("dsp", "tests/registries/dsp.toml"),
+            ("gpu", "tests/registries/gpu.toml"),
+        ] {
+            let arguments = format!("generate --lang c++ --namespace {name} -o {name}.hpp");
+            finish(folder.command(&arguments).arg(in_repository(path)), 0);
+        }
+        folder
+    }
+
+    /// A compiler under the flags that the header promises to pass. It also finds what is in
+    /// `programs/`, and a later `-std` wins.
+    pub(crate) fn compiler(&self, compiler: &str, arguments: &str) -> Command {
+        let mut command = Command::new(compiler);
+        command.args(STRICT.split(' ')).current_dir(self.path(""));
+        command.args(["-I.", "-I"]).arg(in_repository("macros/cli/tests/cpp/programs"));
+        command.args(arguments.split_whitespace());
+        command
+    }
+
+    /// Runs a compiler, which must succeed and say nothing.
+    #[track_caller]
+    pub(crate) fn compile(&self, compiler: &str, arguments: &str) {
+        assert_eq!(finish(&mut self.compiler(compiler, arguments), 0).stderr, "");
+    }
+
+    /// Builds and runs `main.cpp`, with these statements in its `main`.
+    #[track_caller]
+    pub(crate) fn run_main(&self, compiler: &str, before: &str, statements: &str) {
+        let main = format!("#include \"expect.hpp\"\n{before}\nint main() {{\n{statements}\n}}\n");
+        self.write("main.cpp", main);
+        self.compile(compiler, "main.cpp");
+        finish(&mut self.program(), 0);
+    }
+
+    /// What the last build made.
+    pub(crate) fn program(&self) -> Command {
+        Command::new(self.path("a.out"))
+    }
+}

@@ -1,0 +1,162 @@
+//! Names that C++, its library, the fixed part or a user's code has a use for.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use attrium_codegen::{OneFile, ident};
+
+use crate::compiler::{CLANG, GCC, MINGW};
+use crate::folder::{Folder, finish};
+
+/// It needs every kind of table.
+const REGISTRY: &str = include_str!("../../../../tests/registries/gpu.toml");
+
+const USE: &str = r#"
+    gpu::Config config = gpu::Config::for_target(gpu::Target::kBig);
+    EXPECT(config.apply("Opt=1").ok() && config.set(gpu::kernel::kOpt, 2).ok());
+    EXPECT(config.set(gpu::device::kPlatform, gpu::Platform::kAsh).ok());
+    EXPECT(config.set(gpu::device::kFeatures, {gpu::Feature::kFp16}).ok());
+    EXPECT(config.set(gpu::device::kWidths, {gpu::Width::kX8}).ok());
+    EXPECT(config.validate().ok() && config.merge(config).ok() && config != gpu::Config());
+    EXPECT(config.steps(gpu::Pipeline::kCompile).status.ok());"#;
+
+/// Each word of a header's code.
+fn identifiers(header: &str) -> BTreeSet<&str> {
+    let code = header.lines().filter(|line| !line.trim_start().starts_with(['/', '#']));
+    let words = code.flat_map(|line| line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_'));
+    words.filter(|word| word.starts_with(|c: char| c.is_ascii_alphabetic())).collect()
+}
+
+/// A type or a scope whose identifier in Rust is `word`, if there can be one.
+fn definition(word: &str) -> Option<String> {
+    let text = if ident::variant(word) == word {
+        format!("[enums.{word}]\nmembers.a = {{}}\n")
+    } else if ident::module(word).trim_end_matches('_') == word {
+        format!("[scopes.{word}]\n")
+    } else {
+        return None;
+    };
+    let whole = format!("{REGISTRY}{text}");
+    attrium_codegen::analyze(Path::new(""), &OneFile(&whole)).is_valid().then_some(text)
+}
+
+#[test]
+#[ignore = "needs GCC and Clang"]
+fn a_type_may_be_named_like_anything_in_the_header() {
+    let folder = Folder::empty();
+    folder.generate("gpu", REGISTRY);
+    let header = folder.read("gpu.hpp");
+    let types = identifiers(&header).into_iter().filter(|it| it.starts_with(char::is_uppercase));
+    folder
+        .generate("gpu", &(REGISTRY.to_owned() + &String::from_iter(types.filter_map(definition))));
+    for compiler in [GCC, CLANG] {
+        folder.run_main(compiler, "#include \"gpu.hpp\"", USE);
+    }
+}
+
+#[test]
+#[ignore = "needs GCC and Clang"]
+fn a_scope_may_be_named_like_what_a_config_or_the_tables_use() {
+    let names = "self views index edit write equals view_of detail config chosen gpu member a b \
+                 other fields operator class new namespace co_await char8_t int8_t size_t min errno \
+                 linux stdin near interface 3d k3d k 2d type";
+    let scopes = names.split_whitespace().map(|name| {
+        format!("[scopes.{name}]\n[attributes.in-{name}]\nscope = \"{name}\"\ntype = \"u8\"\n")
+    });
+    let folder = Folder::empty();
+    let types = "[enums.3dx]\nmembers.a = {}\n[scopes.k3dx]\n[attributes.X]\nscope = \"k3dx\"\ntype = \"3dx\"";
+    folder.generate("gpu", &format!("{REGISTRY}{}{types}", String::from_iter(scopes)));
+    let statements = format!(
+        "{USE}
+        EXPECT(config.class_.set(gpu::class_::kInClass, 1).ok() && config.get(gpu::class_::kInClass) == 1);
+        EXPECT(config.errno_.get(gpu::errno_::kInErrno) == config._3d.get(gpu::_3d::kIn3d));
+        EXPECT(config.type.get(gpu::type::kInType) == config.linux_.get(gpu::linux_::kInLinux));"
+    );
+    for compiler in [GCC, CLANG] {
+        folder.run_main(compiler, "#include \"gpu.hpp\"", &statements);
+    }
+}
+
+#[test]
+#[ignore = "needs GCC and Clang"]
+fn globals_may_be_named_like_anything_in_the_header() {
+    let folder = Folder::empty();
+    folder.generate("gpu", REGISTRY);
+    let header = folder.read("gpu.hpp");
+    let includes = header.lines().filter(|line| line.starts_with("#include"));
+    let mut before = String::from_iter(includes.map(|line| format!("{line}\n")));
+    for word in identifiers(&header) {
+        if word.contains(char::is_uppercase) && word != "NUL" {
+            before += &format!("int {word};\n");
+        }
+    }
+    before +=
+        "int value, text, size, at, view, status, key, member, chosen, scope, detail, find;\n";
+    // These would be found through the types of a call's arguments.
+    before += "namespace gpu {\n";
+    for function in ["save", "fits", "closed", "name", "to_string", "has_member", "begin"] {
+        before +=
+            &format!("template <class T = void, class... A> void {function}(A&&...) = delete;\n");
+    }
+    before += "}\n#include \"gpu.hpp\"";
+    for compiler in [GCC, CLANG] {
+        folder.run_main(compiler, &before, &USE.replace("config", "ours"));
+    }
+}
+
+#[test]
+#[ignore = "needs GCC, Clang and MinGW"]
+fn a_type_may_be_named_like_a_macro() {
+    let folder = Folder::empty();
+    folder.generate("gpu", "");
+    folder.write("main.cpp", "#include \"gpu.hpp\"\n");
+    let defined = finish(&mut folder.compiler(GCC, "-std=gnu++17 -E -dM main.cpp"), 0).stdout;
+    let mut words = BTreeSet::from_iter(defined.lines().filter_map(|line| line.split(' ').nth(1)));
+    words
+        .extend("ERROR DELETE IN OUT OPTIONAL CONST VOID TRUE far near small interface".split(' '));
+    words.retain(|word| ident::name_fault(word).is_none());
+    let mut text = String::from_iter(words.into_iter().filter_map(definition));
+    text += "[enums.Members.members]\nNULL = {}\nEOF = {}\nERROR = {}\nself = {}\n3d = {}\n";
+    folder.generate("gpu", &text);
+    let uses = "gpu::NULL_ a;\ngpu::Members b[] = {gpu::Members::kNULL, gpu::Members::kSelf, gpu::Members::k3d};";
+    folder.write("main.cpp", format!("#include \"gpu.hpp\"\n{uses}\n"));
+    for (compiler, first) in [(GCC, "cmath"), (CLANG, "cmath"), (MINGW, "windows.h")] {
+        folder.compile(compiler, &format!("-std=gnu++17 -fsyntax-only -include {first} main.cpp"));
+    }
+}
+
+#[test]
+fn a_collision_is_an_error_of_generate_alone() {
+    for scope in ["apply", "validate", "for_target", "target", "std", "attrium_tables"] {
+        let folder = Folder::with("a.toml", format!("[scopes.{scope}]\n"));
+        folder.run("check a.toml", 0);
+        folder.run("generate a.toml", 0);
+        let reason = format!("scope `{scope}` would be `{scope}` in C++");
+        folder.refuses("generate a.toml --lang c++", 1, &reason);
+        folder.refuses("generate a.toml --lang c++ -o a.hpp", 1, "ident = ");
+        assert!(!folder.path("a.hpp").exists());
+        folder.generate("mended", &format!("[scopes.{scope}]\nident = \"other\"\n"));
+    }
+}
+
+/// A field of that name would hide the method.
+#[test]
+fn each_method_of_config_collides_with_a_scope() {
+    let mut methods = BTreeSet::new();
+    for class in ["class Stores {", "class Configuration :"] {
+        let rest = include_str!("../../cpp/store.hpp").split_once(class).unwrap().1;
+        let public = rest.split_once("\npublic:").unwrap().1;
+        for line in public.lines().take_while(|&line| line != "protected:" && line != "};") {
+            let is_declaration = line.starts_with("    ") && !line[4..].starts_with([' ', '/']);
+            if let Some((start, _)) = line.split_once('(').filter(|_| is_declaration) {
+                methods.extend(start.rsplit(' ').next().filter(|it| !it.starts_with("operator")));
+            }
+        }
+    }
+    assert!(methods.contains("get") && methods.contains("steps"));
+    let scopes = String::from_iter(methods.iter().map(|name| format!("[scopes.{name}]\n")));
+    let errors = Folder::with("a.toml", scopes).run("generate a.toml --lang c++", 1).stderr;
+    for name in methods {
+        assert!(errors.contains(&format!("`{name}` in C++, which is a method")), "{name}");
+    }
+}
