@@ -40,6 +40,7 @@ struct Items {
     constexpr std::uint64_t number(std::size_t at) const { return numbers ? numbers[at] : at; }
 
     constexpr std::string_view text(std::size_t at) const {
+        // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): one of the two holds them.
         return texts ? std::string_view(texts[at]) : std::string_view(strings[at]);
     }
 };

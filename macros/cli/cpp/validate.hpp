@@ -37,8 +37,9 @@ inline bool check_current(const View& view, Views views, Status& status) {
 inline void check_rules(const View& view, Views views, bool are_warnings, Status& status) {
     constexpr std::size_t kMaxScopes = 64;
     View chain[kMaxScopes];
-    std::size_t depth = 0;
-    for (const Scope* scope = view.scope; scope; scope = scope->within) {
+    chain[0] = view;
+    std::size_t depth = 1;
+    for (const Scope* scope = view.scope->within; scope; scope = scope->within) {
         if (const View* found = find_view(views, scope->id)) chain[depth++] = *found;
     }
     for (const std::uint16_t id : view.scope->rules) {

@@ -103,6 +103,7 @@ struct View {
     /// Counting from 1.
     std::uint16_t target;
 
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): an evaluator has a view of all it reads.
     Span<Slot> own_slots() const { return {scope->slots.data, scope->own_slots}; }
     Span<Slot> input_slots() const {
         return {scope->slots.data + scope->own_slots, scope->inputs.size};
