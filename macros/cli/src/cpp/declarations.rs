@@ -61,7 +61,8 @@ fn scope(names: &Names<'_>, id: ScopeId, layout: &Layout) -> String {
             out += &format!("{}\n", text::deprecated(why));
         }
         let fields = text::row![
-            format!("Attr::{constant}"),
+            // GCC would search the enumerators one by one for a name.
+            format!("Attr{{{}}}", slot.attribute.0),
             position,
             slot.offset,
             !attribute.limits.is_empty(),

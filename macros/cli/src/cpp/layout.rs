@@ -85,14 +85,16 @@ impl Layout {
     pub(super) fn declaration(&self, names: &Names<'_>, ident: &str) -> String {
         let mut out = format!("struct {ident} {{\n");
         for Field { name, ty, len, .. } in &self.fields {
+            // Without the first `::`, GCC would search the fields so far for `std`.
             out += &match ty {
-                Ty::Set(_) => format!("    std::uint64_t {name}[{len}];\n"),
-                _ if ty.lowered().is_on_heap() => format!("    std::uint32_t {name};\n"),
+                Ty::Int(_) => format!("    ::{} {name};\n", names.value_type(*ty)),
+                Ty::Set(_) => format!("    ::std::uint64_t {name}[{len}];\n"),
+                _ if ty.lowered().is_on_heap() => format!("    ::std::uint32_t {name};\n"),
                 _ => format!("    {} {name};\n", names.value_type(*ty)),
             };
         }
         out + &format!(
-            "    std::uint8_t set_flags[{}];\n}};\n",
+            "    ::std::uint8_t set_flags[{}];\n}};\n",
             self.slots.len().div_ceil(8).max(1)
         )
     }
