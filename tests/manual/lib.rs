@@ -26,6 +26,7 @@ pages! {
     cpp "docs/cpp.md"
     definitions "docs/definitions.md"
     diagnostics "docs/diagnostics.md"
+    editors "docs/editors.md"
     export "docs/export.md"
     format "docs/format.md"
     formulas "docs/formulas.md"

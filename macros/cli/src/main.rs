@@ -18,6 +18,7 @@ mod generate;
 mod import;
 mod init;
 mod lint;
+mod lsp;
 mod merge;
 mod output;
 
@@ -54,6 +55,7 @@ enum Command {
     Export(export::Args),
     Schema(schema::Args),
     Import(import::Args),
+    Lsp(lsp::Args),
     Completions(completions::Args),
 }
 
@@ -75,6 +77,7 @@ fn main() -> ExitCode {
         Command::Export(args) => export::run(&args),
         Command::Schema(args) => schema::run(&args),
         Command::Import(args) => unless_misused(args.misuse(), || import::run(&args)),
+        Command::Lsp(_) => lsp::run(),
         Command::Completions(args) => completions::run(&args, Command::command()),
     };
     outcome.map_or_else(|failure| ExitCode::from(failure as u8), |()| ExitCode::SUCCESS)

@@ -149,7 +149,13 @@ pub struct Place {
 }
 
 impl Place {
-    pub(crate) fn span(self) -> Range<usize> {
+    /// Its file's position among those that were read.
+    pub fn file(self) -> usize {
+        self.file.into()
+    }
+
+    /// In the file's text, which has no byte order mark and no CR of a CRLF.
+    pub fn span(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
 

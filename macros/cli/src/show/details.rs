@@ -13,7 +13,7 @@ use attrium_engine::{Value, bits};
 use super::listing::{self, table};
 use crate::catalog::{Catalog, difference, items};
 
-pub(super) fn page(catalog: &Catalog, item: Item) -> String {
+pub(crate) fn page(catalog: &Catalog, item: Item) -> String {
     let mut page = Page { catalog, lines: Vec::new(), tables: Vec::new() };
     for fact in catalog.facts(item) {
         page.line(&fact.label, fact.text(catalog));

@@ -1,6 +1,6 @@
 //! `attrium show`.
 
-mod details;
+pub(crate) mod details;
 mod listing;
 
 use std::path::PathBuf;

@@ -5,8 +5,9 @@ mod log;
 mod render;
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use attrium_engine::toml::Text;
 use attrium_engine::wording::{Suggestion, did_you_mean, joined};
 
 pub use code::Code;
@@ -156,6 +157,11 @@ impl Diagnostics {
 
     pub fn locate(&self, place: Place) -> Location {
         self.sources.locate(place)
+    }
+
+    /// Each file that was read, and its text.
+    pub fn files(&self) -> impl Iterator<Item = (&Path, &Text)> {
+        self.sources.iter().map(|source| (source.path.as_path(), &source.text))
     }
 
     /// Each file that was read, as `Files` was asked for it.
