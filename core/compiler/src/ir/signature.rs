@@ -1,6 +1,6 @@
 //! Matches operands against the signatures in the opcode table.
 
-use attrium_defs::{Opcode, OperandShape, op};
+use attrium_defs::{Opcode, OperandShape, SignatureTerm as Term, op};
 use smallvec::SmallVec;
 
 use super::{Module, Operand, Scalar, TypeId};
@@ -16,12 +16,12 @@ impl Binding {
     /// Finds `T` from the first operand that shows it.
     fn of(module: &Module, opcode: Opcode, operands: &[Operand]) -> Option<Self> {
         let columns = opcode.attrs();
-        let mut terms = columns.get(op::TAKES).iter().zip(operands);
-        let Some((term, &operand)) = terms.find(|(term, _)| matches!(&***term, "T" | "atomic"))
+        let mut terms = columns.get(op::OPERANDS).iter().zip(operands);
+        let Some((term, &operand)) = terms.find(|(term, _)| matches!(term, Term::T | Term::Atomic))
         else {
             return Some(Self { lanes: 1, scalar: Scalar::U32 });
         };
-        let (lanes, scalar) = if term == "T" {
+        let (lanes, scalar) = if term == Term::T {
             module.shape_of(operand)?
         } else {
             (1, module.atomic_behind(operand)?)
@@ -34,20 +34,27 @@ impl Binding {
         (fits && columns.get(op::OVER).contains(scalar.class())).then_some(Self { lanes, scalar })
     }
 
-    fn resolve(self, module: &Module, term: &str) -> Option<TypeId> {
-        let (lanes, scalar) = match term {
-            "T" => (self.lanes, self.scalar),
-            "element" => (1, self.scalar),
-            "bools" => (self.lanes, Scalar::Bool),
-            "i32s" => (self.lanes, Scalar::I32),
-            "u32s" => (self.lanes, Scalar::U32),
-            "vec2f" => (2, Scalar::F32),
-            "vec4f" => (4, Scalar::F32),
-            "vec4i" => (4, Scalar::I32),
-            "vec4u" => (4, Scalar::U32),
-            name => (1, Scalar::from_name(name)?),
-        };
-        Some(module.types.shaped(lanes, scalar))
+    fn resolve(self, module: &Module, term: Term) -> TypeId {
+        let (lanes, scalar) = shape(term, self.lanes, self.scalar);
+        module.types.shaped(lanes, scalar)
+    }
+}
+
+/// The number and type of the elements of a term, where `T` has `lanes` of `scalar`.
+pub(crate) fn shape(term: Term, lanes: u8, scalar: Scalar) -> (u8, Scalar) {
+    match term {
+        Term::T => (lanes, scalar),
+        Term::Element | Term::Atomic => (1, scalar),
+        Term::Bools => (lanes, Scalar::Bool),
+        Term::I32s => (lanes, Scalar::I32),
+        Term::U32s => (lanes, Scalar::U32),
+        Term::Bool => (1, Scalar::Bool),
+        Term::I32 => (1, Scalar::I32),
+        Term::U32 => (1, Scalar::U32),
+        Term::Vec2f => (2, Scalar::F32),
+        Term::Vec4f => (4, Scalar::F32),
+        Term::Vec4i => (4, Scalar::I32),
+        Term::Vec4u => (4, Scalar::U32),
     }
 }
 
@@ -57,23 +64,24 @@ pub(crate) fn results(
     opcode: Opcode,
     operands: &[Operand],
 ) -> Option<SmallVec<[TypeId; 2]>> {
-    let (takes, gives) = (opcode.attrs().get(op::TAKES), opcode.attrs().get(op::GIVES));
+    let (takes, gives) = (opcode.attrs().get(op::OPERANDS), opcode.attrs().get(op::RESULTS));
     let binding = Binding::of(module, opcode, operands)?;
-    let fits = |term: &str, operand| {
-        term == "atomic" || binding.resolve(module, term) == Some(module.type_of(operand))
+    let fits = |term, operand| {
+        term == Term::Atomic || binding.resolve(module, term) == module.type_of(operand)
     };
     if takes.len() != operands.len()
         || !takes.iter().zip(operands).all(|(term, &operand)| fits(term, operand))
     {
         return None;
     }
-    gives.iter().map(|term| binding.resolve(module, term)).collect()
+    Some(gives.iter().map(|term| binding.resolve(module, term)).collect())
 }
 
 /// The signature in words, for a message.
 pub(crate) fn describe(opcode: Opcode) -> String {
     let columns = opcode.attrs();
-    let mut text = format!("`{opcode}` takes ({})", columns.get(op::TAKES).join(", "));
+    let terms = Vec::from_iter(columns.get(op::OPERANDS).iter().map(Term::name));
+    let mut text = format!("`{opcode}` takes ({})", terms.join(", "));
     let classes: Vec<_> = columns.get(op::OVER).iter().map(|class| class.name()).collect();
     if !classes.is_empty() {
         let shape = match columns.get(op::SHAPE) {

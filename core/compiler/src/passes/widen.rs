@@ -39,7 +39,7 @@ pub(super) fn run(module: &mut Module, narrow: [Scalar; 2]) -> Result<(), Diagno
     });
 
     let computes =
-        |opcode: Opcode| opcode == Opcode::Convert || !opcode.attrs().get(op::TAKES).is_empty();
+        |opcode: Opcode| opcode == Opcode::Convert || !opcode.attrs().get(op::OPERANDS).is_empty();
     let narrow_result = |instruction| {
         Some((instruction, narrow_in(module, module[module.result(instruction)?].ty)?))
     };

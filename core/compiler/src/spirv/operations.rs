@@ -1,6 +1,6 @@
 //! Translates one instruction. Most find their SPIR-V in the opcode table.
 
-use attrium_defs::{Feature, Opcode, OpcodeRole, Pass, SubgroupUse, op};
+use attrium_defs::{Feature, Opcode, OpcodeRole, Pass, SignatureTerm, SubgroupUse, op};
 use rspirv::spirv::{Capability, GroupOperation, MemorySemantics, Op, Scope, Word};
 use smallvec::SmallVec;
 
@@ -164,7 +164,7 @@ impl Emitter<'_> {
                 ));
             }
             (_, &[pointer, ..])
-                if columns.get(op::TAKES).first().is_some_and(|term| term == "atomic") =>
+                if columns.get(op::OPERANDS).get(0) == Some(SignatureTerm::Atomic) =>
             {
                 let (scope, relaxed) =
                     (self.atomic_scope(pointer)?, self.u32(MemorySemantics::RELAXED.bits())?);

@@ -16,7 +16,7 @@ impl Validator<'_> {
     ) -> Result<(), String> {
         let opcode = instruction.opcode;
         let columns = opcode.attrs();
-        let has_terms = [op::TAKES, op::GIVES].iter().any(|&it| !columns.get(it).is_empty());
+        let has_terms = [op::OPERANDS, op::RESULTS].iter().any(|&it| !columns.get(it).is_empty());
         if !has_terms && columns.get(op::BARRIER).is_empty() {
             let holds = self.memory_rule(opcode, operands, results)
                 || self.control_rule(instruction, operands, results)

@@ -16,6 +16,7 @@ use crate::nesting::descend;
 /// Constants that are made of each other can double with each line, and IR text spells them out.
 const MAX_CONSTRUCTED_BYTES: u64 = 4 << 20;
 
+#[allow(deprecated, reason = "naga still reads the text")]
 static BY_NAGA_NAME: LazyLock<FxHashMap<&str, Opcode>> = LazyLock::new(|| {
     let names =
         |&opcode: &Opcode| opcode.attrs().get(op::NAGA).iter().map(move |name| (&**name, opcode));
@@ -264,8 +265,8 @@ impl Lowerer<'_> {
     /// WGSL lets a scalar stand for a vector of it, where the IR wants operands of one length.
     fn broadcast(&mut self, opcode: Opcode, mut operands: SmallVec<[Operand; 4]>) -> Operand {
         let lanes = operands.iter().map(|&operand| self.b.shape(operand).0).max().unwrap_or(1);
-        for (operand, term) in operands.iter_mut().zip(opcode.attrs().get(op::TAKES)) {
-            match &**term {
+        for (operand, term) in operands.iter_mut().zip(opcode.attrs().get(op::OPERANDS)) {
+            match term.name() {
                 "T" | "bools" => *operand = self.b.splat(*operand, lanes),
                 "i32s" => *operand = self.b.convert(*operand, Scalar::I32),
                 _ => {}

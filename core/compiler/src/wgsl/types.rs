@@ -124,6 +124,7 @@ impl Lowerer<'_> {
 }
 
 /// The annotation for a binding, if a compute shader can have it.
+#[allow(deprecated, reason = "naga still reads the text")]
 pub(super) fn annotation(binding: &Binding) -> Option<Annotation> {
     let Binding::BuiltIn(wanted) = binding else { return None };
     let name = format!("{wanted:?}");

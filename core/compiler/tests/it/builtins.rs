@@ -210,7 +210,7 @@ fn packing_functions_give_known_bits() {
 #[test]
 fn every_pure_operation_of_wgsl_has_a_case() {
     let is_wgsl =
-        |opcode: &Opcode| opcode.attrs().get(op::PURE) && !opcode.attrs().get(op::NAGA).is_empty();
+        |opcode: &Opcode| opcode.attrs().get(op::PURE) && !opcode.attrs().get(op::WGSL).is_empty();
     let mut untested: BTreeSet<_> = Opcode::ALL.iter().copied().filter(is_wgsl).collect();
     for source in [by_element("x"), whole(), exact(), crate::arithmetic::all_wgsl()] {
         let module = parse(&source, &pvc()).unwrap();
