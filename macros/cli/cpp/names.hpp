@@ -14,48 +14,57 @@ namespace attrium {
 
 namespace detail {
 
-/// Word `at` of a name. The last overlaps the one before, and a short name has just one.
-constexpr std::uint64_t word_of(std::string_view name, std::size_t at) {
-    const auto byte = [](const char* bytes, std::size_t position) {
-        return std::uint64_t{static_cast<unsigned char>(bytes[position])} << 8 * position;
-    };
-    const auto half = [byte](const char* bytes) {
-        return byte(bytes, 0) | byte(bytes, 1) | byte(bytes, 2) | byte(bytes, 3);
-    };
-    if (name.size() >= 8) {
-        const char* bytes = name.data() + (8 * at < name.size() - 8 ? 8 * at : name.size() - 8);
-        return half(bytes) | byte(bytes, 4) | byte(bytes, 5) | byte(bytes, 6) | byte(bytes, 7);
-    }
-    if (name.size() >= 4) return half(name.data()) | half(name.data() + name.size() - 4) << 32;
+constexpr std::uint64_t byte_at(const char* bytes, std::size_t at) {
+    return std::uint64_t{static_cast<unsigned char>(bytes[at])} << 8 * at;
+}
+
+constexpr std::uint64_t four_bytes(const char* bytes) {
+    return byte_at(bytes, 0) | byte_at(bytes, 1) | byte_at(bytes, 2) | byte_at(bytes, 3);
+}
+
+/// Word `at` of a name of eight bytes or more. The last overlaps the one before.
+constexpr std::uint64_t long_word(const char* name, std::size_t size, std::size_t at) {
+    const char* bytes = name + (8 * at < size - 8 ? 8 * at : size - 8);
+    return four_bytes(bytes) | byte_at(bytes, 4) | byte_at(bytes, 5) | byte_at(bytes, 6) |
+           byte_at(bytes, 7);
+}
+
+/// The one word of a shorter name.
+constexpr std::uint64_t short_word(const char* name, std::size_t size) {
+    if (size >= 4) return four_bytes(name) | four_bytes(name + size - 4) << 32;
     std::uint64_t word = 0;
-    for (std::size_t position = 0; position < name.size(); ++position)
-        word |= byte(name.data(), position);
+    for (std::size_t at = 0; at < size; ++at) word |= byte_at(name, at);
     return word;
+}
+
+constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t word, std::uint64_t seed) {
+    hash = (hash ^ word) * seed;
+    return hash ^ hash >> 32;
 }
 
 /// The name or alias that is spelt so, or null.
 constexpr const Spelling* find(const Names& names, std::string_view name) {
     if (names.slots.size == 0) return nullptr;
-    const std::size_t words = name.size() > 8 * names.words ? (name.size() + 7) / 8 : names.words;
-    std::uint64_t hash = names.seed * (2 * name.size() + 1);
-    for (std::size_t at = 0; at < words; ++at) {
-        hash = (hash ^ word_of(name, at)) * names.seed;
-        hash ^= hash >> 32;
+    const std::size_t size = name.size();
+    std::uint64_t hash = names.seed * (2 * size + 1);
+    if (size < 8) {
+        const std::uint64_t word = short_word(name.data(), size);
+        for (std::size_t at = 0; at < names.words; ++at) hash = mix(hash, word, names.seed);
+    } else {
+        // Most names take just the first loop, whose branches are the same for all of them.
+        for (std::size_t at = 0; at < names.words; ++at)
+            hash = mix(hash, long_word(name.data(), size, at), names.seed);
+        for (std::size_t at = names.words; 8 * at < size; ++at)
+            hash = mix(hash, long_word(name.data(), size, at), names.seed);
     }
     // A word's last bytes have reached only the high bits of each half.
-    hash *= names.seed;
-    hash ^= hash >> 32;
+    hash = mix(hash, 0, names.seed);
     const std::uint32_t displacement =
         names.displacements[static_cast<std::size_t>(hash >> 32) & (names.displacements.size - 1)];
     const Spelling& found =
         names.spellings[names.slots[(static_cast<std::uint32_t>(hash) ^ displacement) &
                                     (names.slots.size - 1)]];
-    if (found.text.size != name.size()) return nullptr;
-    std::uint64_t differences = 0;
-    for (std::size_t at = 0; at < words; ++at) {
-        differences |= word_of(name, at) ^ word_of({found.text.data, name.size()}, at);
-    }
-    return differences == 0 ? &found : nullptr;
+    return std::string_view(found.text) == name ? &found : nullptr;
 }
 
 /// The first position below `size` that is not `is_before` what is sought.
