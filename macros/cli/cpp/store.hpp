@@ -305,10 +305,8 @@ private:
 /// Stands for the strings and lists of a scope that has none, so that its store is trivial to copy.
 struct NothingOwned {};
 
-inline std::vector<Owned>* owned_of(const NothingOwned& /*none*/) { return nullptr; }
-inline std::vector<Owned>* owned_of(const std::vector<Owned>& owned) {
-    return const_cast<std::vector<Owned>*>(&owned);
-}
+inline OwnedList* owned_of(const NothingOwned& /*none*/) { return nullptr; }
+inline OwnedList* owned_of(const OwnedList& owned) { return const_cast<OwnedList*>(&owned); }
 
 }  // namespace detail
 
@@ -360,7 +358,7 @@ private:
     detail::ViewArray<1> attrium_views() const { return {{view()}}; }
     const Store& attrium_store(const Store* /*type*/) const { return *this; }
 
-    std::conditional_t<Scope::kHasItems, std::vector<detail::Owned>, detail::NothingOwned> owned_;
+    std::conditional_t<Scope::kHasItems, detail::OwnedList, detail::NothingOwned> owned_;
     typename Scope::Fields fields_ = Scope::kDefaults;
 };
 

@@ -13,20 +13,13 @@
 #include "group.hpp"
 #include "list.hpp"
 #include "names.hpp"
+#include "owned.hpp"
 #include "tables.hpp"
 #include "value.hpp"
 
 namespace attrium {
 
 namespace detail {
-
-/// A string or a list that a store holds for itself. A string is a list of one.
-struct Owned {
-    /// Of the field that names it.
-    std::uint32_t offset = 0;
-    std::vector<std::uint64_t> numbers;
-    std::vector<std::string> strings;
-};
 
 /// The field of a string or a list is the position of a constant or, with this bit, of an `Owned`.
 inline constexpr std::uint32_t kOwnedBit = std::uint32_t{1} << 31;
@@ -99,7 +92,7 @@ struct View {
     const Scope* scope;
     void* fields;
     /// Null for a scope with no string or list, and for a row of columns.
-    std::vector<Owned>* owned;
+    OwnedList* owned;
     /// Counting from 1.
     std::uint16_t target;
 

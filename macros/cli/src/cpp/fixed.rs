@@ -8,7 +8,7 @@ macro_rules! files {
 
 /// Each comes after those that it includes.
 const FILES: &[&str] = &files![
-    "list" "integer" "status" "value" "tables" "names" "group" "set" "view" "limits"
+    "list" "integer" "status" "value" "tables" "names" "group" "set" "owned" "view" "limits"
     "expression" "target" "write" "edits" "check" "text" "environment" "validate" "merge"
     "fingerprint" "pipeline" "attribute" "key" "store"
 ];
