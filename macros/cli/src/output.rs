@@ -8,31 +8,15 @@ use attrium_engine::toml::Text;
 
 use crate::console::{self, Outcome};
 
-#[derive(clap::Args)]
-pub(crate) struct Destination {
-    /// Write to this file instead of standard output; it is replaced only on success
-    #[arg(short, long, value_name = "OUT")]
-    output: Option<PathBuf>,
-}
-
 /// The destination of a text that users commit, and that can go stale.
 #[derive(clap::Args)]
 pub(crate) struct Committed {
-    #[command(flatten)]
-    destination: Destination,
+    /// Write to this file instead of standard output; it is replaced only on success
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
     /// Write nothing, and fail if OUT is not up to date
     #[arg(long, requires = "output")]
     check: bool,
-}
-
-impl Destination {
-    /// Writes `text`, which was made from the files `inputs`.
-    pub(crate) fn deliver(&self, text: &str, inputs: &[PathBuf]) -> Outcome {
-        match &self.output {
-            Some(path) => write(path, text, inputs),
-            None => console::print(text),
-        }
-    }
 }
 
 /// Writes `text`, which was made from the files `inputs`, to a file that the user named.
@@ -47,13 +31,15 @@ pub(crate) fn write(path: &Path, text: &str, inputs: &[PathBuf]) -> Outcome {
 
 impl Committed {
     pub(crate) fn path(&self) -> Option<&Path> {
-        self.destination.output.as_deref()
+        self.output.as_deref()
     }
 
+    /// Writes or compares `text`, which was made from the files `inputs`.
     pub(crate) fn deliver(&self, text: &str, inputs: &[PathBuf]) -> Outcome {
-        let Some(path) = self.destination.output.as_ref().filter(|_| self.check) else {
-            return self.destination.deliver(text, inputs);
-        };
+        let Some(path) = &self.output else { return console::print(text) };
+        if !self.check {
+            return write(path, text, inputs);
+        }
         let why = match fs::read_to_string(path).map(|found| first_difference(&found, text)) {
             Ok(None) => return Ok(()),
             Ok(Some(line)) => format!("is out of date from line {line}"),

@@ -5,5 +5,5 @@ mod text;
 mod values;
 
 pub use node::{Node, NodeKey, dotted_name, in_order, written};
-pub use text::{Text, read_file};
+pub use text::{Text, read_bytes, read_file};
 pub use values::Keys;

@@ -14,14 +14,17 @@ use crate::{Fault, FaultKind};
 
 /// Reads a file as text, or gives `None` if it has more than `max_bytes`.
 pub fn read_file(path: &Path, max_bytes: usize) -> io::Result<Option<String>> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(max_bytes as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > max_bytes {
-        return Ok(None);
-    }
+    let Some(bytes) = read_bytes(path, max_bytes)? else { return Ok(None) };
     String::from_utf8(bytes).map(Some).map_err(|error| {
         io::Error::new(io::ErrorKind::InvalidData, format!("it is not UTF-8: {error}"))
     })
+}
+
+/// As [`read_file`], in any encoding.
+pub fn read_bytes(path: &Path, max_bytes: usize) -> io::Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)?.take(max_bytes as u64 + 1).read_to_end(&mut bytes)?;
+    Ok((bytes.len() <= max_bytes).then_some(bytes))
 }
 
 /// A file's text, with the lines and columns of its bytes.

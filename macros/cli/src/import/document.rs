@@ -1,13 +1,19 @@
 //! Writing definitions as a person would lay them out.
 
+use attrium_engine::Value;
 use attrium_engine::wording::joined;
 use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
+
+use super::notes::Notes;
 
 const WIDTH: usize = 100;
 
 /// The keys of a table, in order. One with no value is left out.
 #[derive(Default)]
-pub(super) struct Fields(Vec<(&'static str, Field)>);
+pub(super) struct Fields {
+    all: Vec<(&'static str, Field)>,
+    notes: Notes,
+}
 
 enum Field {
     Scalar(String),
@@ -15,9 +21,25 @@ enum Field {
 }
 
 impl Fields {
+    /// The comments that go above the table.
+    pub(super) fn noting(self, notes: Notes) -> Self {
+        Self { notes, ..self }
+    }
+
+    pub(super) fn value(self, key: &'static str, value: Option<&Value>) -> Self {
+        self.literal(key, value.map(literal))
+    }
+
+    pub(super) fn columns(self, cells: &[(&str, Value)]) -> Self {
+        let cells =
+            cells.iter().map(|(name, it)| format!("{} = {}", name.to_toml_key(), literal(it)));
+        let cells = joined(cells, ", ");
+        self.literal("columns", (!cells.is_empty()).then(|| format!("{{ {cells} }}")))
+    }
+
     /// A number or a bool.
     pub(super) fn literal(mut self, key: &'static str, value: Option<impl ToString>) -> Self {
-        self.0.extend(value.map(|value| (key, Field::Scalar(value.to_string()))));
+        self.all.extend(value.map(|value| (key, Field::Scalar(value.to_string()))));
         self
     }
 
@@ -28,8 +50,16 @@ impl Fields {
 
     pub(super) fn strings(mut self, key: &'static str, items: &[impl AsRef<str>]) -> Self {
         let items: Vec<_> = items.iter().map(|item| quoted(item.as_ref())).collect();
-        self.0.extend((!items.is_empty()).then_some((key, Field::List(items))));
+        self.all.extend((!items.is_empty()).then_some((key, Field::List(items))));
         self
+    }
+}
+
+/// An integer, a bool or a string.
+fn literal(value: &Value) -> String {
+    match value {
+        Value::String(text) => quoted(text),
+        other => other.to_string(),
     }
 }
 
@@ -63,56 +93,75 @@ impl Field {
 }
 
 pub(super) struct Document {
-    toml: String,
-    /// What was left out or changed on the way.
-    notes: Vec<String>,
+    /// The comments at the top, which are about nothing that is in the tables.
+    heading: String,
+    tables: String,
+    warnings: Vec<String>,
 }
 
 impl Document {
-    /// Nobody reads more, and a table can give millions.
-    const MAX_NOTES: usize = 1000;
+    /// Nobody reads more, and a table can give a great many.
+    const MAX_WARNINGS: usize = 1000;
 
     pub(super) fn new(importer: &str) -> Self {
-        let toml = format!("# First written by `attrium import {importer}`.\nformat = 1\n");
-        Self { toml, notes: Vec::new() }
+        let heading = format!(
+            "# Written by `attrium import {importer}`. To keep a change, `extend` this from another file.\n"
+        );
+        Self { heading, tables: String::new(), warnings: Vec::new() }
     }
 
+    /// Notes something at the top of the file.
     pub(super) fn note(&mut self, note: String) {
-        self.notes.push(note);
+        let mut notes = Notes::default();
+        notes.add(note);
+        self.note_all(&notes);
     }
 
-    pub(super) fn notes(&self) -> &[String] {
-        &self.notes
+    pub(super) fn note_all(&mut self, notes: &Notes) {
+        self.heading.extend(notes.comments());
+        self.warnings.extend(notes.warnings());
+    }
+
+    fn note_here(&mut self, notes: &Notes) {
+        self.tables.extend(notes.comments());
+        self.warnings.extend(notes.warnings());
+    }
+
+    pub(super) fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     pub(super) fn table(&mut self, path: &[&str], fields: Fields) {
-        self.toml += &format!("\n[{}]\n", joined(path.iter().map(|key| key.to_toml_key()), "."));
-        self.toml.extend(fields.0.iter().map(|(key, field)| field.assignment(key)));
+        self.tables.push('\n');
+        self.note_here(&fields.notes);
+        self.tables += &format!("[{}]\n", joined(path.iter().map(|key| key.to_toml_key()), "."));
+        self.tables.extend(fields.all.iter().map(|(key, field)| field.assignment(key)));
     }
 
     /// A member of the last table: on one line if that fits, and otherwise with a line for each key.
-    pub(super) fn member(&mut self, name: &str, Fields(fields): Fields) {
+    pub(super) fn member(&mut self, name: &str, Fields { all: fields, notes }: Fields) {
+        self.note_here(&notes);
         let name = name.to_toml_key();
         let pairs = fields.iter().map(|(key, field)| format!("{key} = {}", field.on_one_line()));
         let line = match &fields[..] {
             [] => format!("{name} = {{}}\n"),
-            [("doc", doc)] => return self.toml += &doc.assignment(&name),
+            [("doc", doc)] => return self.tables += &doc.assignment(&name),
             _ => format!("{name} = {{ {} }}\n", joined(pairs, ", ")),
         };
         if line.len() <= WIDTH || fields.is_empty() {
-            self.toml += &line;
+            self.tables += &line;
         } else {
-            self.toml
+            self.tables
                 .extend(fields.iter().map(|(key, it)| it.assignment(&format!("{name}.{key}"))));
         }
     }
 
-    /// The TOML and the notes.
+    /// The TOML and the warnings.
     pub(super) fn finish(mut self) -> (String, Vec<String>) {
-        if let Some(more @ 1..) = self.notes.len().checked_sub(Self::MAX_NOTES) {
-            self.notes.truncate(Self::MAX_NOTES);
-            self.notes.push(format!("{more} more warnings are not shown"));
+        if let Some(more @ 1..) = self.warnings.len().checked_sub(Self::MAX_WARNINGS) {
+            self.warnings.truncate(Self::MAX_WARNINGS);
+            self.warnings.push(format!("{more} more warnings are only in the output's comments"));
         }
-        (self.toml, self.notes)
+        (format!("{}format = 1\n{}", self.heading, self.tables), self.warnings)
     }
 }

@@ -3,10 +3,13 @@
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
+use attrium_engine::Value;
+use attrium_engine::tables::Merge;
 use attrium_engine::wording::Quoted;
 
 use super::document::{Document, Fields};
 use super::naming::Names;
+use super::notes::Notes;
 
 /// A member, under the other system's names.
 #[derive(Default)]
@@ -14,10 +17,14 @@ pub(super) struct Member<'a> {
     /// What `implies` calls it.
     pub(super) id: &'a str,
     pub(super) name: &'a str,
+    pub(super) ident: Option<&'a str>,
     pub(super) aliases: Vec<&'a str>,
     pub(super) doc: String,
     pub(super) code: Option<i64>,
     pub(super) implies: Vec<&'a str>,
+    pub(super) merge: Option<Merge>,
+    pub(super) columns: Vec<(&'a str, Value)>,
+    pub(super) notes: Notes,
 }
 
 /// The names that members were given, by their ids and aliases.
@@ -40,39 +47,55 @@ pub(super) fn write<'a>(
     members: Vec<Member<'a>>,
 ) -> Result<Written<'a>, String> {
     let mut names = Names::of_variants().expecting(members.iter().map(|member| member.name));
-    let members = merge_by_code(members);
-    let own: Vec<_> = members.iter().map(|member| names.name(member.name, document)).collect();
+    let mut members = merge_by_code(document, members);
+    let own: Vec<_> = members.iter_mut().map(|it| names.name(it.name, &mut it.notes)).collect();
     let ids = members.iter().zip(&own).flat_map(|(member, name)| {
         member.aliases.iter().chain([&member.id]).map(|&id| (id, name.clone()))
     });
     let written = Written(ids.collect());
 
     document.table(&[section, ty, "members"], Fields::default());
-    for (member, name) in members.iter().zip(&own) {
+    for (mut member, name) in members.into_iter().zip(&own) {
         let mut implies = written.names(&member.implies).map_err(|unknown| {
             format!("{} implies {}, which is not defined", Quoted(member.id), Quoted(unknown))
         })?;
         implies.retain(|other| other != name);
-        let mut seen = HashSet::from([member.name]);
-        let aliases = member.aliases.iter().filter(|alias| seen.insert(alias));
-        let aliases: Vec<_> = aliases.map(|alias| names.name(alias, document)).collect();
+        member.aliases.retain(|&alias| alias != member.name);
+        let aliases = names.aliases(name, &member.aliases, &mut member.notes);
         let fields = Fields::default()
             .string("doc", Some(member.doc.trim()))
-            .string("ident", names.ident(name))
+            .string("ident", names.wanted_ident(name, member.ident, &mut member.notes))
             .literal("code", member.code)
             .strings("aliases", &aliases)
-            .strings("implies", &implies);
-        document.member(name, fields);
+            .strings("implies", &implies)
+            .string("merge", member.merge.map(Merge::name))
+            .columns(&member.columns);
+        document.member(name, fields.noting(member.notes));
     }
     Ok(written)
 }
 
-fn merge_by_code(members: Vec<Member<'_>>) -> Vec<Member<'_>> {
+fn merge_by_code<'a>(document: &mut Document, members: Vec<Member<'a>>) -> Vec<Member<'a>> {
     let (mut merged, mut positions) = (Vec::<Member<'_>>::new(), HashMap::<_, usize>::new());
     for member in members {
         match member.code.map(|code| positions.entry(code)) {
             Some(Entry::Occupied(position)) => {
                 let first = &mut merged[*position.get()];
+                document.note_all(&member.notes);
+                let has_own_doc = !member.doc.is_empty() && member.doc != first.doc;
+                for (what, is_lost) in [
+                    ("doc", has_own_doc),
+                    ("ident", member.ident.is_some()),
+                    ("columns", member.columns != first.columns),
+                ] {
+                    if is_lost {
+                        first.notes.add(format!(
+                            "left out the {what} of {}, which has the code of {} and so is its alias",
+                            Quoted(member.name),
+                            Quoted(first.name)
+                        ));
+                    }
+                }
                 first.aliases.extend([member.name].into_iter().chain(member.aliases));
                 first.implies.extend(member.implies);
             }

@@ -3,9 +3,10 @@
 use std::collections::{HashMap, HashSet};
 
 use attrium_codegen::ident::{self, MAX_NAME_BYTES};
+use attrium_codegen::model::Ty;
 use attrium_engine::wording::Quoted;
 
-use super::document::Document;
+use super::notes::Notes;
 
 /// Leaves room for the number that makes a name or an identifier unique.
 const MAX_STEM_BYTES: usize = MAX_NAME_BYTES - 12;
@@ -19,6 +20,8 @@ pub(super) struct Names {
     identifiers: Vec<(Maker, HashSet<String>)>,
     /// The last number that was tried after each stem.
     numbers: HashMap<String, usize>,
+    /// Whether the format keeps a name for itself.
+    is_built_in: fn(&str) -> bool,
 }
 
 type Maker = fn(&str) -> String;
@@ -28,7 +31,7 @@ impl Names {
         let taken = || reserved.iter().chain(&[""]).map(|&ident| ident.to_owned()).collect();
         let identifiers = makers.iter().map(|&make| (make, taken())).collect();
         let (names, expected, numbers) = Default::default();
-        Self { names, expected, identifiers, numbers }
+        Self { names, expected, identifiers, numbers, is_built_in: |_| false }
     }
 
     pub(super) fn expecting<'a>(self, names: impl Iterator<Item = &'a str>) -> Self {
@@ -45,7 +48,8 @@ impl Names {
     }
 
     pub(super) fn of_types() -> Self {
-        Self::new(&[ident::variant], ident::RESERVED_TYPES)
+        let is_built_in = |name: &str| Ty::built_in(name).is_some();
+        Self { is_built_in, ..Self::new(&[ident::variant], ident::RESERVED_TYPES) }
     }
 
     pub(super) fn of_scopes() -> Self {
@@ -53,18 +57,66 @@ impl Names {
     }
 
     /// Claims the name that is nearest to `foreign`, and notes if that isn't `foreign` itself.
-    pub(super) fn name(&mut self, foreign: &str, document: &mut Document) -> String {
+    pub(super) fn name(&mut self, foreign: &str, notes: &mut Notes) -> String {
         let fault = ident::name_fault(foreign);
         let mut name = if fault.is_some() { legal(foreign) } else { foreign.to_owned() };
         let stem = name.clone();
-        while name != foreign && self.expected.contains(&name) || !self.names.insert(name.clone()) {
+        while (self.is_built_in)(&name)
+            || name != foreign && self.expected.contains(&name)
+            || !self.names.insert(name.clone())
+        {
             name = self.numbered(&stem);
         }
         if name != foreign {
-            let why = fault.unwrap_or_else(|| "the name is taken".into());
-            document.note(format!("{} is renamed `{name}`: {why}", Quoted(foreign)));
+            let why = match &fault {
+                Some(fault) => fault,
+                None if (self.is_built_in)(foreign) => "a built-in type has the name",
+                None => "the name is taken",
+            };
+            notes.add(format!("{} is renamed `{name}`: {why}", Quoted(foreign)));
         }
         name
+    }
+
+    pub(super) fn is_taken(&self, name: &str) -> bool {
+        self.names.contains(name)
+    }
+
+    /// Claims the aliases of `owner`, once every name is claimed.
+    pub(super) fn aliases(
+        &mut self,
+        owner: &str,
+        foreign: &[impl AsRef<str>],
+        notes: &mut Notes,
+    ) -> Vec<String> {
+        let (mut aliases, mut seen) = (Vec::new(), HashSet::from([owner, ""]));
+        for alias in foreign.iter().map(AsRef::as_ref).filter(|alias| seen.insert(alias)) {
+            if self.is_taken(alias) {
+                notes.add(format!("left out the alias `{alias}` of `{owner}`: the name is taken"));
+            } else {
+                aliases.push(self.name(alias, notes));
+            }
+        }
+        aliases
+    }
+
+    /// As [`ident`](Self::ident), with identifiers that are made from `wanted` if they can be.
+    pub(super) fn wanted_ident(
+        &mut self,
+        name: &str,
+        wanted: Option<&str>,
+        notes: &mut Notes,
+    ) -> Option<String> {
+        let Some(wanted) = wanted.filter(|&wanted| wanted != name && !wanted.is_empty()) else {
+            return self.ident(name);
+        };
+        if let Some(fault) = ident::name_fault(wanted) {
+            notes.add(format!("left out the ident {} of `{name}`: {fault}", Quoted(wanted)));
+            return self.ident(name);
+        }
+        let Some(other) = self.ident(wanted) else { return Some(wanted.into()) };
+        notes.add(format!("the ident of `{name}` is `{other}`, since `{wanted}` is taken"));
+        Some(other)
     }
 
     /// Claims the identifiers of `name`, and gives the `ident` that it needs if they are taken.
@@ -107,19 +159,19 @@ mod tests {
 
     #[test]
     fn illegal_and_repeated_names_are_changed_with_a_note() {
-        let (mut names, mut document) = (Names::of_variants(), Document::new("test"));
+        let (mut names, mut notes) = (Names::of_variants(), Notes::default());
         let given = ["a.b", "-dump all", "a.b", "漢", &"x".repeat(300)];
-        let given = given.map(|name| names.name(name, &mut document));
+        let given = given.map(|name| names.name(name, &mut notes));
         assert_eq!(given[..4], ["a.b", "dump_all", "a.b_2", "unnamed"]);
         assert_eq!(ident::name_fault(&given[4]), None);
-        assert_eq!(document.finish().1.len(), 4);
+        assert_eq!(notes.warnings().count(), 4);
     }
 
     #[test]
     fn a_changed_name_leaves_a_later_one_its_own() {
-        let (given, mut document) = (["c++", "c"], Document::new("test"));
+        let (given, mut notes) = (["c++", "c"], Notes::default());
         let mut names = Names::of_variants().expecting(given.into_iter());
-        assert_eq!(given.map(|name| names.name(name, &mut document)), ["c_2", "c"]);
+        assert_eq!(given.map(|name| names.name(name, &mut notes)), ["c_2", "c"]);
     }
 
     #[test]

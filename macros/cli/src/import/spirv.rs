@@ -1,16 +1,18 @@
 //! Definitions from Khronos's grammar of SPIR-V.
 
-use attrium_engine::wording::{Quoted, abridged};
+use attrium_engine::wording::{Quoted, joined};
 use serde::Deserialize;
 
 use super::document::{Document, Fields};
 use super::json;
 use super::members::{self, Member};
 use super::naming::Names;
+use super::notes::Notes;
 
 #[derive(Deserialize)]
-#[serde(expecting = "an object with `operand_kinds`")]
+#[serde(expecting = "an object with `operand_kinds` or `instructions`")]
 struct Grammar {
+    #[serde(default)]
     operand_kinds: Vec<Kind>,
     #[serde(default)]
     instructions: Vec<Enumerant>,
@@ -43,19 +45,20 @@ struct Enumerant {
 
 const CAPABILITY: &str = "Capability";
 
-pub(super) fn import(text: &str) -> Result<Document, String> {
-    let Grammar { operand_kinds, instructions } =
-        json::parse(text, "a SPIR-V grammar, such as spirv.core.grammar.json")?;
+pub(super) fn import(bytes: &[u8]) -> Result<Document, String> {
+    const EXPECTED: &str = "a SPIR-V grammar, such as spirv.core.grammar.json";
+    let Grammar { operand_kinds, instructions } = json::parse(bytes, EXPECTED)?;
     let (mut kinds, empty): (Vec<_>, Vec<_>) =
         operand_kinds.into_iter().partition(|kind| !kind.enumerants.is_empty());
     if !instructions.is_empty() {
         kinds.push(Kind { kind: "Op".into(), category: String::new(), enumerants: instructions });
     }
     if kinds.is_empty() {
-        return Err("the grammar has no enumerants and no instructions".into());
+        return Err(format!("expected {EXPECTED}, but it has no enumerants and no instructions"));
     }
 
-    let (mut document, mut types) = (Document::new("spirv"), Names::of_types());
+    let mut document = Document::new("spirv");
+    let mut types = Names::of_types().expecting(kinds.iter().map(|kind| kind.kind.as_str()));
     if kinds.iter().any(|kind| kind.kind == CAPABILITY) {
         let fields = Fields::default()
             .string("doc", Some("The capabilities that a module declares."))
@@ -64,27 +67,32 @@ pub(super) fn import(text: &str) -> Result<Document, String> {
     }
     for kind in &kinds {
         let is_group = kind.kind == CAPABILITY;
-        let name = types.name(&kind.kind, &mut document);
+        let mut notes = Notes::default();
+        let name = types.name(&kind.kind, &mut notes);
         let path = [if is_group { "properties" } else { "enums" }, &name];
         let doc =
             (kind.category == "BitEnum").then_some("The bits of a mask. Each code is one's value.");
         let ident = types.ident(&name);
-        if doc.is_some() || ident.is_some() {
-            document.table(&path, Fields::default().string("doc", doc).string("ident", ident));
+        if doc.is_some() || ident.is_some() || !notes.is_empty() {
+            let fields = Fields::default().string("doc", doc).string("ident", ident);
+            document.table(&path, fields.noting(notes));
         }
         let members = kind.enumerants.iter().map(|enumerant| member(enumerant, is_group));
         members::write(&mut document, path, members.collect::<Result<_, _>>()?)?;
     }
 
     if !empty.is_empty() {
-        let names = abridged(empty.iter().map(|kind| Quoted(&kind.kind)), ", ");
+        let names = joined(empty.iter().map(|kind| Quoted(&kind.kind)), ", ");
         document.note(format!("left out the operand kinds that have no enumerants: {names}"));
     }
-    document.note("left out all operands, parameters, versions and extensions".into());
-    document.note(
-        "outside `Capability`, `capabilities` means \"any one of these\", so only the docs keep it"
-            .into(),
-    );
+    document.note("left out all operands, parameters, classes, versions and extensions".into());
+    let others = kinds.iter().filter(|kind| kind.kind != CAPABILITY);
+    if others.flat_map(|kind| &kind.enumerants).any(|it| !it.capabilities.is_empty()) {
+        document.note(
+            "outside `Capability`, `capabilities` means \"any one of these\", so only the docs keep it"
+                .into(),
+        );
+    }
     Ok(document)
 }
 

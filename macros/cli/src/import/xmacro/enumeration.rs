@@ -1,12 +1,13 @@
 //! An enum with a member for each call.
 
-use attrium_engine::wording::Quoted;
+use attrium_codegen::ident;
 
 use super::c::{Call, Constant};
-use super::{Reader, argument};
+use super::reader::{Entry, Reader};
 use crate::import::document::Fields;
 use crate::import::members::{self, Member};
 use crate::import::naming::Names;
+use crate::import::notes::Notes;
 
 pub(super) fn write<'a>(
     reader: &mut Reader<'a>,
@@ -15,27 +16,45 @@ pub(super) fn write<'a>(
 ) -> Result<(), String> {
     let mut members = Vec::new();
     for call in calls {
-        let Some(name) = reader.name(call)? else { continue };
-        let mut member = Member { name, doc: reader.doc(call, name)?.into(), ..Member::default() };
-        if let Some(position) = reader.args.code_arg {
-            let code = argument(call, position, "--code-arg")?;
-            if let Some(Constant::Integer(code)) = code.constant {
-                member.code = code.try_into().ok();
+        let Some(mut entry) = reader.entry(call)? else { continue };
+        let mut code = None;
+        if let Some(argument) = entry.argument(&reader.flags.code, "code")? {
+            if let Some(Constant::Integer(value)) = argument.constant {
+                code = value.try_into().ok();
             }
-            if member.code.is_none() {
-                reader.note(call, &format!("left out {}: {}", Quoted(name), code.is_no("i64")));
+            if code.is_none() {
+                reader.leave_out(&entry, &argument.is_no("i64"));
                 continue;
             }
         }
-        members.push(member);
+        let Entry { name, ident, aliases, doc, columns, notes, .. } = entry;
+        let doc = doc.into();
+        members.push(Member {
+            name,
+            ident,
+            aliases,
+            doc,
+            code,
+            columns,
+            notes,
+            ..Member::default()
+        });
     }
     if members.is_empty() {
         return Err(reader.all_left_out());
     }
-    let mut types = Names::of_types();
-    let name = types.name(name, &mut reader.document);
-    if let ident @ Some(_) = types.ident(&name) {
-        reader.document.table(&["enums", &name], Fields::default().string("ident", ident));
+
+    let (mut types, mut notes) = (Names::of_types(), Notes::default());
+    let name = types.name(name, &mut notes);
+    let has_columns = !reader.flags.columns.is_empty();
+    let scope = has_columns.then(|| ident::module(&format!("{name}_info")));
+    if let Some(scope) = &scope {
+        reader.write_columns(scope, &mut Names::of_attributes())?;
+    }
+    let ident = types.ident(&name);
+    if ident.is_some() || has_columns || !notes.is_empty() {
+        let fields = Fields::default().string("ident", ident).string("scope", scope);
+        reader.document.table(&["enums", &name], fields.noting(notes));
     }
     members::write(&mut reader.document, ["enums", &name], members).map(drop)
 }

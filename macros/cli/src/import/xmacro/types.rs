@@ -5,8 +5,11 @@ use attrium_engine::tables::{IntType, Type};
 /// Reads a flag's `NAME=TYPE`.
 pub(super) fn mapping(text: &str) -> Result<(String, Type), String> {
     let (name, ty) = text.split_once('=').ok_or("expected C_TYPE=TYPE")?;
-    let ty = own(ty.trim()).ok_or("TYPE must be bool, u8 to u64, i8 to i64, or string")?;
-    Ok((name.trim().into(), ty))
+    Ok((name.trim().into(), parse(ty)?))
+}
+
+pub(super) fn parse(name: &str) -> Result<Type, &'static str> {
+    own(name.trim()).ok_or("TYPE must be bool, u8 to u64, i8 to i64, or string")
 }
 
 fn own(name: &str) -> Option<Type> {

@@ -1,4 +1,4 @@
-//! The value of an argument: strings that are joined, or integer arithmetic in C's types.
+//! The value of an argument or a condition: strings that are joined, or arithmetic in C's types.
 
 use super::lexer::{Kind, Token, spelling};
 
@@ -32,15 +32,16 @@ pub(super) fn evaluate(tokens: &[Token<'_>]) -> Option<Constant> {
                 .ok()
                 .map(Constant::String)
         }
-        [word] if word.kind == Kind::Word && operand(word).is_none() => {
+        [word] if word.kind == Kind::Word && operand(word, CType::Int).is_none() => {
             Some(Constant::Word(spelling(inner)))
         }
-        _ => {
-            let mut rest = tokens;
-            let Int { value, .. } = expression(&mut rest, 0)?;
-            rest.is_empty().then_some(Constant::Integer(value))
-        }
+        _ => Parser { tokens, narrowest: CType::Int }.all().map(Constant::Integer),
     }
+}
+
+/// Whether the condition of an `#if` holds, unless that depends on a name that is left in it.
+pub(super) fn holds(tokens: &[Token<'_>]) -> Option<bool> {
+    Parser { tokens, narrowest: CType::Long }.all().map(|value| value != 0)
 }
 
 /// The bytes of a string or character literal.
@@ -112,21 +113,139 @@ impl CType {
 }
 
 /// Binary operators, the loosest first.
-const LEVELS: [&[&str]; 6] = [&["|"], &["^"], &["&"], &["<<", ">>"], &["+", "-"], &["*", "/", "%"]];
+const LEVELS: [&[&str]; 10] = [
+    &["||"],
+    &["&&"],
+    &["|"],
+    &["^"],
+    &["&"],
+    &["==", "!="],
+    &["<", "<=", ">", ">="],
+    &["<<", ">>"],
+    &["+", "-"],
+    &["*", "/", "%"],
+];
 
 /// Its depth is bounded by the few tokens that an argument may expand to.
-fn expression(tokens: &mut &[Token<'_>], min_level: usize) -> Option<Int> {
-    let mut left = unary(tokens)?;
-    while let Some(operator) = tokens.first().map(|token| token.text)
-        && let Some(level) = (min_level..LEVELS.len()).find(|&it| LEVELS[it].contains(&operator))
-    {
-        tokens.split_off_first();
-        left = binary(left, operator, expression(tokens, level + 1)?)?;
-    }
-    Some(left)
+struct Parser<'t, 'a> {
+    tokens: &'t [Token<'a>],
+    /// The preprocessor computes in 64 bits.
+    narrowest: CType,
 }
 
-fn binary(left: Int, operator: &str, right: Int) -> Option<Int> {
+struct Malformed;
+
+/// A part may be well formed and have no known value, and `0 && PART` still has one.
+type Parsed = Result<Option<Int>, Malformed>;
+
+impl Parser<'_, '_> {
+    fn all(mut self) -> Option<i128> {
+        let int = self.conditional().ok()??;
+        self.tokens.is_empty().then_some(int.value)
+    }
+
+    fn eat(&mut self, text: &str) -> bool {
+        let is_next = self.tokens.first().is_some_and(|token| token.text == text);
+        if is_next {
+            self.tokens.split_off_first();
+        }
+        is_next
+    }
+
+    fn expect(&mut self, text: &str) -> Result<(), Malformed> {
+        if self.eat(text) { Ok(()) } else { Err(Malformed) }
+    }
+
+    fn truth(&self, holds: bool) -> Int {
+        self.narrowest.of(holds.into())
+    }
+
+    fn conditional(&mut self) -> Parsed {
+        let condition = self.operators(0)?;
+        if !self.eat("?") {
+            return Ok(condition);
+        }
+        let then = self.conditional()?;
+        self.expect(":")?;
+        let otherwise = self.conditional()?;
+        // The arm that is not chosen still has a part in the type.
+        let (Some(condition), Some(then), Some(otherwise)) = (condition, then, otherwise) else {
+            return Ok(None);
+        };
+        let chosen = if condition.value != 0 { then } else { otherwise };
+        Ok(Some(then.ty.max(otherwise.ty).of(chosen.value)))
+    }
+
+    fn operators(&mut self, min_level: usize) -> Parsed {
+        let mut left = self.unary()?;
+        while let Some(operator) = self.tokens.first().map(|token| token.text)
+            && let Some(level) =
+                (min_level..LEVELS.len()).find(|&it| LEVELS[it].contains(&operator))
+        {
+            self.tokens.split_off_first();
+            let right = self.operators(level + 1)?;
+            left = self.apply(left, operator, right);
+        }
+        Ok(left)
+    }
+
+    fn apply(&self, left: Option<Int>, operator: &str, right: Option<Int>) -> Option<Int> {
+        if let "&&" | "||" = operator {
+            let decisive = operator == "||";
+            if [left, right].iter().flatten().any(|int| (int.value != 0) == decisive) {
+                return Some(self.truth(decisive));
+            }
+            return left.and(right).map(|_| self.truth(!decisive));
+        }
+        let (left, right) = (left?, right?);
+        let ty = left.ty.max(right.ty);
+        let order = ty.of(left.value).value.cmp(&ty.of(right.value).value);
+        Some(self.truth(match operator {
+            "==" => order.is_eq(),
+            "!=" => order.is_ne(),
+            "<" => order.is_lt(),
+            "<=" => order.is_le(),
+            ">" => order.is_gt(),
+            ">=" => order.is_ge(),
+            _ => return arithmetic(left, operator, right),
+        }))
+    }
+
+    fn unary(&mut self) -> Parsed {
+        let token = self.tokens.split_off_first().ok_or(Malformed)?;
+        Ok(match token.text {
+            "(" => {
+                let inner = self.conditional()?;
+                self.expect(")")?;
+                inner
+            }
+            "+" => self.unary()?,
+            "-" => self.unary()?.and_then(|int| arithmetic(CType::Int.of(0), "-", int)),
+            "~" => self.unary()?.map(|int| int.ty.of(!int.value)),
+            "!" => self.unary()?.map(|int| self.truth(int.value == 0)),
+            _ if token.kind == Kind::Other => return Err(Malformed),
+            _ if token.kind == Kind::Word && self.eat("(") => {
+                self.skip_arguments()?;
+                None
+            }
+            _ => operand(token, self.narrowest),
+        })
+    }
+
+    fn skip_arguments(&mut self) -> Result<(), Malformed> {
+        let mut depth = 1;
+        while depth > 0 {
+            match self.tokens.split_off_first().ok_or(Malformed)?.text {
+                "(" => depth += 1,
+                ")" => depth -= 1,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+fn arithmetic(left: Int, operator: &str, right: Int) -> Option<Int> {
     if let "<<" | ">>" = operator {
         let bits = if left.ty >= CType::Long { 64 } else { 32 };
         let by = Some(right.value).filter(|by| (0..bits).contains(by))?;
@@ -152,34 +271,21 @@ fn binary(left: Int, operator: &str, right: Int) -> Option<Int> {
     Some(ty.of(exact)).filter(|result| ty.is_unsigned() || result.value == exact)
 }
 
-fn unary(tokens: &mut &[Token<'_>]) -> Option<Int> {
-    let token = tokens.split_off_first()?;
-    match token.text {
-        "(" => expression(tokens, 0)
-            .filter(|_| tokens.split_off_first().is_some_and(|it| it.text == ")")),
-        "+" => unary(tokens),
-        "-" => binary(CType::Int.of(0), "-", unary(tokens)?),
-        "~" => unary(tokens).map(|int| int.ty.of(!int.value)),
-        "!" => unary(tokens).map(|int| CType::Int.of((int.value == 0).into())),
-        _ => operand(token),
-    }
-}
-
-fn operand(token: &Token<'_>) -> Option<Int> {
+fn operand(token: &Token<'_>, narrowest: CType) -> Option<Int> {
     match (token.kind, token.text) {
-        (Kind::Word, "true" | "TRUE") => Some(CType::Int.of(1)),
-        (Kind::Word, "false" | "FALSE" | "NULL" | "nullptr") => Some(CType::Int.of(0)),
+        (Kind::Word, "true" | "TRUE") => Some(narrowest.of(1)),
+        (Kind::Word, "false" | "FALSE" | "NULL" | "nullptr") => Some(narrowest.of(0)),
         (Kind::Character, text) => match unquote(text)?[..] {
-            [byte] if byte.is_ascii() => Some(CType::Int.of(byte.into())),
+            [byte] if byte.is_ascii() => Some(narrowest.of(byte.into())),
             _ => None,
         },
-        (Kind::Number, text) => number(&text.replace('\'', "").to_ascii_lowercase()),
+        (Kind::Number, text) => number(&text.replace('\'', "").to_ascii_lowercase(), narrowest),
         _ => None,
     }
 }
 
 /// A literal has the first type that its suffix allows and that holds it.
-fn number(text: &str) -> Option<Int> {
+fn number(text: &str, narrowest: CType) -> Option<Int> {
     let (digits, suffix) = text.split_at(text.trim_end_matches(['u', 'l']).len());
     let (digits, radix) = match digits.as_bytes() {
         [b'0', b'x', ..] => (&digits[2..], 16),
@@ -195,7 +301,8 @@ fn number(text: &str) -> Option<Int> {
         CType::UnsignedLong => true,
     };
     let types = [CType::Int, CType::Unsigned, CType::Long, CType::UnsignedLong];
-    types.into_iter().filter(is_allowed).map(|ty| ty.of(value)).find(|int| int.value == value)
+    let types = types.into_iter().filter(|&ty| ty >= narrowest);
+    types.filter(is_allowed).map(|ty| ty.of(value)).find(|int| int.value == value)
 }
 
 #[cfg(test)]
@@ -216,6 +323,9 @@ mod tests {
             ("-7 / 2 + 'a' + !true", 94),
             ("~0u >> 1", 0x7FFF_FFFF),
             ("-1", -1),
+            ("(2 > 1) + (1 >= 2) + (-1 < 0u) + (1 != 2 == 1)", 2),
+            ("1 || 0 && 0 ? -1 : 0u", 0xFFFF_FFFF),
+            ("0 && UNKNOWN(1, (2))", 0),
             ("-0x80000000", 0x8000_0000),
             ("-2147483648", -0x8000_0000),
             ("~0ull", u64::MAX.into()),
@@ -236,6 +346,8 @@ mod tests {
             "1 2",
             "(1",
             "A + 1",
+            "1 && A",
+            "(int) 1 || 1",
             "\"\\xff\"",
         ] {
             assert_eq!(value(text), None, "{text}");

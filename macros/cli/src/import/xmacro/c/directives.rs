@@ -1,26 +1,33 @@
-//! The preprocessor's lines. `#if 0` hides tokens, and `#define` gives names values.
+//! The preprocessor's lines. A false condition hides tokens, and `#define` gives names values.
 //!
-//! Any other condition depends on the file that includes this one, so all its branches are read.
+//! A condition may depend on the file that includes this one. Then all its branches are read.
 
-use std::collections::HashMap;
 use std::iter::Peekable;
+use std::rc::Rc;
 
-use super::lexer::{Lexer, Source, Token};
+use super::branches::Branches;
+use super::lexer::{Lexer, Source, Token, spelling};
+use super::macros::{MAX_TOKENS, Macros, Meaning};
 
-/// The most that are looked at to evaluate one argument.
-const MAX_TOKENS: usize = 256;
+/// About what C promises. What a branch defines is copied at each `#endif` around it.
+const MAX_UNDECIDED_DEPTH: usize = 64;
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Directive {
+    pub(crate) line: usize,
+    pub(crate) text: String,
+}
 
 pub(super) struct Preprocessor<'a> {
     source: &'a Source,
     lexer: Peekable<Lexer<'a>>,
-    given: HashMap<&'a str, Vec<Token<'a>>>,
-    /// `None` for a name that two branches define in different ways.
-    defined: HashMap<&'a str, Option<Vec<Token<'a>>>>,
+    pub(super) macros: Macros<'a>,
     open: Vec<Conditional>,
-    /// How many times a branch has begun that may or may not be taken.
+    /// For each of `open` that is undecided, its last undecided condition and its branches.
+    undecided: Vec<(Rc<Directive>, Branches<'a>)>,
+    /// How many times a branch has begun or ended that may or may not be taken.
     pub(super) conditionals: usize,
-    /// The lines with an `#include`.
-    pub(super) includes: Vec<usize>,
+    pub(super) includes: Vec<Directive>,
 }
 
 struct Conditional {
@@ -28,27 +35,14 @@ struct Conditional {
     is_hidden: bool,
     /// Whether all later branches are hidden.
     is_settled: bool,
-    is_in_doubt: bool,
+    is_undecided: bool,
 }
 
 impl<'a> Preprocessor<'a> {
-    pub(super) fn new(source: &'a Source, defines: &'a [(String, String)]) -> Result<Self, String> {
-        let given = defines.iter().map(|(name, text)| {
-            let tokens = Lexer::new(text).collect::<Result<_, _>>();
-            Ok((
-                name.as_str(),
-                tokens.map_err(|(_, why)| format!("in the value of `{name}`, {why}"))?,
-            ))
-        });
-        Ok(Self {
-            source,
-            lexer: Lexer::new(&source.text).peekable(),
-            given: given.collect::<Result<_, String>>()?,
-            defined: HashMap::new(),
-            open: Vec::new(),
-            conditionals: 0,
-            includes: Vec::new(),
-        })
+    pub(super) fn new(source: &'a Source, macros: Macros<'a>) -> Self {
+        let lexer = Lexer::new(&source.text).peekable();
+        let (open, undecided, conditionals, includes) = Default::default();
+        Self { source, lexer, macros, open, undecided, conditionals, includes }
     }
 
     /// The next token that is neither hidden nor part of a directive.
@@ -72,80 +66,117 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
+    /// The innermost open condition that is undecided.
+    pub(super) fn undecided(&self) -> Option<Rc<Directive>> {
+        self.undecided.last().map(|(condition, _)| condition.clone())
+    }
+
     fn is_hidden(&self) -> bool {
         self.open.last().is_some_and(|open| open.is_hidden)
     }
 
     fn directive(&mut self, at: usize, line: &[Token<'a>]) -> Result<(), String> {
         let Some((directive, rest)) = line.split_first() else { return Ok(()) };
-        let holds = match (directive.text, rest) {
-            ("else", _) | ("if" | "elif", [Token { text: "1" | "true", .. }]) => Some(true),
-            ("if" | "elif", [Token { text: "0" | "false", .. }]) => Some(false),
-            _ => None,
-        };
         let source = self.source;
         let stray = || source.fault(at, &format!("the `#{}` has no `#if`", directive.text));
         match (directive.text, rest) {
             ("if" | "ifdef" | "ifndef", _) => {
                 let is_settled = self.is_hidden();
-                self.enter(
-                    Conditional { at, is_hidden: true, is_settled, is_in_doubt: false },
-                    holds,
-                );
+                let open = Conditional { at, is_hidden: true, is_settled, is_undecided: false };
+                self.begin_branch(open, at, line)?;
             }
             ("else" | "elif" | "elifdef" | "elifndef", _) => {
-                let open = self.open.pop().ok_or_else(stray)?;
-                self.enter(open, holds);
+                let open = self.end_branch().ok_or_else(stray)?;
+                self.begin_branch(open, at, line)?;
             }
             ("endif", _) => {
-                self.conditionals += usize::from(self.open.pop().ok_or_else(stray)?.is_in_doubt);
+                let open = self.end_branch().ok_or_else(stray)?;
+                if let Some((_, branches)) = self.undecided.pop_if(|_| open.is_undecided) {
+                    for (name, meaning) in branches.join(&self.macros, open.is_settled) {
+                        self.set(name, meaning);
+                    }
+                }
             }
-            ("define", [name, body @ ..]) if !self.is_hidden() => self.define(*name, body),
-            ("include", _) if !self.is_hidden() => self.includes.push(source.line(at)),
-            ("undef", [name]) if !self.is_hidden() => _ = self.defined.remove(name.text),
+            _ if self.is_hidden() => {}
+            ("define", [name, Token { text: "(", at, .. }, ..])
+                if *at == name.at + name.text.len() =>
+            {
+                self.set(name.text, Meaning::TakesArguments);
+            }
+            ("define", [name, text @ ..]) => self.set(name.text, Meaning::Text(text.into())),
+            ("undef", [name]) => self.set(name.text, Meaning::Undefined),
+            ("include" | "include_next" | "import", _) => {
+                self.includes.push(self.written(at, line))
+            }
             _ => {}
         }
         Ok(())
     }
 
-    /// Starts a branch, whose condition `holds`, fails or is unknown.
-    fn enter(&mut self, mut open: Conditional, holds: Option<bool>) {
-        open.is_hidden = open.is_settled || holds == Some(false);
-        open.is_in_doubt |= !open.is_hidden && holds.is_none();
+    fn written(&self, at: usize, line: &[Token<'_>]) -> Directive {
+        Directive { line: self.source.line(at), text: format!("#{}", spelling(line)) }
+    }
+
+    fn set(&mut self, name: &'a str, meaning: Meaning<'a>) {
+        let before = self.macros.set(name, meaning);
+        if let Some((_, branches)) = self.undecided.last_mut() {
+            branches.record(name, before);
+        }
+    }
+
+    fn begin_branch(
+        &mut self,
+        mut open: Conditional,
+        at: usize,
+        line: &[Token<'a>],
+    ) -> Result<(), String> {
+        let holds = if open.is_settled { Some(false) } else { self.decide(line) };
+        if holds.is_none() {
+            let earlier = self.undecided.pop_if(|_| open.is_undecided);
+            let branches = earlier.map(|(_, branches)| branches).unwrap_or_default();
+            self.undecided.push((Rc::new(self.written(at, line)), branches));
+            open.is_undecided = true;
+        }
+        if self.undecided.len() > MAX_UNDECIDED_DEPTH {
+            let why = format!(
+                "this is over the limit of {MAX_UNDECIDED_DEPTH} undecided conditions within each other"
+            );
+            return Err(self.source.fault(at, &why));
+        }
+        open.is_hidden = holds == Some(false);
         open.is_settled |= holds == Some(true);
-        self.conditionals += usize::from(open.is_in_doubt);
+        self.conditionals += usize::from(open.is_undecided);
         self.open.push(open);
+        Ok(())
     }
 
-    fn define(&mut self, name: Token<'a>, body: &[Token<'a>]) {
-        if body.first().is_some_and(|next| next.text == "(" && next.at == name.at + name.text.len())
-        {
-            return; // It takes arguments.
+    fn end_branch(&mut self) -> Option<Conditional> {
+        let open = self.open.pop()?;
+        if open.is_undecided {
+            self.conditionals += 1;
+            if !open.is_hidden {
+                self.undecided.last_mut()?.1.end_branch(&mut self.macros);
+            }
         }
-        let known = self.defined.entry(name.text).or_insert_with(|| Some(body.into()));
-        known.take_if(|known| known.iter().map(|it| it.text).ne(body.iter().map(|it| it.text)));
+        Some(open)
     }
 
-    /// `tokens` with each defined name replaced, unless that is in doubt or goes on too long.
-    pub(super) fn expand(&self, tokens: &[Token<'a>]) -> Option<Vec<Token<'a>>> {
-        const MAX_BYTES: usize = 64 << 10;
-        let (mut expanded, mut pending) = (Vec::new(), vec![tokens.iter()]);
-        let (mut steps, mut bytes) = (0, 0);
-        while let Some(top) = pending.last_mut() {
-            let Some(&token) = top.next() else {
-                pending.pop();
-                continue;
-            };
-            (steps, bytes) = (steps + 1, bytes + token.text.len());
-            if steps > MAX_TOKENS || bytes > MAX_BYTES {
-                return None;
-            }
-            match (self.given.get(token.text), self.defined.get(token.text)) {
-                (Some(body), _) => pending.push(body.iter()),
-                (None, Some(body)) => pending.push(body.as_ref()?.iter()),
-                (None, None) => expanded.push(token),
-            }
+    /// Whether the branch that `line` starts is taken, if no earlier one is.
+    fn decide(&self, line: &[Token<'a>]) -> Option<bool> {
+        let (directive, condition) = line.split_first()?;
+        match (directive.text, condition) {
+            ("else", _) => Some(true),
+            ("if" | "elif", _) => self.macros.decide(condition),
+            ("ifndef", [name]) if self.is_guard(name.text) => Some(true),
+            ("ifdef" | "elifdef", [name, ..]) => self.macros.is_defined(name.text),
+            (_, [name, ..]) => self.macros.is_defined(name.text).map(|is_defined| !is_defined),
+            _ => None,
         }
-        Some(expanded)
+    }
+
+    /// Whether the next line defines an unknown `name`, as in an include guard or a fallback.
+    fn is_guard(&self, name: &str) -> bool {
+        let next = self.lexer.clone().take(3).flatten().map(|token| token.text);
+        matches!(self.macros.meaning(name), Meaning::Unknown) && next.eq(["#", "define", name])
     }
 }

@@ -60,12 +60,15 @@ pub(super) fn spelling(tokens: &[Token<'_>]) -> String {
 }
 
 /// Its error is the start of something that never ends, and why.
+#[derive(Clone)]
 pub(super) struct Lexer<'a> {
     text: &'a str,
     at: usize,
     /// For `"` and `'`, the end of the last line on which one was not closed.
     unclosed_until: [usize; 2],
 }
+
+const LONG_OPERATORS: [&str; 8] = ["<<", ">>", "<=", ">=", "==", "!=", "&&", "||"];
 
 pub(super) type Unclosed = (usize, &'static str);
 
@@ -113,7 +116,7 @@ impl<'a> Lexer<'a> {
                 let is_in_number = |c: char| c.is_alphanumeric() || matches!(c, '_' | '.' | '\'');
                 (Kind::Number, rest.find(|c| !is_in_number(c)).unwrap_or(rest.len()))
             }
-            ("", _) if rest.starts_with("<<") || rest.starts_with(">>") => (Kind::Other, 2),
+            ("", _) if LONG_OPERATORS.iter().any(|it| rest.starts_with(it)) => (Kind::Other, 2),
             ("", _) => (Kind::Other, first.len_utf8()),
             _ => (Kind::Word, word),
         };
