@@ -30,7 +30,7 @@ pub(crate) struct Args {
     /// Apply text such as 'Name=16, Flag, +member'
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     set: Vec<String>,
-    /// Show why an attribute has its value, instead of the configuration
+    /// Show why an attribute has its value, or a set has or lacks a member, instead of the configuration
     #[arg(long, value_name = "NAME")]
     explain: Vec<String>,
     /// Print the id of each step of this pipeline that would run a pass, instead of the configuration

@@ -155,11 +155,12 @@ impl<C: ConfigStores> Loaded<C> {
     }
 
     /// Each layer that gave an attribute a value and, for a set, which brought each member in.
-    /// For a formula, its text and the values that it read.
+    /// For a formula, its text and the values that it read. For a member of a set, as `member` or
+    /// `Group::member`, each layer that brought it in or took it out.
     ///
     /// # Errors
     ///
-    /// The configuration has no attribute of that name.
+    /// The configuration has no attribute of that name, and no set that can hold such a member.
     pub fn explain(&self, name: &str) -> Result<Explanation, Error> {
         explain::explain(
             self.config.tables(),

@@ -1,3 +1,4 @@
+use expect_test::expect;
 use serde_json::{Value, json};
 
 use crate::DSP;
@@ -41,4 +42,64 @@ fn what_is_refused_is_named() {
     ] {
         folder.refuses(&format!("resolve dsp.toml {flags}"), status, reason);
     }
+}
+
+#[test]
+fn explain_tells_what_brought_a_member_in_or_took_it_out() {
+    let folder = Folder::with("dsp.toml", DSP);
+    folder.write(
+        "both.toml",
+        "attributes = { Has.type = 'Unit', Wants.type = 'Unit', mul.type = 'bool' }
+         properties.Unit.members = { mul = {}, add = {}, mac = { implied_by_all = ['mul', 'add'], aliases = ['fma'] } }",
+    );
+    let texts = [
+        "dsp.toml --target radio --set=-mul --set +mac,+mac --explain mac",
+        "dsp.toml --target radio --set Units={dma} --explain mul --explain fft",
+        "both.toml --set Has={+mul,+add} --explain fma",
+        "both.toml --set Has={mul},Has={-mul} --explain mul --explain Unit::mul",
+    ];
+    let texts = texts.map(|arguments| folder.output(&format!("resolve {arguments}")));
+    expect![[r#"
+        mac is in Units
+          default        not in the set
+          target `base`  brought in by name
+          text `-mul`    taken out with `mul`, which it implies
+          text `+mac`    brought in by name
+          text `+mac`    enabled again
+
+        mul is not in Units
+          default             not in the set
+          target `base`       brought in by `mac`, which implies it
+          text `Units={dma}`  taken out by a list that replaces the set
+
+        fft is not in Units
+          default             not in the set
+          target `radio`      brought in by name
+          text `Units={dma}`  taken out by a list that replaces the set
+
+        mac is in Has
+          default                 not in the set
+          text `Has={+mul,+add}`  brought in by `add`, which completes an `implied_by_all`
+        mac is not in Wants
+          default  not in the set
+
+        mul = false (not set)
+          default  false
+
+        mul is not in Has
+          default            not in the set
+          text `Has={mul}`   brought in by name
+          text `Has={-mul}`  taken out by name
+        mul is not in Wants
+          default  not in the set
+    "#]]
+    .assert_eq(&texts.join("\n"));
+    folder.refuses("resolve dsp.toml --explain ftt", 1, "did you mean `fft`?");
+}
+
+#[test]
+fn explain_says_that_a_preset_is_one() {
+    let folder = Folder::with("a.toml", "attributes.Opt.type = 'u8'\npresets.fast.values.Opt = 3");
+    let reason = "`fast` is a preset, which has no value to explain; it writes `Opt`";
+    folder.refuses("resolve a.toml --explain fast", 1, reason);
 }

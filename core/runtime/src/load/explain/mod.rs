@@ -1,23 +1,26 @@
 //! Why an attribute has its value: the target's lineage and the journal, replayed.
 
+mod member;
+
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use alloc::{format, vec};
 use core::fmt;
 
 use super::session::Record;
-use crate::Error;
+use crate::{Error, Fault, FaultKind};
 use attrium_engine::attribute::Attribute;
 use attrium_engine::bits;
 use attrium_engine::data::{Change, Data, Edit};
 use attrium_engine::group::Group;
+use attrium_engine::lookup::spellings;
 use attrium_engine::report::Report;
 use attrium_engine::scope::ScopeSet;
 use attrium_engine::store::StoreRef;
-use attrium_engine::tables::{Slot, Tables, Type};
-use attrium_engine::wording::{columns, joined};
+use attrium_engine::tables::{Slot, Tables, Type, root};
+use attrium_engine::wording::{abridged, columns, joined, unknown};
 
-/// The history of one attribute, for people to read. Its wording may change.
+/// The history of one attribute or member, for people to read. Its wording may change.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Explanation(String);
 
@@ -39,7 +42,48 @@ struct Writes<'t> {
     all: Vec<Write>,
 }
 
-impl Writes<'_> {
+impl<'t> Writes<'t> {
+    fn new(attribute: Attribute<'t>, target: Option<u16>, journal: &[Record]) -> Self {
+        let (tables, mut writes) = (attribute.tables, Self { attribute, all: Vec::new() });
+        let scopes = ScopeSet::configuration(tables);
+        for id in target.map_or_else(Vec::new, |target| tables.target_lineage(target)) {
+            let origin = format!("target `{}`", tables.target_name(id));
+            for preset in tables.iter(tables.target(id).presets) {
+                writes.add_preset(&origin, scopes, preset);
+            }
+            writes.add(&origin, scopes, tables.edits(tables.target(id).edits));
+        }
+        for Record { origin, change, scopes } in journal {
+            match change {
+                Change::Edit(edit) => writes.add(origin, *scopes, [edit.clone()]),
+                &Change::Preset(id) => writes.add_preset(origin, *scopes, id),
+            }
+        }
+        writes
+    }
+
+    /// What `history` tells of each store that has the attribute, or just once if all are alike.
+    fn tell(
+        &self,
+        stores: &[StoreRef<'_>],
+        history: impl Fn(Slot, StoreRef<'_>, &[&Write]) -> String,
+    ) -> String {
+        let mut histories = Vec::new();
+        for &store in stores {
+            if let Some(slot) = self.attribute.slot(store.header.scope) {
+                let writes = Vec::from_iter(self.all.iter().filter(|it| it.scopes.has(slot.scope)));
+                histories.push((store.scope_name(), history(slot, store, &writes)));
+            }
+        }
+        if histories.iter().all(|(_, history)| *history == histories[0].1) {
+            return histories[0].1.clone();
+        }
+        joined(
+            histories.iter().map(|(scope, history)| format!("in scope `{scope}`, {history}")),
+            "\n",
+        )
+    }
+
     fn add(&mut self, origin: &str, scopes: ScopeSet, edits: impl IntoIterator<Item = Edit>) {
         for edit in edits.into_iter().filter(|edit| edit.attribute == self.attribute.id) {
             self.all.push(Write { origin: origin.into(), data: edit.data, scopes });
@@ -63,41 +107,51 @@ pub(super) fn explain(
     name: &str,
 ) -> Result<Explanation, Error> {
     let scopes = ScopeSet::configuration(tables);
-    let attribute = Report::expect(|report| tables.resolve_attribute(scopes, name, &None, report))?;
-    let mut writes = Writes { attribute, all: Vec::new() };
-    for id in target.map_or_else(Vec::new, |target| tables.target_lineage(target)) {
-        let origin = format!("target `{}`", tables.target_name(id));
-        for preset in tables.iter(tables.target(id).presets) {
-            writes.add_preset(&origin, scopes, preset);
-        }
-        writes.add(&origin, scopes, tables.edits(tables.target(id).edits));
+    let named = tables.find(tables.get(root::ATTRIBUTE_NAMES).lookup, name);
+    let members = member::find(tables, name);
+    if !members.is_empty() && !named.is_some_and(|it| tables.attribute(it.index).is_in(scopes)) {
+        let histories = members.into_iter().map(|member| {
+            Writes::new(member.set, target, journal).tell(stores, |slot, store, writes| {
+                member.history(slot, store, writes.iter().map(|it| (&*it.origin, &it.data)))
+            })
+        });
+        return Ok(Explanation(joined(histories, "\n")));
     }
-    for Record { origin, change, scopes } in journal {
-        match change {
-            Change::Edit(edit) => writes.add(origin, *scopes, [edit.clone()]),
-            &Change::Preset(id) => writes.add_preset(origin, *scopes, id),
+    let attribute = Report::expect(|report| {
+        if named.is_some() {
+            return tables.resolve_attribute(scopes, name, &None, report);
         }
-    }
-
-    let mut histories = Vec::new();
-    for &store in stores {
-        if let Some(slot) = attribute.slot(store.header.scope) {
-            histories.push((store.scope_name(), history(attribute, slot, store, &writes.all)));
-        }
-    }
-    Ok(Explanation(if histories.iter().all(|(_, history)| *history == histories[0].1) {
-        histories[0].1.clone()
-    } else {
-        joined(
-            histories.iter().map(|(scope, history)| format!("in scope `{scope}`, {history}")),
-            "\n",
-        )
-    }))
+        let fault = nothing_to_explain(tables, name, report);
+        report.fail(fault, &None)
+    })?;
+    let writes = Writes::new(attribute, target, journal);
+    Ok(Explanation(writes.tell(stores, |slot, store, all| history(attribute, slot, store, all))))
 }
 
-fn history(attribute: Attribute<'_>, slot: Slot, store: StoreRef<'_>, writes: &[Write]) -> String {
+/// The fault for a name that is no attribute, and no member of a set.
+fn nothing_to_explain(tables: &Tables, name: &str, report: &mut Report) -> Fault {
+    let Some(preset) = tables.find(tables.get(root::PRESET_NAMES).lookup, name) else {
+        let mut message = unknown("attribute", name, None);
+        if member::names(tables).next().is_some() {
+            message += ", and no set has such a member";
+        }
+        let attributes = spellings(tables, tables.get(root::ATTRIBUTE_NAMES));
+        return report.misspelt(message, name, attributes.chain(member::names(tables)));
+    };
+    let mut written =
+        Vec::from_iter(tables.preset_edits(preset.index).iter().map(|it| it.attribute));
+    written.sort_unstable();
+    written.dedup();
+    let mut message = format!("`{name}` is a preset, which has no value to explain");
+    if !written.is_empty() {
+        let names = abridged(written.iter().map(|&id| tables.attribute(id).name()), "`, `");
+        message += &format!("; it writes `{names}`");
+    }
+    Fault::new(FaultKind::Name, message)
+}
+
+fn history(attribute: Attribute<'_>, slot: Slot, store: StoreRef<'_>, writes: &[&Write]) -> String {
     let (tables, ty) = (attribute.tables, attribute.row.ty);
-    let writes: Vec<_> = writes.iter().filter(|write| write.scopes.has(slot.scope)).collect();
     let default = tables.base_data(ty, slot, None);
     let mut layers = vec![match attribute.formula_text() {
         Some(formula) => {
@@ -106,7 +160,7 @@ fn history(attribute: Attribute<'_>, slot: Slot, store: StoreRef<'_>, writes: &[
         }
         None => ["  default".into(), default.to_value(tables, ty).to_string()],
     }];
-    for write in &writes {
+    for write in writes {
         layers.push([format!("  {}", write.origin), write.data.to_value(tables, ty).to_string()]);
     }
     if let Some(formula) = attribute.formula()
