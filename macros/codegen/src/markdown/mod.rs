@@ -1,8 +1,10 @@
 //! Keeping users' text as text in Markdown.
 
+mod url;
+
 use std::fmt::Write;
 
-/// Markdown that shows `text` as written: no link, tag, list, heading or code block.
+/// Markdown that shows `text` as written: no tag, list, heading or code block, and no link but a URL.
 pub fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for (number, line) in text.trim().lines().enumerate() {
@@ -17,8 +19,17 @@ pub fn escape(text: &str) -> String {
 
 fn escape_line(line: &str, escaped: &mut String) {
     let mut only_digits = true;
-    let mut previous = None;
-    for c in line.chars() {
+    let (mut previous, mut rest) = (None::<char>, line);
+    while let Some(c) = rest.chars().next() {
+        if !previous.is_some_and(char::is_alphanumeric)
+            && let Some(url) = url::at_start(rest)
+        {
+            rest = &rest[url.len()..];
+            url::write(url, rest, escaped);
+            (only_digits, previous) = (false, url.chars().next_back());
+            continue;
+        }
+        rest = &rest[c.len_utf8()..];
         let is_markup = match c {
             '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '&' | '#' | '|' | '~' | '$' => true,
             '+' | '=' => previous.is_none(),
@@ -48,6 +59,25 @@ mod tests {
     fn markup_becomes_text() {
         assert_eq!(escape("Bits [9:5] of <T>."), r"Bits \[9:5\] of \<T\>.");
         assert_eq!(escape("a\n\n    code\n```\n1. b\n- c"), "a\n\ncode\n\\`\\`\\`\n1\\. b\n\\- c");
+    }
+
+    #[test]
+    fn a_url_gets_no_backslash() {
+        for bare in [
+            "See https://a.org/loop_unroll#limits, or (HTTP://a.org/~me/x--y?a=1&b=2).",
+            "www.a.org/wiki/Loop_unrolling(c)",
+        ] {
+            assert_eq!(escape(bare), bare);
+        }
+        for (text, wanted) in [
+            ("[https://a.org/a_b]", r"\[<https://a.org/a_b>\]"),
+            ("https://a.org/__init__.py|*", r"<https://a.org/__init__.py>\|\*"),
+            ("http://a.org/[x](y)<b>", r"<http://a.org/[x](y)>\<b\>"),
+            ("!www.a.org/*b*c", r"\![www\.a\.org\/\*b\*c](<http://www.a.org/*b*c>)"),
+            ("awww.a_b http://_", r"awww.a\_b http://\_"),
+        ] {
+            assert_eq!(escape(text), wanted);
+        }
     }
 
     #[test]
