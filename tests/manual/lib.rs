@@ -30,6 +30,7 @@ pages! {
     export "docs/export.md"
     format "docs/format.md"
     formulas "docs/formulas.md"
+    importing "docs/importing.md"
     ir "docs/ir.md"
     maintainers "docs/maintainers.md"
     performance "docs/performance.md"
