@@ -76,6 +76,14 @@ impl Tables {
         }
     }
 
+    /// Turns the words of a target's first parent into its own, or back.
+    pub fn flip_patches(&self, scope: u8, target: u16, words: &mut [u64]) {
+        let patches = self.iter(self.get(self.target(target).patches));
+        for patch in patches.filter(|patch| patch.scope == scope) {
+            words[patch.word as usize] ^= patch.flip;
+        }
+    }
+
     pub fn base_word(&self, scope: u8, target: Option<u16>, word: u32) -> u64 {
         let place = |patch: Patch| (patch.scope, patch.word);
         let patches =

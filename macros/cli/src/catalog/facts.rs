@@ -69,7 +69,7 @@ impl Term<'_> {
         }
     }
 
-    /// As plain text, on one line and with nothing that a terminal would act on.
+    /// As a [`plain_line`].
     pub(crate) fn text(&self, catalog: &Catalog) -> String {
         let text = match self {
             Self::Item(item) => catalog.name(*item),
@@ -79,9 +79,14 @@ impl Term<'_> {
             Self::Expression(expression) => &expression.text,
             Self::Word(text) | Self::Prose(text) => text,
         };
-        let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
-        joined(lines, " ").replace('\t', " ").replace(char::is_control, "\u{fffd}")
+        plain_line(text)
     }
+}
+
+/// `text` on one line, with nothing that a terminal would act on.
+pub(crate) fn plain_line(text: &str) -> String {
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    joined(lines, " ").replace('\t', " ").replace(char::is_control, "\u{fffd}")
 }
 
 impl Fact<'_> {

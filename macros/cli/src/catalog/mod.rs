@@ -1,5 +1,6 @@
 //! A valid registry, and what `show`, `doc` and `diff` tell of each definition.
 
+mod difference;
 mod facts;
 mod values;
 
@@ -11,8 +12,9 @@ use attrium_codegen::model::{Item, Over, Registry};
 use attrium_codegen::{Analysis, Disk};
 use attrium_engine::listing::one_line;
 
-pub(crate) use facts::{Fact, Term, label};
-pub(crate) use values::{Values, difference};
+pub(crate) use difference::{Difference, difference};
+pub(crate) use facts::{Fact, Term, label, plain_line};
+pub(crate) use values::{NamedValues, Values};
 
 use crate::console::{self, Failed, Outcome};
 

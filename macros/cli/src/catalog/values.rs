@@ -1,19 +1,29 @@
 //! The values that targets and rows of columns resolve to, as the engine gives them.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use attrium_codegen::model::{Assignment, AttributeId, Id, Item, PresetId, ScopeId, TargetId};
 use attrium_engine::Value;
-use attrium_engine::data::Data;
-use attrium_engine::store::Store;
-use attrium_engine::stores::DynamicConfig;
+use attrium_engine::data::{Change, Data, Edit};
+use attrium_engine::store::{Store, StoreRef};
+use attrium_engine::stores::{self, DynamicConfig, Stores};
 use attrium_engine::tables::root;
-use attrium_engine::wording::joined;
+use serde::{Serialize, Serializer};
 
-use super::Catalog;
+use super::{Catalog, Difference, difference};
 
 /// Values by attribute. Any other attribute has its default.
 pub(crate) type Values = BTreeMap<AttributeId, Value>;
+
+/// Values by the name of their attribute, as an object that keeps their order.
+pub(crate) struct NamedValues<'c>(pub(crate) Vec<(&'c str, Value)>);
+
+impl Serialize for NamedValues<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
+    }
+}
 
 impl Catalog {
     /// The values of a target that differ from the defaults.
@@ -28,8 +38,52 @@ impl Catalog {
         values.filter(|(id, value)| *value != self.default_value(*id)).collect()
     }
 
-    pub(crate) fn target_value(&self, target: TargetId, attribute: AttributeId) -> Value {
-        self.analysis.tables.attribute(attribute.0).value_for(Some(target.0))
+    /// How a target's own presets and values change what it inherits.
+    pub(crate) fn changes_from_parents(&self, target: TargetId) -> Vec<(AttributeId, Difference)> {
+        let (tables, layers) = (&self.analysis.tables, self.target_layers(target));
+        let is_ancestor = |layer: &Item| matches!(*layer, Item::Target(id) if id != target);
+        let inherited = &layers[..layers.iter().rposition(is_ancestor).map_or(0, |last| last + 1)];
+        let edits = inherited.iter().flat_map(|&layer| self.assignments(layer));
+        let edits = edits.map(|it| Edit { attribute: it.attribute.0, data: it.data.clone() });
+        let mut before = DynamicConfig::new(tables, None);
+        stores::write_changes(before.views_mut().as_mut(), edits.map(Change::Edit));
+
+        let after = DynamicConfig::new(tables, Some(target.0));
+        let change = |id: AttributeId| difference(&before.value(id.0)?, &after.value(id.0)?);
+        self.attributes.ids().filter_map(|id| Some((id, change(id)?))).collect()
+    }
+
+    /// What `read` makes of each target's store for an attribute. It has none if that is a column.
+    ///
+    /// A target is stored as its changes to its first parent, so this walks down that tree with one
+    /// store. A fresh one for each target would take quadratic time.
+    pub(crate) fn read_in_targets<T>(
+        &self,
+        attribute: AttributeId,
+        read: impl Fn(StoreRef<'_>) -> T,
+    ) -> BTreeMap<TargetId, T> {
+        let (tables, mut results) = (&self.analysis.tables, BTreeMap::new());
+        let scopes = &self.attributes[attribute].scopes;
+        let Some(scope) = scopes.iter().find(|&&scope| !self.scopes[scope].holds_columns) else {
+            return results;
+        };
+        let mut children = HashMap::<_, Vec<_>>::new();
+        for (id, target) in self.targets.entries() {
+            children.entry(target.parents.first().copied()).or_default().push(id);
+        }
+        let mut store = Store::defaults(tables, scope.0);
+        let mut pending = children.remove(&None).unwrap_or_default();
+        // Each target comes up twice, and the second time its changes are undone.
+        while let Some(id) = pending.pop() {
+            tables.flip_patches(scope.0, id.0, &mut store.words);
+            if let Entry::Vacant(result) = results.entry(id) {
+                store.header.target = Some(id.0);
+                result.insert(read(store.view(tables)));
+                pending.push(id);
+                pending.extend(children.remove(&Some(id)).unwrap_or_default());
+            }
+        }
+        results
     }
 
     /// What applying a preset writes, in order, but for what a later write replaces.
@@ -68,20 +122,4 @@ impl Catalog {
         };
         Some(Store::of_columns(tables, columns, position))
     }
-}
-
-/// How a value changed, if it did: `+a, -b` for a set, and `1 -> 2` for the rest.
-pub(crate) fn difference(old: &Value, new: &Value) -> Option<String> {
-    let (Value::Set(old), Value::Set(new)) = (old, new) else {
-        return (old != new).then(|| format!("{old} -> {new}"));
-    };
-    let only = |sign: char, ours: &[String], theirs: &[String]| -> Vec<String> {
-        let theirs: HashSet<_> = theirs.iter().collect();
-        ours.iter()
-            .filter(|name| !theirs.contains(name))
-            .map(|name| format!("{sign}{name}"))
-            .collect()
-    };
-    let edits = [only('+', new, old), only('-', old, new)].concat();
-    (!edits.is_empty()).then(|| joined(edits, ", "))
 }

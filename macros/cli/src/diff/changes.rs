@@ -7,60 +7,82 @@ use attrium_codegen::model::{Id, Item, PipelineId};
 use attrium_engine::wording::joined;
 
 use super::breaking::{fact_breaks, is_named_by_users, is_narrowed};
+use super::budget::Budget;
 use super::pairing::{Pairing, Version};
+use super::report::{Change, Kind};
+use super::shadowing;
 use super::values::Comparison;
-use crate::catalog::{Catalog, Fact, Term, difference, label};
+use crate::catalog::{Catalog, Fact, NamedValues, Term, difference, label};
 
-pub(super) struct Change {
-    pub(super) kind: Kind,
-    pub(super) text: String,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
-    Breaking,
-    Added,
-    Removed,
-    Changed,
-}
-
-pub(super) fn between(pairing: &Pairing<'_>) -> Vec<Change> {
+/// `budget` limits the values of rows, of presets and of new targets.
+pub(super) fn between<'p>(pairing: &'p Pairing<'p>, budget: &mut Budget) -> Vec<Change<'p>> {
     let Pairing { old, new } = pairing;
-    let mut log = Log { old, new, values: Comparison::new(pairing), changes: Vec::new() };
+    let mut log = Log { old, new, values: Comparison::new(pairing), budget, changes: Vec::new() };
     for &item in &old.items {
-        let title = || old.catalog.title(item);
         match old.partner(item) {
             Some(partner) => log.compare(item, partner),
-            None if old.catalog.ident(item).is_some() => {
-                log.push(Kind::Breaking, format!("{} is removed", title()));
-            }
-            None => log.push(Kind::Removed, title()),
+            None => log.removed(item),
         }
     }
     for &item in new.items.iter().filter(|&&item| new.partner(item).is_none()) {
-        log.push(Kind::Added, new.catalog.title(item));
+        log.added(item);
+    }
+    for (item, why) in shadowing::find(pairing) {
+        log.note(item, true, &why);
     }
     log.ir_group();
     log.registry();
     log.changes
 }
 
-struct Log<'p> {
+struct Log<'p, 'b> {
     old: &'p Version<'p>,
     new: &'p Version<'p>,
     values: Comparison<'p>,
-    changes: Vec<Change>,
+    budget: &'b mut Budget,
+    changes: Vec<Change<'p>>,
 }
 
-impl Log<'_> {
-    fn push(&mut self, kind: Kind, text: String) {
-        self.changes.push(Change { kind, text });
+impl Log<'_, '_> {
+    fn removed(&mut self, item: Item) {
+        let old = self.old.catalog;
+        let breaks = old.ident(item).is_some();
+        let message = old.title(item) + if breaks { " is removed" } else { "" };
+        self.changes.push(Change::new(Kind::Removed, breaks, Some((old, item)), message));
+    }
+
+    fn added(&mut self, item: Item) {
+        let new = self.new.catalog;
+        let mut change = Change::new(Kind::Added, false, Some((new, item)), new.title(item));
+        match item {
+            Item::Rule(id) => change.check = Some(&new.rules[id].check.text),
+            Item::Target(id) if self.budget.allows_more() => {
+                let mut values = Vec::new();
+                for (attribute, value) in new.target_values(id) {
+                    self.budget.spend(&value);
+                    values.push((new.name(Item::Attribute(attribute)), value));
+                }
+                change.values = Some(NamedValues(values));
+            }
+            _ => {}
+        }
+        self.changes.push(change);
     }
 
     /// Notes a change to `item`, which is on the new version.
     fn note(&mut self, item: Item, breaks: bool, what: &str) {
-        let kind = if breaks { Kind::Breaking } else { Kind::Changed };
-        self.push(kind, format!("{}: {what}", self.new.catalog.title(item)));
+        let new = self.new.catalog;
+        let message = format!("{}: {what}", new.title(item));
+        self.changes.push(Change::new(Kind::Changed, breaks, Some((new, item)), message));
+    }
+
+    fn note_value(&mut self, item: Item, what: &str) {
+        self.budget.spend(&what);
+        self.note(item, false, what);
+    }
+
+    fn note_of_registry(&mut self, breaks: bool, message: &str) {
+        self.changes.push(Change::new(Kind::Changed, breaks, None, message.into()));
     }
 
     fn compare(&mut self, before: Item, after: Item) {
@@ -76,8 +98,10 @@ impl Log<'_> {
         if old.header(before).doc != new.header(after).doc {
             self.note(after, false, "its doc is edited");
         }
-        for (column, change) in self.values.of_columns(before, after) {
-            self.note(after, false, &format!("{column}: {change}"));
+        if new.column_scope(after).is_some() && self.budget.allows_more() {
+            for (column, change) in self.values.of_columns(before, after) {
+                self.note_value(after, &format!("{column}: {change}"));
+            }
         }
         match (before, after) {
             (Item::Scope(was), Item::Scope(is)) => {
@@ -91,9 +115,9 @@ impl Log<'_> {
                     _ => {}
                 }
             }
-            (Item::Preset(was), Item::Preset(is)) => {
+            (Item::Preset(was), Item::Preset(is)) if self.budget.allows_more() => {
                 for change in self.values.of_presets(was, is) {
-                    self.note(after, false, &change);
+                    self.note_value(after, &change);
                 }
             }
             (Item::Type(_), _) => self.member_order(before, after),
@@ -214,18 +238,18 @@ impl Log<'_> {
     fn registry(&mut self) {
         let (old, new) = (self.old.catalog, self.new.catalog);
         if old.has_formulas() && !new.has_formulas() {
-            self.push(Kind::Breaking, "no formula is left, so stores lose `adopt`".into());
+            self.note_of_registry(true, "no formula is left, so stores lose `adopt`");
         }
         if old.has_warning_rules() && !new.has_warning_rules() {
-            self.push(
-                Kind::Breaking,
-                "no rule of level `warn` is left, so stores lose `warnings`".into(),
+            self.note_of_registry(
+                true,
+                "no rule of level `warn` is left, so stores lose `warnings`",
             );
         }
         if old.requires_target != new.requires_target {
-            self.push(
-                Kind::Changed,
-                format!("require_target: {} -> {}", old.requires_target, new.requires_target),
+            self.note_of_registry(
+                false,
+                &format!("require_target: {} -> {}", old.requires_target, new.requires_target),
             );
         }
     }

@@ -1,88 +1,111 @@
 //! `attrium diff`.
 
 mod breaking;
+mod budget;
 mod changes;
 mod pairing;
 mod refused;
+mod relevance;
+mod report;
+mod shadowing;
+mod targets;
 mod values;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use attrium_codegen::solve::Undecided;
-use attrium_engine::wording::joined;
 
-use self::changes::{Change, Kind};
+use self::budget::Budget;
 use self::pairing::Pairing;
+use self::report::{Refusal, Report};
 use crate::catalog::Catalog;
-use crate::console::{self, Outcome, count};
+use crate::console::{self, Format, Outcome, count};
 
 /// Tell what an edit changed, and for which targets; fail if it breaks users
 ///
 /// It compares meaning, not text. These break users' code, text or stored data, and give exit
 /// status 1: a name or Rust identifier removed (a rename that keeps an alias and its `ident` is
 /// fine), a type, scope or code changed, limits narrowed, an enum reordered, an attribute
-/// turned into a `formula`.
+/// turned into a `formula`, a new name that changes what old text means.
 ///
 /// To compare with a commit, check it out beside this one: `git worktree add ../old main`.
 #[derive(clap::Args)]
 #[command(verbatim_doc_comment)]
 pub(crate) struct Args {
-    /// The registry's TOML file before the edit
+    /// The registry's TOML file before the edit, or the only one with --targets
     old: PathBuf,
     /// The registry's TOML file after it
-    new: PathBuf,
+    #[arg(required_unless_present = "targets")]
+    new: Option<PathBuf>,
+    /// Compare two targets of one registry instead
+    #[arg(long, num_args = 2, value_names = ["FROM", "TO"], conflicts_with = "new")]
+    #[arg(action = clap::ArgAction::Set)]
+    targets: Vec<String>,
     /// Also fail if a valid configuration is now refused, or a target's values change
     #[arg(long)]
     strict: bool,
+    /// How to print the differences
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
 }
 
 pub(crate) fn run(args: &Args) -> Outcome {
-    let (old, new) = (Catalog::load(&args.old), Catalog::load(&args.new));
+    match (&args.new, &args.targets[..]) {
+        (Some(new), _) => compare_registries(args, new),
+        (None, [from, to]) => compare_targets(args, from, to),
+        _ => unreachable!("clap asks for a second file or two targets"),
+    }
+}
+
+fn compare_registries(args: &Args, new: &Path) -> Outcome {
+    let (old, new) = (Catalog::load(&args.old), Catalog::load(new));
     let (old, new) = (old?, new?);
     let pairing = Pairing::new(&old, &new);
-    let changes = changes::between(&pairing);
-
-    let of_kind = |kind| {
-        let changes = changes.iter().filter(move |change| change.kind == kind);
-        changes.map(|Change { text, .. }| format!("  {text}\n")).collect::<String>()
+    // The targets have a budget of their own, so that --strict never misses a change.
+    let (mut for_changes, mut for_targets) = (Budget::default(), Budget::default());
+    let mut report = Report {
+        changes: changes::between(&pairing, &mut for_changes),
+        values: values::of_targets(&pairing, &mut for_targets),
+        truncated: for_changes.has_refused || for_targets.has_refused,
+        ..Report::default()
     };
-    let targets = values::of_targets(&pairing);
-    let refused = match refused::find(&old, &new) {
-        Ok(Some((example, error))) => format!("  With {example}: {}\n", error.faults()[0]),
-        Ok(None) => String::new(),
+    match refused::find(&old, &new) {
+        Ok(Some((example, error))) => {
+            report.refused = Some(Refusal { example, message: error.faults()[0].to_string() });
+        }
+        Ok(None) => {}
         Err(Undecided) => {
             console::warn(
                 "the solver could not decide whether a valid configuration is now refused",
             );
-            String::new()
+            report.undecided = true;
         }
-    };
-    let strict_faults = [
-        (&refused, "a valid configuration is now refused"),
-        (&targets, "a target's values change"),
-    ];
-    let strict_fault = strict_faults
-        .into_iter()
-        .find(|(lines, _)| args.strict && !lines.is_empty())
-        .map(|(_, why)| why);
-    let sections = [
-        ("Breaks users", of_kind(Kind::Breaking)),
-        ("Added", of_kind(Kind::Added)),
-        ("Removed", of_kind(Kind::Removed)),
-        ("Changed", of_kind(Kind::Changed)),
-        ("Targets whose values differ", targets),
-        ("Valid before, and now refused", refused),
-    ];
-    let sections = sections.iter().filter(|(_, lines)| !lines.is_empty());
-    let report = joined(sections.map(|(heading, lines)| format!("{heading}:\n{lines}")), "\n");
-    console::print(if report.is_empty() { "No differences.\n" } else { &report })?;
-
-    match changes.iter().filter(|change| change.kind == Kind::Breaking).count() {
-        0 => strict_fault
-            .map_or(Ok(()), |why| Err(console::fail(format!("{why}, which --strict refuses")))),
-        breaking => Err(console::fail(format!(
-            "{} would break users' code, text or stored data",
-            count(breaking, "change")
-        ))),
     }
+    conclude(args, &report, "Targets whose values differ")
+}
+
+fn compare_targets(args: &Args, from: &str, to: &str) -> Outcome {
+    let catalog = &Catalog::load(&args.old)?;
+    let (old, new) = (targets::find(catalog, from), targets::find(catalog, to));
+    let report = Report { values: targets::compare(catalog, old?, new?), ..Report::default() };
+    conclude(args, &report, &format!("Values that differ from those of `{from}`"))
+}
+
+/// Prints the report, and fails if that calls for it.
+fn conclude(args: &Args, report: &Report<'_>, values_heading: &str) -> Outcome {
+    console::print(&match args.format {
+        Format::Text => report.text(values_heading),
+        Format::Json => serde_json::to_string_pretty(report).map_err(console::fail)? + "\n",
+    })?;
+    let breaking = report.changes.iter().filter(|change| change.breaks).count();
+    let why = if breaking > 0 {
+        format!("{} would break users' code, text or stored data", count(breaking, "change"))
+    } else if args.strict && report.refused.is_some() {
+        "a valid configuration is now refused, which --strict refuses".into()
+    } else if args.strict && !report.values.is_empty() {
+        "a target's values change, which --strict refuses".into()
+    } else {
+        return Ok(());
+    };
+    Err(console::fail(why))
 }

@@ -11,18 +11,19 @@ use attrium_codegen::solve::*;
 use attrium_engine::data::Data;
 use attrium_engine::report::Report;
 use attrium_engine::stores::{self, DynamicConfig, Stores};
-use attrium_engine::tables::root;
 use attrium_engine::{Error, bits};
 
+use super::relevance::{parts_that_matter, successor};
 use crate::catalog::Catalog;
 
 /// The example, and why the new registry refuses it.
 pub(super) fn find(old: &Catalog, new: &Catalog) -> Answer<Option<(Example, Error)>> {
     let mut circuit = Circuit::default();
-    let mut before = Space::new(old, &old.analysis.tables, &Component::whole(old), &mut circuit);
+    let [old_part, new_part] = parts_that_matter(old, new);
+    let mut before = Space::new(old, &old.analysis.tables, &old_part, &mut circuit);
     // A value that changed nothing may now replace another default.
     before.asked_flags.extend(old.attributes.ids());
-    let (solver, whole) = (&mut Solver::new(circuit, Effort::Command), Component::whole(new));
+    let solver = &mut Solver::new(circuit, Effort::Command);
     let (valid, mut ruled_out) = (before.validity(), HashSet::new());
     let mut answer = Ok(None);
     for target in
@@ -42,7 +43,7 @@ pub(super) fn find(old: &Catalog, new: &Catalog) -> Answer<Option<(Example, Erro
             &mut solver.circuit,
         );
         let mut translation = Translation { old, new, start: &start, fresh, refusals: Vec::new() };
-        let after = translation.space(&whole, &mut solver.circuit);
+        let after = translation.space(&new_part, &mut solver.circuit);
         let kept = HashSet::<_>::from_iter(&valid);
         let broken = after.validity().into_iter().filter(|bit| !kept.contains(bit)).map(|bit| !bit);
         for refusal in broken.chain(translation.refusals).filter(|&bit| bit != Bit::FALSE) {
@@ -98,23 +99,17 @@ struct Translation<'t> {
 }
 
 impl<'t> Translation<'t> {
-    fn space(&mut self, whole: &Component, circuit: &mut Circuit) -> Space<'t> {
+    fn space(&mut self, part: &Component, circuit: &mut Circuit) -> Space<'t> {
         let (new, tables) = (self.new, &self.new.analysis.tables);
         let mut inputs = Vec::from_iter(new.attributes.ids().map(|_| None));
         for written in &self.start.attributes {
-            let found = tables.find(
-                tables.get(root::ATTRIBUTE_NAMES).lookup,
-                self.old.name(Item::Attribute(written.id)),
-            );
-            let id = found
-                .map(|it| AttributeId(it.index))
-                .filter(|&id| new.is_configured(id) && !new.attributes[id].is_read_only());
+            let id = successor(self.old, new, written.id);
             match id.and_then(|id| Some((id, self.translated(circuit, written, id)?))) {
                 Some((id, state)) => inputs[id.index()] = Some(state),
                 None => self.refusals.push(!written.is_unwritten),
             }
         }
-        Space::given(new, tables, whole, circuit, &mut |circuit, id| {
+        Space::given(new, tables, part, circuit, &mut |circuit, id| {
             inputs[id.index()].clone().unwrap_or_else(|| {
                 let Initial { data, follows_formula, .. } = Initial::of(&self.fresh, id);
                 State {

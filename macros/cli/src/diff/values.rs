@@ -3,40 +3,36 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use attrium_codegen::model::{AttributeId, Item, PresetId, ScopeId};
-use attrium_engine::wording::{columns, joined};
+use attrium_engine::wording::joined;
 
+use super::budget::Budget;
 use super::pairing::Pairing;
-use crate::catalog::{Values, difference};
-use crate::console::count;
+use super::report::TargetValue;
+use crate::catalog::{Difference, Values, difference};
 
-/// A new default changes every target, and the lines would grow with the product of the two.
-const MAX_LINES: usize = 10_000;
-
-/// A line for each value that differs, of each target that can be selected on both sides.
-pub(super) fn of_targets(pairing: &Pairing<'_>) -> String {
+/// Each value that differs, of each target that can be selected on both sides.
+pub(super) fn of_targets<'p>(
+    pairing: &'p Pairing<'p>,
+    budget: &mut Budget,
+) -> Vec<TargetValue<'p>> {
     let (old, new, comparison) =
         (pairing.old.catalog, pairing.new.catalog, Comparison::new(pairing));
     let scopes: Vec<_> = new.configuration_scopes().collect();
-    let (mut rows, mut left_out) = (Vec::new(), 0);
-    for target in new.selectable_targets() {
-        let Some(Item::Target(was)) = pairing.new.partner(Item::Target(target)) else { continue };
-        if rows.len() >= MAX_LINES {
-            left_out += 1;
-        } else if !old.targets[was].is_abstract {
-            let name = format!("  {}", new.name(Item::Target(target)));
-            for (attribute, change) in
-                comparison.within(&scopes, &old.target_values(was), &new.target_values(target))
-            {
-                rows.push([name.clone(), attribute.into(), change]);
-            }
+    let mut rows = Vec::new();
+    for id in new.selectable_targets() {
+        let Some(Item::Target(was)) = pairing.new.partner(Item::Target(id)) else { continue };
+        if old.targets[was].is_abstract || !budget.allows_more() {
+            continue;
+        }
+        let target = new.name(Item::Target(id));
+        for (attribute, difference) in
+            comparison.within(&scopes, &old.target_values(was), &new.target_values(id))
+        {
+            budget.spend(&difference);
+            rows.push(TargetValue { target, attribute, difference });
         }
     }
-    match left_out {
-        0 => columns(&rows),
-        _ => {
-            format!("{}  (and {}, not compared)\n", columns(&rows), count(left_out, "more target"))
-        }
-    }
+    rows
 }
 
 pub(super) struct Comparison<'p> {
@@ -60,7 +56,7 @@ impl<'p> Comparison<'p> {
     }
 
     /// The name and the change of each column that differs.
-    pub(super) fn of_columns(&self, before: Item, after: Item) -> Vec<(&'p str, String)> {
+    pub(super) fn of_columns(&self, before: Item, after: Item) -> Vec<(&'p str, Difference)> {
         let (old, new) = (self.pairing.old.catalog, self.pairing.new.catalog);
         let Some(scope) = new.column_scope(after) else { return Vec::new() };
         self.within(&[scope], &old.column_values(before), &new.column_values(after))
@@ -88,7 +84,7 @@ impl<'p> Comparison<'p> {
         sides.into_iter().filter(|(_, [was, is])| was != is).map(line).collect()
     }
 
-    fn within(&self, scopes: &[ScopeId], was: &Values, is: &Values) -> Vec<(&'p str, String)> {
+    fn within(&self, scopes: &[ScopeId], was: &Values, is: &Values) -> Vec<(&'p str, Difference)> {
         let Pairing { old, new } = self.pairing;
         let mut suspects: BTreeSet<_> = is.keys().copied().collect();
         suspects.extend(was.keys().filter_map(|&id| old.partner_attribute(id)));
@@ -101,10 +97,10 @@ impl<'p> Comparison<'p> {
     }
 
     /// How the value of the new attribute `id` differs.
-    fn change(&self, id: AttributeId, was: &Values, is: &Values) -> Option<String> {
+    fn change(&self, id: AttributeId, was: &Values, is: &Values) -> Option<Difference> {
         let Pairing { old, new } = self.pairing;
         let Some(partner) = new.partner_attribute(id) else {
-            return is.get(&id).map(|value| format!("(new) {value}"));
+            return is.get(&id).map(|value| Difference::Replaced { old: None, new: value.clone() });
         };
         let before =
             was.get(&partner).cloned().unwrap_or_else(|| old.catalog.default_value(partner));

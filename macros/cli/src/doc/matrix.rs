@@ -6,16 +6,18 @@ use attrium_codegen::model::{Item, Ty};
 use attrium_engine::Value;
 
 use super::markdown::{Blocks, code};
+use super::selection::Selection;
 use crate::catalog::Catalog;
 
 /// More columns than this don't fit a page.
 const TARGETS_PER_TABLE: usize = 10;
 
-pub(super) fn write(catalog: &Catalog, blocks: &mut Blocks) {
+pub(super) fn write(catalog: &Catalog, selection: &Selection, blocks: &mut Blocks) {
     let targets: Vec<_> = catalog.selectable_targets().collect();
     for some in targets.chunks(TARGETS_PER_TABLE) {
         let changes: Vec<_> = some.iter().map(|&target| catalog.target_values(target)).collect();
-        let changed: BTreeSet<_> = changes.iter().flat_map(|it| it.keys().copied()).collect();
+        let mut changed: BTreeSet<_> = changes.iter().flat_map(|it| it.keys().copied()).collect();
+        changed.retain(|&id| selection.keeps_attribute(id));
         if changed.is_empty() {
             continue;
         }

@@ -7,13 +7,14 @@ use attrium_engine::listing::sort_by_group;
 use attrium_engine::wording::joined;
 
 use super::markdown::{Blocks, capitalized, cell, code, prose};
+use super::selection::Selection;
 use super::{graphs, matrix};
 use crate::catalog::{Catalog, Fact, items, label};
 
 type Writer = fn(&mut Section<'_>);
 
 /// It names no file, so that `--check` gives one answer from every folder.
-pub(super) fn reference(catalog: &Catalog) -> String {
+pub(super) fn reference(catalog: &Catalog, selection: &Selection) -> String {
     let parts: &[(&str, Writer)] = &[
         ("Scopes", |it| {
             it.table("Scope", &items(it.catalog.scopes.ids(), Item::Scope), &[Key::Within])
@@ -31,7 +32,7 @@ pub(super) fn reference(catalog: &Catalog) -> String {
     ];
     let (mut links, mut body) = (Vec::new(), Blocks::default());
     for (title, write) in parts {
-        let mut section = Section { catalog, blocks: Blocks::default() };
+        let mut section = Section { catalog, selection, blocks: Blocks::default() };
         write(&mut section);
         if !section.blocks.0.is_empty() {
             links.push(format!("[{title}](#{})", title.to_lowercase().replace(' ', "-")));
@@ -48,6 +49,7 @@ pub(super) fn reference(catalog: &Catalog) -> String {
 
 struct Section<'c> {
     catalog: &'c Catalog,
+    selection: &'c Selection,
     blocks: Blocks,
 }
 
@@ -55,10 +57,16 @@ impl Section<'_> {
     fn attributes(&mut self) {
         let catalog = self.catalog;
         let group = |&id: &AttributeId| catalog.attributes[id].header.note(Key::Group);
-        for scope in catalog.scopes.iter().filter(|scope| !scope.attributes.is_empty()) {
-            self.blocks.heading(3, &format!("Scope `{}`", scope.header.name));
-            let mut ids = scope.attributes.clone();
-            sort_by_group(&mut ids, group);
+        // Sorting them all at once gives the groups the same order in every scope.
+        let mut kept = Vec::from_iter(catalog.attributes.ids());
+        sort_by_group(&mut kept, group);
+        kept.retain(|&id| self.selection.keeps_attribute(id));
+        for (id, scope) in catalog.scopes.entries() {
+            let mut ids = kept.clone();
+            ids.retain(|&it| catalog.attributes[it].scopes.contains(&id));
+            if !ids.is_empty() {
+                self.blocks.heading(3, &format!("Scope `{}`", scope.header.name));
+            }
             for ids in ids.chunk_by(|a, b| group(a) == group(b)) {
                 if let Some(heading) = group(&ids[0]) {
                     self.blocks.heading(4, &prose(heading));
@@ -82,7 +90,7 @@ impl Section<'_> {
             &items(self.catalog.targets.ids(), Item::Target),
             &[Key::Abstract, Key::Inherits, Key::TargetPresets],
         );
-        matrix::write(self.catalog, &mut self.blocks);
+        matrix::write(self.catalog, self.selection, &mut self.blocks);
     }
 
     fn rules(&mut self) {
@@ -97,7 +105,9 @@ impl Section<'_> {
     fn types(&mut self, groups: bool) {
         let catalog = self.catalog;
         for (id, ty) in catalog.types.entries() {
-            if catalog.types[catalog.definer(id)].group().is_some() != groups {
+            if catalog.types[catalog.definer(id)].group().is_some() != groups
+                || !self.selection.keeps(Item::Type(id))
+            {
                 continue;
             }
             self.introduce(Item::Type(id));
@@ -117,6 +127,9 @@ impl Section<'_> {
     fn pipelines(&mut self) {
         let catalog = self.catalog;
         for (id, pipeline) in catalog.pipelines.entries() {
+            if !self.selection.keeps(Item::Pipeline(id)) {
+                continue;
+            }
             self.introduce(Item::Pipeline(id));
             let rows = pipeline.steps.iter().zip(1_u32..).map(|(step, number)| {
                 let mut cells = catalog.step_facts(step).map(|fact| cell(catalog, &fact));
@@ -149,7 +162,7 @@ impl Section<'_> {
     fn table(&mut self, noun: &str, items: &[Item], keys: &[Key]) {
         let catalog = self.catalog;
         let mut rows = Vec::new();
-        for &item in items {
+        for &item in items.iter().filter(|&&item| self.selection.keeps(item)) {
             let (facts, mut row) = (catalog.facts(item), vec![code(catalog.name(item))]);
             for &key in keys {
                 row.extend(
@@ -163,7 +176,7 @@ impl Section<'_> {
                 facts.iter().filter(|fact| !is_told(fact.key)).filter_map(|fact| self.note(fact)),
             );
             description.retain(|part| !part.is_empty());
-            row.extend([description.join("<br>"), values_cell(catalog, item)]);
+            row.extend([description.join("<br>"), values_cell(catalog, self.selection, item)]);
             rows.push(row);
         }
         let labels = keys.iter().map(|&key| capitalized(&label(key)));
@@ -173,13 +186,14 @@ impl Section<'_> {
     }
 }
 
-fn values_cell(catalog: &Catalog, item: Item) -> String {
+fn values_cell(catalog: &Catalog, selection: &Selection, item: Item) -> String {
     let mut values = Vec::from_iter(catalog.column_values(item));
     if let Item::Preset(_) = item {
         values.extend(
             catalog
                 .assignments(item)
                 .iter()
+                .filter(|it| selection.keeps_attribute(it.attribute))
                 .map(|it| (it.attribute, catalog.value(it.attribute, &it.data))),
         );
     }

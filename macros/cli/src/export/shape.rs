@@ -10,7 +10,7 @@ use attrium_engine::{Value, bits};
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, NamedValues};
 
 const VERSION: u32 = 1;
 
@@ -21,9 +21,6 @@ struct Definition<'c> {
     catalog: &'c Catalog,
     item: Item,
 }
-
-/// An object of values by attribute, which keeps its order.
-struct NamedValues<'c>(Vec<(&'c str, Value)>);
 
 #[derive(Serialize)]
 struct ColumnScopeNames<'c> {
@@ -101,12 +98,6 @@ impl Serialize for Definition<'_> {
             Item::Pipeline(id) => self.write_pipeline(&mut map, id),
         }?;
         map.end()
-    }
-}
-
-impl Serialize for NamedValues<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
     }
 }
 

@@ -6,12 +6,12 @@ use attrium_codegen::keys::Key;
 use attrium_codegen::model::*;
 use attrium_engine::listing::one_line;
 use attrium_engine::scope::ScopeSet;
-use attrium_engine::store::Store;
+use attrium_engine::store::{Store, StoreRef};
 use attrium_engine::wording::{columns, joined};
 use attrium_engine::{Value, bits};
 
 use super::listing::{self, table};
-use crate::catalog::{Catalog, difference, items};
+use crate::catalog::{Catalog, Difference, difference, items};
 
 pub(crate) fn page(catalog: &Catalog, item: Item) -> String {
     let mut page = Page { catalog, lines: Vec::new(), tables: Vec::new() };
@@ -110,7 +110,11 @@ impl Page<'_> {
         let writes_it =
             |&preset: &Item| catalog.assignments(preset).iter().any(|it| it.attribute == id);
         self.names("given by presets", catalog.presets.ids().map(Item::Preset).filter(writes_it));
-        self.line("by default it reads", self.values_read(id, None));
+        if let Some(&scope) = catalog.attributes[id].scopes.first() {
+            let tables = &catalog.analysis.tables;
+            let defaults = Store::defaults(tables, scope.0);
+            self.line("by default it reads", values_read(id, defaults.view(tables)));
+        }
         for pipeline in catalog.pipelines.iter() {
             let reads = |step: &Step| {
                 step.when.iter().any(|&it| catalog.conditions[it].reads.contains(&id))
@@ -130,16 +134,15 @@ impl Page<'_> {
         ));
 
         let (default, mut targets) = (catalog.default_value(id), Vec::new());
-        for (target, definition) in catalog.targets.entries() {
-            let value = catalog.target_value(target, id);
-            if value != default {
-                let mark = if definition.is_abstract { " (abstract)" } else { "" };
-                targets.push(vec![
-                    [&definition.header.name, mark].concat(),
-                    value.to_string(),
-                    self.values_read(id, Some(target)),
-                ]);
-            }
+        let changed = catalog.read_in_targets(id, |store| {
+            let value = store.value_of(id.0).filter(|value| *value != default)?;
+            Some((value.to_string(), values_read(id, store)))
+        });
+        for (target, change) in changed {
+            let Some((value, read)) = change else { continue };
+            let target = &catalog.targets[target];
+            let mark = if target.is_abstract { " (abstract)" } else { "" };
+            targets.push(vec![[&target.header.name, mark].concat(), value, read]);
         }
         self.tables.push(table(&["TARGET", "VALUE", "THE FORMULA READS"], targets.into_iter()));
 
@@ -150,16 +153,6 @@ impl Page<'_> {
             ])
         });
         self.tables.push(table(&["ROW", "VALUE"], rows));
-    }
-
-    /// What the formula of an attribute reads for a target, if it is followed there.
-    fn values_read(&self, id: AttributeId, target: Option<TargetId>) -> String {
-        let tables = &self.catalog.analysis.tables;
-        let Some(formula) = tables.attribute(id.0).formula() else { return String::new() };
-        let mut store = Store::defaults(tables, formula.slot.scope);
-        store.view_mut(tables).reset(target.map(|it| it.0));
-        let store = store.view(tables);
-        if store.follows(&formula) { store.values_read(&formula) } else { String::new() }
     }
 
     fn preset(&mut self, id: PresetId) {
@@ -244,9 +237,10 @@ impl Page<'_> {
             {
                 continue;
             }
-            let targets = catalog
-                .selectable_targets()
-                .filter(|&target| holds(&catalog.target_value(target, id), member));
+            let has_it = catalog.read_in_targets(id, |store| {
+                store.value_of(id.0).is_some_and(|value| holds(&value, member))
+            });
+            let targets = catalog.selectable_targets().filter(|target| has_it[target]);
             let targets = joined(targets.map(|target| catalog.name(Item::Target(target))), ", ");
             rows.push(vec![
                 attribute.header.name.clone(),
@@ -279,14 +273,30 @@ impl Page<'_> {
             self.line("values", "all are the defaults".into());
         }
         let rows = values.into_iter().map(|(id, value)| {
-            let change = difference(&catalog.default_value(id), &value).unwrap_or_default();
+            let change = difference(&catalog.default_value(id), &value);
             vec![
                 catalog.name(Item::Attribute(id)).into(),
                 writers.remove(&id).map_or("its formula".into(), |names| names.join(", ")),
-                change,
+                change.map_or(String::new(), |change| change.to_string()),
             ]
         });
         self.tables.push(table(&["ATTRIBUTE", "WRITTEN BY", "CHANGE FROM THE DEFAULT"], rows));
+        if !catalog.targets[id].parents.is_empty() {
+            self.changes_from_parents(id);
+        }
+    }
+
+    fn changes_from_parents(&mut self, id: TargetId) {
+        let catalog = self.catalog;
+        let changes = catalog.changes_from_parents(id);
+        if changes.is_empty() {
+            self.line("change from its parents", "none".into());
+        }
+        let row = |(id, change): (_, Difference)| {
+            vec![catalog.name(Item::Attribute(id)).into(), change.to_string()]
+        };
+        self.tables
+            .push(table(&["ATTRIBUTE", "CHANGE FROM ITS PARENTS"], changes.into_iter().map(row)));
     }
 
     fn pass(&mut self, id: PassId) {
@@ -295,6 +305,14 @@ impl Page<'_> {
             .ids()
             .filter(|&it| pipelines[it].steps.iter().any(|step| step.pass == Some(id)));
         self.names("in pipelines", running.map(Item::Pipeline));
+    }
+}
+
+/// What the formula of an attribute reads in a store, if it is followed there.
+fn values_read(id: AttributeId, store: StoreRef<'_>) -> String {
+    match store.tables.attribute(id.0).formula() {
+        Some(formula) if store.follows(&formula) => store.values_read(&formula),
+        _ => String::new(),
     }
 }
 

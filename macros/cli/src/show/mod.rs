@@ -2,6 +2,7 @@
 
 pub(crate) mod details;
 mod listing;
+mod search;
 
 use std::path::PathBuf;
 
@@ -18,6 +19,14 @@ pub(crate) struct Args {
     file: PathBuf,
     /// The name or alias of anything that it defines; `Enum::member` picks one enum's member
     name: Option<String>,
+    /// List what has this in a name, an alias or a doc, in capitals or not
+    #[arg(long, value_name = "WORD", conflicts_with = "name", allow_hyphen_values = true)]
+    #[arg(value_parser = not_blank)]
+    search: Option<String>,
+}
+
+fn not_blank(text: &str) -> Result<String, &'static str> {
+    if text.trim().is_empty() { Err("there is nothing to search for") } else { Ok(text.into()) }
 }
 
 /// Any number of enums may have a member such as `None`. More than this are only listed.
@@ -25,6 +34,9 @@ const MAX_MEMBERS_IN_FULL: usize = 4;
 
 pub(crate) fn run(args: &Args) -> Outcome {
     let catalog = &Catalog::load(&args.file)?;
+    if let Some(word) = &args.search {
+        return console::print(&search::matches(catalog, word)?);
+    }
     let Some(name) = &args.name else { return console::print(&listing::all(catalog)) };
     let (mut members, mut items): (Vec<_>, _) =
         find(catalog, name)?.into_iter().partition(|item| matches!(item, Item::Member(..)));

@@ -1,4 +1,5 @@
-use expect_test::expect;
+use expect_test::{expect, expect_file};
+use serde_json::{Value, json};
 
 use crate::DSP;
 use crate::folder::{Folder, edited};
@@ -194,5 +195,159 @@ fn a_first_group_breaks_those_who_run_passes() {
         let folder = Folder::with("old.toml", old);
         folder.write("new.toml", format!("{old}\nproperties.Form.members.Floats = ''"));
         folder.run("diff old.toml new.toml", status);
+    }
+}
+
+const ADDITIONS: &str = "[targets.video]\ninherits = 'radio'\nvalues.Label = 'tv'\n\
+                         [rules.few]\ncheck = '''Banks <\n  8'''\n[targets.tiny]";
+
+#[test]
+fn a_new_target_comes_with_its_values_and_a_new_rule_with_its_check() {
+    expect![[r#"
+        Added:
+          target `video`
+            Units = {mul, mac, fft}
+            Banks = 4
+            Label = "tv"
+          rule `few`
+            check: Banks < 8
+
+        Valid before, and now refused:
+          With `--set 'Banks=8'`: rule `few` is broken: `Banks < 8` must hold (Banks = 8)
+    "#]]
+    .assert_eq(&report(&[("[targets.tiny]", ADDITIONS)], 0));
+    let folder = Folder::with("old.toml", DSP);
+    folder.write("new.toml", format!("{DSP}\n[targets.video]\nvalues.Banks = 3"));
+    folder.run("diff old.toml new.toml --strict", 0);
+}
+
+#[test]
+fn the_report_as_json() {
+    let folder = Folder::with("old.toml", DSP);
+    let new = edited(&edited(DSP, "[targets.tiny]", ADDITIONS), "dma = {}\n", "");
+    folder.write("new.toml", edited(&new, "Banks = 4, Units = [\"+fft\"]", "Banks = 5"));
+    expect_file!["expected/diff.json"]
+        .assert_eq(&folder.run("diff old.toml new.toml --format json", 1).stdout);
+    assert_eq!(
+        folder.output("diff old.toml old.toml --format json").parse::<Value>().unwrap(),
+        json!({ "changes": [], "values": [], "refused": null, "undecided": false, "truncated": false })
+    );
+}
+
+#[test]
+fn two_targets_of_one_registry() {
+    let year = "[columns]\ntargets = 'chip'\n[scopes.chip]\n[attributes.Year]\nscope = 'chip'\ntype = 'u16'";
+    let tiny = format!("{year}\n[targets.tiny]\naliases = ['t1']\ncolumns.Year = 1999");
+    let folder = Folder::with("a.toml", edited(DSP, "[targets.tiny]", &tiny));
+    expect![[r#"
+        Values that differ from those of `radio`:
+          tiny  Units  -mul, -mac, -fft
+          tiny  Banks  4 -> 2
+          tiny  Year   0 -> 1999
+    "#]]
+    .assert_eq(&folder.output("diff a.toml --targets radio t1"));
+    assert_eq!(folder.output("diff a.toml --targets base audio --strict"), "No differences.\n");
+    let report = folder.run("diff a.toml --targets audio radio --format json --strict", 1).stdout;
+    assert_eq!(
+        report.parse::<Value>().unwrap()["values"],
+        json!([
+            { "target": "radio", "attribute": "Units", "added": ["fft"], "removed": [] },
+            { "target": "radio", "attribute": "Banks", "old": 2, "new": 4 },
+        ])
+    );
+    folder.refuses("diff a.toml --targets tiny radoi", 1, "did you mean `radio`?");
+    for usage in
+        ["", "--targets tiny", "a.toml --targets tiny radio", "--targets a b --targets c d"]
+    {
+        folder.refuses(&format!("diff a.toml {usage}"), 2, "error");
+    }
+}
+
+/// The report of adding `more` to `old`.
+#[track_caller]
+fn report_of_adding(old: &str, more: &str, status: i32) -> String {
+    let folder = Folder::with("old.toml", old);
+    folder.write("new.toml", format!("{old}\n{more}"));
+    folder.run("diff old.toml new.toml", status).stdout
+}
+
+#[test]
+fn a_bare_member_that_becomes_ambiguous() {
+    let old = "scopes = { chip = {}, func = {} }
+               attributes.Units = { scope = 'chip', type = 'Unit' }
+               attributes.Hints = { scope = 'func', type = 'Hint' }
+               properties.Unit.members = { fast = { aliases = ['quick'] }, both = {} }
+               properties.Hint.members.both = {}";
+    for (more, line) in [
+        ("properties.Hint.members.fast = {}", "`Hints`: makes a bare `+fast` ambiguous"),
+        ("properties.Hint.members.hot.aliases = ['quick']", "`+quick` ambiguous"),
+        (
+            "attributes.More = { scope = 'func', type = 'Unit' }",
+            "`+both` ambiguous, which edited `Hints`",
+        ),
+    ] {
+        let report = report_of_adding(old, more, 1);
+        assert!(report.contains(line), "{report}");
+    }
+    report_of_adding(old, "properties.Unheld.members.fast = {}", 0);
+}
+
+#[test]
+fn a_name_that_hides_a_code_or_a_key() {
+    let old = "attributes.MaxWidth.type = 'Width'\nenums.Width.members.wide.code = 8";
+    for (more, line) in [
+        ("enums.Width.members.8.code = 9", "takes over `8`, which was the code of `wide`"),
+        ("enums.Width.members.odd = { code = 9, aliases = ['0x8'] }", "takes over `0x8`"),
+        ("attributes.Other = { type = 'u8', aliases = ['MAX_WIDTH'] }", "takes `MAX_WIDTH` from"),
+        ("presets.max-width = {}", "takes `MAX_WIDTH` from `MaxWidth`"),
+    ] {
+        let report = report_of_adding(old, more, 1);
+        assert!(report.contains(line), "{report}");
+    }
+    report_of_adding(old, "enums.Width.members.wide.aliases = ['8']", 0);
+    report_of_adding(old, "enums.Width.members.9.code = 4", 0);
+}
+
+#[test]
+fn writing_the_implied_scope_is_no_difference() {
+    let report = report_of_adding("attributes.Unroll.type = 'u8'", "scopes.attr = {}", 0);
+    assert_eq!(report, "No differences.\n");
+}
+
+#[test]
+fn a_flood_of_values_is_cut_short() {
+    let registry = |default: u8| {
+        let mut text = "scopes = { attr = {}, op = {} }\nenums.Op.scope = 'op'\n".to_owned();
+        for n in 0..120 {
+            text += &format!(
+                "attributes.a{n} = {{ scope = ['attr', 'op'], type = 'u8', default = {default} }}
+                 targets.t{n} = {{}}
+                 enums.Op.members.m{n} = {{}}\n"
+            );
+        }
+        text
+    };
+    let folder = Folder::with("old.toml", registry(0));
+    folder.write("new.toml", registry(1));
+    let report: Value = folder.output("diff old.toml new.toml --format json").parse().unwrap();
+    assert_eq!(report["truncated"], true);
+    for list in ["changes", "values"] {
+        assert!((10_000..10_500).contains(&report[list].as_array().unwrap().len()));
+    }
+}
+
+#[test]
+fn an_attribute_that_no_rule_reads_can_still_refuse_a_text() {
+    let old = "attributes = { A.type = 'u8', B.type = 'E', C.type = 'string' }
+               enums.E = { members = { x = {}, y = {} }, subsets.S.members = ['x'] }";
+    for (was, is, text) in [
+        ("A.type = 'u8'", "A.type = 'i8'", "--set 'A="),
+        ("B.type = 'E'", "B.type = 'S'", "--set 'B=y'"),
+        ("C.type = 'string'", "C = { type = 'string', one_of = [''] }", "--set 'C="),
+    ] {
+        let folder = Folder::with("old.toml", old);
+        folder.write("new.toml", edited(old, was, is));
+        let report = folder.run("diff old.toml new.toml", 1).stdout;
+        assert!(report.contains(text), "{report}");
     }
 }

@@ -45,3 +45,56 @@ fn many_members_and_targets_are_split_into_small_parts() {
     assert!(page.lines().all(|row| row.matches('|').count() <= 13));
     assert!(page.contains("| `m299` |  |  |  |  |  |  |  |  |  | ✓ |"));
 }
+
+const FLAGS: &str = r#"
+    columns.attributes = "info"
+    scopes = { attr = {}, info = {} }
+    attributes.Public = { scope = "info", type = "bool" }
+    attributes.Since = { scope = "info", type = "u8", default = 1 }
+    attributes.Level = { type = "Grade", columns.Public = true }
+    attributes.Unroll = { type = "u8", columns = { Public = true, Since = 2 } }
+    attributes.Secret = { type = "SecretKind", group = "Secrets" }
+    enums.Grade.members = { low = {}, high = {} }
+    enums.SecretKind.members = { none = {}, all = {} }
+    presets.fast.values = { Unroll = 4, Secret = "all" }
+    targets.big.values = { Unroll = 2, Secret = "all" }
+    rules.few.check = "Unroll < 9"
+    rules.hidden.check = 'Secret == "none" || Unroll > 0'
+    passes.peel = {}
+    pipelines.build.steps = [{ pass = "peel", when = 'Secret == "all"' }]"#;
+
+#[test]
+fn where_keeps_some_attributes_and_tells_nothing_of_the_others() {
+    let folder = Folder::with("a.toml", FLAGS);
+    let page = folder.output("doc a.toml --where Public");
+    for kept in ["| `Level` |", "| `Unroll` |", "Enum `Grade`", "`Unroll=4`", "`few`", "`big`"] {
+        assert!(page.contains(kept), "{kept}: {page}");
+    }
+    assert!(!page.contains("Secret") && !page.contains("Scope `info`"), "{page}");
+    let page = folder.output("doc a.toml --where Public&&Since>1");
+    assert!(page.contains("| `Unroll` |") && !page.contains("Level"), "{page}");
+    assert!(folder.run("doc a.toml --where Since>9", 0).stderr.contains("no attribute meets"));
+}
+
+#[test]
+fn a_where_that_has_no_answer_is_refused() {
+    let folder = Folder::with("a.toml", FLAGS);
+    folder.refuses("doc a.toml --where Pubilc", 1, "`Public`");
+    folder.refuses("doc a.toml --where Unroll>1", 1, "`Unroll` is not a column of attributes");
+    folder.refuses("doc a.toml --where 1/(Since-2)>0", 1, "undefined for attribute `Unroll`");
+    Folder::with("a.toml", DSP).refuses("doc a.toml --where true", 1, "`[columns]`");
+}
+
+#[test]
+fn groups_come_in_the_order_in_which_they_are_first_written() {
+    let registry = "
+        scopes = { one = {}, two = {} }
+        attributes.A = { scope = 'one', type = 'bool', group = 'Tuning' }
+        attributes.B = { scope = 'two', type = 'bool', group = 'Debugging' }
+        attributes.C = { scope = 'two', type = 'bool', group = 'Tuning' }";
+    let folder = Folder::with("a.toml", registry);
+    for command in ["doc", "show"] {
+        let text = folder.output(&format!("{command} a.toml"));
+        assert!(text.rfind("Tuning").unwrap() < text.find("Debugging").unwrap(), "{text}");
+    }
+}
