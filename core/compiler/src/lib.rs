@@ -29,6 +29,7 @@
 //! | [`passes`] | lowers it, and ends with SPIR-V |
 
 mod diagnostic;
+mod fold;
 pub mod graph;
 pub mod ir;
 mod nesting;

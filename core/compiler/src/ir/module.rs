@@ -37,6 +37,8 @@ pub struct Module {
     pub(crate) dump: Option<DumpHook>,
     pub(crate) internal_error: Option<InternalErrorHook>,
     pub(crate) warnings: Vec<Diagnostic>,
+    /// If so, overrides are held to WGSL's rules, which refuse some of what the IR defines.
+    pub(crate) is_from_wgsl: bool,
     pub(crate) config: Config,
     pub(crate) types: Types,
     pub(crate) root: BlockId,
@@ -59,6 +61,7 @@ impl Module {
             dump: None,
             internal_error: None,
             warnings: Vec::new(),
+            is_from_wgsl: false,
             config: config.clone(),
             types: Types::default(),
             root: blocks.alloc(Block::new(Owner::Module)),

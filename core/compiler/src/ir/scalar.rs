@@ -82,10 +82,6 @@ impl Scalar {
         Self::ALL.into_iter().find(|scalar| scalar.name() == name)
     }
 
-    pub(crate) fn of(class: ScalarClass, bits: u32) -> Option<Self> {
-        Self::ALL.into_iter().find(|scalar| scalar.class() == class && scalar.bits() == bits)
-    }
-
     pub(crate) fn is_integer(self) -> bool {
         matches!(self.class(), ScalarClass::Signed | ScalarClass::Unsigned)
     }

@@ -8,7 +8,6 @@ mod choose_dispatch;
 mod clamp_indices;
 mod dead_code_elimination;
 mod expand_builtins;
-mod fold;
 mod guard_arithmetic;
 mod infer_attributes;
 mod inline;

@@ -3,11 +3,11 @@
 use attrium_defs::{Config, Opcode};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::fold::fold;
 use crate::Diagnostic;
+use crate::fold::{Fault, Rules, check_operands, fold};
 use crate::ir::{
-    AddressSpace, Annotation, ArrayLength, Builder, InstructionId, Module, Number, Operand,
-    Position, Stage, Type, Use, ValueId,
+    AddressSpace, Annotation, ArrayLength, Builder, Instruction, InstructionId, Module, Number,
+    Operand, Scalar, Stage, Type, ValueId,
 };
 
 #[derive(attrium::View)]
@@ -21,20 +21,103 @@ pub(super) fn run(module: &mut Module) -> Result<(), Diagnostic> {
     let sizing = module.sizing_values();
     remove_unused(module, &sizing);
 
-    let mut sizes = FxHashMap::default();
+    let (mut sizes, mut faults, mut users) =
+        (FxHashMap::default(), FxHashMap::default(), Vec::new());
     for instruction in computations(module) {
-        let (value, constant) = (module[instruction].results[0], fold(module, instruction)?);
-        if sizing.contains(&value) {
-            sizes.insert(value, size(module, instruction, constant)?);
+        match evaluate(module, instruction, &faults)? {
+            Ok(constants) => {
+                for (&value, &constant) in module[instruction].results.iter().zip(&constants) {
+                    users.extend(module[value].uses.iter().map(|it| it.user));
+                    if sizing.contains(&value) {
+                        sizes.insert(value, size(module, instruction, constant)?);
+                    }
+                }
+                module.replace(instruction, &constants);
+            }
+            Err(fault) => _ = faults.insert(instruction, fault),
         }
-        if let Some(constant) = constant {
-            module.replace(instruction, &[constant]);
-        }
+    }
+    // A fault counts unless it is on a side of `&&` or `||` that is skipped.
+    remove_unused(module, &sizing);
+    if let Some(fault) = computations(module).first().and_then(|it| faults.remove(it)) {
+        return Err(fault);
     }
     if !sizes.is_empty() {
         set_sizes(module, &sizes)?;
+        users.extend(
+            module
+                .instructions_where(|opcode| opcode == Opcode::Access)
+                .into_iter()
+                .filter(|&it| indexes_workgroup_variable(module, it)),
+        );
     }
-    compute_rest_on_entry(module)
+    for user in users
+        .into_iter()
+        .map(|it| &module[it])
+        .filter(|it| module.is_from_wgsl && it.parent.is_some())
+    {
+        check_operands(module, user.opcode, &user.operands)
+            .map_err(|why| refusal(why).at(user.span))?;
+    }
+    Ok(())
+}
+
+fn refusal(why: Fault) -> Diagnostic {
+    Diagnostic::error(format!("with the overrides' values, this {why}"))
+}
+
+/// Only there can an array have had an override as its length.
+fn indexes_workgroup_variable(module: &Module, access: InstructionId) -> bool {
+    matches!(
+        module.types.pointee(module.type_of(module[access].operands[0])),
+        Some((AddressSpace::Workgroup, _))
+    )
+}
+
+/// The results of an instruction or else its fault, which may be that of an operand.
+///
+/// # Errors
+/// For an override with no value, which is an error wherever it is used.
+fn evaluate(
+    module: &mut Module,
+    id: InstructionId,
+    faults: &FxHashMap<InstructionId, Diagnostic>,
+) -> Result<Result<Vec<Operand>, Diagnostic>, Diagnostic> {
+    let Instruction { opcode, operands, results, span, .. } = module[id].clone();
+    let fault_of = |&operand: &Operand| faults.get(&module.producer(operand)?);
+    match (opcode, &operands[..]) {
+        (Opcode::Override, []) => {
+            let name = module[results[0]].name().unwrap_or("NAME");
+            let fault = Diagnostic::error(format!(
+                "the override `{name}` has no default and was given no value"
+            ));
+            return Err(fault.at(span).note(format!("give one with --override {name}=VALUE")));
+        }
+        // `a && b` is `select a, b, false`, and `a || b` is `select a, true, b`.
+        (Opcode::Select, &[condition, accept, reject])
+            if module.shape_of(accept) == Some((1, Scalar::Bool)) =>
+        {
+            match module.constant_index(condition) {
+                Some(0) if module.constant_index(reject) == Some(0) => return Ok(Ok(vec![reject])),
+                Some(1) if module.constant_index(accept) == Some(1) => return Ok(Ok(vec![accept])),
+                _ => {}
+            }
+        }
+        _ => {}
+    }
+    if let Some(fault) = operands.iter().find_map(fault_of) {
+        return Ok(Err(fault.clone()));
+    }
+    let rules = if module.is_from_wgsl { Rules::Wgsl } else { Rules::Ir };
+    let constant = |(number, &result): (usize, &ValueId)| {
+        fold(module, opcode, &operands, number, module[result].ty, rules).map(Operand::from)
+    };
+    Ok(results
+        .iter()
+        .enumerate()
+        .map(constant)
+        .collect::<Result<_, _>>()
+        .map_err(|why| refusal(why).at(span)))
 }
 
 fn computations(module: &Module) -> Vec<InstructionId> {
@@ -97,21 +180,14 @@ fn remove_unused(module: &mut Module, sizing: &FxHashSet<ValueId>) {
     }
 }
 
-fn size(
-    module: &Module,
-    instruction: InstructionId,
-    constant: Option<Operand>,
-) -> Result<u32, Diagnostic> {
-    let fault = match constant.and_then(|constant| module.number(constant)) {
-        Some(Number::Int(size @ 1..=0xffff_ffff)) => return Ok(size as u32),
-        Some(Number::Int(size)) => {
-            Diagnostic::error(format!("this sizes an array or a workgroup, so it can't be {size}"))
-        }
-        _ => Diagnostic::unsupported(
-            "a size that depends on a function which the compiler can't evaluate",
-        ),
+fn size(module: &Module, instruction: InstructionId, constant: Operand) -> Result<u32, Diagnostic> {
+    let Some(Number::Int(size)) = module.number(constant) else {
+        unreachable!("the validator admits only integers")
     };
-    Err(fault.at(module[instruction].span))
+    u32::try_from(size).ok().filter(|&size| size > 0).ok_or_else(|| {
+        Diagnostic::error(format!("this sizes an array or a workgroup, so it can't be {size}"))
+            .at(module[instruction].span)
+    })
 }
 
 fn set_sizes(module: &mut Module, sizes: &FxHashMap<ValueId, u32>) -> Result<(), Diagnostic> {
@@ -127,49 +203,4 @@ fn set_sizes(module: &mut Module, sizes: &FxHashMap<ValueId, u32>) -> Result<(),
         }
         _ => None,
     })
-}
-
-/// What could not be folded runs when the entry point starts. Functions read it from a variable.
-fn compute_rest_on_entry(module: &mut Module) -> Result<(), Diagnostic> {
-    let rest = computations(module);
-    let Some(&first) = rest.first() else { return Ok(()) };
-    let Some(start) =
-        module.entry_points().next().and_then(|entry| module[module[entry].body].first)
-    else {
-        return Err(Diagnostic::error(
-            "this is computed when the entry point starts, and the module has none",
-        )
-        .at(module[first].span));
-    };
-    let moved: FxHashSet<_> = rest.iter().copied().collect();
-    for instruction in rest {
-        module.move_to(instruction, Position::Before(start));
-        for result in module[instruction].results.clone() {
-            let uses: Vec<_> = module[result]
-                .uses
-                .iter()
-                .copied()
-                .filter(|it| !moved.contains(&it.user))
-                .collect();
-            let mut b = Builder::before(module, start);
-            let mut copy = None;
-            for Use { user, index } in uses {
-                if b.module[user].parent == Some(b.module.root) {
-                    b.module.set_operands(user, &[]);
-                    b.store(b.module[user].results[0], result.into());
-                    continue;
-                }
-                let copy = *copy.get_or_insert_with(|| {
-                    let variable = b.within(b.module.root, |b| {
-                        b.var(AddressSpace::Private, b.module[result].ty, None)
-                    });
-                    b.store(variable, result.into());
-                    variable
-                });
-                let loaded = Builder::before(b.module, user).load(copy);
-                b.module.set_operand(user, index as usize, loaded);
-            }
-        }
-    }
-    Ok(())
 }

@@ -1,4 +1,4 @@
-//! WGSL's float, vector, matrix and packing functions, on operands that are known only at run time.
+//! WGSL's float, vector, matrix and packing functions, at run time and in constants.
 
 use std::collections::BTreeSet;
 
@@ -10,6 +10,8 @@ use crate::vulkan::{Buffer, run};
 /// The elements of `a`, `b` and `c`. Those of `a` are between -1 and 1, and those of `b` above 1.
 const INPUT: [[f32; 4]; 3] =
     [[0.25, -0.5, 0.75, -0.125], [1.5, 2.5, 3.25, 4.0], [-2.75, 0.5, 3.5, 0.375]];
+
+const INPUT_BUFFER: &str = "@group(0) @binding(1) var<storage> in: array<vec4f, 3>;";
 
 type Model = fn(f32, f32, f32) -> f32;
 
@@ -112,6 +114,7 @@ const EXACT: &[(&str, u32)] = &[
     ("dot(unpack4xU8(bytes), vec4(1, 10, 100, 1000))", 154_267),
     ("dot4I8Packed(bytes, 0xff030201)", 380),
     ("dot4U8Packed(bytes, 0xff030201)", 33_660),
+    ("bitcast<u32>(b.x)", 0x3fc0_0000),
 ];
 
 /// Stores each expression in a `vec4` of its own. `lanes` picks what `a`, `b` and `c` are.
@@ -122,7 +125,7 @@ fn kernel(lanes: &str, element: &str, expressions: impl Iterator<Item = String>)
     format!(
         "alias F = {float}; alias I = {int};
         @group(0) @binding(0) var<storage, read_write> out: array<vec4<{element}>>;
-        @group(0) @binding(1) var<storage> in: array<vec4f, 3>;
+        {INPUT_BUFFER}
         @compute @workgroup_size(1) fn main() {{
             let a = in[0].{lanes}; let b = in[1].{lanes}; let c = in[2].{lanes};
             let m = mat2x2(in[1].xy, in[2].xy);
@@ -150,11 +153,25 @@ fn exact() -> String {
     kernel("xyzw", "u32", EXACT.iter().map(|(it, _)| format!("vec4(u32({it}))")))
 }
 
-fn results(source: &str, settings: &str, count: usize) -> Vec<u32> {
+/// The same kernel with constants for its input, so that the front end evaluates each expression.
+fn of_constants(source: &str) -> String {
+    let vectors = INPUT.map(|[x, y, z, w]| format!("vec4f({x:?}, {y:?}, {z:?}, {w:?})"));
+    let constant = format!("const in = array({});", vectors.join(", "));
+    source.replace(INPUT_BUFFER, &constant).replace("let ", "const ")
+}
+
+/// Each `vec4` with its number, as the device computes it and then as the front end does.
+fn results(source: &str, settings: &str, count: usize) -> Vec<(usize, Vec<u32>)> {
     let mut config = pvc();
     config.apply(settings).unwrap();
     let input: Vec<_> = INPUT.as_flattened().iter().map(|it| it.to_bits()).collect();
-    run(&compile(source, &config), &[Buffer::Storage(&vec![0; 4 * count]), Buffer::Storage(&input)])
+    let buffers = [Buffer::Storage(&vec![0; 4 * count]), Buffer::Storage(&input)];
+    let mut results = Vec::new();
+    for source in [source, &of_constants(source)] {
+        let words = run(&compile(source, &config), &buffers);
+        results.extend(words.chunks(4).map(<[_]>::to_vec).enumerate());
+    }
+    results
 }
 
 #[track_caller]
@@ -170,9 +187,8 @@ fn assert_near(expression: &str, result: u32, expected: f32) {
 #[ignore = "needs spirv-val and a Vulkan device"]
 fn float_functions_agree_with_rust() {
     for (lanes, settings) in [("x", ""), ("xyzw", ""), ("xyzw", "ScalarizeMinMaxClamp")] {
-        for ((expression, model), result) in
-            BY_ELEMENT.iter().zip(results(&by_element(lanes), settings, BY_ELEMENT.len()).chunks(4))
-        {
+        for (number, result) in results(&by_element(lanes), settings, BY_ELEMENT.len()) {
+            let (expression, model) = BY_ELEMENT[number];
             (0..lanes.len()).for_each(|lane| {
                 assert_near(
                     expression,
@@ -187,23 +203,21 @@ fn float_functions_agree_with_rust() {
 #[test]
 #[ignore = "needs spirv-val and a Vulkan device"]
 fn vector_matrix_and_unpacking_functions_give_known_values() {
-    for ((expression, expected), result) in
-        WHOLE.iter().zip(results(&whole(), "", WHOLE.len()).chunks(4))
-    {
+    for (number, result) in results(&whole(), "", WHOLE.len()) {
+        let (expression, expected) = WHOLE[number];
         expected
             .iter()
             .zip(result)
-            .for_each(|(&expected, &result)| assert_near(expression, result, expected));
+            .for_each(|(&expected, result)| assert_near(expression, result, expected));
     }
 }
 
 #[test]
 #[ignore = "needs spirv-val and a Vulkan device"]
 fn packing_functions_give_known_bits() {
-    for ((expression, expected), result) in
-        EXACT.iter().zip(results(&exact(), "", EXACT.len()).chunks(4))
-    {
-        assert_eq!(result[0], *expected, "{expression}");
+    for (number, result) in results(&exact(), "", EXACT.len()) {
+        let (expression, expected) = EXACT[number];
+        assert_eq!(result[0], expected, "{expression}");
     }
 }
 
@@ -212,7 +226,8 @@ fn every_pure_operation_of_wgsl_has_a_case() {
     let is_wgsl =
         |opcode: &Opcode| opcode.attrs().get(op::PURE) && !opcode.attrs().get(op::WGSL).is_empty();
     let mut untested: BTreeSet<_> = Opcode::ALL.iter().copied().filter(is_wgsl).collect();
-    for source in [by_element("x"), whole(), exact(), crate::arithmetic::all_wgsl()] {
+    let length = kernel("x", "u32", ["vec4(arrayLength(&out))".to_owned()].into_iter());
+    for source in [by_element("x"), whole(), exact(), length, crate::arithmetic::all_wgsl()] {
         let module = parse(&source, &pvc()).unwrap();
         module.instructions().for_each(|it| _ = untested.remove(&module[it].opcode()));
     }

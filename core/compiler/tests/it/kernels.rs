@@ -200,7 +200,7 @@ fn short_circuits_skip_their_right_side() {
 
 #[test]
 #[ignore = "needs spirv-val and a Vulkan device"]
-fn overrides_are_folded_or_computed_on_entry() {
+fn what_follows_from_overrides_is_folded() {
     let declarations = "
         override n = 5u; override angle = 0.0;
         override m = max(n / 2, 1) << 1;
@@ -269,9 +269,14 @@ fn halves_and_doubles_split_into_fraction_and_exponent() {
 #[test]
 #[ignore = "needs spirv-val and a Vulkan device"]
 fn an_unclamped_index_may_be_a_negative_constant() {
-    let source = "override at = -1; var<private> a: array<u32, 2>;
-        @compute @workgroup_size(1) fn main() { a[at] = 1; }";
+    let source = "%a: ptr<private, array<u32, 2>> = var
+        %at: i32 = override -1i32
+        fn main() compute(1u32, 1u32, 1u32) {
+          %element: ptr<private, u32> = access %a, %at
+          store %element, 1u32
+          return
+        }";
     let mut config = configured();
     config.apply("ClampIndices=false").unwrap();
-    crate::vulkan::validate(&compile(source, &config));
+    crate::vulkan::validate(&compile(&format!("properties AllowOverrides\n{source}"), &config));
 }

@@ -88,7 +88,7 @@ fn a_source_has_64_mib() {
 }
 
 #[test]
-fn wgsl_nests_as_deep_as_naga_allows() {
+fn wgsl_nests_127_braces_and_199_expressions_deep() {
     check_limit(127, "127", |depth| {
         format!("{WGSL_MAIN} {}{}", "{".repeat(depth), "}".repeat(depth))
     });
@@ -100,7 +100,7 @@ fn wgsl_nests_as_deep_as_naga_allows() {
 
 #[test]
 fn wgsl_has_262144_statements() {
-    // Three are the buffer, `main` and its store. The rest are a chain that naga follows.
+    // Three are the buffer, `main` and its store. The rest are a chain of constants.
     check_limit((1 << 18) - 3, "limit of 262144", |count| {
         let chain: String = (1..count).map(|n| format!("const c{n}=c{};", n + 1)).collect();
         format!("{WGSL_MAIN} {{ x = c1; }} {chain} const c{count} = 1u;")

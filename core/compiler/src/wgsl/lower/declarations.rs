@@ -1,0 +1,313 @@
+//! Variables, values and functions.
+
+use attrium_defs::{Opcode, Property};
+
+use super::attributes::OF_STAGES;
+use super::control::{Behaviors, Surroundings};
+use super::{Evaluated, Global, Known, Lowerer, Value};
+use crate::Diagnostic;
+use crate::ir::{AddressSpace, Annotation, FunctionId, Operand, Position, Type, TypeId, ValueId};
+use crate::wgsl::ast::{
+    self, Attribute, Declaration, DeclarationKind, ExprId, Function, Name, ValueKind,
+};
+use crate::wgsl::{Outcome, Stop};
+
+impl Lowerer<'_, '_> {
+    pub(super) fn declaration(
+        &mut self,
+        Declaration { name, attributes, kind, .. }: &Declaration,
+    ) -> Outcome {
+        self.b.position = Position::End(self.scratch);
+        (self.function, self.is_unreached, self.is_skipped) = (None, false, false);
+        let outcome = match (kind, *name) {
+            (DeclarationKind::Function(function), Some(name)) => {
+                self.function(name, attributes, function).map(Some)
+            }
+            (DeclarationKind::Value(value), _) => {
+                self.global_value(attributes, value).map(|it| Some(Global::Value(it)))
+            }
+            _ if !attributes.is_empty() => {
+                return self.allow_attributes(attributes, &[], "this declaration");
+            }
+            (&DeclarationKind::Alias(ty), _) => self.ty(ty).map(|ty| Some(Global::Type(ty))),
+            (DeclarationKind::Struct(fields), Some(name)) => {
+                self.structure(name, fields).map(|ty| Some(Global::Type(ty)))
+            }
+            (&DeclarationKind::ConstAssert(condition), _) => {
+                self.const_assert(condition).map(|()| None)
+            }
+            (_, None) => unreachable!("only an assertion has no name"),
+        };
+        match (name, outcome) {
+            (Some(name), Ok(global)) => self.globals[name.symbol.0 as usize] = global,
+            (Some(name), Err(stop)) if matches!(*stop, Stop::Unsupported(_)) => {
+                self.globals[name.symbol.0 as usize] = Some(Global::Unsupported(stop));
+            }
+            (_, outcome) => drop(outcome?),
+        }
+        Ok(())
+    }
+
+    pub(super) fn const_assert(&mut self, condition: ExprId) -> Outcome {
+        let condition = self.condition(condition, "const_assert")?;
+        match self.b.module.constant_index(condition) {
+            Some(0) => self.refuse("this assertion is false"),
+            Some(_) => Ok(()),
+            None => self.refuse("`const_assert` needs a constant expression"),
+        }
+    }
+
+    /// The initializer as the declared type, if it has one, and that type or else the initializer's.
+    fn initializer(&mut self, declared: &ast::Value) -> Outcome<(Option<Value>, TypeId)> {
+        let name = &self.tree[declared.name.symbol];
+        let ty = declared.ty.map(|ty| self.ty(ty)).transpose()?;
+        let value = match (declared.initializer, ty) {
+            (None, _) => None,
+            (Some(id), Some(ty)) => Some(self.value_as(id, ty, || format!("`{name}`"))?.into()),
+            (Some(id), None) if matches!(declared.kind, ValueKind::Const) => Some(self.value(id)?),
+            (Some(id), None) => {
+                let value = self.value(id)?;
+                Some(self.concrete(value)?.into())
+            }
+        };
+        let (latest, rule) = match declared.kind {
+            ValueKind::Const => (Known::Now, "a constant expression"),
+            _ if self.function.is_none() => {
+                (Known::WithOverrides, "made of constants and overrides")
+            }
+            _ => (Known::AtRunTime, ""),
+        };
+        if value.is_some_and(|it| self.known(it.operand) > latest) {
+            return self.refuse(format!("the value of `{name}` must be {rule}"));
+        }
+        self.at(declared.name.span);
+        Ok((value, ty.or(value.map(|it| self.type_of(it))).expect("the parser wants one of them")))
+    }
+
+    fn name_value(&mut self, value: ValueId, name: Name) {
+        self.b.module.set_name(value, Some(&self.tree[name.symbol]));
+    }
+
+    pub(super) fn local_value(&mut self, declared: &ast::Value) -> Outcome<Evaluated> {
+        let (value, ty) = self.initializer(declared)?;
+        let (ValueKind::Var(template), initializer) = (declared.kind, value.map(|it| it.operand))
+        else {
+            let mut value = value.expect("the parser wants an initializer");
+            if let ValueKind::Let = declared.kind {
+                // A `let` is known only at run time, whatever it is given.
+                if self.known(value.operand) != Known::AtRunTime {
+                    value.operand = self.b.typed(Opcode::Let, [value.operand], ty);
+                }
+                if let Some(unnamed) =
+                    value.operand.value().filter(|&it| self.b.module[it].name().is_none())
+                {
+                    self.name_value(unnamed, declared.name);
+                }
+            }
+            return Ok(Evaluated::Value(value));
+        };
+        if self.variable_space(template)?.is_some_and(|space| space != AddressSpace::Function) {
+            return self.refuse("a variable of a function is in the address space `function`");
+        }
+        self.at(declared.name.span);
+        self.check_stored(AddressSpace::Function, ty)?;
+        let pointer = self.b.var(AddressSpace::Function, ty, initializer);
+        self.name_value(pointer, declared.name);
+        Ok(Evaluated::Reference(pointer.into()))
+    }
+
+    fn variable_space(&mut self, template: ast::List) -> Outcome<Option<AddressSpace>> {
+        match self.tree[template] {
+            [] => Ok(None),
+            [space] => self.space(space, None).map(Some),
+            [space, access] => self.space(space, Some(access)).map(Some),
+            _ => self.refuse("`var` takes an address space, and perhaps an access mode"),
+        }
+    }
+
+    fn global_value(
+        &mut self,
+        attributes: &[Attribute],
+        declared: &ast::Value,
+    ) -> Outcome<Evaluated> {
+        let (value, ty) = self.initializer(declared)?;
+        let initializer = value.map(|it| it.operand);
+        match declared.kind {
+            ValueKind::Var(template) => self
+                .global_variable(attributes, declared.name, template, ty, initializer)
+                .map(Evaluated::Reference),
+            ValueKind::Override => self
+                .overridable(attributes, declared.name, ty, initializer)
+                .map(|it| Evaluated::Value(it.into())),
+            ValueKind::Const | ValueKind::Let => {
+                self.allow_attributes(attributes, &[], "a constant")?;
+                Ok(Evaluated::Value(value.expect("the parser wants an initializer")))
+            }
+        }
+    }
+
+    fn overridable(
+        &mut self,
+        attributes: &[Attribute],
+        name: Name,
+        ty: TypeId,
+        default: Option<Operand>,
+    ) -> Outcome<Operand> {
+        self.allow_attributes(attributes, &[&["id"]], "an override")?;
+        if !matches!(self.b.module[ty], Type::Scalar(_)) {
+            return self.refuse(format!("an override is a scalar, not {}", self.type_name(ty)));
+        }
+        let id = self.number_of(attributes, "id")?;
+        if id.is_some_and(|id| id > u16::MAX.into()) {
+            return self.refuse(format!("an `@id` is at most {}", u16::MAX));
+        } else if let Some(first) = id.and_then(|id| self.override_ids.insert(id, name.span)) {
+            return Err(Diagnostic::error("two overrides have this `@id`")
+                .at(self.here())
+                .label(first, "the first is here")
+                .into());
+        }
+        self.at(name.span);
+        self.b.position = Position::End(self.b.module.root);
+        let instruction = self.b.instruction(Opcode::Override, default.as_slice(), &[ty]);
+        let value = self.b.module[instruction].results[0];
+        self.name_value(value, name);
+        id.into_iter().for_each(|id| self.b.module.annotate(value, Annotation::Id(id)));
+        self.b.module.properties.enable(Property::AllowOverrides);
+        self.has_overrides = true;
+        Ok(value.into())
+    }
+
+    fn global_variable(
+        &mut self,
+        attributes: &[Attribute],
+        name: Name,
+        template: ast::List,
+        ty: TypeId,
+        initializer: Option<Operand>,
+    ) -> Outcome<Operand> {
+        let Some(space) =
+            self.variable_space(template)?.filter(|&space| space != AddressSpace::Function)
+        else {
+            return self
+                .refuse("a variable of the module needs an address space, such as `var<private>`");
+        };
+        let is_resource = space.is_storage() || space == AddressSpace::Uniform;
+        let allowed: [&[&str]; 2] = [
+            if is_resource { &["group", "binding"] } else { &[] },
+            if space.is_storage() { &["coherent", "volatile"] } else { &[] },
+        ];
+        self.allow_attributes(attributes, &allowed, "such a variable")?;
+        let binding =
+            self.number_of(attributes, "group")?.zip(self.number_of(attributes, "binding")?);
+        self.at(name.span);
+        self.check_stored(space, ty)?;
+        if is_resource && binding.is_none() {
+            return self.refuse("a buffer needs `@group` and `@binding`");
+        } else if initializer.is_some() && space != AddressSpace::Private {
+            return self
+                .refuse("only a variable in `private` or `function` can have an initializer");
+        }
+        let annotations = [
+            binding.map(|(group, binding)| Annotation::Binding(group, binding)),
+            self.has_attribute(attributes, "coherent")?.then_some(Annotation::Coherent),
+            self.has_attribute(attributes, "volatile")?.then_some(Annotation::Volatile),
+        ];
+        self.b.position = Position::End(self.b.module.root);
+        let pointer = self.b.var(space, ty, initializer);
+        self.name_value(pointer, name);
+        annotations.into_iter().flatten().for_each(|it| self.b.module.annotate(pointer, it));
+        Ok(pointer.into())
+    }
+
+    fn function(
+        &mut self,
+        name: Name,
+        attributes: &[Attribute],
+        function: &Function,
+    ) -> Outcome<Global> {
+        self.at(name.span);
+        let (stage, must_use) =
+            (self.stage(attributes)?, self.has_attribute(attributes, "must_use")?);
+        if must_use && function.result.is_none() {
+            return self.refuse("`@must_use` belongs on a function that returns a value");
+        }
+        let id = self.b.module.add_function(&self.tree[name.symbol], None);
+        self.b.module[id].span = Some(name.span);
+        let outcome = self.define(id, name, stage, attributes, function);
+        match &outcome {
+            Ok(()) => self.lowered.functions.push(id),
+            Err(stop) if matches!(**stop, Stop::Invalid(_)) => return Err(stop.clone()),
+            Err(stop) => {
+                self.b.module.destroy_function(id);
+                self.lowered.left_out.get_or_insert_with(|| stop.clone());
+            }
+        }
+        let Some(stage) = stage else { return outcome.map(|()| Global::Function { id, must_use }) };
+        self.add_entry(name, stage, outcome.map(|()| id));
+        Ok(Global::EntryPoint)
+    }
+
+    fn define(
+        &mut self,
+        id: FunctionId,
+        name: Name,
+        stage: Option<&str>,
+        attributes: &[Attribute],
+        function: &Function,
+    ) -> Outcome {
+        let of_stage: &[&str] = if stage.is_some() { &OF_STAGES } else { &[] };
+        self.allow_attributes(&function.result_attributes, &[of_stage], "this function's result")?;
+        let (result, body) =
+            (function.result.map(|ty| self.ty(ty)).transpose()?, self.b.module[id].body);
+        if let Some(ty) = result
+            .filter(|&ty| stage == Some("compute") || !self.b.module.types.is_constructible(ty))
+        {
+            return self.refuse(format!("this function can't return {}", self.type_name(ty)));
+        }
+        self.b.module[id].result = result;
+        if stage == Some("compute") {
+            self.workgroup_size(id, name, attributes)?;
+        }
+
+        self.locals.clear();
+        self.b.position = Position::End(body);
+        let mut inputs = Vec::new();
+        for parameter in &function.parameters {
+            self.allow_attributes(
+                &parameter.attributes,
+                &[of_stage],
+                "this function's parameters",
+            )?;
+            let ty = self.ty(parameter.ty)?;
+            if !self.b.module.types.is_constructible(ty)
+                && self.b.module.types.pointee(ty).is_none()
+            {
+                return self.refuse(format!(
+                    "a parameter can't be {}; pass a pointer to it",
+                    self.type_name(ty)
+                ));
+            }
+            self.at(parameter.name.span);
+            let operand = match stage {
+                Some("compute") => {
+                    self.compute_parameter(id, &parameter.attributes, ty, &mut inputs)?
+                }
+                _ => self.b.module.add_parameter(body, ty).into(),
+            };
+            operand.value().into_iter().for_each(|value| self.name_value(value, parameter.name));
+            self.locals.push(Evaluated::Value(operand.into()));
+        }
+
+        (self.function, self.surroundings) = (Some(id), Surroundings::default());
+        let behaviors = self.statements(&function.body, false)?;
+        self.at(name.span);
+        if let Some(ty) = result.filter(|_| behaviors.contains(Behaviors::NEXT)) {
+            return self.refuse(format!(
+                "this function can reach its end without returning {}",
+                self.type_name(ty)
+            ));
+        }
+        self.end_with(if result.is_some() { Opcode::Unreachable } else { Opcode::Return }, &[]);
+        Ok(())
+    }
+}

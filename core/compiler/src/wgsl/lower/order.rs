@@ -1,0 +1,58 @@
+//! The order in which a module's declarations are lowered.
+
+use crate::wgsl::ast::Tree;
+use crate::wgsl::parser::declared_twice;
+use crate::wgsl::{Outcome, invalid};
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Unseen,
+    Open,
+    Done,
+}
+
+/// The position of each declaration, after those of all that it names.
+pub(super) fn of_declarations(tree: &Tree<'_>) -> Outcome<Vec<usize>> {
+    let mut declared = vec![None; tree.symbols.len()];
+    for (at, name) in
+        tree.declarations.iter().enumerate().filter_map(|(at, it)| Some((at, it.name?)))
+    {
+        if let Some((_, first)) = declared[name.symbol.0 as usize].replace((at, name.span)) {
+            return Err(declared_twice(&tree[name.symbol], name.span, first).into());
+        }
+    }
+    let (mut order, mut states) = (Vec::new(), vec![State::Unseen; tree.declarations.len()]);
+    let mut path = Vec::new();
+    for start in 0..tree.declarations.len() {
+        if states[start] == State::Unseen {
+            states[start] = State::Open;
+            path.push((start, tree.declarations[start].uses.clone()));
+        }
+        while let Some((current, uses)) = path.last_mut() {
+            let Some(name) = uses.next().map(|at| tree.uses[at]) else {
+                states[*current] = State::Done;
+                order.push(*current);
+                path.pop();
+                continue;
+            };
+            let Some((used, _)) = declared[name.symbol.0 as usize] else { continue };
+            match states[used] {
+                State::Unseen => {
+                    states[used] = State::Open;
+                    path.push((used, tree.declarations[used].uses.clone()));
+                }
+                State::Open => {
+                    return invalid(
+                        name.span,
+                        format!(
+                            "this makes `{}` depend on itself, and WGSL has no recursion",
+                            &tree[name.symbol]
+                        ),
+                    );
+                }
+                State::Done => {}
+            }
+        }
+    }
+    Ok(order)
+}
