@@ -74,7 +74,7 @@ impl ControlGraph {
 }
 
 /// Whether an instruction is an exit that goes where the end of its block leads anyway.
-pub(super) fn ends_own_block(module: &Module, exit: InstructionId) -> bool {
+fn ends_own_block(module: &Module, exit: InstructionId) -> bool {
     let owner = || module.enclosing(exit).map(|statement| module[statement].opcode);
     match module[exit].opcode {
         Opcode::ExitIf | Opcode::ExitScope | Opcode::NextIteration => true,

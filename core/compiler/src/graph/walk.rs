@@ -1,10 +1,11 @@
-//! The one walk over a function's control graph with a [`ScopeManager`]. It measures register
-//! pressure for `choose-dispatch`, and tells the back end when a variable can be used again.
+//! The one walk over a function with a [`ScopeManager`]. It measures register pressure for
+//! `choose-dispatch`, and tells the back end when a variable can be used again.
+//!
+//! Blocks nest as the control graph's regions do, so it needs no graph.
 
 use attrium_defs::Opcode;
 
-use super::from_ir::ends_own_block;
-use super::{ControlGraph, EdgeKind, EmptyStack, NodeId, NodeKind, ScopeManager};
+use super::{EmptyStack, ScopeManager};
 use crate::ir::{BlockId, FunctionId, InstructionId, Module, ValueId};
 use crate::nesting::descend;
 use crate::{Diagnostic, Severity};
@@ -28,63 +29,51 @@ pub(crate) fn walk(
     function: FunctionId,
     visit: impl FnMut(Event) -> Result<(), Diagnostic>,
 ) -> Result<(), Diagnostic> {
-    let graph = ControlGraph::of_function(module, function);
-    let mut walk = Walk { module, graph: &graph, scopes: ScopeManager::new(), visit };
-    walk.frame(graph.kernel(), module[function].body)
+    Walk { module, scopes: ScopeManager::new(), visit }.frame(module[function].body)
 }
 
-struct Walk<'a, V> {
-    module: &'a Module,
-    graph: &'a ControlGraph,
+struct Walk<'m, V> {
+    module: &'m Module,
     scopes: ScopeManager<ValueId>,
     visit: V,
 }
 
 impl<V: FnMut(Event) -> Result<(), Diagnostic>> Walk<'_, V> {
-    fn frame(&mut self, node: NodeId, block: BlockId) -> Result<(), Diagnostic> {
+    fn frame(&mut self, block: BlockId) -> Result<(), Diagnostic> {
         self.scopes.push();
-        self.region(node, EdgeKind::Body, block)?;
-        self.scopes
-            .pop()?
-            .into_iter()
-            .rev()
-            .try_for_each(|variable| (self.visit)(Event::Release(variable)))
+        self.block(block)?;
+        for variable in self.scopes.pop()?.into_iter().rev() {
+            (self.visit)(Event::Release(variable))?;
+        }
+        Ok(())
     }
 
-    fn region(&mut self, parent: NodeId, kind: EdgeKind, block: BlockId) -> Result<(), Diagnostic> {
-        let graph = self.graph;
-        descend(|| graph.region(parent, kind).try_for_each(|node| self.node(node)))?;
-        match self.module[block].last {
-            Some(exit) if ends_own_block(self.module, exit) => {
-                (self.visit)(Event::Instruction(exit))
+    fn block(&mut self, block: BlockId) -> Result<(), Diagnostic> {
+        let module = self.module;
+        for id in module.block_instructions(block) {
+            let instruction = &module[id];
+            if instruction.opcode == Opcode::Var {
+                self.scopes.add(instruction.results[0])?;
             }
-            _ => Ok(()),
+            (self.visit)(Event::Instruction(id))?;
+            if !instruction.blocks.is_empty() {
+                descend(|| self.statement(id))?;
+            }
         }
+        Ok(())
     }
 
-    fn node(&mut self, mut node: NodeId) -> Result<(), Diagnostic> {
-        let Some(id) = self.graph.instruction(node) else { return Ok(()) };
-        let instruction = &self.module[id];
-        if instruction.opcode == Opcode::Var {
-            self.scopes.add(instruction.results[0])?;
-        }
-        (self.visit)(Event::Instruction(id))?;
-        for (number, &block) in instruction.blocks.iter().enumerate() {
+    fn statement(&mut self, id: InstructionId) -> Result<(), Diagnostic> {
+        let statement = &self.module[id];
+        for (number, &block) in statement.blocks.iter().enumerate() {
             (self.visit)(Event::Block(id, number))?;
-            match (self.graph.kind(node), number) {
-                (NodeKind::Scope, _) => self.frame(node, block)?,
-                (_, 0) => self.region(node, EdgeKind::Body, block)?,
-                (NodeKind::Loop, _) => self.region(node, EdgeKind::Increment, block)?,
-                _ if instruction.opcode == Opcode::If => {
-                    self.region(node, EdgeKind::Else, block)?
-                }
-                _ => {
-                    node = self.graph.region(node, EdgeKind::Else).next().unwrap_or(node);
-                    self.region(node, EdgeKind::Body, block)?;
-                }
+            if statement.opcode == Opcode::Scope {
+                self.frame(block)?;
+            } else {
+                self.block(block)?;
             }
         }
-        if instruction.blocks.is_empty() { Ok(()) } else { (self.visit)(Event::Leave(id)) }
+        (self.visit)(Event::Leave(id))
     }
 }
 

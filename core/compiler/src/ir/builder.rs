@@ -96,9 +96,7 @@ impl<'m> Builder<'m> {
         operands: &[Operand],
         results: &[TypeId],
     ) -> InstructionId {
-        let instruction = self.module.add_instruction(self.position, opcode, operands, results);
-        self.module.set_instruction_span(instruction, self.span);
-        instruction
+        self.module.add_instruction(self.position, opcode, operands, results, self.span)
     }
 
     /// An instruction with no result, such as a store or an exit.
@@ -120,8 +118,8 @@ impl<'m> Builder<'m> {
     /// An instruction with one result, whose type the opcode table gives.
     pub fn op(&mut self, opcode: Opcode, operands: impl AsRef<[Operand]>) -> Operand {
         let operands = operands.as_ref();
-        let given = signature::results(self.module, opcode, operands)
-            .and_then(|types| types.first().copied());
+        let given =
+            signature::result_types(self.module, opcode, operands).and_then(|mut it| it.next());
         let ty = given.or_else(|| operands.first().map(|&first| self.module.type_of(first)));
         self.typed(opcode, operands, ty.unwrap_or(self.module.types.scalar(Scalar::Bool)))
     }

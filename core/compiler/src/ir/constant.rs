@@ -6,6 +6,13 @@ use super::{Module, Number, Operand, Scalar, TypeId};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ConstantId(pub(super) u32);
 
+impl ConstantId {
+    /// Its place among the module's constants.
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 /// A value that is known at compile time.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -29,6 +36,10 @@ pub enum ConstantValue {
 }
 
 impl Module {
+    pub(crate) fn constant_count(&self) -> usize {
+        self.constants.len()
+    }
+
     fn intern_constant(&mut self, ty: TypeId, value: ConstantValue) -> ConstantId {
         ConstantId(self.constants.insert_full(Constant { ty, value }).0 as u32)
     }

@@ -1,5 +1,7 @@
 //! Adding to a module, changing it and destroying parts of it. Each edit keeps the use lists right.
 
+use std::collections::VecDeque;
+
 use attrium_defs::{Opcode, OpcodeRole, op, var};
 use smallvec::SmallVec;
 
@@ -8,6 +10,7 @@ use super::{
     FunctionArgument, FunctionId, Instruction, InstructionId, InstructionResult, Module, Operand,
     Owner, Position, StatementResult, TypeId, Use, Value, ValueId,
 };
+use crate::Span;
 
 impl Module {
     /// Adds a function with an empty body.
@@ -89,25 +92,29 @@ impl Module {
         opcode: Opcode,
         operands: &[Operand],
         results: &[TypeId],
+        span: Option<Span>,
     ) -> InstructionId {
         let detail = match opcode {
             Opcode::Var => Detail::Variable(Box::new(self.config.var.clone())),
             _ => Detail::None,
         };
-        let instruction = self.instructions.alloc(Instruction {
+        let instruction = InstructionId::from_raw((self.instructions.len() as u32).into());
+        let mut new = Instruction {
             opcode,
             operands: SmallVec::new(),
             use_slots: SmallVec::new(),
             results: SmallVec::new(),
             blocks: SmallVec::new(),
             detail,
-            span: None,
+            span,
             parent: None,
             previous: None,
             next: None,
-        });
-        self.live.insert(instruction, opcode);
-        self.set_operands(instruction, operands);
+        };
+        for (index, &operand) in (0..).zip(operands) {
+            new.operands.push(operand);
+            new.use_slots.push(self.add_use(operand, Use { user: instruction, index }));
+        }
         for (number, &ty) in (0..).zip(results) {
             let definition = match opcode.attrs().get(op::ROLE) {
                 OpcodeRole::Statement => {
@@ -115,9 +122,10 @@ impl Module {
                 }
                 _ => Definition::InstResult(InstructionResult { instruction, number }),
             };
-            let result = self.add_value(ty, definition);
-            self.instructions[instruction].results.push(result);
+            new.results.push(self.add_value(ty, definition));
         }
+        self.instructions.alloc(new);
+        self.by_opcode.add(opcode, instruction);
         self.link(instruction, at);
         instruction
     }
@@ -146,11 +154,17 @@ impl Module {
     }
 
     fn record_use(&mut self, user: InstructionId, index: usize) {
-        if let Operand::Value(value) = self[user].operands[index] {
-            let uses = &mut self.values[value].uses;
-            self.instructions[user].use_slots[index] = uses.len() as u32;
-            uses.push(Use { user, index: index as u32 });
-        }
+        let slot = self.add_use(self[user].operands[index], Use { user, index: index as u32 });
+        self.instructions[user].use_slots[index] = slot;
+    }
+
+    /// Gives the use's place in the operand's list. A constant has no list.
+    fn add_use(&mut self, operand: Operand, new: Use) -> u32 {
+        let Operand::Value(value) = operand else { return 0 };
+        let uses = &mut self.values[value].uses;
+        let slot = uses.len() as u32;
+        uses.push(new);
+        slot
     }
 
     fn forget_use(&mut self, user: InstructionId, index: usize) {
@@ -175,7 +189,8 @@ impl Module {
 
     /// Destroys an instruction, and puts `results` in the place of its own. They inherit names.
     pub(crate) fn replace(&mut self, instruction: InstructionId, results: &[Operand]) {
-        for (old, &new) in self[instruction].results.clone().into_iter().zip(results) {
+        for (number, &new) in results.iter().enumerate() {
+            let Some(&old) = self[instruction].results.get(number) else { break };
             self.replace_all_uses(old, new);
             if let Some(new) = new.value().filter(|&new| self[new].name.is_none()) {
                 self.values[new].name = self.values[old].name.take();
@@ -188,22 +203,33 @@ impl Module {
     /// with what that gives. What `rewrite` writes is offered in its turn.
     pub(crate) fn rewrite(
         &mut self,
+        rewrite: impl FnMut(&mut Builder<'_>, Opcode, &[Operand], TypeId) -> Option<Operand>,
+    ) {
+        self.rewrite_where(|_| true, rewrite);
+    }
+
+    /// The same, for just the `wanted` opcodes. It spends no time on the rest.
+    pub(crate) fn rewrite_where(
+        &mut self,
+        wanted: impl Fn(Opcode) -> bool,
         mut rewrite: impl FnMut(&mut Builder<'_>, Opcode, &[Operand], TypeId) -> Option<Operand>,
     ) {
-        let mut next = 0u32;
-        while (next as usize) < self.instructions.len() {
-            let id = InstructionId::from_raw(next.into());
-            next += 1;
+        let mut pending = VecDeque::from(self.instructions_where(&wanted));
+        while let Some(id) = pending.pop_front() {
             let (Some(_), &[result]) = (self[id].parent, &self[id].results[..]) else { continue };
-            let (opcode, operands, ty) = (
-                self[id].opcode,
-                SmallVec::<[_; 4]>::from_slice(&self[id].operands),
-                self[result].ty,
-            );
+            let (opcode, ty) = (self[id].opcode, self[result].ty);
+            let operands = SmallVec::<[_; 4]>::from_slice(&self[id].operands);
+            let count = self.instructions.len() as u32;
             if let Some(replacement) =
                 rewrite(&mut Builder::before(self, id), opcode, &operands, ty)
             {
                 self.replace(id, &[replacement]);
+            }
+            for number in count..self.instructions.len() as u32 {
+                let written = InstructionId::from_raw(number.into());
+                if wanted(self[written].opcode) {
+                    pending.push_back(written);
+                }
             }
         }
     }
@@ -261,18 +287,23 @@ impl Module {
     /// Destroys an instruction with all that it encloses. A use of its results that remains is a
     /// fault for the validator.
     pub fn destroy(&mut self, instruction: InstructionId) {
-        let mut doomed = SmallVec::<[_; 8]>::from_slice(&[instruction]);
-        while let Some(instruction) = doomed.pop() {
-            self.live.remove(instruction);
-            self.set_operands(instruction, &[]);
+        let (mut next, mut enclosed) = (Some(instruction), Vec::new());
+        while let Some(instruction) = next {
+            for index in 0..self[instruction].operands.len() {
+                self.forget_use(instruction, index);
+            }
+            self.instructions[instruction].operands.clear();
+            self.instructions[instruction].use_slots.clear();
             self.unlink(instruction);
             for &result in &self.instructions[instruction].results {
                 self.values[result].alive = false;
             }
-            for block in self[instruction].blocks.clone() {
+            for number in 0..self[instruction].blocks.len() {
+                let block = self[instruction].blocks[number];
                 self.destroy_parameters(block);
-                doomed.extend(self.block_instructions(block));
+                enclosed.extend(self.block_instructions(block));
             }
+            next = enclosed.pop();
         }
     }
 

@@ -6,6 +6,8 @@
 
 mod annotation;
 mod builder;
+mod by_opcode;
+mod call_graph;
 mod constant;
 mod edit;
 mod function;
@@ -14,6 +16,7 @@ mod instruction;
 mod layout;
 mod module;
 mod notes;
+mod per_value;
 mod query;
 mod retype;
 mod scalar;
@@ -24,11 +27,13 @@ mod value;
 
 pub use annotation::Annotation;
 pub use builder::{Builder, Position};
+pub(crate) use call_graph::CallGraph;
 pub use constant::{Constant, ConstantId, ConstantValue};
 pub use function::{Function, FunctionId, Stage};
 pub use instruction::{Block, BlockId, Case, Detail, Instruction, InstructionId, Operand, Owner};
 pub(crate) use layout::Holds;
 pub use module::Module;
+pub(crate) use per_value::PerValue;
 pub(crate) use scalar::Number;
 pub use scalar::Scalar;
 pub use types::{AddressSpace, ArrayLength, Member, Opaque, Struct, Type, TypeId, Types};

@@ -4,11 +4,12 @@ use std::fmt;
 use std::ops::{Index, IndexMut};
 
 use attrium::Set;
-use attrium_defs::{Config, Opcode, Property};
+use attrium_defs::{Config, Property};
 use indexmap::IndexSet;
-use la_arena::{Arena, ArenaMap};
+use la_arena::Arena;
 use rustc_hash::FxBuildHasher;
 
+use super::by_opcode::ByOpcode;
 use super::hooks::{DumpHook, InternalErrorHook};
 use super::{
     Block, BlockId, Constant, ConstantId, Function, FunctionId, Instruction, InstructionId, Owner,
@@ -46,8 +47,7 @@ pub struct Module {
     pub(super) functions: Arena<Function>,
     pub(super) blocks: Arena<Block>,
     pub(super) instructions: Arena<Instruction>,
-    /// The opcode of each live instruction. Passes search this, which is far smaller than the arena.
-    pub(super) live: ArenaMap<InstructionId, Opcode>,
+    pub(super) by_opcode: ByOpcode,
     pub(super) values: Arena<Value>,
 }
 
@@ -69,7 +69,7 @@ impl Module {
             functions: Arena::new(),
             blocks,
             instructions: Arena::new(),
-            live: ArenaMap::new(),
+            by_opcode: ByOpcode::new(),
             values: Arena::new(),
         }
     }

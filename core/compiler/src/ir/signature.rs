@@ -13,8 +13,23 @@ struct Binding {
 }
 
 impl Binding {
-    /// Finds `T` from the first operand that shows it.
+    /// Finds `T`, if the signature takes these operands.
     fn of(module: &Module, opcode: Opcode, operands: &[Operand]) -> Option<Self> {
+        let terms = opcode.attrs().get(op::OPERANDS);
+        if terms.len() != operands.len() {
+            return None;
+        }
+        let binding = Self::first_shown(module, opcode, operands)?;
+        for (term, &operand) in terms.iter().zip(operands) {
+            if term != Term::Atomic && binding.resolve(module, term) != module.type_of(operand) {
+                return None;
+            }
+        }
+        Some(binding)
+    }
+
+    /// Finds `T` from the first operand that shows it.
+    fn first_shown(module: &Module, opcode: Opcode, operands: &[Operand]) -> Option<Self> {
         let columns = opcode.attrs();
         let mut terms = columns.get(op::OPERANDS).iter().zip(operands);
         let Some((term, &operand)) = terms.find(|(term, _)| matches!(term, Term::T | Term::Atomic))
@@ -34,6 +49,7 @@ impl Binding {
         (fits && columns.get(op::OVER).contains(scalar.class())).then_some(Self { lanes, scalar })
     }
 
+    #[inline]
     fn resolve(self, module: &Module, term: Term) -> TypeId {
         let (lanes, scalar) = shape(term, self.lanes, self.scalar);
         module.types.shaped(lanes, scalar)
@@ -59,22 +75,23 @@ pub(crate) fn shape(term: Term, lanes: u8, scalar: Scalar) -> (u8, Scalar) {
 }
 
 /// The types of an instruction's results, or `None` if its signature doesn't take these operands.
+#[inline]
+pub(crate) fn result_types(
+    module: &Module,
+    opcode: Opcode,
+    operands: &[Operand],
+) -> Option<impl Iterator<Item = TypeId>> {
+    let binding = Binding::of(module, opcode, operands)?;
+    Some(opcode.attrs().get(op::RESULTS).iter().map(move |term| binding.resolve(module, term)))
+}
+
+/// The same, as a list.
 pub(crate) fn results(
     module: &Module,
     opcode: Opcode,
     operands: &[Operand],
 ) -> Option<SmallVec<[TypeId; 2]>> {
-    let (takes, gives) = (opcode.attrs().get(op::OPERANDS), opcode.attrs().get(op::RESULTS));
-    let binding = Binding::of(module, opcode, operands)?;
-    let fits = |term, operand| {
-        term == Term::Atomic || binding.resolve(module, term) == module.type_of(operand)
-    };
-    if takes.len() != operands.len()
-        || !takes.iter().zip(operands).all(|(term, &operand)| fits(term, operand))
-    {
-        return None;
-    }
-    Some(gives.iter().map(|term| binding.resolve(module, term)).collect())
+    Some(result_types(module, opcode, operands)?.collect())
 }
 
 /// The signature in words, for a message.

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use attrium_defs::Opcode;
-use la_arena::ArenaMap;
 use rustc_hash::FxHashSet;
 
 use super::{
@@ -24,7 +23,12 @@ impl Module {
 
     /// The live instructions, oldest first.
     pub fn instructions(&self) -> impl Iterator<Item = InstructionId> {
-        self.live.iter().map(|(id, _)| id)
+        self.instructions.iter().filter(|(_, it)| it.parent.is_some()).map(|(id, _)| id)
+    }
+
+    /// The live values that nothing uses, oldest first.
+    pub(crate) fn unused_values(&self) -> impl Iterator<Item = ValueId> {
+        self.values.iter().filter(|(_, it)| it.alive && it.uses.is_empty()).map(|(id, _)| id)
     }
 
     /// The live values, oldest first.
@@ -63,11 +67,11 @@ impl Module {
         let mut pending = vec![(block, 1)];
         std::iter::from_fn(move || {
             let (block, depth) = pending.pop()?;
-            pending.extend(
-                self.block_instructions(block)
-                    .flat_map(|it| &self[it].blocks)
-                    .map(|&inner| (inner, depth + 1)),
-            );
+            for instruction in self.block_instructions(block) {
+                for &inner in self[instruction].blocks() {
+                    pending.push((inner, depth + 1));
+                }
+            }
             Some((block, depth))
         })
     }
@@ -87,16 +91,6 @@ impl Module {
         sizes.filter_map(Operand::value).chain(lengths).collect()
     }
 
-    /// The live instructions that pass a test, as a list that outlasts edits.
-    pub(crate) fn instructions_where(&self, test: impl Fn(Opcode) -> bool) -> Vec<InstructionId> {
-        self.live.iter().filter(|&(_, &opcode)| test(opcode)).map(|(id, _)| id).collect()
-    }
-
-    /// Whether any live instruction passes a test.
-    pub(crate) fn has_any(&self, test: impl Fn(Opcode) -> bool) -> bool {
-        self.live.values().any(|&opcode| test(opcode))
-    }
-
     /// The calls in a function, each with its callee.
     pub(crate) fn calls(
         &self,
@@ -104,57 +98,6 @@ impl Module {
     ) -> impl Iterator<Item = (InstructionId, FunctionId)> {
         self.nested_instructions(self[function].body)
             .filter_map(|call| Some((call, self[call].callee()?)))
-    }
-
-    /// The live functions, each after all that it calls.
-    ///
-    /// # Errors
-    /// A call that closes a cycle, if the module has recursion.
-    pub fn dependency_order(&self) -> Result<Vec<FunctionId>, InstructionId> {
-        if !self.has_any(|opcode| opcode == Opcode::Call) {
-            return Ok(self.functions().collect());
-        }
-        let (mut order, mut finished) = (Vec::new(), ArenaMap::new());
-        for root in self.functions() {
-            if finished.contains_idx(root) {
-                continue;
-            }
-            finished.insert(root, false);
-            let mut path = vec![(root, self.calls(root))];
-            while let Some((function, calls)) = path.last_mut() {
-                let Some((call, callee)) = calls.next() else {
-                    finished.insert(*function, true);
-                    order.push(*function);
-                    path.pop();
-                    continue;
-                };
-                match finished.get(callee) {
-                    Some(false) => return Err(call),
-                    None if self[callee].alive => {
-                        finished.insert(callee, false);
-                        path.push((callee, self.calls(callee)));
-                    }
-                    _ => {}
-                }
-            }
-        }
-        Ok(order)
-    }
-
-    /// A function, and then all that it calls, directly or not.
-    pub(crate) fn reachable(&self, function: FunctionId) -> Vec<FunctionId> {
-        if !self.has_any(|opcode| opcode == Opcode::Call) {
-            return vec![function];
-        }
-        let (mut found, mut seen) = (vec![function], FxHashSet::from_iter([function]));
-        let mut next = 0;
-        while let Some(&caller) = found.get(next) {
-            found.extend(
-                self.calls(caller).map(|(_, callee)| callee).filter(|&callee| seen.insert(callee)),
-            );
-            next += 1;
-        }
-        found
     }
 
     /// The variables of the root block, each with its space and the type that it stores.
@@ -167,10 +110,15 @@ impl Module {
         &self,
         function: FunctionId,
     ) -> Vec<(ValueId, AddressSpace, TypeId)> {
-        let instructions = self
-            .reachable(function)
-            .into_iter()
-            .flat_map(|it| self.nested_instructions(self[it].body));
+        self.variables_used_by(&self.reachable(function))
+    }
+
+    /// The variables of the root block that these functions use.
+    pub(crate) fn variables_used_by(
+        &self,
+        functions: &[FunctionId],
+    ) -> Vec<(ValueId, AddressSpace, TypeId)> {
+        let instructions = functions.iter().flat_map(|&it| self.nested_instructions(self[it].body));
         let producers =
             instructions.flat_map(|it| &self[it].operands).filter_map(|&it| self.producer(it));
         let used: BTreeSet<_> =
@@ -252,17 +200,23 @@ impl Module {
 
     /// The statement that an exit leaves or continues, if it is in one that it may.
     pub(crate) fn exit_target(&self, exit: InstructionId) -> Option<InstructionId> {
-        let (target, through): (_, &[_]) = match self[exit].opcode {
-            Opcode::ExitIf => (Opcode::If, &[]),
-            Opcode::ExitScope => (Opcode::Scope, &[]),
-            Opcode::NextIteration | Opcode::BreakIf => (Opcode::Loop, &[]),
-            Opcode::ExitSwitch => (Opcode::Switch, &[Opcode::If, Opcode::Scope]),
-            Opcode::ExitLoop => (Opcode::Loop, &[Opcode::If, Opcode::Scope]),
-            Opcode::Continue => (Opcode::Loop, &[Opcode::If, Opcode::Scope, Opcode::Switch]),
-            _ => return None,
-        };
-        let nearest =
-            self.ancestors(exit).find(|&statement| !through.contains(&self[statement].opcode))?;
-        (self[nearest].opcode == target).then_some(nearest)
+        let (opcode, mut statement) = (self[exit].opcode, self.enclosing(exit)?);
+        loop {
+            match (opcode, self[statement].opcode) {
+                (Opcode::ExitIf, Opcode::If)
+                | (Opcode::ExitScope, Opcode::Scope)
+                | (Opcode::ExitSwitch, Opcode::Switch)
+                | (
+                    Opcode::NextIteration | Opcode::BreakIf | Opcode::ExitLoop | Opcode::Continue,
+                    Opcode::Loop,
+                ) => return Some(statement),
+                (
+                    Opcode::ExitSwitch | Opcode::ExitLoop | Opcode::Continue,
+                    Opcode::If | Opcode::Scope,
+                )
+                | (Opcode::Continue, Opcode::Switch) => statement = self.enclosing(statement)?,
+                _ => return None,
+            }
+        }
     }
 }

@@ -13,6 +13,13 @@ use super::{Annotation, Scalar, ValueId};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TypeId(u32);
 
+impl TypeId {
+    /// Its place among the module's types.
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 /// What a value is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -278,7 +285,7 @@ impl Types {
     }
 
     /// Every type, each after its parts.
-    pub(crate) fn ids(&self) -> impl Iterator<Item = TypeId> + use<> {
+    pub(crate) fn ids(&self) -> impl ExactSizeIterator<Item = TypeId> + use<> {
         (0..self.0.len() as u32).map(TypeId)
     }
 

@@ -1,19 +1,22 @@
 //! Keeps every index within its array, matrix or vector. A negative one counts as very large.
 
 use attrium_defs::Opcode;
+use smallvec::SmallVec;
 
 use crate::ir::{ArrayLength, Builder, InstructionId, Module, Operand, Scalar, Type, TypeId};
 
 pub(super) fn run(module: &mut Module) {
+    let mut unsafe_indices = Vec::new();
     for user in module.instructions_where(|opcode| {
         matches!(opcode, Opcode::Access | Opcode::LoadElement | Opcode::StoreElement)
     }) {
         let count = if module[user].opcode == Opcode::Access { usize::MAX } else { 1 };
         let indexed = module.indexed_types(user).take(count).zip(1..);
-        let unsafe_indices: Vec<_> = indexed
-            .filter(|&(ty, number)| !is_within(module, ty, &module[user].operands[..=number]))
-            .collect();
-        for (ty, number) in unsafe_indices {
+        unsafe_indices.extend(
+            indexed
+                .filter(|&(ty, number)| !is_within(module, ty, &module[user].operands[..=number])),
+        );
+        for (ty, number) in unsafe_indices.drain(..) {
             let clamped = clamp(&mut Builder::before(module, user), user, number, ty);
             module.set_operand(user, number, clamped);
         }
@@ -40,7 +43,7 @@ fn is_last_index(module: &Module, bound: Operand, array: &[Operand]) -> bool {
 }
 
 fn clamp(b: &mut Builder<'_>, user: InstructionId, number: usize, composite: TypeId) -> Operand {
-    let operands = b.module[user].operands.clone();
+    let operands = SmallVec::<[_; 4]>::from_slice(&b.module[user].operands);
     let word = if b.shape(operands[number]).1.bits() == 64 { Scalar::U64 } else { Scalar::U32 };
     let index = b.convert(operands[number], word);
     let length = match b.module[composite] {

@@ -6,7 +6,8 @@ use crate::ir::{Annotation, Instruction, Module};
 
 pub(super) fn run(module: &mut Module) {
     let sizing = module.sizing_values();
-    let mut candidates = module.instructions_where(|opcode| opcode.attrs().get(op::PURE));
+    let mut candidates: Vec<_> =
+        module.unused_values().filter_map(|value| module.producer(value.into())).collect();
     while let Some(id) = candidates.pop() {
         let instruction = &module[id];
         let is_unused = instruction

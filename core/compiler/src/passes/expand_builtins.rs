@@ -1,12 +1,13 @@
 //! Writes the built-in functions that SPIR-V lacks in terms of those that it has.
 
-use attrium_defs::{Opcode, ScalarClass};
+use attrium_defs::{Opcode, ScalarClass, op};
 
 use super::bits;
 use crate::ir::{Builder, Module, Operand, Scalar};
 
 pub(super) fn run(module: &mut Module) {
-    module.rewrite(|b, opcode, operands, _| {
+    let is_builtin = |opcode: Opcode| !opcode.attrs().get(op::WGSL).is_empty();
+    module.rewrite_where(is_builtin, |b, opcode, operands, _| {
         expand(b, opcode, operands).or_else(|| bits::expand(b, opcode, operands))
     });
 }

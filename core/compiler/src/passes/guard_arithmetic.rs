@@ -6,7 +6,8 @@ use attrium_defs::Opcode;
 use crate::ir::{Builder, Module, Number, Operand, TypeId};
 
 pub(super) fn run(module: &mut Module) {
-    module.rewrite(guard);
+    use Opcode::{Convert, Div, Rem, Shl, Shr};
+    module.rewrite_where(|opcode| matches!(opcode, Div | Rem | Shl | Shr | Convert), guard);
 }
 
 /// The guarded form of an instruction that needs one.

@@ -43,10 +43,14 @@ struct Inliner<'m> {
 
 pub(super) fn run(module: &mut Module) -> Result<(), Diagnostic> {
     forward_pointers(module);
+    if !module.has_any(|opcode| opcode == Opcode::Call) {
+        return Ok(());
+    }
+    let options = Options::from(&module.config);
     let order = module.dependency_order().unwrap_or_default();
     let mut inliner = Inliner { module, functions: FxHashMap::default(), copied: 0 };
     order.iter().for_each(|&function| inliner.summarize(function));
-    order.into_iter().rev().try_for_each(|function| inliner.inline_into(function))
+    order.into_iter().rev().try_for_each(|function| inliner.inline_into(&options, function))
 }
 
 /// Removes each `let` of a pointer, so that an argument shows what it points to.
@@ -78,12 +82,11 @@ impl Inliner<'_> {
         self.functions.insert(function, summary);
     }
 
-    fn inline_into(&mut self, caller: FunctionId) -> Result<(), Diagnostic> {
-        let options = Options::from(&self.module.config_for(caller));
+    fn inline_into(&mut self, options: &Options, caller: FunctionId) -> Result<(), Diagnostic> {
         let mut calls: Vec<_> = self.module.calls(caller).collect();
         calls.reverse();
         while let Some((call, callee)) = calls.pop() {
-            if self.admit(&options, caller, call, callee)? {
+            if self.admit(options, caller, call, callee)? {
                 let summary = self.functions.entry(callee).or_default();
                 summary.callers -= 1;
                 let (is_last, size) = (summary.callers == 0, summary.instructions);
@@ -116,8 +119,8 @@ impl Inliner<'_> {
         if !must && !pays {
             return Ok(false);
         }
-        let (name, span) = (module[callee].name.clone(), module[call].span);
-        let impossible = |why: &dyn std::fmt::Display| {
+        let span = module[call].span;
+        let impossible = |name: &str, why: &dyn std::fmt::Display| {
             let fault = Diagnostic::error(format!("`{name}` can't be inlined: {why}"));
             let reason = "the call can't stay, since SPIR-V can't pass a pointer into a buffer \
                           or to part of a variable";
@@ -131,12 +134,15 @@ impl Inliner<'_> {
                 .then(|| format!("inlining would pass its limit of {copied} instructions"))
         };
         if let Some(limit) = limit {
-            return if must { impossible(&limit) } else { Ok(false) };
+            return if must { impossible(&module[callee].name, &limit) } else { Ok(false) };
         }
-        let theirs = module[callee].attrs.clone();
+        if module[caller].attrs == module[callee].attrs {
+            return Ok(true);
+        }
+        let (name, theirs) = (module[callee].name.clone(), module[callee].attrs.clone());
         match module[caller].attrs.merge(&theirs) {
             Ok(()) => Ok(true),
-            Err(refusal) if must => impossible(&refusal),
+            Err(refusal) if must => impossible(&name, &refusal),
             Err(refusal) => {
                 module.warnings.push(
                     Diagnostic::warning(format!("`{name}` is not inlined: {refusal}")).at(span),

@@ -80,8 +80,8 @@ fn run_pipeline(
     wanted: impl Fn(Option<Pass>) -> bool,
 ) -> Result<Option<Vec<u32>>, Error> {
     validate(module)?;
-    let (config, mut words) = (module.config.clone(), None);
-    for step in Pipeline::Spirv.steps(&config)?.into_iter().filter(|step| wanted(step.pass())) {
+    let (steps, mut words) = (Pipeline::Spirv.steps(&module.config)?, None);
+    for step in steps.into_iter().filter(|step| wanted(step.pass())) {
         step.run(module, |pass, module| checked(pass, module, &mut words))?;
     }
     Ok(words)
@@ -101,7 +101,7 @@ fn inspect(pass: Pass, module: &Module) -> Result<(), Error> {
         dump(pass, module);
     }
     if module.validate_each_pass {
-        Error::check(code_faults(module)).map_err(|error| error.internal(pass))?;
+        Error::check(code_faults(module, usize::MAX)?).map_err(|error| error.internal(pass))?;
     }
     Ok(())
 }

@@ -1,17 +1,20 @@
 //! Removes each scope that ends where the scope around it does.
 
+use std::collections::BTreeSet;
+
 use attrium_defs::Opcode;
 
 use crate::graph::ControlGraph;
 use crate::ir::{InstructionId, Module, Position};
 
 pub(super) fn run(module: &mut Module) {
-    let is_scope = |it: InstructionId| module[it].opcode == Opcode::Scope;
-    let scopes = module.instructions_where(|opcode| opcode == Opcode::Scope);
-    if !scopes.into_iter().any(|it| module.enclosing(it).is_some_and(is_scope)) {
-        return;
+    let mut functions = BTreeSet::new();
+    for scope in module.instructions_where(|opcode| opcode == Opcode::Scope) {
+        if may_be_extra(module, scope) {
+            functions.extend(module.function_of(scope));
+        }
     }
-    for function in module.functions().collect::<Vec<_>>() {
+    for function in functions {
         let graph = ControlGraph::of_function(module, function);
         // Outer scopes come first, so no instruction moves twice.
         graph
@@ -20,6 +23,11 @@ pub(super) fn run(module: &mut Module) {
             .filter_map(|node| graph.instruction(node))
             .for_each(|scope| splice(module, scope));
     }
+}
+
+/// Most functions have no such scope, and so need no graph.
+fn may_be_extra(module: &Module, scope: InstructionId) -> bool {
+    module[scope].next.is_some_and(|next| module[next].opcode == Opcode::ExitScope)
 }
 
 fn splice(module: &mut Module, scope: InstructionId) {

@@ -5,23 +5,20 @@ use attrium_defs::Opcode;
 
 use super::member_count::MemberCount;
 use crate::Diagnostic;
-use crate::ir::{AddressSpace, ArrayLength, Builder, Module, Operand, Type, TypeId};
+use crate::ir::{AddressSpace, ArrayLength, Builder, Module, Operand, Type, TypeId, Types};
 use crate::nesting::descend;
 
 /// An array of at most this many plain elements is copied with no loop.
 const MAX_UNROLLED: u32 = 4;
 
 pub(super) fn run(module: &mut Module) -> Result<(), Diagnostic> {
+    if module.types.ids().all(|ty| copied_in_parts(&module.types, ty).is_none()) {
+        return Ok(());
+    }
     let mut members = MemberCount::default();
     for copy in module.instructions_where(|opcode| matches!(opcode, Opcode::Load | Opcode::Store)) {
         let (pointer, stored) = (module[copy].operands[0], module[copy].operands.get(1).copied());
-        let Some((space, ty)) = module.types.pointee(module.type_of(pointer)) else { continue };
-        if !space.is_buffer()
-            || !module.types.is_aggregate(ty)
-            || !module.types.is_constructible(ty)
-        {
-            continue;
-        }
+        let Some(ty) = copied_in_parts(&module.types, module.type_of(pointer)) else { continue };
         members.add(module, ty, copy)?;
         let mut b = Builder::before(module, copy);
         if let Some(value) = stored {
@@ -33,6 +30,12 @@ pub(super) fn run(module: &mut Module) -> Result<(), Diagnostic> {
         }
     }
     Ok(())
+}
+
+/// The array or struct behind a pointer into a buffer, if it can be loaded and stored.
+fn copied_in_parts(types: &Types, pointer: TypeId) -> Option<TypeId> {
+    let (space, ty) = types.pointee(pointer)?;
+    (space.is_buffer() && types.is_aggregate(ty) && types.is_constructible(ty)).then_some(ty)
 }
 
 enum Way {

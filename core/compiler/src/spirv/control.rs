@@ -4,13 +4,14 @@ use attrium_defs::Opcode;
 use rspirv::spirv::{LoopControl, Op, SelectionControl, Word};
 use smallvec::SmallVec;
 
-use super::code::Code;
+use super::code::{Code, Words};
 use super::writer::{check_limit, check_operands};
 use super::{Emitter, Result};
 use crate::ir::{Case, InstructionId, Number, Operand, Scalar, ValueId};
 
 /// The labels of a statement. A `scope` that runs to its end has none.
 pub(super) struct Statement {
+    id: InstructionId,
     /// One for each of its blocks. A loop's first is its header.
     blocks: SmallVec<[Word; 2]>,
     merge: Word,
@@ -23,7 +24,7 @@ pub(super) struct Join {
     position: usize,
     values: Vec<ValueId>,
     /// Each block that leads to it, with the values that it brings.
-    arrivals: Vec<(Word, SmallVec<[Word; 6]>)>,
+    arrivals: Vec<(Word, Words)>,
 }
 
 impl Emitter<'_> {
@@ -33,10 +34,11 @@ impl Emitter<'_> {
         if last.is_some_and(|exit| self.module[exit].opcode == Opcode::ExitScope) {
             return Ok(());
         }
-        let labels = Statement {
-            blocks: source.blocks.iter().map(|_| self.out.id()).collect(),
-            merge: self.out.id(),
-        };
+        let mut blocks = SmallVec::new();
+        for _ in source.blocks() {
+            blocks.push(self.out.id());
+        }
+        let labels = Statement { id, blocks, merge: self.out.id() };
         if source.opcode == Opcode::Loop {
             self.branch(labels.blocks[0], &source.operands)?;
         } else if source.opcode == Opcode::Scope {
@@ -44,18 +46,17 @@ impl Emitter<'_> {
             let always = self.splat(1, Scalar::Bool, 1)?;
             self.effect(Op::SelectionMerge, &[labels.merge, SelectionControl::NONE.bits()]);
             self.effect(Op::BranchConditional, &[always, labels.blocks[0], labels.merge]);
+        } else if source.opcode == Opcode::If {
+            let operands = [self.operand(source.operands[0])?, labels.blocks[0], labels.blocks[1]];
+            self.effect(Op::SelectionMerge, &[labels.merge, SelectionControl::NONE.bits()]);
+            self.effect(Op::BranchConditional, &operands);
         } else {
             let mut operands = vec![self.operand(source.operands[0])?];
-            let op = if source.opcode == Opcode::If { Op::BranchConditional } else { Op::Switch };
-            operands.extend(if op == Op::Switch {
-                self.switch_targets(id, &labels.blocks)?
-            } else {
-                labels.blocks.to_vec()
-            });
+            operands.extend(self.switch_targets(id, &labels.blocks)?);
             self.effect(Op::SelectionMerge, &[labels.merge, SelectionControl::NONE.bits()]);
-            self.effect(op, &operands);
+            self.effect(Op::Switch, &operands);
         }
-        self.body.statements.insert(id, labels);
+        self.body.statements.push(labels);
         Ok(())
     }
 
@@ -93,7 +94,9 @@ impl Emitter<'_> {
 
     pub(super) fn enter_block(&mut self, statement: InstructionId, number: usize) -> Result {
         let source = &self.module[statement];
-        let Some(labels) = self.body.statements.get(&statement) else { return Ok(()) };
+        let Some(labels) = self.body.statements.last().filter(|it| it.id == statement) else {
+            return Ok(());
+        };
         let (label, merge, continuing) =
             (labels.blocks[number], labels.merge, labels.blocks[labels.blocks.len() - 1]);
         self.start_join(label, &self.module[source.blocks[number]].parameters)?;
@@ -107,21 +110,23 @@ impl Emitter<'_> {
     }
 
     pub(super) fn leave(&mut self, statement: InstructionId) -> Result {
-        let Some(labels) = self.body.statements.remove(&statement) else { return Ok(()) };
+        let Some(labels) = self.body.statements.pop_if(|it| it.id == statement) else {
+            return Ok(());
+        };
         self.start_join(labels.merge, &self.module[statement].results)
     }
 
     pub(super) fn exit(&mut self, id: InstructionId) -> Result {
         let (source, target) = (&self.module[id], self.module.exit_target(id));
         let operands = &source.operands[..];
-        let Some(labels) = target.and_then(|target| self.body.statements.get(&target)) else {
+        let Some(labels) = target.and_then(|target| self.labels(target)) else {
             let words = self.operands(operands)?;
             match target {
                 Some(scope) => self.module[scope]
                     .results
                     .iter()
                     .zip(words)
-                    .for_each(|(&result, word)| _ = self.values.insert(result, word)),
+                    .for_each(|(&result, word)| self.values[result] = word),
                 None if source.opcode == Opcode::Unreachable => self.effect(Op::Unreachable, &[]),
                 None => {
                     self.effect(if words.is_empty() { Op::Return } else { Op::ReturnValue }, &words)
@@ -144,6 +149,11 @@ impl Emitter<'_> {
             }
             _ => self.branch(merge, operands),
         }
+    }
+
+    /// The labels of a statement around the instruction that is being translated.
+    fn labels(&self, statement: InstructionId) -> Option<&Statement> {
+        self.body.statements.iter().rfind(|it| it.id == statement)
     }
 
     fn branch(&mut self, label: Word, values: &[Operand]) -> Result {

@@ -2,15 +2,14 @@
 
 use rspirv::spirv::{FunctionControl, Op, Word};
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
-use super::code::Code;
+use super::code::{Code, Words};
 use super::control::{Join, Statement};
 use super::writer::{check_limit, check_operands};
 use super::{Emitter, Result};
 use crate::Span;
 use crate::graph::walk::{Event, walk};
-use crate::ir::{FunctionId, InstructionId, Operand, TypeId, ValueId};
+use crate::ir::{FunctionId, Operand, TypeId, ValueId};
 
 /// The function that is being written.
 #[derive(Default)]
@@ -20,7 +19,8 @@ pub(super) struct Body {
     pub(super) code: Code,
     /// The label of the last block.
     pub(super) label: Word,
-    pub(super) statements: FxHashMap<InstructionId, Statement>,
+    /// The statements with labels around that instruction, outermost first.
+    pub(super) statements: Vec<Statement>,
     /// The blocks that take values, by label.
     pub(super) joins: FxHashMap<Word, Join>,
     pub(super) variables: Code,
@@ -32,7 +32,7 @@ pub(super) struct Body {
 impl Emitter<'_> {
     pub(super) fn function(&mut self, id: FunctionId) -> Result {
         let (module, function) = (self.module, &self.module[id]);
-        self.body = Body { span: function.span, ..Body::default() };
+        self.body = Body { span: function.span, code: Code::with_capacity(256), ..Body::default() };
         let mut parameters = Code::default();
         let mut signature = vec![self.result_type(function.result)?];
         let label = self.out.id();
@@ -69,6 +69,7 @@ impl Emitter<'_> {
         Ok(())
     }
 
+    #[inline]
     fn event(&mut self, event: Event) -> Result {
         match event {
             Event::Instruction(id) => {
@@ -95,25 +96,43 @@ impl Emitter<'_> {
     }
 
     /// Records a new id as a value, and gives it the value's name.
+    #[inline]
     pub(super) fn define(&mut self, value: ValueId, id: Word) {
-        self.values.insert(value, id);
-        self.out.name(id, None, self.module[value].name().unwrap_or_default());
+        self.values[value] = id;
+        if let Some(name) = self.module[value].name() {
+            self.out.name(id, None, name);
+        }
     }
 
+    #[inline]
     pub(super) fn operand(&mut self, operand: Operand) -> Result<Word> {
         match operand {
             Operand::Constant(constant) => self.constant(constant),
-            Operand::Value(buffer) if self.wrapped.contains(&buffer) => {
-                let chain = self.chain_start(operand)?;
-                self.typed(Op::AccessChain, self.module[buffer].ty, &chain)
-            }
+            Operand::Value(buffer) if self.is_wrapped[buffer] => self.contents(buffer),
             Operand::Value(value) => Ok(self.values[value]),
         }
     }
 
-    pub(super) fn operands(&mut self, operands: &[Operand]) -> Result<SmallVec<[Word; 6]>> {
+    /// A pointer to what a buffer's block wraps.
+    #[cold]
+    fn contents(&mut self, buffer: ValueId) -> Result<Word> {
+        let chain = self.chain_start(buffer.into())?;
+        self.typed(Op::AccessChain, self.module[buffer].ty, &chain)
+    }
+
+    pub(super) fn operands(&mut self, operands: &[Operand]) -> Result<Words> {
+        let mut words = Words::new();
+        self.push_operands(operands, &mut words)?;
+        Ok(words)
+    }
+
+    #[inline]
+    pub(super) fn push_operands(&mut self, operands: &[Operand], words: &mut Words) -> Result {
         check_operands(operands.len())?;
-        operands.iter().map(|&operand| self.operand(operand)).collect()
+        for &operand in operands {
+            words.push(self.operand(operand)?);
+        }
+        Ok(())
     }
 
     pub(super) fn start_block(&mut self, label: Word) {
@@ -134,6 +153,7 @@ impl Emitter<'_> {
     }
 
     /// Writes an instruction whose result has an IR type.
+    #[inline]
     pub(super) fn typed(&mut self, op: Op, ty: TypeId, operands: &[Word]) -> Result<Word> {
         let ty = self.ty(ty)?;
         Ok(self.value(op, ty, operands))

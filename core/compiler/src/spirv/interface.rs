@@ -1,14 +1,13 @@
 //! The entry point, its inputs, and the module's variables.
 
 use attrium_defs::{Builtin, Opcode, Pass, builtin};
-use rspirv::dr::{self, Instruction};
 use rspirv::spirv::{
     Capability, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass, Word,
 };
 use rustc_hash::FxHashSet;
 
 use super::types::{Layout, storage_class};
-use super::writer::{check_limit, instruction, is_writable};
+use super::writer::{check_limit, is_writable};
 use super::{Emitter, Result, not_lowered};
 use crate::ir::{AddressSpace, Annotation, FunctionId, Holds, Operand, Type, TypeId, ValueId};
 use crate::{Diagnostic, text};
@@ -27,24 +26,16 @@ impl Emitter<'_> {
                 "an entry point's name that is empty, is over 1024 bytes or holds a NUL",
             ));
         }
-        let mut operands = vec![
-            ExecutionModel::GLCompute.into(),
-            dr::Operand::IdRef(id),
-            function.name.as_str().into(),
-        ];
-        operands.extend(self.inputs.iter().map(|&(_, input)| dr::Operand::IdRef(input)));
-        self.out.module.entry_points.push(Instruction::new(Op::EntryPoint, None, None, operands));
+        let inputs: Vec<_> = self.inputs.iter().map(|&(_, input)| input).collect();
+        let model = ExecutionModel::GLCompute as Word;
+        self.out.entry_point.push_with_text(Op::EntryPoint, &[model, id], &function.name, &inputs);
         let [x, y, z] = size.map(|size| self.module.constant_index(size).unwrap_or(1));
         if x.max(y).max(z) > MAX_WORKGROUP_SIDE {
             let fault = format!("a side of the workgroup passes the limit of {MAX_WORKGROUP_SIDE}");
             return Err(Diagnostic::error(fault).note(format!("its size is {x} by {y} by {z}")));
         }
-        self.out.module.execution_modes.push(instruction(
-            Op::ExecutionMode,
-            None,
-            None,
-            &[id, ExecutionMode::LocalSize as Word, x, y, z],
-        ));
+        let mode = [id, ExecutionMode::LocalSize as Word, x, y, z];
+        self.out.entry_point.push(Op::ExecutionMode, None, None, &mode);
         Ok(())
     }
 
@@ -173,7 +164,7 @@ impl Emitter<'_> {
             block = self.out.declare(Op::TypeStruct, None, &[block]);
             self.out.decorate(block, None, Decoration::Block, None);
             self.place_member(block, 0, stored, 0);
-            self.wrapped.insert(variable);
+            self.is_wrapped[variable] = true;
         }
         Ok(self.out.share(Op::TypePointer, None, &[storage_class(space)? as Word, block]))
     }

@@ -2,8 +2,8 @@
 
 use attrium_defs::{Opcode, Pass};
 use rspirv::spirv::{Op, StorageClass, Word};
-use smallvec::{SmallVec, smallvec};
 
+use super::code::Words;
 use super::writer::check_limit;
 use super::{Emitter, Result, not_lowered};
 use crate::Diagnostic;
@@ -18,7 +18,7 @@ impl Emitter<'_> {
             return Err(Diagnostic::unsupported("a private variable or a reference in a function"));
         }
         if let Some(id) = self.body.released.get_mut(&ty).and_then(Vec::pop) {
-            self.values.insert(pointer, id);
+            self.values[pointer] = id;
         } else {
             let (ty, id) = (self.ty(ty)?, self.out.id());
             self.body.variables.push(
@@ -48,13 +48,16 @@ impl Emitter<'_> {
     }
 
     /// The first operands of an access chain from a pointer.
-    pub(super) fn chain_start(&mut self, pointer: Operand) -> Result<SmallVec<[Word; 6]>> {
-        Ok(match pointer {
-            Operand::Value(buffer) if self.wrapped.contains(&buffer) => {
-                smallvec![self.values[buffer], self.u32(0)?]
+    pub(super) fn chain_start(&mut self, pointer: Operand) -> Result<Words> {
+        let mut words = Words::new();
+        match pointer {
+            Operand::Value(buffer) if self.is_wrapped[buffer] => {
+                words.push(self.values[buffer]);
+                words.push(self.u32(0)?);
             }
-            _ => smallvec![self.operand(pointer)?],
-        })
+            _ => words.push(self.operand(pointer)?),
+        }
+        Ok(words)
     }
 
     pub(super) fn access(&mut self, access: InstructionId, result: TypeId) -> Result<Word> {

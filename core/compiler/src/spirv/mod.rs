@@ -13,13 +13,12 @@ mod types;
 mod writer;
 
 use attrium_defs::{Feature, Opcode, Pass, device};
-use la_arena::ArenaMap;
 use rspirv::spirv::Word;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use self::writer::Writer;
 use crate::Diagnostic;
-use crate::ir::{AddressSpace, ConstantId, FunctionId, Module, Operand, TypeId, ValueId};
+use crate::ir::{AddressSpace, FunctionId, Module, Operand, PerValue};
 
 type Result<T = ()> = std::result::Result<T, Diagnostic>;
 
@@ -30,12 +29,13 @@ pub(crate) fn emit(module: &Module) -> Result<Vec<u32>> {
         .ok_or_else(|| Diagnostic::error("the module has no entry point"))?;
     let mut emitter = Emitter {
         module,
-        out: Writer::default(),
-        types: FxHashMap::default(),
-        constants: FxHashMap::default(),
+        out: Writer::new(),
+        types: vec![[None; 2]; module.types.ids().len()],
+        constants: vec![None; module.constant_count()],
+        u32s: FxHashMap::default(),
         functions: FxHashMap::default(),
-        values: ArenaMap::new(),
-        wrapped: FxHashSet::default(),
+        values: PerValue::new(module, 0),
+        is_wrapped: PerValue::new(module, false),
         inputs: Vec::new(),
         body: function::Body::default(),
     };
@@ -52,13 +52,15 @@ pub(crate) fn emit(module: &Module) -> Result<Vec<u32>> {
 struct Emitter<'m> {
     module: &'m Module,
     out: Writer,
-    /// Each type, with a buffer's layout or without.
-    types: FxHashMap<(TypeId, types::Layout), Word>,
-    constants: FxHashMap<ConstantId, Word>,
+    /// The id of each type that has been declared, for each [`types::Layout`].
+    types: Vec<[Option<Word>; 2]>,
+    constants: Vec<Option<Word>>,
+    /// The constants that access chains and scopes ask for by their value.
+    u32s: FxHashMap<u32, Word>,
     functions: FxHashMap<FunctionId, Word>,
-    values: ArenaMap<ValueId, Word>,
-    /// The buffers whose SPIR-V variable is a block with the contents as its only member.
-    wrapped: FxHashSet<ValueId>,
+    values: PerValue<Word>,
+    /// Whether a buffer's SPIR-V variable is a block with the contents as its only member.
+    is_wrapped: PerValue<bool>,
     /// The variable of each built-in input.
     inputs: Vec<(attrium_defs::Builtin, Word)>,
     body: function::Body,

@@ -2,8 +2,8 @@
 
 use attrium_defs::{Feature, Opcode, OpcodeRole, Pass, SignatureTerm, SubgroupUse, op};
 use rspirv::spirv::{Capability, GroupOperation, MemorySemantics, Op, Scope, Word};
-use smallvec::SmallVec;
 
+use super::code::Words;
 use super::{Emitter, Result, can_be_passed, not_lowered, numbers};
 use crate::Diagnostic;
 use crate::ir::{AddressSpace, Instruction, InstructionId, Operand, Scalar, Type, TypeId};
@@ -19,8 +19,18 @@ impl Emitter<'_> {
         match (source.opcode, &source.operands[..], &source.results[..]) {
             (Opcode::Var, _, &[pointer]) => self.variable(pointer)?,
             (Opcode::Let, &[value], &[result]) => {
-                let word = self.operand(value)?;
-                self.values.insert(result, word);
+                self.values[result] = self.operand(value)?;
+            }
+            (Opcode::Load, &[pointer], &[result]) => {
+                let operands = [self.operand(pointer)?];
+                self.check_copy(pointer)?;
+                let word = self.typed(Op::Load, module[result].ty, &operands)?;
+                self.define(result, word);
+            }
+            (Opcode::Store, &[pointer, value], _) => {
+                let operands = [self.operand(pointer)?, self.operand(value)?];
+                self.check_copy(pointer)?;
+                self.effect(Op::Store, &operands);
             }
             (Opcode::StoreElement, &[vector, index, value], _) => {
                 let operands = [
@@ -56,6 +66,7 @@ impl Emitter<'_> {
     }
 
     /// Translates an instruction whose SPIR-V depends on more than a scalar type.
+    #[inline]
     fn irregular(&mut self, id: InstructionId, result: TypeId) -> Result<Option<Word>> {
         let (module, source) = (self.module, &self.module[id]);
         let word = match (source.opcode, &source.operands[..], module.types.shape(result)) {
@@ -99,7 +110,8 @@ impl Emitter<'_> {
     fn tabled(&mut self, source: &Instruction) -> Result {
         let (module, columns) = (self.module, source.opcode.attrs());
         let number = numbers::spirv_number(module, source).ok_or_else(|| self.no_number(source))?;
-        let mut operands = self.tabled_operands(source)?;
+        let mut operands = Words::new();
+        self.tabled_operands(source, &mut operands)?;
         let op = if columns.get(op::GLSL) {
             operands.insert_from_slice(0, &[self.out.glsl(), number]);
             Op::ExtInst
@@ -148,14 +160,13 @@ impl Emitter<'_> {
     }
 
     /// An instruction's operands, with the scopes and semantics that SPIR-V wants among them.
-    fn tabled_operands(&mut self, source: &Instruction) -> Result<SmallVec<[Word; 6]>> {
+    fn tabled_operands(&mut self, source: &Instruction, operands: &mut Words) -> Result {
         let columns = source.opcode.attrs();
-        let mut operands = self.operands(&source.operands)?;
+        self.push_operands(&source.operands, operands)?;
         for &number in columns.get(op::BARRIER) {
             operands.push(self.u32(number.into())?);
         }
         match (source.opcode, &source.operands[..]) {
-            (Opcode::Load | Opcode::Store, &[pointer, ..]) => self.check_copy(pointer)?,
             (Opcode::QuadBroadcast | Opcode::QuadSwap, &[_, lane])
                 if self.module.constant_index(lane).is_none_or(|lane| lane > 3) =>
             {
@@ -178,7 +189,7 @@ impl Emitter<'_> {
             _ => {}
         }
         let operation = match columns.get(op::SUBGROUP) {
-            SubgroupUse::None => return Ok(operands),
+            SubgroupUse::None => return Ok(()),
             SubgroupUse::Lanes => None,
             SubgroupUse::Reduce => Some(GroupOperation::Reduce),
             SubgroupUse::Inclusive => Some(GroupOperation::InclusiveScan),
@@ -190,7 +201,7 @@ impl Emitter<'_> {
                 .into_iter()
                 .flatten(),
         );
-        Ok(operands)
+        Ok(())
     }
 
     fn atomic_scope(&mut self, pointer: Operand) -> Result<Word> {
@@ -205,6 +216,7 @@ impl Emitter<'_> {
         self.u32(if is_shared { Scope::Workgroup } else { Scope::Device } as Word)
     }
 
+    #[cold]
     fn no_number(&self, source: &Instruction) -> Diagnostic {
         let (opcode, scalar) = (source.opcode, numbers::deciding_scalar(self.module, source));
         let what = format!("`{opcode}` on `{}`", scalar.map_or("this type", Scalar::name));

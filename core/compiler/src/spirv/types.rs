@@ -12,7 +12,7 @@ use crate::nesting::descend;
 use crate::{Diagnostic, text};
 
 /// Whether arrays and structs carry offsets and strides. Vulkan wants them in buffers only.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Layout {
     None,
     Explicit,
@@ -35,6 +35,7 @@ pub(super) fn storage_class(space: AddressSpace) -> Result<StorageClass> {
 }
 
 impl Emitter<'_> {
+    #[inline]
     pub(super) fn ty(&mut self, ty: TypeId) -> Result<Word> {
         self.laid_out(ty, Layout::None)
     }
@@ -50,12 +51,18 @@ impl Emitter<'_> {
         Ok(self.out.share(Op::TypePointer, None, &[class as Word, pointee]))
     }
 
+    #[inline]
     pub(super) fn laid_out(&mut self, ty: TypeId, layout: Layout) -> Result<Word> {
-        if let Some(&known) = self.types.get(&(ty, layout)) {
-            return Ok(known);
+        match self.types[ty.index()][layout as usize] {
+            Some(known) => Ok(known),
+            None => self.remember_type(ty, layout),
         }
+    }
+
+    #[cold]
+    fn remember_type(&mut self, ty: TypeId, layout: Layout) -> Result<Word> {
         let id = descend(|| self.new_type(ty, layout))?;
-        self.types.insert((ty, layout), id);
+        self.types[ty.index()][layout as usize] = Some(id);
         Ok(id)
     }
 
@@ -172,7 +179,12 @@ impl Emitter<'_> {
     }
 
     pub(super) fn u32(&mut self, value: u32) -> Result<Word> {
-        self.splat(1, Scalar::U32, value.into())
+        if let Some(&known) = self.u32s.get(&value) {
+            return Ok(known);
+        }
+        let id = self.splat(1, Scalar::U32, value.into())?;
+        self.u32s.insert(value, id);
+        Ok(id)
     }
 
     /// A scalar with these bits, or a vector of it.
@@ -200,10 +212,16 @@ impl Emitter<'_> {
         Ok(self.out.share(Op::ConstantComposite, Some(ty), &[element; 4][..lanes.into()]))
     }
 
+    #[inline]
     pub(super) fn constant(&mut self, id: ConstantId) -> Result<Word> {
-        if let Some(&known) = self.constants.get(&id) {
-            return Ok(known);
+        match self.constants[id.index()] {
+            Some(known) => Ok(known),
+            None => self.new_constant(id),
         }
+    }
+
+    #[cold]
+    fn new_constant(&mut self, id: ConstantId) -> Result<Word> {
         let (constant, ty) = (&self.module[id], Some(self.ty(self.module[id].ty)?));
         let word = match (&constant.value, &self.module[constant.ty]) {
             (&ConstantValue::Bits(bits), &Type::Scalar(scalar)) => self.splat(1, scalar, bits)?,
@@ -217,7 +235,7 @@ impl Emitter<'_> {
             }
             _ => self.out.share(Op::ConstantNull, ty, &[]),
         };
-        self.constants.insert(id, word);
+        self.constants[id.index()] = Some(word);
         Ok(word)
     }
 }

@@ -1,15 +1,14 @@
-//! Fills the sections of an rspirv module. rspirv's own builder searches every earlier type for
-//! each new one, so this keeps a map.
+//! Fills the sections of a SPIR-V module, and joins them.
 
-use indexmap::IndexSet;
-use rspirv::binary::Assemble;
-use rspirv::dr::{self, Instruction, Operand};
-use rspirv::spirv::{AddressingModel, Capability, Decoration, MemoryModel, Op, Word};
+use rspirv::spirv::{AddressingModel, Capability, Decoration, MAGIC_NUMBER, MemoryModel, Op, Word};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Result;
+use super::code::Code;
 use crate::Diagnostic;
+
+const VERSION_1_3: Word = 0x0001_0300;
 
 /// SPIR-V limits a module's bound, which is one more than its last id, to 4,194,303.
 const MAX_IDS: usize = 4_194_302;
@@ -20,6 +19,7 @@ const MAX_OPERANDS: usize = 65_532;
 /// The longest name that is kept for debuggers.
 const MAX_NAME_BYTES: usize = 1024;
 
+#[inline]
 pub(super) fn check_limit(count: usize, limit: usize, what: &str) -> Result {
     if count > limit {
         return Err(Diagnostic::unsupported(format_args!(
@@ -29,33 +29,41 @@ pub(super) fn check_limit(count: usize, limit: usize, what: &str) -> Result {
     Ok(())
 }
 
-/// An instruction whose operands are all single words. An id and a literal assemble alike.
-pub(super) fn instruction(
-    op: Op,
-    ty: Option<Word>,
-    id: Option<Word>,
-    operands: &[Word],
-) -> Instruction {
-    Instruction::new(op, ty, id, operands.iter().map(|&word| Operand::LiteralBit32(word)).collect())
-}
-
 pub(super) fn check_operands(count: usize) -> Result {
     check_limit(count, MAX_OPERANDS, "operands in one instruction")
 }
 
-#[derive(Default)]
 pub(super) struct Writer {
-    pub(super) module: dr::Module,
-    /// What follows the module's declarations.
+    capabilities: Vec<Word>,
+    extensions: Vec<&'static str>,
+    glsl: Option<Word>,
+    /// The entry point and its execution mode.
+    pub(super) entry_point: Code,
+    names: Code,
+    decorations: Code,
+    declarations: Code,
     pub(super) functions: Vec<Word>,
     last_id: Word,
     shared: FxHashMap<SmallVec<[Word; 6]>, Word>,
-    capabilities: IndexSet<Word>,
-    extensions: IndexSet<&'static str>,
-    glsl: Option<Word>,
 }
 
 impl Writer {
+    /// It starts with room for a small kernel.
+    pub(super) fn new() -> Self {
+        Self {
+            capabilities: vec![Capability::Shader as Word],
+            extensions: Vec::new(),
+            glsl: None,
+            entry_point: Code::with_capacity(32),
+            names: Code::with_capacity(128),
+            decorations: Code::with_capacity(128),
+            declarations: Code::with_capacity(256),
+            functions: Vec::new(),
+            last_id: 0,
+            shared: FxHashMap::with_capacity_and_hasher(28, Default::default()),
+        }
+    }
+
     pub(super) fn id(&mut self) -> Word {
         self.last_id += 1;
         self.last_id
@@ -64,7 +72,7 @@ impl Writer {
     /// A new type, constant or variable.
     pub(super) fn declare(&mut self, op: Op, ty: Option<Word>, operands: &[Word]) -> Word {
         let id = self.id();
-        self.module.types_global_values.push(instruction(op, ty, Some(id), operands));
+        self.declarations.push(op, ty, Some(id), operands);
         id
     }
 
@@ -80,23 +88,21 @@ impl Writer {
     }
 
     pub(super) fn capability(&mut self, number: Word) {
-        self.capabilities.insert(number);
+        if !self.capabilities.contains(&number) {
+            self.capabilities.push(number);
+        }
     }
 
     pub(super) fn extension(&mut self, name: &'static str) {
-        self.extensions.insert(name);
+        if !self.extensions.contains(&name) {
+            self.extensions.push(name);
+        }
     }
 
     /// The GLSL.std.450 instruction set.
     pub(super) fn glsl(&mut self) -> Word {
         self.glsl.unwrap_or_else(|| {
             let id = self.id();
-            self.module.ext_inst_imports.push(Instruction::new(
-                Op::ExtInstImport,
-                None,
-                Some(id),
-                vec!["GLSL.std.450".into()],
-            ));
             *self.glsl.insert(id)
         })
     }
@@ -109,49 +115,51 @@ impl Writer {
         decoration: Decoration,
         value: Option<Word>,
     ) {
-        let operands: Vec<_> =
-            [Some(id), member, Some(decoration as Word), value].into_iter().flatten().collect();
-        self.module.annotations.push(instruction(
-            if member.is_some() { Op::MemberDecorate } else { Op::Decorate },
-            None,
-            None,
-            &operands,
-        ));
+        let mut operands = SmallVec::<[_; 4]>::new();
+        for word in [Some(id), member, Some(decoration as Word), value].into_iter().flatten() {
+            operands.push(word);
+        }
+        let op = if member.is_some() { Op::MemberDecorate } else { Op::Decorate };
+        self.decorations.push(op, None, None, &operands);
     }
 
     /// Names an id, or one of its members, if SPIR-V can hold the name.
     pub(super) fn name(&mut self, id: Word, member: Option<Word>, name: &str) {
-        if is_writable(name) {
-            let operands =
-                [Some(Operand::IdRef(id)), member.map(Operand::LiteralBit32), Some(name.into())]
-                    .into_iter()
-                    .flatten()
-                    .collect();
-            self.module.debug_names.push(Instruction::new(
-                if member.is_some() { Op::MemberName } else { Op::Name },
-                None,
-                None,
-                operands,
-            ));
+        if !is_writable(name) {
+            return;
+        }
+        match member {
+            Some(member) => self.names.push_with_text(Op::MemberName, &[id, member], name, &[]),
+            None => self.names.push_with_text(Op::Name, &[id], name, &[]),
         }
     }
 
-    pub(super) fn finish(mut self) -> Result<Vec<Word>> {
+    pub(super) fn finish(self) -> Result<Vec<Word>> {
         check_limit(self.last_id as usize, MAX_IDS, "ids")?;
-        let mut header = dr::ModuleHeader::new(self.last_id + 1);
-        header.set_version(1, 3);
-        self.module.header = Some(header);
-        let capabilities = std::iter::once(Capability::Shader as Word).chain(self.capabilities);
-        self.module.capabilities =
-            capabilities.map(|number| instruction(Op::Capability, None, None, &[number])).collect();
-        self.module.extensions = self
-            .extensions
-            .iter()
-            .map(|&name| Instruction::new(Op::Extension, None, None, vec![name.into()]))
-            .collect();
+        let (generator, bound, schema) = (0, self.last_id + 1, 0);
+        let header = [MAGIC_NUMBER, VERSION_1_3, generator, bound, schema];
+        let mut needs = Code::with_capacity(32);
+        for &number in &self.capabilities {
+            needs.push(Op::Capability, None, None, &[number]);
+        }
+        for name in &self.extensions {
+            needs.push_with_text(Op::Extension, &[], name, &[]);
+        }
+        if let Some(id) = self.glsl {
+            needs.push_with_text(Op::ExtInstImport, &[id], "GLSL.std.450", &[]);
+        }
         let model = [AddressingModel::Logical as Word, MemoryModel::GLSL450 as Word];
-        self.module.memory_model = Some(instruction(Op::MemoryModel, None, None, &model));
-        Ok([self.module.assemble(), self.functions].concat())
+        needs.push(Op::MemoryModel, None, None, &model);
+        let sections = [
+            &header,
+            needs.words(),
+            self.entry_point.words(),
+            self.names.words(),
+            self.decorations.words(),
+            self.declarations.words(),
+            &self.functions,
+        ];
+        Ok(sections.concat())
     }
 }
 
@@ -165,7 +173,7 @@ mod tests {
 
     #[test]
     fn the_bound_stays_within_spirvs_limit() {
-        let finish = |last_id| Writer { last_id, ..Writer::default() }.finish();
+        let finish = |last_id| Writer { last_id, ..Writer::new() }.finish();
         assert_eq!(finish(4_194_302).unwrap()[3], 4_194_303);
         assert!(finish(4_194_303).unwrap_err().message().contains("limit is 4194302"));
     }

@@ -5,8 +5,8 @@ use attrium_defs::{Opcode, Property};
 use super::Validator;
 use crate::Span;
 use crate::ir::{
-    AddressSpace, Annotation, ArrayLength, FunctionId, Holds, Instruction, InstructionId, Opaque,
-    Type, TypeId, ValueId,
+    AddressSpace, Annotation, ArrayLength, FunctionId, Holds, Instruction, Opaque, Type, TypeId,
+    ValueId,
 };
 
 /// What a type may hold only under a property, beside the scalars.
@@ -19,11 +19,16 @@ const GATED: [(Holds, Property); 5] = [
 ];
 
 impl Validator<'_> {
-    pub(super) fn check_type(&mut self, ty: TypeId, span: Option<Span>) {
-        let (module, types) = (self.module, &self.module.types);
-        if !self.checked_types.insert(ty) {
-            return;
+    #[inline]
+    pub(super) fn check_type(&mut self, ty: TypeId, span: impl FnOnce() -> Option<Span>) {
+        if !std::mem::replace(&mut self.checked_types[ty.index()], true) {
+            self.check_new_type(ty, span());
         }
+    }
+
+    #[cold]
+    fn check_new_type(&mut self, ty: TypeId, span: Option<Span>) {
+        let (module, types) = (self.module, &self.module.types);
         if let Err(fault) = types.check(ty) {
             return self.faults.push(fault.at(span));
         }
@@ -98,7 +103,7 @@ impl Validator<'_> {
             }
         }
         if let Some(result) = function.result {
-            self.check_type(result, function.span);
+            self.check_type(result, || function.span);
             if !module.types.is_constructible(result) {
                 self.fault(
                     function.span,
@@ -108,9 +113,8 @@ impl Validator<'_> {
         }
     }
 
-    pub(super) fn declaration(&mut self, id: InstructionId) {
-        let (module, instruction) = (self.module, &self.module[id]);
-        let span = instruction.span;
+    pub(super) fn declaration(&mut self, instruction: &Instruction) {
+        let (module, span) = (self.module, instruction.span);
         for &result in &instruction.results {
             let (ty, annotations) = (module[result].ty, &module[result].annotations[..]);
             match (instruction.opcode, annotations) {

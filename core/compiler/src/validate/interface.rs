@@ -5,7 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Validator;
 use crate::ir::{
-    AddressSpace, Annotation, ArrayLength, FunctionId, Holds, Operand, Scalar, Type, TypeId,
+    AddressSpace, Annotation, ArrayLength, CallGraph, FunctionId, Holds, Operand, Scalar, Type,
+    TypeId,
 };
 use crate::{Diagnostic, Span};
 
@@ -36,6 +37,8 @@ impl Validator<'_> {
             .flat_map(|(it, ..)| &module[it].annotations)
             .filter_map(|it| it.binding());
         let shares_bindings = !all_bindings.all(|binding| bindings.insert(binding));
+        let must_compare = shares_bindings && !self.has(Property::AllowDuplicateBindings);
+        let calls = must_compare.then(|| CallGraph::of(module));
         for (number, entry) in module.entry_points().enumerate() {
             if number > 0 {
                 self.require(
@@ -45,8 +48,8 @@ impl Validator<'_> {
                 );
             }
             self.entry_point(entry);
-            if shares_bindings && !self.has(Property::AllowDuplicateBindings) {
-                self.duplicate_bindings(entry);
+            if let Some(calls) = &calls {
+                self.duplicate_bindings(entry, calls);
             }
         }
     }
@@ -204,9 +207,9 @@ impl Validator<'_> {
         }
     }
 
-    fn duplicate_bindings(&mut self, entry: FunctionId) {
+    fn duplicate_bindings(&mut self, entry: FunctionId, calls: &CallGraph) {
         let (module, mut seen) = (self.module, FxHashMap::default());
-        for (pointer, ..) in module.variables_reached(entry) {
+        for (pointer, ..) in module.variables_used_by(&calls.reachable(entry)) {
             let Some((group, binding)) =
                 module[pointer].annotations.iter().find_map(|it| it.binding())
             else {

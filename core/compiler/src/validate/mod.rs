@@ -7,10 +7,8 @@ mod structure;
 mod typing;
 
 use attrium_defs::{Opcode, Property};
-use rustc_hash::FxHashSet;
 
 use crate::ir::{Module, TypeId};
-use crate::nesting::blocks_too_deep;
 use crate::{Diagnostic, Error, MAX_BLOCK_DEPTH, Span, text};
 
 /// The validator stops at this many faults.
@@ -33,21 +31,20 @@ const MAX_FAULTS: usize = 1000;
 /// # Errors
 /// Every fault, each at its span. Past a thousand, it stops looking.
 pub fn validate(module: &Module) -> Result<(), Error> {
-    let mut blocks =
-        module.functions().flat_map(|function| module.nested_blocks(module[function].body));
-    if let Some((block, _)) = blocks.find(|&(_, depth)| depth > MAX_BLOCK_DEPTH) {
-        return Err(blocks_too_deep(module.owner_span(module[block].owner)).into());
-    }
-    let mut faults = code_faults(module);
+    let mut faults = code_faults(module, MAX_BLOCK_DEPTH)?;
     faults.extend(broken_rules(module));
     Error::check(faults)
 }
 
-/// The faults that no pass may leave, whatever the configuration.
-pub(crate) fn code_faults(module: &Module) -> Vec<Diagnostic> {
-    let mut validator =
-        Validator { module, faults: Vec::new(), checked_types: FxHashSet::default() };
-    validator.structure();
+/// The faults that no pass may leave, whatever the configuration. Blocks that nest deeper than
+/// `max_depth` end the search.
+pub(crate) fn code_faults(
+    module: &Module,
+    max_depth: usize,
+) -> Result<Vec<Diagnostic>, Diagnostic> {
+    let checked_types = vec![false; module.types.ids().len()];
+    let mut validator = Validator { module, faults: Vec::new(), checked_types };
+    validator.structure(max_depth)?;
     validator.interface();
     if let Err(call) = module.dependency_order() {
         validator.fault(
@@ -55,7 +52,7 @@ pub(crate) fn code_faults(module: &Module) -> Vec<Diagnostic> {
             "this call makes a function call itself, and recursion is not allowed",
         );
     }
-    validator.faults
+    Ok(validator.faults)
 }
 
 /// The rules of the registry that the attributes of functions and variables break. Most stores
@@ -88,10 +85,11 @@ struct Validator<'m> {
     module: &'m Module,
     faults: Vec<Diagnostic>,
     /// A type's faults are reported once, where it is first used.
-    checked_types: FxHashSet<TypeId>,
+    checked_types: Vec<bool>,
 }
 
 impl Validator<'_> {
+    #[cold]
     fn fault(&mut self, span: Option<Span>, message: impl std::fmt::Display) {
         self.faults.push(Diagnostic::error(message).at(span));
     }
@@ -112,6 +110,7 @@ impl Validator<'_> {
         }
     }
 
+    #[cold]
     fn name(&self, ty: TypeId) -> String {
         format!("`{}`", text::type_name(self.module, ty))
     }

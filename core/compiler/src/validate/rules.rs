@@ -6,27 +6,40 @@ use attrium_defs::{Opcode, op};
 use super::Validator;
 use crate::ir::{ArrayLength, Instruction, Operand, Scalar, Type, TypeId, signature};
 
+fn has_signature(opcode: Opcode) -> bool {
+    let columns = opcode.attrs();
+    !columns.get(op::OPERANDS).is_empty()
+        || !columns.get(op::RESULTS).is_empty()
+        || !columns.get(op::BARRIER).is_empty()
+}
+
 impl Validator<'_> {
-    /// If the instruction breaks its opcode's rule, the rule in words.
-    pub(super) fn check_rule(
+    pub(super) fn follows_rule(
         &self,
         instruction: &Instruction,
         operands: &[TypeId],
         results: &[TypeId],
-    ) -> Result<(), String> {
+    ) -> bool {
         let opcode = instruction.opcode;
-        let columns = opcode.attrs();
-        let has_terms = [op::OPERANDS, op::RESULTS].iter().any(|&it| !columns.get(it).is_empty());
-        if !has_terms && columns.get(op::BARRIER).is_empty() {
-            let holds = self.memory_rule(opcode, operands, results)
-                || self.control_rule(instruction, operands, results)
-                || matches!(*results, [result] if self.value_rule(instruction, operands, result));
-            return if holds { Ok(()) } else { Err(format!("`{opcode}`: {}", opcode.doc())) };
+        if has_signature(opcode) {
+            return signature::result_types(self.module, opcode, &instruction.operands)
+                .is_some_and(|expected| expected.eq(results.iter().copied()));
+        }
+        self.memory_rule(opcode, operands, results)
+            || self.control_rule(instruction, operands, results)
+            || matches!(*results, [result] if self.value_rule(instruction, operands, result))
+    }
+
+    /// The rule that an instruction breaks.
+    #[cold]
+    pub(super) fn rule_in_words(&self, instruction: &Instruction) -> String {
+        let opcode = instruction.opcode;
+        if !has_signature(opcode) {
+            return format!("`{opcode}`: {}", opcode.doc());
         }
         match signature::results(self.module, opcode, &instruction.operands) {
-            Some(expected) if *expected == *results => Ok(()),
-            Some(expected) => Err(format!("with these operands it gives {}", self.list(&expected))),
-            None => Err(signature::describe(opcode)),
+            Some(expected) => format!("with these operands it gives {}", self.list(&expected)),
+            None => signature::describe(opcode),
         }
     }
 

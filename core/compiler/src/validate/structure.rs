@@ -1,21 +1,24 @@
 //! Walks the blocks, and checks their shape, their exits, dominance and use lists.
 
 use attrium_defs::{Opcode, OpcodeRole, Property, op};
-use la_arena::ArenaMap;
 
+use super::typing::TypeLists;
 use super::{MAX_FAULTS, Validator};
 use crate::Diagnostic;
-use crate::ir::{BlockId, FunctionId, InstructionId, Operand, Use, ValueId};
-use crate::nesting::descend;
+use crate::ir::{BlockId, FunctionId, Instruction, InstructionId, Operand, PerValue, Use, ValueId};
+use crate::nesting::{blocks_too_deep, descend};
 
 /// Where the walk is.
-#[derive(Default)]
 struct Place {
     function: Option<FunctionId>,
-    /// The values that may be used here, oldest first, and the same as a set.
+    /// How many more levels of blocks there may be within this one.
+    levels_left: usize,
+    /// The values that may be used here, oldest first.
     defined: Vec<ValueId>,
-    visible: ArenaMap<ValueId, ()>,
+    /// Where each value is in `defined`, or was.
+    positions: PerValue<u32>,
     loops: Vec<Loop>,
+    types: TypeLists,
 }
 
 #[derive(Default)]
@@ -28,38 +31,55 @@ struct Loop {
 }
 
 impl Place {
+    fn is_visible(&self, value: ValueId) -> bool {
+        self.defined.get(self.positions[value] as usize) == Some(&value)
+    }
+
     fn forget_after(&mut self, count: usize) {
-        for value in self.defined.drain(count..) {
-            self.visible.remove(value);
-        }
+        self.defined.truncate(count);
     }
 }
 
 impl Validator<'_> {
-    pub(super) fn structure(&mut self) {
-        let (module, mut place) = (self.module, Place::default());
-        self.block(&mut place, module.root, false);
+    /// Fails if blocks nest too deep. Any other fault is only recorded.
+    pub(super) fn structure(&mut self, max_depth: usize) -> Result<(), Diagnostic> {
+        let module = self.module;
+        let mut place = Place {
+            function: None,
+            levels_left: max_depth - 1,
+            defined: Vec::with_capacity(64),
+            positions: PerValue::new(module, 0),
+            loops: Vec::new(),
+            types: TypeLists::default(),
+        };
+        self.block(&mut place, module.root, false)?;
         let globals = place.defined.len();
         for function in module.functions() {
             place.function = Some(function);
             self.signature(function);
-            self.block(&mut place, module[function].body, false);
+            self.block(&mut place, module[function].body, false)?;
             place.forget_after(globals);
         }
+        Ok(())
     }
 
     /// Leaves the block's values defined.
-    fn block(&mut self, place: &mut Place, block: BlockId, is_loop_body: bool) {
+    fn block(
+        &mut self,
+        place: &mut Place,
+        block: BlockId,
+        is_loop_body: bool,
+    ) -> Result<(), Diagnostic> {
         let module = self.module;
         module[block].parameters.iter().for_each(|&parameter| self.define(place, parameter));
-        for instruction in module.block_instructions(block) {
+        for id in module.block_instructions(block) {
             if self.faults.len() >= MAX_FAULTS {
-                return;
+                return Ok(());
             }
-            if let Some(innermost) = place.loops.last_mut().filter(|_| is_loop_body) {
+            if is_loop_body && let Some(innermost) = place.loops.last_mut() {
                 innermost.defined_in_body = place.defined.len();
             }
-            self.instruction(place, instruction);
+            self.instruction(place, id)?;
         }
         if block != module.root && !module.is_ended(block) {
             self.fault(
@@ -67,13 +87,15 @@ impl Validator<'_> {
                 "a block here does not end with an exit, such as `return` or `exit_if`",
             );
         }
+        Ok(())
     }
 
+    #[inline]
     fn define(&mut self, place: &mut Place, value: ValueId) {
         let module = self.module;
+        place.positions[value] = place.defined.len() as u32;
         place.defined.push(value);
-        place.visible.insert(value, ());
-        self.check_type(module[value].ty, module.span(value));
+        self.check_type(module[value].ty, || module.span(value));
         let is_right = |it: &Use| {
             module[it.user].operands.get(it.index as usize) == Some(&Operand::Value(value))
         };
@@ -85,45 +107,13 @@ impl Validator<'_> {
         }
     }
 
-    fn instruction(&mut self, place: &mut Place, id: InstructionId) {
+    fn instruction(&mut self, place: &mut Place, id: InstructionId) -> Result<(), Diagnostic> {
         let module = self.module;
         let instruction = &module[id];
-        let (opcode, span) = (instruction.opcode, instruction.span);
-        for (index, (&operand, &slot)) in
-            (0..).zip(instruction.operands.iter().zip(&instruction.use_slots))
-        {
-            match operand {
-                Operand::Constant(constant)
-                    if !module.types.is_constructible(module[constant].ty) =>
-                {
-                    self.fault(
-                        span,
-                        format!("a constant can't be a {}", self.name(module[constant].ty)),
-                    );
-                }
-                Operand::Constant(constant) => self.check_type(module[constant].ty, span),
-                Operand::Value(value) if !place.visible.contains_idx(value) => {
-                    let fault = Diagnostic::error(format!(
-                        "the definition of operand {} does not dominate this use",
-                        index + 1
-                    ));
-                    let state = if module[value].alive {
-                        "defined here"
-                    } else {
-                        "destroyed since its definition here"
-                    };
-                    self.faults.push(fault.at(span).label(module.span(value), state));
-                }
-                Operand::Value(value)
-                    if module[value].uses.get(slot as usize) != Some(&Use { user: id, index }) =>
-                {
-                    self.fault(span, "an operand here is missing from its value's use list");
-                }
-                Operand::Value(_) => {}
-            }
-        }
-        for property in opcode.attrs().get(op::NEEDS) {
-            self.require(property, span, format_args!("`{opcode}`"));
+        let (opcode, columns) = (instruction.opcode, instruction.opcode.attrs());
+        self.operands(place, id, instruction);
+        for property in columns.get(op::NEEDS) {
+            self.require(property, instruction.span, format_args!("`{opcode}`"));
         }
         if instruction.parent == Some(module.root) {
             self.root_instruction(id);
@@ -131,10 +121,65 @@ impl Validator<'_> {
         if instruction.is_exit() {
             self.exit(place, id);
         }
-        self.typing(id, place.function);
-        self.declaration(id);
-        self.owned_blocks(place, id);
-        instruction.results.iter().for_each(|&result| self.define(place, result));
+        self.typing(id, place.function, &mut place.types);
+        self.declaration(instruction);
+        if columns.get(op::ROLE) == OpcodeRole::Statement || !instruction.blocks.is_empty() {
+            let Some(levels_left) = place.levels_left.checked_sub(1) else {
+                return Err(blocks_too_deep(instruction.span));
+            };
+            place.levels_left = levels_left;
+            descend(|| self.owned_blocks(place, id))?;
+            place.levels_left += 1;
+        }
+        for &result in instruction.results() {
+            self.define(place, result);
+        }
+        Ok(())
+    }
+
+    fn operands(&mut self, place: &Place, id: InstructionId, instruction: &Instruction) {
+        let (module, slots) = (self.module, &instruction.use_slots[..]);
+        for (index, &operand) in instruction.operands().iter().enumerate() {
+            match operand {
+                Operand::Constant(constant) => {
+                    let ty = module[constant].ty;
+                    if module.types.is_constructible(ty) {
+                        self.check_type(ty, || instruction.span);
+                    } else {
+                        self.fault(
+                            instruction.span,
+                            format!("a constant can't be a {}", self.name(ty)),
+                        );
+                    }
+                }
+                Operand::Value(value) if !place.is_visible(value) => {
+                    self.not_dominated(instruction, index, value)
+                }
+                Operand::Value(value) => {
+                    let this_use = Use { user: id, index: index as u32 };
+                    if module[value].uses.get(slots[index] as usize) != Some(&this_use) {
+                        self.fault(
+                            instruction.span,
+                            "an operand here is missing from its value's use list",
+                        );
+                    }
+                }
+            }
+        }
+    }
+
+    #[cold]
+    fn not_dominated(&mut self, user: &Instruction, index: usize, value: ValueId) {
+        let fault = Diagnostic::error(format!(
+            "the definition of operand {} does not dominate this use",
+            index + 1
+        ));
+        let state = if self.module[value].alive {
+            "defined here"
+        } else {
+            "destroyed since its definition here"
+        };
+        self.faults.push(fault.at(user.span).label(self.module.span(value), state));
     }
 
     fn root_instruction(&mut self, id: InstructionId) {
@@ -190,7 +235,7 @@ impl Validator<'_> {
         }
     }
 
-    fn owned_blocks(&mut self, place: &mut Place, id: InstructionId) {
+    fn owned_blocks(&mut self, place: &mut Place, id: InstructionId) -> Result<(), Diagnostic> {
         let module = self.module;
         let (instruction, outer) = (&module[id], place.defined.len());
         let expected = match instruction.opcode {
@@ -207,11 +252,11 @@ impl Validator<'_> {
             (instruction.opcode, &instruction.blocks[..])
         {
             place.loops.push(Loop::default());
-            descend(|| self.block(place, body, true));
+            self.block(place, body, true)?;
             let defined = place.loops.pop().and_then(|done| done.defined_at_continue);
             place.forget_after(defined.unwrap_or(place.defined.len()));
             place.loops.push(Loop { in_continuing: true, ..Loop::default() });
-            descend(|| self.block(place, continuing, false));
+            self.block(place, continuing, false)?;
             place.loops.pop();
             place.forget_after(outer);
         } else {
@@ -219,9 +264,10 @@ impl Validator<'_> {
                 if !module[block].parameters.is_empty() {
                     self.fault(instruction.span, "only a loop's blocks have arguments");
                 }
-                descend(|| self.block(place, block, false));
+                self.block(place, block, false)?;
                 place.forget_after(outer);
             }
         }
+        Ok(())
     }
 }

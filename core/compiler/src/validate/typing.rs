@@ -2,48 +2,65 @@
 
 use attrium_defs::{Opcode, Property, op};
 use rustc_hash::FxHashSet;
-use smallvec::SmallVec;
 
 use super::Validator;
 use crate::Diagnostic;
 use crate::ir::{Case, FunctionId, Instruction, InstructionId, Scalar, Type, TypeId, ValueId};
 
-type TypeList = SmallVec<[TypeId; 4]>;
+/// The types of one instruction. The lists are used again for the next.
+#[derive(Default)]
+pub(super) struct TypeLists {
+    operands: Vec<TypeId>,
+    results: Vec<TypeId>,
+    /// What the place that the instruction goes to takes.
+    expected: Vec<TypeId>,
+}
 
 impl Validator<'_> {
-    pub(super) fn typing(&mut self, id: InstructionId, function: Option<FunctionId>) {
-        let instruction = &self.module[id];
+    pub(super) fn typing(
+        &mut self,
+        id: InstructionId,
+        function: Option<FunctionId>,
+        lists: &mut TypeLists,
+    ) {
+        let (module, instruction) = (self.module, &self.module[id]);
         let (opcode, span) = (instruction.opcode, instruction.span);
-        let operands: TypeList =
-            instruction.operands.iter().map(|&operand| self.module.type_of(operand)).collect();
-        let results = self.types_of(&instruction.results);
-
-        if let Some(expected) = self.passed_on(id, function) {
-            if expected != operands {
-                self.fault(
-                    span,
-                    format!(
-                        "this `{opcode}` must be given {}, not {}",
-                        self.list(&expected),
-                        self.list(&operands)
-                    ),
-                );
-            }
-        } else if instruction.is_exit() || opcode == Opcode::Call {
-            let fault = if instruction.is_exit() {
-                "has no statement of its kind to leave"
-            } else {
-                "has no live callee"
-            };
-            return self.fault(span, format!("this `{opcode}` {fault}"));
+        let TypeLists { operands, results, expected } = lists;
+        operands.clear();
+        for &operand in instruction.operands() {
+            operands.push(module.type_of(operand));
         }
-        if let Err(rule) = self.check_rule(instruction, &operands, &results) {
+        results.clear();
+        self.push_types(instruction.results(), results);
+
+        if instruction.is_exit() || matches!(opcode, Opcode::Call | Opcode::Loop) {
+            expected.clear();
+            match (self.passed_on(id, function, expected), opcode) {
+                (Some(()), _) if expected != operands => {
+                    let (expected, given) = (self.list(expected), self.list(operands));
+                    self.fault(
+                        span,
+                        format!("this `{opcode}` must be given {expected}, not {given}"),
+                    );
+                }
+                // A loop's missing block is a fault of structure.
+                (Some(()), _) | (None, Opcode::Loop) => {}
+                (None, Opcode::Call) => return self.fault(span, "this `call` has no live callee"),
+                (None, _) => {
+                    return self.fault(
+                        span,
+                        format!("this `{opcode}` has no statement of its kind to leave"),
+                    );
+                }
+            }
+        }
+        if !self.follows_rule(instruction, operands, results) {
             let fault = Diagnostic::error(format!(
                 "`{opcode}` can't take {} and give {}",
-                self.list(&operands),
-                self.list(&results)
+                self.list(operands),
+                self.list(results)
             ));
-            return self.faults.push(fault.at(span).note(rule));
+            return self.faults.push(fault.at(span).note(self.rule_in_words(instruction)));
         }
 
         let is_vector = |ty: TypeId| matches!(self.module[ty], Type::Vector(..));
@@ -69,10 +86,14 @@ impl Validator<'_> {
         }
     }
 
-    fn types_of(&self, values: &[ValueId]) -> TypeList {
-        values.iter().map(|&value| self.module[value].ty).collect()
+    #[inline]
+    fn push_types(&self, values: &[ValueId], types: &mut Vec<TypeId>) {
+        for &value in values {
+            types.push(self.module[value].ty);
+        }
     }
 
+    #[cold]
     pub(super) fn list(&self, types: &[TypeId]) -> String {
         let names: Vec<_> = types.iter().take(8).map(|&ty| self.name(ty)).collect();
         match types.len() - names.len() {
@@ -82,36 +103,42 @@ impl Validator<'_> {
         }
     }
 
-    /// The types that an exit, a call or a loop must hand to where it goes.
-    fn passed_on(&self, id: InstructionId, function: Option<FunctionId>) -> Option<TypeList> {
+    /// Lists the types that an exit, a call or a loop must hand to where it goes, if it has
+    /// somewhere to go.
+    fn passed_on(
+        &self,
+        id: InstructionId,
+        function: Option<FunctionId>,
+        types: &mut Vec<TypeId>,
+    ) -> Option<()> {
         let module = self.module;
         let parameters = |statement: InstructionId, block: usize| {
-            Some(self.types_of(&module[*module[statement].blocks.get(block)?].parameters))
+            Some(module[*module[statement].blocks.get(block)?].parameters())
         };
-        let results = || Some(self.types_of(&module[module.exit_target(id)?].results));
         match module[id].opcode {
-            Opcode::Loop => parameters(id, 0),
-            Opcode::ExitIf | Opcode::ExitScope | Opcode::ExitSwitch | Opcode::ExitLoop => results(),
-            Opcode::Continue => parameters(module.exit_target(id)?, 1),
-            Opcode::NextIteration => parameters(module.exit_target(id)?, 0),
+            Opcode::Loop => self.push_types(parameters(id, 0)?, types),
+            Opcode::ExitIf | Opcode::ExitScope | Opcode::ExitSwitch | Opcode::ExitLoop => {
+                self.push_types(module[module.exit_target(id)?].results(), types)
+            }
+            Opcode::Continue => self.push_types(parameters(module.exit_target(id)?, 1)?, types),
+            Opcode::NextIteration => {
+                self.push_types(parameters(module.exit_target(id)?, 0)?, types)
+            }
             Opcode::BreakIf => {
-                let condition = [module.types.scalar(Scalar::Bool)];
-                Some(
-                    condition
-                        .into_iter()
-                        .chain(parameters(module.exit_target(id)?, 0)?)
-                        .chain(results()?)
-                        .collect(),
-                )
+                let target = module.exit_target(id)?;
+                types.push(module.types.scalar(Scalar::Bool));
+                self.push_types(parameters(target, 0)?, types);
+                self.push_types(module[target].results(), types);
             }
-            Opcode::Return => Some(module[function?].result.into_iter().collect()),
-            Opcode::Unreachable => Some(TypeList::new()),
+            Opcode::Return => types.extend(module[function?].result),
+            Opcode::Unreachable => {}
             Opcode::Call => {
-                let callee = &module[module[id].callee()?];
-                callee.alive.then(|| self.types_of(&module[callee.body].parameters))
+                let callee = module[id].callee().filter(|&it| module[it].alive)?;
+                self.push_types(module[module[callee].body].parameters(), types);
             }
-            _ => None,
+            _ => return None,
         }
+        Some(())
     }
 
     fn cases(&mut self, switch: &Instruction, selector: TypeId) {
