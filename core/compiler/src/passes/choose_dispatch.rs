@@ -1,4 +1,4 @@
-//! Chooses `SimdSize` and `NumGRF` from the kernel's register pressure.
+//! Chooses `SimdSize` and `NumGRF` from the kernel's register pressure and its workgroup's size.
 
 use std::cmp::Reverse;
 
@@ -21,13 +21,28 @@ struct Options {
     register_counts: Vec<u16>,
     #[attrium(key = device::SIMD_WIDTHS)]
     widths: Vec<u8>,
+    #[attrium(key = device::MAX_WORKGROUP_SIZE)]
+    max_invocations: u32,
+    #[attrium(key = device::MAX_WORKGROUP_THREADS)]
+    max_threads: u16,
+    #[attrium(key = device::WORKGROUP_REGISTERS)]
+    workgroup_registers: u32,
 }
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     let Some(entry) = module.entry_points().next() else { return Ok(()) };
     let options = Options::from(&module.config_for(entry));
+    let invocations = invocations(module, entry, options.max_invocations)?;
     let bytes = pressure(module, entry)?;
-    let Some((width, count)) = options.choose(bytes) else { return Ok(()) };
+    let Some((width, count)) = options.choose(bytes, invocations) else { return Ok(()) };
+    let (threads, allowed) = (invocations.div_ceil(width as u32), options.allowed_threads(count));
+    if threads > allowed {
+        let fault = format!(
+            "a workgroup of {invocations} invocations takes {threads} threads at SimdSize={width}, \
+             but with NumGRF={count} the device allows {allowed}"
+        );
+        return Err(Diagnostic::error(fault).at(module[entry].span).into());
+    }
     let needed = options.registers(bytes, width);
     if needed > count as u64 {
         let warning = format!(
@@ -46,14 +61,32 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     Ok(())
 }
 
+/// The invocations in a workgroup, if they are within the limit.
+fn invocations(module: &Module, entry: FunctionId, limit: u32) -> Result<u32, Diagnostic> {
+    let Some(size) = module[entry].workgroup_size() else { return Ok(1) };
+    let [x, y, z] = size.map(|side| u128::from(module.constant_index(side).unwrap_or(1)));
+    let count = x * y * z;
+    if count > limit.into() {
+        let fault = format!("a workgroup of {count} invocations passes the limit of {limit}");
+        let detail = format!("its size is {x} by {y} by {z}, and the limit is `MaxWorkgroupSize`");
+        return Err(Diagnostic::error(fault).at(module[entry].span).note(detail));
+    }
+    Ok(count as u32)
+}
+
 impl Options {
+    /// The most threads in a workgroup, if each has `count` registers.
+    fn allowed_threads(&self, count: i32) -> u32 {
+        (self.workgroup_registers / count as u32).min(self.max_threads.into())
+    }
+
     fn registers(&self, bytes: u64, width: i32) -> u64 {
         bytes.saturating_mul(width as u64).div_ceil(self.register_bytes.into())
     }
 
-    /// The fewest registers that do, since more of them means fewer threads, and then the widest
-    /// dispatch. If nothing fits, what spills least.
-    fn choose(&self, bytes: u64) -> Option<(i32, i32)> {
+    /// Of the choices that can run the workgroup: the fewest registers that do, since more of them
+    /// means fewer threads, and then the widest dispatch. If nothing fits, what spills least.
+    fn choose(&self, bytes: u64, invocations: u32) -> Option<(i32, i32)> {
         let given_or = |given, offered: Vec<i32>| if given == 0 { offered } else { vec![given] };
         let widths =
             given_or(self.simd_size, self.widths.iter().map(|&width| width.into()).collect());
@@ -65,7 +98,9 @@ impl Options {
             widths.iter().flat_map(|&width| counts.iter().map(move |&count| (width, count)));
         choices.min_by_key(|&(width, count)| {
             let spilled = self.registers(bytes, width).saturating_sub(count as u64);
-            (count < self.max_reg_thread_dispatch, spilled, count, Reverse(width))
+            let threads = invocations.div_ceil(width as u32);
+            let extra_threads = threads.saturating_sub(self.allowed_threads(count));
+            (count < self.max_reg_thread_dispatch, extra_threads, spilled, count, Reverse(width))
         })
     }
 }

@@ -15,6 +15,8 @@ struct Options {
     simd_size: i32,
     #[attrium(key = device::GRF_SIZE)]
     register_bytes: u32,
+    #[attrium(key = device::MAX_SLM_KB)]
+    max_slm_kb: u16,
 }
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
@@ -43,7 +45,12 @@ fn workgroup_memory(
     let bytes = shared
         .map(|(.., ty)| module.types.facts(ty))
         .fold(0u64, |end, facts| end.next_multiple_of(facts.align) + facts.size);
-    let kib = if bytes == 0 { 0 } else { bytes.div_ceil(1024).next_power_of_two() };
+    let (needed, limit) = (bytes.div_ceil(1024), u64::from(options.max_slm_kb));
+    let mut kib = if needed == 0 { 0 } else { needed.next_power_of_two() };
+    // The limit need not be a power of two, and rounding must not take what fits past it.
+    if needed <= limit {
+        kib = kib.min(limit);
+    }
     module[entry]
         .attrs
         .set(kernel::SLM_SIZE, i32::try_from(kib).unwrap_or(i32::MAX).max(options.slm_size))

@@ -12,9 +12,6 @@ use super::{Emitter, Result, not_lowered};
 use crate::ir::{AddressSpace, Annotation, FunctionId, Holds, Operand, Type, TypeId, ValueId};
 use crate::{Diagnostic, text};
 
-/// naga's limit, which a size from an override or from IR text meets too.
-const MAX_WORKGROUP_SIDE: u32 = 16_384;
-
 impl Emitter<'_> {
     pub(super) fn entry_point(&mut self, entry: FunctionId) -> Result {
         let (function, id) = (&self.module[entry], self.functions[&entry]);
@@ -30,10 +27,6 @@ impl Emitter<'_> {
         let model = ExecutionModel::GLCompute as Word;
         self.out.entry_point.push_with_text(Op::EntryPoint, &[model, id], &function.name, &inputs);
         let [x, y, z] = size.map(|size| self.module.constant_index(size).unwrap_or(1));
-        if x.max(y).max(z) > MAX_WORKGROUP_SIDE {
-            let fault = format!("a side of the workgroup passes the limit of {MAX_WORKGROUP_SIDE}");
-            return Err(Diagnostic::error(fault).note(format!("its size is {x} by {y} by {z}")));
-        }
         let mode = [id, ExecutionMode::LocalSize as Word, x, y, z];
         self.out.entry_point.push(Op::ExecutionMode, None, None, &mode);
         Ok(())

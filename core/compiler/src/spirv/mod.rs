@@ -12,7 +12,7 @@ mod operations;
 mod types;
 mod writer;
 
-use attrium_defs::{Feature, Opcode, Pass, device};
+use attrium_defs::{Feature, Opcode, Pass, compiler, device};
 use rspirv::spirv::Word;
 use rustc_hash::FxHashMap;
 
@@ -29,7 +29,7 @@ pub(crate) fn emit(module: &Module) -> Result<Vec<u32>> {
         .ok_or_else(|| Diagnostic::error("the module has no entry point"))?;
     let mut emitter = Emitter {
         module,
-        out: Writer::new(),
+        out: Writer::new(module.config.get(compiler::EMIT_NAMES)),
         types: vec![[None; 2]; module.types.ids().len()],
         constants: vec![None; module.constant_count()],
         u32s: FxHashMap::default(),

@@ -39,6 +39,7 @@ pub(super) struct Writer {
     glsl: Option<Word>,
     /// The entry point and its execution mode.
     pub(super) entry_point: Code,
+    keeps_names: bool,
     names: Code,
     decorations: Code,
     declarations: Code,
@@ -49,12 +50,13 @@ pub(super) struct Writer {
 
 impl Writer {
     /// It starts with room for a small kernel.
-    pub(super) fn new() -> Self {
+    pub(super) fn new(keeps_names: bool) -> Self {
         Self {
             capabilities: vec![Capability::Shader as Word],
             extensions: Vec::new(),
             glsl: None,
             entry_point: Code::with_capacity(32),
+            keeps_names,
             names: Code::with_capacity(128),
             decorations: Code::with_capacity(128),
             declarations: Code::with_capacity(256),
@@ -125,7 +127,7 @@ impl Writer {
 
     /// Names an id, or one of its members, if SPIR-V can hold the name.
     pub(super) fn name(&mut self, id: Word, member: Option<Word>, name: &str) {
-        if !is_writable(name) {
+        if !self.keeps_names || !is_writable(name) {
             return;
         }
         match member {
@@ -173,7 +175,7 @@ mod tests {
 
     #[test]
     fn the_bound_stays_within_spirvs_limit() {
-        let finish = |last_id| Writer { last_id, ..Writer::new() }.finish();
+        let finish = |last_id| Writer { last_id, ..Writer::new(true) }.finish();
         assert_eq!(finish(4_194_302).unwrap()[3], 4_194_303);
         assert!(finish(4_194_303).unwrap_err().message().contains("limit is 4194302"));
     }

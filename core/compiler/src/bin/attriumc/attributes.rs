@@ -5,7 +5,7 @@ use attrium_compiler::defs::{Attr, kernel};
 use attrium_compiler::ir::Module;
 
 /// The attributes that are set, as `.kernel_attr` lines. The only entry point comes first, and any
-/// other function under a heading.
+/// other function under a heading. That is not `.function`, which in vISA starts a subroutine.
 pub(crate) fn visa_lines(module: &Module) -> String {
     let (mut text, is_single) = (String::new(), module.entry_points().count() == 1);
     let others = module.functions().filter(|&function| module[function].stage.is_none());
@@ -13,7 +13,7 @@ pub(crate) fn visa_lines(module: &Module) -> String {
         match function.stage {
             Some(_) if is_single => {}
             Some(_) => text += &format!(".kernel {:?}\n", function.name),
-            None => text += &format!(".function {:?}\n", function.name),
+            None => text += &format!(".global_function {:?}\n", function.name),
         }
         text.extend(function.attrs.iter_set().filter_map(|(attr, value)| match value {
             // vISA takes a flag that is there as true, whatever its value.
