@@ -72,7 +72,7 @@ fn the_configuration_decides_which_passes_run() {
 #[test]
 fn explain_gives_the_layers_and_the_pass() {
     let text = stdout(
-        "kernels/reduce.wgsl --target dg2 --override size=512 --set SLMSize=1 \
+        "kernels/reduce.wgsl --target pvc --override size=512 --set SLMSize=1 \
          --explain SLMSize --explain MaxSlmKb",
     );
     assert!(
@@ -80,7 +80,7 @@ fn explain_gives_the_layers_and_the_pass() {
             && text.contains("then the pass `infer-attributes` sets SLMSize = 2\nMaxSlmKb = 128"),
         "{text}"
     );
-    assert!(text.contains("target `xe`") && text.contains("target `dg2`"), "{text}");
+    assert!(text.contains("target `xe`") && text.contains("target `pvc`"), "{text}");
     assert!(
         stdout("tests/passes/attributes.ir --explain NoBarrier")
             .contains("then the source sets NoBarrier = true")

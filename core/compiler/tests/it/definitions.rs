@@ -127,6 +127,36 @@ fn more_registers_leave_fewer_threads() {
 }
 
 #[test]
+fn each_target_has_the_workgroup_memory_that_its_drivers_allow() {
+    for (target, kib) in
+        [(Target::Tgllp, 64), (Target::Dg2, 64), (Target::Pvc, 128), (Target::Xe2, 128)]
+    {
+        assert_eq!(slm_size(kib << 10, Some(target), ""), Ok(kib as i32));
+        assert!(slm_size((kib << 10) + 4, Some(target), "").unwrap_err().contains("slm-fits"));
+    }
+}
+
+#[test]
+fn a_call_is_inlined_unless_both_sides_set_different_widths() {
+    let functions_and_width = |caller, callee| {
+        let source = format!(
+            "fn helper() {callee} {{ return }}
+            fn main() compute(1u32, 1u32, 1u32) {caller} {{
+                call helper()
+                return
+            }}"
+        );
+        let mut module = parse(&source, &Config::default()).unwrap();
+        passes::lower(&mut module).unwrap();
+        let main = module.entry_points().next().unwrap();
+        (module.functions().count(), module[main].attrs.get(kernel::SIMD_SIZE))
+    };
+    assert_eq!(functions_and_width("[SimdSize=16]", ""), (1, 16));
+    assert_eq!(functions_and_width("", "[SimdSize=8]"), (1, 8));
+    assert_eq!(functions_and_width("[SimdSize=16]", "[SimdSize=8]"), (2, 16));
+}
+
+#[test]
 fn rounding_never_refuses_workgroup_memory_that_fits() {
     assert_eq!(slm_size(20_000, None, "MaxSlmKb=48"), Ok(32));
     assert_eq!(slm_size(36_000, None, "MaxSlmKb=48"), Ok(48));
