@@ -76,3 +76,15 @@ fn one_pass_runs_under_its_contract() {
 fn no_step_runs_if_a_condition_has_no_value() {
     assert_refused!(Pipeline::Unrolled.steps(&Config::default()), "16 / Unroll", "zero");
 }
+
+#[test]
+fn steps_refuses_a_broken_rule_only_if_the_proof_relied_on_it() {
+    mod exclusive {
+        attrium::registry!("registries/exclusive.toml");
+    }
+    let mut config = exclusive::Config::default();
+    config.apply("Early, Other").unwrap();
+    assert_eq!(exclusive::Pipeline::Main.steps(&config).unwrap().len(), 1);
+    config.apply("Late").unwrap();
+    assert_refused!(exclusive::Pipeline::Main.steps(&config), "rule `not-both` is broken");
+}

@@ -429,7 +429,8 @@ public:
         return hash.finish();
     }
 
-    /// It fails if a store is stale, or a step's `when` is undefined.
+    /// It fails if a store is stale, if the configuration breaks something that the pipeline's
+    /// proof relied on, or if a step's `when` is undefined.
     Steps<Types> steps(typename Types::Pipeline pipeline) const {
         const auto all = this->views();
         const auto id = static_cast<std::size_t>(pipeline);
@@ -437,7 +438,11 @@ public:
         for (const detail::View& view : detail::Views(all))
             detail::check_current(view, all, running.status);
         if (!running.status.ok()) return running;
-        for (std::size_t at = 0; at < Types::kRegistry.pipelines[id].steps.size; ++at) {
+        const detail::PipelineRow& row = Types::kRegistry.pipelines[id];
+        for (const detail::View& view : detail::Views(all))
+            detail::check_store(view, all, &row.relies_on, running.status);
+        if (!running.status.ok()) return running;
+        for (std::size_t at = 0; at < row.steps.size; ++at) {
             if (detail::runs(Types::kRegistry, all, id, at, running.status))
                 running.list.emplace_back(id, at, running.list.empty());
         }

@@ -277,11 +277,20 @@ struct StepRow {
     Span<std::uint32_t> when;
 };
 
+/// Some of what `validate` checks: rules, and the attributes of formulas and of sets.
+struct Checks {
+    Ids rules;
+    Ids formulas;
+    Ids sets;
+};
+
 struct PipelineRow {
     Span<StepRow> steps;
     /// What a module must have on entry, and what it may have.
     Ids certain;
     Ids possible;
+    /// What its proof needs a configuration to keep.
+    Checks relies_on;
 };
 
 /// A string or a list of the definitions. A string is a list of one.

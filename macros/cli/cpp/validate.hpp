@@ -14,6 +14,15 @@ namespace attrium {
 
 namespace detail {
 
+/// Null stands for every check.
+inline bool includes(const Checks* checks, Ids Checks::*kind, std::uint16_t id) {
+    if (!checks) return true;
+    for (const std::uint16_t listed : checks->*kind) {
+        if (listed == id) return true;
+    }
+    return false;
+}
+
 inline bool lacks_target(const View& view) {
     return view.registry->requires_target && !view.scope->holds_columns && view.target == 0;
 }
@@ -34,7 +43,8 @@ inline bool check_current(const View& view, Views views, Status& status) {
 
 /// Judges the rules of one level in the scope of `view`. The stores that it is within are among
 /// `views`.
-inline void check_rules(const View& view, Views views, bool are_warnings, Status& status) {
+inline void check_rules(const View& view, Views views, bool are_warnings, const Checks* checks,
+                        Status& status) {
     constexpr std::size_t kMaxScopes = 64;
     View chain[kMaxScopes];
     chain[0] = view;
@@ -44,7 +54,7 @@ inline void check_rules(const View& view, Views views, bool are_warnings, Status
     }
     for (const std::uint16_t id : view.scope->rules) {
         const Rule& rule = view.registry->rules[id];
-        if (rule.is_warning != are_warnings) continue;
+        if (rule.is_warning != are_warnings || !includes(checks, &Checks::rules, id)) continue;
         Evaluator evaluator(*view.registry, {chain, depth}, false);
         if (evaluator.holds(rule.check.root) && !evaluator.undefined()) continue;
         const std::string cause =
@@ -61,8 +71,10 @@ inline void check_rules(const View& view, Views views, bool are_warnings, Status
     }
 }
 
-inline void check_formulas(const View& view, Status& status) {
+inline void check_formulas(const View& view, const Checks* checks, Status& status) {
     for (const FormulaRow& formula : view.scope->formulas) {
+        if (!includes(checks, &Checks::formulas, view.scope->slots[formula.slot].attribute))
+            continue;
         Operand result{};
         const std::string why =
             view.follows(formula) ? evaluate_formula(view, formula, result) : std::string();
@@ -73,6 +85,17 @@ inline void check_formulas(const View& view, Status& status) {
                     {"the formula of `", view.name(view.scope->slots[formula.slot]),
                      "` fails: ", why, " (", values, ")"});
     }
+}
+
+inline void check_store(const View& view, Views views, const Checks* checks, Status& status) {
+    check_formulas(view, checks, status);
+    for (const std::uint16_t at : view.scope->sets) {
+        const Slot& slot = view.scope->slots[at];
+        if (!includes(checks, &Checks::sets, slot.attribute)) continue;
+        check_set(*view.attribute(slot).members, view.words(slot), FaultKind::kSet,
+                  concat({"`", view.name(slot), "` is invalid: "}), status);
+    }
+    check_rules(view, views, false, checks, status);
 }
 
 /// Validates each of `judged`. The stores that they are within are among `views`.
@@ -86,14 +109,7 @@ inline Status validate(Views judged, Views views) {
     }
     for (const View& view : judged) {
         // All else would be judged on results that are out of date.
-        if (!check_current(view, views, status)) continue;
-        check_formulas(view, status);
-        for (const std::uint16_t at : view.scope->sets) {
-            const Slot& slot = view.scope->slots[at];
-            check_set(*view.attribute(slot).members, view.words(slot), FaultKind::kSet,
-                      concat({"`", view.name(slot), "` is invalid: "}), status);
-        }
-        check_rules(view, views, false, status);
+        if (check_current(view, views, status)) check_store(view, views, nullptr, status);
     }
     return status;
 }
@@ -101,7 +117,7 @@ inline Status validate(Views judged, Views views) {
 inline std::vector<std::string> warnings(Views judged, Views views) {
     Status status;
     for (const View& view : judged) {
-        if (!lacks_target(view)) check_rules(view, views, true, status);
+        if (!lacks_target(view)) check_rules(view, views, true, nullptr, status);
     }
     return status.warnings();
 }

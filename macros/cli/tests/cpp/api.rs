@@ -169,3 +169,19 @@ fn a_registry_may_have_nothing_in_it() {
         folder.run_main(compiler, before, statements);
     }
 }
+
+#[test]
+#[ignore = "needs GCC"]
+fn steps_refuses_a_broken_rule_only_if_the_proof_relied_on_it() {
+    let folder = Folder::empty();
+    let path = in_repository("tests/registries/exclusive.toml");
+    folder.generate("one", &std::fs::read_to_string(path).unwrap());
+    let statements = r#"
+        one::Config config;
+        EXPECT(config.apply("Early, Other").ok());
+        EXPECT(config.steps(one::Pipeline::kMain).list.size() == 1);
+        EXPECT(config.apply("Late").ok());
+        const auto refused = config.steps(one::Pipeline::kMain);
+        EXPECT(refused.list.empty() && refused.status.faults().size() == 1);"#;
+    folder.run_main(GCC, "#include \"one.hpp\"", statements);
+}
