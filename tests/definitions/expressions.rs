@@ -21,7 +21,7 @@ fn integer_operators_mean_what_they_do_in_rust() {
     }
     agree!(1 | 6 ^ 3 & 5, 1 << 2 + 3, -7 >> 1, -8 & 0xff, 5 ^ -1, 12 & 3 << 2, -1 << 63);
     agree!(
-        if 6 & 3 == 2 { 1 } else { 1 / (2 - 1) } + 4,
+        if 6 & 3 == 2 { 1 } else { 8 / (3 - 1) } + 4,
         2 * if false {
             1
         } else if true {

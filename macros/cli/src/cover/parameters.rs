@@ -88,7 +88,7 @@ fn integer_values(catalog: &Catalog, id: AttributeId, mut values: BTreeSet<i128>
     let attribute = &catalog.attributes[id];
     values.extend(attribute.limits.min.into_iter().chain(attribute.limits.max));
     if let Value::Int(default) = catalog.default_value(id)
-        && (attribute.formula.is_none() || values.is_empty())
+        && (attribute.formula.is_none() || values.len() < 2)
     {
         values.insert(default);
     }
