@@ -1,6 +1,6 @@
 //! How `registry!` behaves in a build.
 
-use crate::project::Project;
+use crate::project::{Project, checkout};
 
 #[test]
 fn editing_an_included_file_rebuilds_and_editing_nothing_does_not() {
@@ -78,4 +78,26 @@ fn generated_code_with_another_stamp_asks_to_be_generated_again() {
     let stamp = attrium_engine::tables::LAYOUT_VERSION.to_string();
     project.write("src/lib.rs", &code.replace(&stamp, "1"));
     assert!(project.cargo(&["check"]).rendered().contains("run `attrium generate` again"));
+}
+
+#[test]
+fn the_output_of_generate_builds_in_each_edition_from_2018_whatever_its_scopes_are_called() {
+    let project = Project::new("generated");
+    project.write(
+        "a.toml",
+        "scopes = { rustfmt = {}, clippy = {} }\nattributes.A = { type = 'u8', scope = 'rustfmt' }",
+    );
+    let generate = std::process::Command::new(env!("CARGO"))
+        .args(["run", "--quiet", "--package", "attrium-cli", "--", "generate", "--crate", "tables"])
+        .arg(project.path("a.toml"))
+        .current_dir(checkout())
+        .output()
+        .unwrap();
+    project.write("src/defs.rs", &String::from_utf8(generate.stdout).unwrap());
+    project.write("src/lib.rs", "#![forbid(deprecated)]\nmod defs;\npub use defs::rustfmt::A;");
+    let manifest = std::fs::read_to_string(project.path("Cargo.toml")).unwrap();
+    for edition in ["'2018'", "'2021'", "'2024'"] {
+        project.write("Cargo.toml", &manifest.replace("'2024'", edition));
+        project.cargo(&["check"]).clean();
+    }
 }

@@ -45,7 +45,7 @@ impl Project {
         project
     }
 
-    fn path(&self, file: &str) -> PathBuf {
+    pub(crate) fn path(&self, file: &str) -> PathBuf {
         self.folder.path().join("member").join(file)
     }
 

@@ -114,10 +114,35 @@ pub fn nearest<'a>(
     name: &str,
     candidates: impl Iterator<Item = &'a str> + Clone,
 ) -> Option<&'a str> {
-    (0..=(name.len() / 3).clamp(1, 3)).find_map(|edits| {
-        let mut candidates = candidates.clone();
-        candidates.find(|candidate| is_within(name.as_bytes(), candidate.as_bytes(), edits))
-    })
+    for edits in 0..=(name.len() / 3).clamp(1, 3) {
+        for candidate in candidates.clone() {
+            if is_within(name.as_bytes(), candidate.as_bytes(), edits)
+                && !are_opposites(name, candidate)
+            {
+                return Some(candidate);
+            }
+        }
+    }
+    // More may have been typed after a whole name.
+    let starts_name = |it: &&str| 2 * it.len() > name.len() && name.starts_with(it);
+    candidates.filter(starts_name).max_by_key(|it| it.len())
+}
+
+/// Whether two names differ by a negation, as `fno-inline` and `finline` do.
+fn are_opposites(a: &str, b: &str) -> bool {
+    const NEGATIONS: [(&str, &str); 6] =
+        [("no-", ""), ("no_", ""), ("no.", ""), ("no", ""), ("not", ""), ("disable", "enable")];
+    let (a, b) = (a.to_ascii_lowercase(), b.to_ascii_lowercase());
+    for (negated, plain) in [(&a, &b), (&b, &a)] {
+        for (word, replacement) in NEGATIONS {
+            for (at, _) in negated.match_indices(word) {
+                if [&negated[..at], replacement, &negated[at + word.len()..]].concat() == *plain {
+                    return true;
+                }
+            }
+        }
+    }
+    false
 }
 
 /// Whether `edits` insertions, deletions, changes or swaps can turn `a` into `b`.
@@ -157,6 +182,22 @@ mod tests {
         assert_eq!(nearest("mxa", names.into_iter()), Some("max"));
         assert_eq!(nearest("defualt", names.into_iter()), Some("default"));
         assert_eq!(nearest("colour", names.into_iter()), None);
+    }
+
+    #[test]
+    fn the_opposite_of_a_name_is_not_suggested() {
+        for (name, opposite) in
+            [("fno-inline", "finline"), ("Barrier", "NoBarrier"), ("DisableSched", "EnableSched")]
+        {
+            assert_eq!(nearest(name, [opposite].into_iter()), None);
+        }
+    }
+
+    #[test]
+    fn a_name_with_more_typed_after_it_is_suggested() {
+        let names = ["hard", "hard-flo", "hard-float"];
+        assert_eq!(nearest("hard-floatxxxx", names.into_iter()), Some("hard-float"));
+        assert_eq!(nearest("hardware-loops", names.into_iter()), None);
     }
 
     #[test]

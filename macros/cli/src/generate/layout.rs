@@ -14,7 +14,8 @@ pub(super) fn formatted(items: TokenStream) -> String {
         // `cargo fmt` would otherwise make the file stale for `--check`, in each project's own way.
         if let Item::Use(syn::ItemUse { attrs, .. }) | Item::Mod(syn::ItemMod { attrs, .. }) = item
         {
-            attrs.insert(0, parse_quote!(#[rustfmt::skip]));
+            // rustfmt reads through `cfg_attr`, and rustc then never looks for a scope's module here.
+            attrs.insert(0, parse_quote!(#[cfg_attr(any(), rustfmt::skip)]));
         }
     }
     spaced(&prettyplease::unparse(&file))

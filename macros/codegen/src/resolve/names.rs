@@ -215,6 +215,10 @@ impl Resolver<'_, '_> {
         user: Subject<'_>,
     ) -> Option<I> {
         let Some(spelling) = index.spellings.get(name.value) else {
+            if self.may_be_in_other_definition(index) {
+                self.log.mark_faulty(user);
+                return None;
+            }
             let mut message = unknown(index.noun, name.value, index.owner);
             let Names { targets, presets, passes, pipelines, .. } = self.names;
             message += match index.noun {
@@ -247,6 +251,11 @@ impl Resolver<'_, '_> {
         let id = I::new(spelling.position);
         self.references.push(Reference { item: (index.item)(id), place: name.place });
         Some(id)
+    }
+
+    /// Whether `index` is of the members of a type that is defined twice.
+    pub(super) fn may_be_in_other_definition<I>(&self, index: &Index<'_, I>) -> bool {
+        index.owner.is_some_and(|owner| self.names.types.is_defined_twice(owner))
     }
 
     /// Reports an unknown name, unless it may be defined in a file that could not be read.

@@ -162,6 +162,10 @@ impl Resolver<'_, '_> {
                 });
                 Some(Listed::Subset(sibling))
             }
+            (false, None) if self.may_be_in_other_definition(members) => {
+                self.log.mark_faulty(subset.subject);
+                None
+            }
             (false, None) => {
                 let owner = self.syntax.types[family.parent.index()].name().value;
                 let message = unknown("member or subset", name.value, Some(owner));
