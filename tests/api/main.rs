@@ -15,6 +15,7 @@ mod pipelines;
 mod presets;
 mod serial;
 mod sets;
+mod sizes;
 mod stores;
 mod text;
 mod views;

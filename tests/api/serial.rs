@@ -22,7 +22,17 @@ fn reread<U: DeserializeOwned + PartialEq + Debug>(value: &impl Serialize) -> U 
     let from_json: U = serde_json::from_str(&serde_json::to_string(value).unwrap()).unwrap();
     let bytes = postcard::to_allocvec(value).unwrap();
     assert_eq!(postcard::from_bytes::<U>(&bytes).unwrap(), from_json);
+    let mut cbor = Vec::new();
+    ciborium::into_writer(value, &mut cbor).unwrap();
+    assert_eq!(ciborium::from_reader::<U, _>(&cbor[..]).unwrap(), from_json);
     from_json
+}
+
+#[test]
+fn a_string_longer_than_a_readers_buffer_reads_back() {
+    let mut store = crate::sizes::text::Attrs::default();
+    store.set(crate::sizes::text::NAME, "x".repeat(4097)).unwrap();
+    assert_eq!(reread::<crate::sizes::text::Attrs>(&store), store);
 }
 
 #[test]

@@ -7,8 +7,9 @@ mod seeded;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use attrium_codegen::model::{Item, ScopeId, raw_ids};
+use attrium_codegen::model::{AttributeId, Item, ScopeId, Ty, raw_ids};
 use attrium_codegen::{Analysis, Disk, analyze};
+use attrium_engine::tables::IntType;
 
 /// Lists more registries to measure, as `PATH` does folders.
 const EXTRA: &str = "ATTRIUM_BENCH_REGISTRIES";
@@ -66,6 +67,15 @@ fn peers(path: &Path) -> String {
         calls += &format!(
             "crate::stores::clone(table, name, {scope}::Attrs::default(), |store| store.iter().map(|entry| entry.1).collect());"
         );
+        let is_u32 = |&id: &AttributeId| registry.attributes[id].ty == Ty::Int(IntType::U32);
+        // Of two neighbours, one is in the high half of its word.
+        for id in registry.attributes.ids().filter(is_u32).take(2) {
+            let key = analysis.rust_names.key(id);
+            let at = analysis.tables.attribute(id.0).slot(0).unwrap().value % 64;
+            calls += &format!(
+                "crate::stores::read_in_a_loop(table, name, {at}, {scope}::Attrs::default(), |store| store.get({scope}::{key}));"
+            );
+        }
     }
     for (id, ty) in registry.types.entries() {
         if ty.group().is_some() {

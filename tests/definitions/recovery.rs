@@ -44,6 +44,31 @@ fn a_bad_within_draws_no_error_from_the_rules_that_need_it() {
 }
 
 #[test]
+fn a_type_that_is_defined_twice_draws_no_error_from_its_own_members_and_subsets() {
+    for (first, second) in [
+        ("properties.Unit.members.fpu = ''", "properties.Unit.members.soft.conflicts = ['fpu']"),
+        (
+            "enums.Unit.members.fpu = ''",
+            "enums.Unit = { members.mul = '', subsets.Hard.members = ['fpu'] }",
+        ),
+    ] {
+        let second = format!("include = ['b.toml']\n{second}");
+        let found = diagnostics(&[("a.toml", &second), ("b.toml", first)]);
+        assert_eq!(found.len(), 1, "{found:#?}");
+    }
+}
+
+#[test]
+fn utf_16_with_no_byte_order_mark_draws_one_error() {
+    let text = "[attributes]\nA.type = 'u8'\nB.type = 'u8'\n";
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let saved = String::from_utf8(text.encode_utf16().flat_map(bytes).collect()).unwrap();
+        let found = diagnostics(&[("a.toml", &saved)]);
+        assert!(matches!(&found[..], [one] if one.ends_with("save it as UTF-8")), "{found:#?}");
+    }
+}
+
+#[test]
 fn a_type_that_is_defined_twice_draws_no_error_from_its_users() {
     for (section, value) in [("properties", "['fpu']"), ("enums", "'fpu'")] {
         let first = format!("{section}.Unit.members.mul = ''");

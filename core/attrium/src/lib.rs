@@ -32,6 +32,7 @@
 //! |---|---|
 //! | `std` (default) | `Loader::env`. Without it, the crate needs only `alloc`. |
 //! | `macros` (default) | `registry!`, `View` and `Kinded` |
+//! | `registry` | `registry!` alone, which builds sooner |
 //! | `toml` | `Loader::file` |
 //! | `serde` | `Serialize` and `Deserialize`, by name, for enums, sets, stores and `Config` |
 //! | `clap` | `ConfigArgs` |
@@ -47,7 +48,7 @@ mod args;
 
 #[cfg(feature = "clap")]
 pub use args::{ConfigArgs, FlagNames, PlainFlags};
-#[cfg(feature = "macros")]
+#[cfg(feature = "registry")]
 #[doc(hidden)]
 pub use attrium_macros::registry as __registry;
 #[cfg(feature = "macros")]
@@ -81,7 +82,7 @@ pub use attrium_runtime::{
 ///
 /// assert_eq!(defs::Target::from_name("audio"), Some(defs::Target::Audio));
 /// ```
-#[cfg(feature = "macros")]
+#[cfg(feature = "registry")]
 #[macro_export]
 macro_rules! registry {
     ($($path:tt)*) => {

@@ -102,7 +102,9 @@ impl Fault {
         Self { kind, details: Box::new(Details { message, ..Details::default() }) }
     }
 
-    pub(crate) fn at(mut self, span: Option<Range<usize>>) -> Self {
+    #[doc(hidden)]
+    #[must_use]
+    pub fn at(mut self, span: Option<Range<usize>>) -> Self {
         self.details.span = span;
         self
     }

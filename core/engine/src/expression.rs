@@ -5,6 +5,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt;
 
+use crate::sort;
 use crate::store::StoreRef;
 use crate::tables::{Address, Expression, Heap, List, Op, Operator, Read, Tables, Type};
 use crate::wording::joined;
@@ -129,7 +130,7 @@ impl<'a, 's> Evaluator<'a, 's> {
 
     #[inline]
     fn store(&self, scope: u8) -> StoreRef<'a> {
-        let found = self.stores.iter().find(|store| store.header.scope == scope);
+        let found = self.stores.iter().find(|store| store.scope == scope);
         *found.expect("an expression is evaluated where its attributes can be read")
     }
 
@@ -200,7 +201,7 @@ impl Evaluator<'_, '_> {
                 _ => {}
             }
         }
-        asked.sort_unstable();
+        sort::ascending(&mut asked);
         asked.dedup();
         let signed = asked.into_iter().map(|member| {
             let has = self.store(start.scope).field(start.bit + u32::from(member), 1) != 0;

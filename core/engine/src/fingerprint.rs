@@ -8,6 +8,7 @@ use core::hash::Hasher;
 use siphasher::sip128::{Hasher128, SipHasher24};
 
 use crate::Value;
+use crate::sort;
 use crate::store::StoreRef;
 use crate::tables::{Slot, Type};
 
@@ -46,7 +47,7 @@ pub fn values(stores: &[StoreRef<'_>]) -> u128 {
 
 fn by_name<'a>(stores: &[StoreRef<'a>]) -> Vec<StoreRef<'a>> {
     let mut stores = stores.to_vec();
-    stores.sort_unstable_by_key(|store| store.scope_name());
+    sort::by_key(&mut stores, |store| store.scope_name());
     stores
 }
 
@@ -54,7 +55,7 @@ fn tracked(store: StoreRef<'_>) -> Vec<(&str, Type, Slot)> {
     let tracked = store.attributes().filter(|(attribute, _)| attribute.row.tracked);
     let mut tracked: Vec<_> =
         tracked.map(|(attribute, slot)| (attribute.name(), attribute.row.ty, slot)).collect();
-    tracked.sort_unstable_by_key(|&(name, ..)| name);
+    sort::by_key(&mut tracked, |&(name, ..)| name);
     tracked
 }
 
@@ -76,7 +77,7 @@ impl Stream {
     }
 
     fn store(&mut self, store: StoreRef<'_>) {
-        self.text(store.header.target.map_or("", |id| store.tables.target_name(id)));
+        self.text(store.target().map_or("", |id| store.tables.target_name(id)));
         let tracked = tracked(store);
         self.count(tracked.len());
         for (name, ty, slot) in tracked {
@@ -98,7 +99,7 @@ impl Stream {
                 self.text(&text);
             }
             Value::Set(mut names) => {
-                names.sort_unstable();
+                sort::ascending(&mut names);
                 self.value(Value::List(names.into_iter().map(Value::Member).collect()));
             }
             Value::List(items) => {

@@ -31,7 +31,7 @@ impl StoreRef<'_> {
     /// A fault for each formula that is followed, and fails.
     pub fn failing_formulas(self) -> Vec<Fault> {
         let (tables, mut faults) = (self.tables, Vec::new());
-        for formula in tables.iter(tables.scope(self.header.scope).formulas) {
+        for formula in tables.iter(tables.scope(self.scope).formulas) {
             if self.follows(&formula)
                 && let Err(why) = self.result(&formula)
             {

@@ -8,18 +8,20 @@
 #![allow(missing_docs, reason = "only attrium's own crates use these items")]
 
 extern crate alloc;
-#[cfg(any(feature = "toml", test))]
+#[cfg(test)]
 extern crate std;
 
 // Each module imports only from the groups above its own.
 
 pub mod bits;
 pub mod escape;
+pub mod sort;
 pub mod tables;
 pub mod wording;
 
 mod value;
 
+pub mod changed;
 mod error;
 pub mod group;
 pub mod scope;
@@ -43,8 +45,6 @@ pub mod fingerprint;
 pub mod listing;
 pub mod saving;
 pub mod text;
-#[cfg(feature = "toml")]
-pub mod toml;
 
 pub mod formula;
 

@@ -7,6 +7,7 @@ use alloc::vec::Vec;
 use crate::attribute::Attribute;
 use crate::data::{Data, Edit};
 use crate::group::Group;
+use crate::sort;
 use crate::store::StoreRef;
 use crate::stores::{self, Stores};
 use crate::tables::{Merge, Slot, Switch, Type};
@@ -30,7 +31,7 @@ pub fn merge<S: Stores>(caller: &mut S, callee: &S) -> Result<(), Error> {
     refuse(faults)?;
     let mut stores = caller.views_mut();
     for store in stores.as_mut() {
-        let own = edits.extract_if(.., |(scope, _)| *scope == store.header.scope);
+        let own = edits.extract_if(.., |(scope, _)| *scope == store.scope);
         store.apply(&Vec::from_iter(own.map(|(_, edit)| edit)), Source::Explicit);
     }
     stores::adopt(stores.as_mut());
@@ -66,7 +67,7 @@ pub fn covers<S: Stores>(host: &S, request: &S) -> Result<(), Error> {
 
 /// An attribute of several scopes may be refused alike in each.
 fn refuse(mut faults: Vec<Fault>) -> Result<(), Error> {
-    faults.sort_by_key(|fault| fault.details.attribute_ids().next());
+    sort::by_key(&mut faults, |fault| fault.details.attribute_ids().next());
     faults.dedup();
     Error::unless_empty(faults)
 }

@@ -20,7 +20,7 @@ pub fn set(tables: &Tables, stores: &mut [StoreMut<'_>], id: u16, text: &str) ->
     let Some((field, width)) = read else { return false };
     let (mut is_done, mut is_exported) = (false, false);
     for slot in tables.iter(row.slots) {
-        if let Some(store) = stores.iter_mut().find(|store| store.header.scope == slot.scope) {
+        if let Some(store) = stores.iter_mut().find(|store| store.scope == slot.scope) {
             store.put_field(slot.value, width, field);
             store.end_write(slot, Source::Explicit);
             is_done = true;

@@ -33,7 +33,7 @@ fn set_values<'a>(stores: &[StoreRef<'a>]) -> Result<Vec<(&'a str, Value)>, Erro
         for (attribute, slot) in store.attributes().filter(|&(_, slot)| store.is_set(slot)) {
             let (name, ty) = (attribute.name(), attribute.row.ty);
             let differs = |other: &&StoreRef<'_>| {
-                attribute.slot(other.header.scope).is_some_and(|other_slot| {
+                attribute.slot(other.scope).is_some_and(|other_slot| {
                     !other.is_set(other_slot)
                         || !store.has_same_value(ty, slot, **other, other_slot)
                 })

@@ -1,84 +1,79 @@
 //! The values of one scope: packed words, and the strings and lists that were changed.
 
-use alloc::borrow::{Cow, ToOwned};
+use alloc::borrow::ToOwned;
 
 use alloc::vec::Vec;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
 use crate::attribute::Attribute;
+use crate::changed::Changed;
 use crate::data::Data;
 use crate::tables::{Columns, FormulaRow, Heap, Input, Slot, Tables, Type};
 
 use crate::{Value, bits};
 
-/// A store. `W` is an array of words in generated code, and a `Vec` elsewhere.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Store<W> {
-    pub words: W,
-    pub header: StoreHeader,
-}
+/// The high bits of a store's last word hold its target's number plus one, or zero for no target.
+pub const TARGET_BITS: u32 = 16;
 
+/// A store of a registry that was read at run time.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct StoreHeader {
+pub struct Store {
     pub scope: u8,
-    pub target: Option<u16>,
-    /// The strings and lists that differ from the constant that their slot names, sorted by
-    /// slot. Equal stores thus have equal fields, and a fresh store allocates nothing.
-    pub changed: Cow<'static, [(u32, Heap)]>,
+    pub words: Vec<u64>,
+    pub changed: Changed,
 }
 
-impl<W> Store<W> {
-    pub const fn from_parts(scope: u8, words: W) -> Self {
-        let header = StoreHeader { scope, target: None, changed: Cow::Borrowed(&[]) };
-        Self { words, header }
-    }
-}
-
-impl<W: AsRef<[u64]>> Store<W> {
+impl Store {
     #[inline]
     pub fn view<'a>(&'a self, tables: &'a Tables) -> StoreRef<'a> {
-        StoreRef { tables, words: self.words.as_ref(), header: &self.header }
+        StoreRef { tables, scope: self.scope, words: &self.words, changed: &self.changed }
     }
-}
 
-impl Store<Vec<u64>> {
     /// Row `position` of some columns.
     pub fn of_columns(tables: &Tables, columns: Columns, position: usize) -> Self {
         let words = columns.words.chunk(position, tables.scope(columns.scope).defaults.len());
-        Self::from_parts(columns.scope, tables.iter(words).collect())
+        Self { scope: columns.scope, words: tables.iter(words).collect(), changed: Changed::NONE }
     }
 
     pub fn defaults(tables: &Tables, scope: u8) -> Self {
-        Self::from_parts(scope, tables.iter(tables.scope(scope).defaults).collect())
+        let words = tables.iter(tables.scope(scope).defaults).collect();
+        Self { scope, words, changed: Changed::NONE }
     }
 }
 
 #[derive(Clone, Copy)]
 pub struct StoreRef<'a> {
     pub tables: &'a Tables,
+    pub scope: u8,
     pub words: &'a [u64],
-    pub header: &'a StoreHeader,
+    pub changed: &'a Changed,
 }
 
 impl<'a> StoreRef<'a> {
-    pub fn to_store(self) -> Store<Vec<u64>> {
-        Store { words: self.words.to_vec(), header: self.header.clone() }
+    pub fn to_store(self) -> Store {
+        Store { scope: self.scope, words: self.words.to_vec(), changed: self.changed.clone() }
+    }
+
+    #[inline]
+    pub fn target(self) -> Option<u16> {
+        let at = 64 * self.words.len() as u32 - TARGET_BITS;
+        (self.field(at, TARGET_BITS) as u16).checked_sub(1)
     }
 
     pub fn scope_name(self) -> &'a str {
-        self.tables.scope_name(self.header.scope)
+        self.tables.scope_name(self.scope)
     }
 
     /// Its attributes, in declaration order.
     pub fn attributes(self) -> impl Iterator<Item = (Attribute<'a>, Slot)> + Clone {
-        let ids = self.tables.iter(self.tables.scope(self.header.scope).attributes);
+        let ids = self.tables.iter(self.tables.scope(self.scope).attributes);
         ids.filter_map(move |id| self.locate(id))
     }
 
     pub fn locate(self, id: u16) -> Option<(Attribute<'a>, Slot)> {
         let attribute = self.tables.attribute(id);
-        Some((attribute, attribute.slot(self.header.scope)?))
+        Some((attribute, attribute.slot(self.scope)?))
     }
 
     #[inline]
@@ -98,7 +93,7 @@ impl<'a> StoreRef<'a> {
 
     /// The outer values that it remembers.
     pub fn inputs(self) -> impl Iterator<Item = Input> + Clone + 'a {
-        self.tables.iter(self.tables.scope(self.header.scope).inputs)
+        self.tables.iter(self.tables.scope(self.scope).inputs)
     }
 
     /// Whether its copy of `input` is what `outer` holds.
@@ -119,16 +114,9 @@ impl<'a> StoreRef<'a> {
         &self.words[at as usize / 64..][..len]
     }
 
-    /// The string or list in the slot at `at`, if it is not the constant that the slot names.
-    #[inline]
-    fn changed(self, at: u32) -> Option<&'a Heap> {
-        let index = self.header.changed.binary_search_by_key(&at, |(at, _)| *at).ok()?;
-        Some(&self.header.changed[index].1)
-    }
-
     #[inline]
     pub fn text(self, at: u32) -> &'a str {
-        match self.changed(at) {
+        match self.changed.get(at) {
             Some(Heap::String(text)) => text,
             _ => self.tables.constant_text(self.field(at, Type::HEAP_BITS)),
         }
@@ -136,7 +124,8 @@ impl<'a> StoreRef<'a> {
 
     #[inline]
     pub fn list(self, at: u32) -> &'a Heap {
-        self.changed(at)
+        self.changed
+            .get(at)
             .unwrap_or_else(|| &self.tables.constants[self.field(at, Type::HEAP_BITS) as usize])
     }
 
@@ -198,7 +187,7 @@ impl PartialEq for StoreRef<'_> {
                 && self.follows_formula(attribute) == other.follows_formula(attribute)
                 && self.has_same_value(attribute.row.ty, slot, *other, slot)
         };
-        self.header.target == other.header.target && self.attributes().all(is_same)
+        self.target() == other.target() && self.attributes().all(is_same)
     }
 }
 
@@ -213,7 +202,7 @@ impl Hash for StoreRef<'_> {
 /// Shows the target, and each value that is set or that the target didn't give.
 impl fmt::Debug for StoreRef<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (tables, target) = (self.tables, self.header.target);
+        let (tables, target) = (self.tables, self.target());
         let mut fields = f.debug_struct(self.scope_name());
         fields.field("target", &target.map(|id| tables.target_name(id)));
         for (attribute, slot) in self.attributes() {

@@ -26,7 +26,7 @@ pub trait ConfigStores: Stores {
 
 #[inline]
 pub fn scopes(stores: &[StoreMut<'_>]) -> ScopeSet {
-    stores.iter().map(|store| store.header.scope).collect()
+    stores.iter().map(|store| store.scope).collect()
 }
 
 /// Writes each value, and marks it as set, in each of `stores` that has the attribute.
@@ -65,12 +65,12 @@ pub fn adopt(stores: &mut [StoreMut<'_>]) {
 
 fn adopt_in_order(tables: &Tables, stores: &mut [StoreMut<'_>]) {
     for scope in tables.iter(tables.get(root::ADOPTING_SCOPES)) {
-        let Some(at) = stores.iter().position(|store| store.header.scope == scope) else {
+        let Some(at) = stores.iter().position(|store| store.scope == scope) else {
             continue;
         };
         let (before, [inner, after @ ..]) = stores.split_at_mut(at) else { continue };
         for outer in before.iter().chain(&*after) {
-            if tables.scope(outer.header.scope).adopters >> scope & 1 != 0 {
+            if tables.scope(outer.scope).adopters >> scope & 1 != 0 {
                 inner.adopt(outer.view());
             }
         }
@@ -122,7 +122,7 @@ pub fn set_value(
 pub fn unset(tables: &Tables, stores: &mut [StoreMut<'_>], id: u16) {
     let attribute = tables.attribute(id);
     for store in &mut *stores {
-        if let Some(slot) = attribute.slot(store.header.scope) {
+        if let Some(slot) = attribute.slot(store.scope) {
             store.unset(attribute.row.ty, slot);
         }
     }
@@ -151,7 +151,7 @@ pub fn fingerprint(config: &impl ConfigStores) -> u128 {
 pub struct DynamicConfig<'t> {
     tables: &'t Tables,
     target: Option<u16>,
-    stores: Vec<Store<Vec<u64>>>,
+    stores: Vec<Store>,
 }
 
 impl<'t> DynamicConfig<'t> {

@@ -14,6 +14,7 @@ use crate::group::Group;
 use crate::lookup::{Setting, spellings};
 use crate::report::Report;
 use crate::scope::ScopeSet;
+use crate::sort;
 use crate::tables::{Switch, Tables, Type};
 use crate::wording::{Quoted, abridged};
 use crate::written::{Form, Written};
@@ -268,7 +269,7 @@ fn lone_member(
     });
     let owners = groups.clone().filter(|(_, members)| tables.find(members.lookup, name).is_some());
     let mut owners: Vec<u16> = owners.map(|(id, _)| id).collect();
-    owners.sort_unstable();
+    sort::ascending(&mut owners);
     owners.dedup();
 
     let message = match owners[..] {

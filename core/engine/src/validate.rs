@@ -52,8 +52,8 @@ pub fn refuse_stale(stores: &[StoreRef<'_>]) -> Result<(), Error> {
 /// The chain of `store` among `stores`.
 pub fn chain<'a>(store: StoreRef<'a>, stores: &[StoreRef<'a>]) -> Vec<StoreRef<'a>> {
     let outer = |store: &StoreRef<'_>| {
-        let within = store.tables.scope(store.header.scope).within?;
-        stores.iter().copied().find(|other| other.header.scope == within)
+        let within = store.tables.scope(store.scope).within?;
+        stores.iter().copied().find(|other| other.scope == within)
     };
     core::iter::successors(Some(store), outer).collect()
 }
@@ -70,9 +70,8 @@ fn faults(chain: &[StoreRef<'_>]) -> Vec<Fault> {
 
 fn missing_target(store: StoreRef<'_>) -> Option<Fault> {
     let tables = store.tables;
-    let is_needed =
-        tables.get(root::REQUIRES_TARGET) && !tables.scope(store.header.scope).is_column;
-    (is_needed && store.header.target.is_none()).then(|| {
+    let is_needed = tables.get(root::REQUIRES_TARGET) && !tables.scope(store.scope).is_column;
+    (is_needed && store.target().is_none()).then(|| {
         let targets =
             abridged(tables.targets().map(|id| format!("`{}`", tables.target_name(id))), ", ");
         let choices = if targets.is_empty() {
@@ -87,7 +86,7 @@ fn missing_target(store: StoreRef<'_>) -> Option<Fault> {
 fn stale_inputs(store: StoreRef<'_>, outers: &[StoreRef<'_>]) -> Vec<Fault> {
     let mut faults = Vec::new();
     for input in store.inputs() {
-        if let Some(&outer) = outers.iter().find(|it| it.header.scope == input.outer.scope)
+        if let Some(&outer) = outers.iter().find(|it| it.scope == input.outer.scope)
             && !store.is_current(&input, outer)
         {
             let attribute = store.tables.attribute(input.attribute);
@@ -116,7 +115,7 @@ fn in_scope(store: StoreRef<'_>, has_several: bool) -> String {
 
 fn invalid_sets(store: StoreRef<'_>) -> Vec<Fault> {
     let (tables, mut faults) = (store.tables, Vec::new());
-    let sets = tables.iter(tables.scope(store.header.scope).sets);
+    let sets = tables.iter(tables.scope(store.scope).sets);
     for (attribute, slot) in sets.filter_map(|id| store.locate(id)) {
         let Type::Set(ty) = attribute.row.ty else { continue };
         let group = tables.group(ty);
@@ -138,7 +137,7 @@ pub enum Level {
 pub fn broken_rules(chain: &[StoreRef<'_>], level: Level) -> Vec<Fault> {
     let (tables, mut faults) = (chain[0].tables, Vec::new());
     let mut evaluator = Evaluator::new(tables, chain);
-    let rules = tables.iter(tables.scope(chain[0].header.scope).rules);
+    let rules = tables.iter(tables.scope(chain[0].scope).rules);
     for rule in rules.filter(|rule| rule.is_warning == (level == Level::Warn)) {
         let cause = match evaluator.holds(rule.check) {
             Ok(true) => continue,

@@ -1,17 +1,19 @@
 //! Writing to a store. Every write ends in [`StoreMut::end_writes`], which keeps formulas current.
 
-use alloc::borrow::Cow;
 use alloc::vec::Vec;
 
 use crate::bits;
+use crate::changed::Changed;
 use crate::data::{Data, Edit};
-use crate::store::{Store, StoreHeader, StoreRef};
+use crate::store::{Store, StoreRef, TARGET_BITS};
 use crate::tables::{FormulaRow, Heap, List, Slot, Tables, Type};
 
 pub struct StoreMut<'a> {
     pub tables: &'a Tables,
+    pub scope: u8,
     pub words: &'a mut [u64],
-    pub header: &'a mut StoreHeader,
+    /// `None` for a generated store that has no string or list.
+    pub changed: Option<&'a mut Changed>,
 }
 
 /// Who gives a value.
@@ -25,17 +27,23 @@ pub enum Source {
     Unset,
 }
 
-impl<W: AsMut<[u64]>> Store<W> {
+impl Store {
     #[inline]
     pub fn view_mut<'a>(&'a mut self, tables: &'a Tables) -> StoreMut<'a> {
-        StoreMut { tables, words: self.words.as_mut(), header: &mut self.header }
+        StoreMut {
+            tables,
+            scope: self.scope,
+            words: &mut self.words,
+            changed: Some(&mut self.changed),
+        }
     }
 }
 
 impl StoreMut<'_> {
     #[inline]
     pub fn view(&self) -> StoreRef<'_> {
-        StoreRef { tables: self.tables, words: self.words, header: self.header }
+        let changed = self.changed.as_deref().unwrap_or(const { &Changed::NONE });
+        StoreRef { tables: self.tables, scope: self.scope, words: self.words, changed }
     }
 
     /// As [`end_writes`](Self::end_writes), for one slot.
@@ -63,7 +71,7 @@ impl StoreMut<'_> {
         let mut written = Vec::new();
         for edit in edits {
             let attribute = self.tables.attribute(edit.attribute);
-            if let Some(slot) = attribute.slot(self.header.scope) {
+            if let Some(slot) = attribute.slot(self.scope) {
                 self.put(attribute.row.ty, slot.value, &edit.data);
                 if edits.len() == 1 {
                     // Most writes are single, and they allocate nothing.
@@ -78,8 +86,8 @@ impl StoreMut<'_> {
     /// Copies from `outer` those of its values that this store's formulas read.
     pub fn adopt(&mut self, outer: StoreRef<'_>) {
         let (mut set, mut unset) = (Vec::new(), Vec::new());
-        for input in self.tables.iter(self.tables.scope(self.header.scope).inputs) {
-            if input.outer.scope == outer.header.scope && !self.view().is_current(&input, outer) {
+        for input in self.tables.iter(self.tables.scope(self.scope).inputs) {
+            if input.outer.scope == outer.scope && !self.view().is_current(&input, outer) {
                 self.put(input.ty, input.copy.value, &outer.data(input.ty, input.outer));
                 let is_set = input.has_flag && outer.is_set(input.outer);
                 if is_set { set.push(input.copy) } else { unset.push(input.copy) }
@@ -93,7 +101,7 @@ impl StoreMut<'_> {
     pub fn unset(&mut self, ty: Type, slot: Slot) {
         let width = self.tables.width(ty);
         for at in (slot.value..slot.value + width).step_by(64) {
-            let word = self.tables.base_word(self.header.scope, self.header.target, at / 64);
+            let word = self.tables.base_word(self.scope, self.view().target(), at / 64);
             self.put_field(at, width.min(64), word >> (at % 64));
         }
         self.record_change(slot.value, None);
@@ -102,9 +110,17 @@ impl StoreMut<'_> {
 
     /// Makes it a fresh store for `target`.
     pub fn reset(&mut self, target: Option<u16>) {
-        self.header.target = target;
-        self.header.changed = Cow::Borrowed(&[]);
-        self.tables.fill_words(self.header.scope, target, self.words);
+        if let Some(changed) = &mut self.changed {
+            **changed = Changed::NONE;
+        }
+        self.tables.fill_words(self.scope, target, self.words);
+        self.put_target(target);
+    }
+
+    /// Records the target, and changes no value.
+    pub fn put_target(&mut self, target: Option<u16>) {
+        let at = 64 * self.words.len() as u32 - TARGET_BITS;
+        self.put_field(at, TARGET_BITS, target.map_or(0, |id| u64::from(id) + 1));
     }
 }
 
@@ -112,7 +128,7 @@ impl StoreMut<'_> {
 impl StoreMut<'_> {
     /// Evaluates every formula that is followed.
     pub fn update_all(&mut self) {
-        let formulas = self.tables.scope(self.header.scope).formulas;
+        let formulas = self.tables.scope(self.scope).formulas;
         let mut outdated = alloc::vec![0; formulas.len().div_ceil(64)];
         for position in 0..formulas.len() {
             bits::put(&mut outdated, position, true);
@@ -122,7 +138,7 @@ impl StoreMut<'_> {
 
     #[inline(never)]
     fn update_after(&mut self, slots: &[Slot], source: Source) {
-        let (tables, formulas) = (self.tables, self.tables.scope(self.header.scope).formulas);
+        let (tables, formulas) = (self.tables, self.tables.scope(self.scope).formulas);
         let (mut few, mut many) = ([0; 8], Vec::new());
         let outdated = few.get_mut(..formulas.len().div_ceil(64)).unwrap_or_else(|| {
             many.resize(formulas.len().div_ceil(64), 0);
@@ -141,7 +157,7 @@ impl StoreMut<'_> {
     fn record_given(&mut self, formula: &FormulaRow, source: Source) {
         let Some(bit) = formula.given else { return };
         let is_given = source != Source::Unset || {
-            let word = self.tables.base_word(self.header.scope, self.header.target, bit / 64);
+            let word = self.tables.base_word(self.scope, self.view().target(), bit / 64);
             bits::get(&[word], bit as usize % 64)
         };
         bits::put(self.words, bit as usize, is_given);
@@ -233,12 +249,8 @@ impl StoreMut<'_> {
     }
 
     fn record_change(&mut self, at: u32, value: Option<Heap>) {
-        let changed = &mut self.header.changed;
-        match (changed.binary_search_by_key(&at, |(at, _)| *at), value) {
-            (Ok(index), Some(value)) => changed.to_mut()[index].1 = value,
-            (Ok(index), None) => drop(changed.to_mut().remove(index)),
-            (Err(index), Some(value)) => changed.to_mut().insert(index, (at, value)),
-            (Err(_), None) => {}
+        if let Some(changed) = &mut self.changed {
+            changed.put(at, value);
         }
     }
 }

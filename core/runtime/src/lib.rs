@@ -39,6 +39,7 @@ pub mod __private {
 
     pub use crate::typed::enums::{AttrEnum, Enum};
     pub use crate::typed::key::key;
+    pub use crate::typed::packed::Packed;
     pub use crate::typed::pipeline::{NoGroup, Passes};
     pub use crate::typed::set::Group;
     pub use crate::typed::store::{Generated, HasStore, RegistryConfig};
@@ -49,7 +50,8 @@ pub mod __private {
         __passes as passes, __presets as presets, __store as store, __subset as subset,
         __warnings as warnings, Formula, Key, Set,
     };
-    pub use attrium_engine::store::{Store, StoreRef};
+    pub use attrium_engine::changed::Changed;
+    pub use attrium_engine::store::StoreRef;
     pub use attrium_engine::stores::{ConfigStores, Stores};
     pub use attrium_engine::tables::{Heap, LAYOUT_VERSION, Tables};
     pub use attrium_engine::write::StoreMut;

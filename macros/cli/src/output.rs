@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use attrium_engine::toml::Text;
+use attrium_toml::Text;
 
 use crate::console::{self, Outcome};
 

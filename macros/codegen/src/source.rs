@@ -5,7 +5,7 @@ use std::io;
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
 
-use attrium_engine::toml::{Text, read_file};
+use attrium_toml::{Text, read_file};
 
 /// Where files come from. The rest of the crate does no I/O.
 pub trait Files {

@@ -4,18 +4,16 @@
 
 #![forbid(unsafe_code)]
 
-mod kinded;
-mod options;
+#[cfg(feature = "derive")]
+mod derive;
 mod registry;
-mod view;
 
 use proc_macro::TokenStream;
-use syn::{DeriveInput, Error, parse_macro_input};
 
 /// What `attrium::registry!` calls, with the path of that crate and then its own input.
 #[proc_macro]
 pub fn registry(input: TokenStream) -> TokenStream {
-    registry::expand(&parse_macro_input!(input)).unwrap_or_else(Error::into_compile_error).into()
+    registry::expand(input.into()).into()
 }
 
 /// Reads a struct of options from a `Config`, and writes it back.
@@ -51,11 +49,10 @@ pub fn registry(input: TokenStream) -> TokenStream {
 /// options.write_to(&mut config)?;
 /// # Ok::<(), attrium::Error>(())
 /// ```
+#[cfg(feature = "derive")]
 #[proc_macro_derive(View, attributes(attrium))]
 pub fn view(input: TokenStream) -> TokenStream {
-    view::expand(&parse_macro_input!(input as DeriveInput))
-        .unwrap_or_else(Error::into_compile_error)
-        .into()
+    derive::view(input.into()).into()
 }
 
 /// Gives an enum with one variant for each kind `kind`, `isa`, `dyn_cast` and `cast`.
@@ -85,18 +82,8 @@ pub fn view(input: TokenStream) -> TokenStream {
 /// assert!(value.isa::<MLValueKind>() && !value.isa::<BlockArgument>());
 /// assert_eq!(value.cast::<Parameter>().0, 2);
 /// ```
+#[cfg(feature = "derive")]
 #[proc_macro_derive(Kinded, attributes(attrium))]
 pub fn kinded(input: TokenStream) -> TokenStream {
-    kinded::expand(&parse_macro_input!(input as DeriveInput))
-        .unwrap_or_else(Error::into_compile_error)
-        .into()
-}
-
-/// Fails with all of `errors`, if there are any.
-fn combined(errors: impl IntoIterator<Item = Error>) -> syn::Result<()> {
-    let all = errors.into_iter().reduce(|mut all, next| {
-        all.combine(next);
-        all
-    });
-    all.map_or(Ok(()), Err)
+    derive::kinded(input.into()).into()
 }

@@ -1,57 +1,87 @@
-//! `registry!`.
+//! `registry!`. It reads its one string itself, so that a crate with no derives builds no syn.
 
 use std::path::Path;
 
 use attrium_codegen::Disk;
-use proc_macro2::{TokenStream, TokenTree};
-use quote::quote;
-use syn::parse::{Parse, ParseStream};
-use syn::{Error, LitStr, Token};
+use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
+use quote::{quote, quote_spanned};
 
-pub(crate) struct Input {
-    /// The `$crate` of the wrapper.
-    attrium: TokenTree,
-    path: LitStr,
-}
-
-impl Parse for Input {
-    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
-        let attrium = input.parse()?;
-        let path = input.parse().map_err(|error| {
-            Error::new(
-                error.span(),
-                "expected the path of a TOML file, as in `registry!(\"defs/registry.toml\")`",
-            )
-        })?;
-        input.parse::<Option<Token![,]>>()?;
-        Ok(Self { attrium, path })
+/// `input` is the `$crate` of the wrapper, and then what the user wrote.
+pub(crate) fn expand(input: TokenStream) -> TokenStream {
+    let mut tokens = input.into_iter();
+    let (attrium, argument) = (tokens.next(), tokens.next());
+    let mut span = argument.as_ref().map_or_else(Span::call_site, TokenTree::span);
+    let mut path = argument.and_then(string_value);
+    let mut rest = tokens.peekable();
+    rest.next_if(|token| token.to_string() == ",");
+    if let Some(extra) = rest.next().filter(|_| path.is_some()) {
+        (span, path) = (extra.span(), None);
     }
-}
-
-pub(crate) fn expand(Input { attrium, path }: &Input) -> syn::Result<TokenStream> {
-    let root = std::env::var_os("CARGO_MANIFEST_DIR").ok_or_else(|| {
+    let Some(path) = path else {
+        let message = "expected the path of a TOML file, as in `registry!(\"defs/registry.toml\")`";
+        return error(span, message);
+    };
+    let Some(root) = std::env::var_os("CARGO_MANIFEST_DIR") else {
         let message = "`CARGO_MANIFEST_DIR` is not set: build with Cargo, set it to the folder that this \
-                       path starts from, or use `attrium generate` instead of the macro";
-        Error::new(path.span(), message)
-    })?;
-    let analysis = attrium_codegen::analyze(Path::new(&path.value()), &Disk(Path::new(&root)));
+            path starts from, or use `attrium generate` instead of the macro";
+        return error(span, message);
+    };
+    let analysis = attrium_codegen::analyze(Path::new(&path), &Disk(Path::new(&root)));
     if !analysis.is_valid() {
-        let errors = analysis
-            .diagnostics
-            .for_rustc()
-            .into_iter()
-            .map(|error| Error::new(path.span(), error));
-        return crate::combined(errors).map(|()| TokenStream::new());
+        return analysis.diagnostics.for_rustc().iter().map(|it| error(span, it)).collect();
     }
-
     // Including each file tells Cargo to rebuild when it changes.
     let files = analysis.diagnostics.paths().into_iter().map(|path| match path.to_string_lossy() {
         text if path.is_absolute() => quote!(#text),
         text => quote!(::core::concat!(::core::env!("CARGO_MANIFEST_DIR"), "/", #text)),
     });
     let items = attrium_codegen::emit(&analysis, &quote!(#attrium));
-    Ok(quote! {
+    quote! {
         #(const _: &[u8] = ::core::include_bytes!(#files);)*
         #items
-    })
+    }
+}
+
+fn error(span: Span, message: &str) -> TokenStream {
+    quote_spanned!(span=> ::core::compile_error! { #message })
+}
+
+/// The text of a string literal, raw or not.
+fn string_value(token: TokenTree) -> Option<String> {
+    match token {
+        // A `macro_rules!` that passes a literal on wraps it so.
+        TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
+            let [inner] = Vec::from_iter(group.stream()).try_into().ok()?;
+            string_value(inner)
+        }
+        TokenTree::Literal(literal) => {
+            let written = literal.to_string();
+            if let Some(raw) = written.strip_prefix('r') {
+                return Some(raw.trim_matches('#').strip_prefix('"')?.strip_suffix('"')?.into());
+            }
+            let mut text = String::new();
+            let escaped = written.strip_prefix('"')?.strip_suffix('"')?;
+            rustc_literal_escaper::unescape_str(escaped, |_, char| text.extend(char));
+            Some(text)
+        }
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn value_of(written: &str) -> Option<String> {
+        string_value(written.parse::<TokenStream>().unwrap().into_iter().next().unwrap())
+    }
+
+    #[test]
+    fn a_path_is_any_kind_of_string_and_nothing_else() {
+        assert_eq!(value_of(r#""d\u{e9}fs\\a.toml""#).unwrap(), "défs\\a.toml");
+        assert_eq!(value_of(r##"r#"a"\b"#"##).unwrap(), "a\"\\b");
+        for other in ["b\"a\"", "c\"a\"", "'a'", "1", "path"] {
+            assert_eq!(value_of(other), None);
+        }
+    }
 }

@@ -77,17 +77,19 @@ pub fn columns(table: &mut Table) {
 }
 
 pub fn cold(table: &mut Table) {
-    let work = "a cold `cargo build`, CPU time";
-    if table.wants(work) {
-        let projects = [Project::of_attrium(), Project::of_peers()];
-        projects[0].write("registry.toml", &registry(35, 0));
-        projects[1].write("src/lib.rs", &derived(35, 0));
-        let mut best = [f64::MAX; 2];
-        for at in (0..2).cycle().take(2 * ROUNDS) {
-            projects[at].cargo("clean");
-            best[at] = best[at].min(projects[at].cargo("build").cpu_seconds);
+    for feature in ["default", "registry"] {
+        let work = format!("a cold `cargo build` with the feature `{feature}`, CPU time");
+        if table.wants(&work) {
+            let projects = [Project::with_features(feature), Project::of_peers()];
+            projects[0].write("registry.toml", &registry(35, 0));
+            projects[1].write("src/lib.rs", &derived(35, 0));
+            let mut best = [f64::MAX; 2];
+            for at in (0..2).cycle().take(2 * ROUNDS) {
+                projects[at].cargo("clean");
+                best[at] = best[at].min(projects[at].cargo("build").cpu_seconds);
+            }
+            table.compare(&work, best[0], "enumset, strum and phf", best[1]);
         }
-        table.compare(work, best[0], "enumset, strum and phf", best[1]);
     }
 }
 

@@ -27,8 +27,15 @@ impl Project {
 
     /// A crate that expands `registry.toml`.
     pub fn of_attrium() -> Self {
+        Self::with_features("default")
+    }
+
+    pub fn with_features(feature: &str) -> Self {
         let path = checkout().join("core/attrium");
-        let project = Self::new("with-attrium", &format!("attrium.path = {path:?}"));
+        let dependency = format!(
+            "attrium = {{ path = {path:?}, default-features = false, features = ['{feature}'] }}"
+        );
+        let project = Self::new(&format!("with-attrium-{feature}"), &dependency);
         project.write("src/lib.rs", "attrium::registry!(\"registry.toml\");");
         project
     }

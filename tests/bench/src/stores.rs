@@ -34,6 +34,31 @@ pub fn read(table: &mut Table) {
     );
 }
 
+/// Reads one `u32` of one store again and again, through a reference that rustc can't see through.
+pub fn read_in_a_loop<S>(
+    table: &mut Table,
+    subject: &str,
+    bit: u32,
+    store: S,
+    read: impl Fn(&S) -> u32,
+) {
+    const READS: usize = 1024;
+
+    struct Plain {
+        _before: [u32; 101],
+        field: u32,
+    }
+    let plain = Plain { _before: [0; _], field: 0 };
+    table.race(
+        &format!("typed read of a `u32` at bit {bit} of its word, in a loop (`{subject}`)"),
+        READS,
+        &mut [
+            ("attrium", &mut routine(&[&store; READS], |store| read(store))),
+            ("a struct's field", &mut routine(&[&plain; READS], |plain| plain.field)),
+        ],
+    );
+}
+
 pub fn set_text(table: &mut Table) {
     let (mut ours, mut theirs) = (mirror::attr::Attrs::default(), settings::builder());
     let values: Vec<_> = settings::Flags::new(theirs.clone()).iter().collect();

@@ -95,7 +95,7 @@ impl Module {
         span: Option<Span>,
     ) -> InstructionId {
         let detail = match opcode {
-            Opcode::Var => Detail::Variable(Box::new(self.config.var.clone())),
+            Opcode::Var => Detail::Variable(Box::new(self.config.var)),
             _ => Detail::None,
         };
         let instruction = InstructionId::from_raw((self.instructions.len() as u32).into());

@@ -23,7 +23,7 @@ pub fn read_store<'de, S: Stores, D: Deserializer<'de>>(
     mut store: S,
     deserializer: D,
 ) -> Result<S, D::Error> {
-    let only = store.views().as_ref()[0].header.scope;
+    let only = store.views().as_ref()[0].scope;
     let stored = deserializer.deserialize_struct(
         "Attrs",
         FIELDS,
@@ -61,7 +61,7 @@ impl Stored {
     fn restore(self, stores: &mut [StoreMut<'_>]) {
         for store in &mut *stores {
             store.reset(self.target);
-            let (tables, scope) = (store.tables, store.header.scope);
+            let (tables, scope) = (store.tables, store.scope);
             let inputs: Vec<_> = store.view().inputs().collect();
             // The slot that takes a value, and whether it keeps a set flag.
             let slot_of = |id: u16| match tables.attribute(id).slot(scope) {

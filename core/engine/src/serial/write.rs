@@ -24,7 +24,7 @@ pub fn write_store<S: Serializer>(store: &impl Stores, serializer: S) -> Result<
         }
     }
     let fields = serializer.serialize_struct("Attrs", FIELDS.len())?;
-    write(fields, store.header.target.map(|id| store.tables.target_name(id)), &values, &set)?.end()
+    write(fields, store.target().map(|id| store.tables.target_name(id)), &values, &set)?.end()
 }
 
 pub fn write_config<S: Serializer>(
@@ -32,9 +32,7 @@ pub fn write_config<S: Serializer>(
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     let stores = config.views();
-    if let Some(stray) =
-        stores.as_ref().iter().find(|store| store.header.target != config.target_id())
-    {
+    if let Some(stray) = stores.as_ref().iter().find(|store| store.target() != config.target_id()) {
         let scope = stray.scope_name();
         return Err(S::Error::custom(format_args!(
             "the store of scope `{scope}` was made for another target than its configuration"
@@ -82,7 +80,7 @@ fn set_names(tables: &Tables, stores: &[StoreRef<'_>]) -> Vec<String> {
     for attribute in tables.attributes() {
         let flags = stores
             .iter()
-            .filter_map(|&store| Some((store, store.is_set(attribute.slot(store.header.scope)?))));
+            .filter_map(|&store| Some((store, store.is_set(attribute.slot(store.scope)?))));
         let set_in = flags.clone().filter(|&(_, is_set)| is_set);
         if flags.clone().all(|(_, is_set)| is_set) {
             names.extend(set_in.take(1).map(|_| attribute.name().into()));

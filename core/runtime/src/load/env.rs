@@ -7,6 +7,7 @@ use std::ffi::OsStr;
 use super::origins;
 use super::session::Session;
 use crate::FaultKind;
+use attrium_engine::sort;
 
 use attrium_engine::data::Change;
 use attrium_engine::lookup::{Setting, spellings};
@@ -22,7 +23,7 @@ impl<C: ConfigStores> Session<C> {
         let has_prefix = |name: &OsStr| name.as_encoded_bytes().starts_with(prefix.as_bytes());
         let mut variables: Vec<_> =
             std::env::vars_os().filter(|(name, _)| has_prefix(name)).collect();
-        variables.sort();
+        sort::ascending(&mut variables);
         for (name, value) in variables {
             let change = match name.to_str().zip(value.to_str()) {
                 Some((name, value)) => {

@@ -10,7 +10,7 @@ use super::session::Session;
 use crate::{Fault, FaultKind};
 use attrium_engine::stores::ConfigStores;
 use attrium_engine::text::MAX_BYTES;
-use attrium_engine::toml::{self, Keys, Text};
+use attrium_toml::{self as toml, Keys, Text};
 
 impl<C: ConfigStores> Session<C> {
     pub(super) fn file(&mut self, path: &Path) {

@@ -10,6 +10,7 @@ use crate::{Error, Fault};
 use attrium_engine::data::{Change, Data, Edit};
 use attrium_engine::report::Report;
 use attrium_engine::scope::ScopeSet;
+use attrium_engine::sort;
 use attrium_engine::store::StoreRef;
 use attrium_engine::stores::{self, ConfigStores};
 use attrium_engine::tables::{Slot, Switch, Tables, Type};
@@ -168,6 +169,8 @@ fn difference(ty: Type, slot: Slot, old: StoreRef<'_>, new: StoreRef<'_>) -> Opt
     let mut added: Vec<_> =
         bits::outside(new, old).map(|member| Switch { member, on: true }).collect();
     // A member comes before those that it implies, so that they are put down to it.
-    added.sort_by_key(|switch| group.implying(switch.member).map(u64::count_ones).sum::<u32>());
+    sort::by_key(&mut added, |switch| {
+        group.implying(switch.member).map(u64::count_ones).sum::<u32>()
+    });
     Some(Data::Members { replace: false, switches: removed.chain(added).collect() })
 }

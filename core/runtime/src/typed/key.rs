@@ -166,7 +166,7 @@ pub(super) fn write<S: Generated, T>(
 ) {
     let Place { value, flag, watch, .. } = key.place;
     let watch = (watch != 0).then_some(At::new(watch as usize));
-    let slot = Slot { scope: view(holder.scope()).header.scope, value, flag, watch };
+    let slot = Slot { scope: view(holder.scope()).scope, value, flag, watch };
     change(&mut holder.scope_mut().views_mut().as_mut()[0], slot);
     if S::Attr::TABLES.is_exported(slot) {
         stores::adopt(holder.views_mut().as_mut());

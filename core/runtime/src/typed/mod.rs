@@ -6,6 +6,7 @@ pub mod enums;
 pub mod key;
 pub mod kinded;
 pub(crate) mod member_list;
+pub(crate) mod packed;
 pub mod pipeline;
 pub(crate) mod reflection;
 #[cfg(feature = "serde")]

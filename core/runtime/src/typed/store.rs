@@ -8,7 +8,7 @@ use core::hash::Hash;
 use super::enums::{self, Enum};
 use crate::{Attribute, Error, Value, Warning};
 use attrium_engine::plain;
-use attrium_engine::store::{Store, StoreRef};
+use attrium_engine::store::StoreRef;
 use attrium_engine::stores::{self, ConfigStores, Stores};
 use attrium_engine::tables::Tables;
 
@@ -42,13 +42,6 @@ pub trait HasStore<S>: Stores {
 #[inline]
 pub fn view(store: &impl Stores) -> StoreRef<'_> {
     store.views().as_ref()[0]
-}
-
-#[inline]
-pub fn fresh<const N: usize>(tables: &Tables, scope: u8, target: Option<u16>) -> Store<[u64; N]> {
-    let mut store = Store::from_parts(scope, [0; N]);
-    store.view_mut(tables).reset(target);
-    store
 }
 
 pub fn apply<S: Generated>(to: &mut S, text: &str) -> Result<Vec<Warning>, Error> {

@@ -225,20 +225,19 @@ macro_rules! __attr {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __columns {
-    ($enum:ident in $scope:ident = $id:literal, [[u64; $words:literal]; $len:literal] at $offset:literal) => {
+    ($enum:ident in $scope:ident, [[u64; $words:literal]; $len:literal] at $offset:literal) => {
         impl $enum {
             /// Its columns.
             #[inline]
             #[must_use]
             pub fn attrs(self) -> &'static $scope::Attrs {
-                use $crate::__private::{Store as __Store, call as __call};
+                use $crate::__private::{Packed as __Packed, call as __call};
 
                 static ROWS: [$scope::Attrs; $len] = {
                     let words = __call::typed::column_words::<$words, $len, { 8 * $words * $len }>(
                         &__TABLES, $offset,
                     );
-                    let mut rows =
-                        [const { $scope::Attrs(__Store::from_parts($id, [0; $words])) }; $len];
+                    let mut rows = [const { $scope::Attrs(__Packed::ZERO) }; $len];
                     let mut at = 0;
                     while at != $len {
                         rows[at].0.words = words[at];

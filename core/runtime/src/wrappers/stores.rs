@@ -96,7 +96,7 @@ macro_rules! __access {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __store {
-    ($scope:ident = $id:literal, within [$($outer:ident)*]) => {
+    ($scope:ident within [$($outer:ident)*]) => {
         const _: () = {
             use ::core::{fmt as __fmt, iter::Iterator as __Iterator, option::Option as __Option};
             use $crate::__private::{self, call as __call};
@@ -112,7 +112,7 @@ macro_rules! __store {
                 }
 
                 fn target_index(&self) -> __Option<u16> {
-                    self.0.header.target
+                    self.0.view(&__TABLES).target()
                 }
 
                 fn own_fingerprint(&self) -> u128 {
@@ -153,7 +153,7 @@ macro_rules! __store {
 
             impl $scope::Attrs {
                 fn fresh(target: __Option<u16>) -> Self {
-                    Self(__call::typed::fresh(&__TABLES, $id, target))
+                    Self(__private::Packed::fresh(&__TABLES, target))
                 }
 
                 $crate::__access!([] Self);
@@ -161,7 +161,7 @@ macro_rules! __store {
                 /// The target that it was made for.
                 #[must_use]
                 pub fn target(&self) -> __Option<Target> {
-                    self.0.header.target.and_then(__call::enums::from_index)
+                    self.0.view(&__TABLES).target().and_then(__call::enums::from_index)
                 }
 
                 /// An attribute's value, if this scope has the attribute.

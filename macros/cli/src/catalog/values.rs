@@ -77,7 +77,7 @@ impl Catalog {
         while let Some(id) = pending.pop() {
             tables.flip_patches(scope.0, id.0, &mut store.words);
             if let Entry::Vacant(result) = results.entry(id) {
-                store.header.target = Some(id.0);
+                store.view_mut(tables).put_target(Some(id.0));
                 result.insert(read(store.view(tables)));
                 pending.push(id);
                 pending.extend(children.remove(&Some(id)).unwrap_or_default());
@@ -105,12 +105,12 @@ impl Catalog {
     pub(crate) fn column_values(&self, item: Item) -> Values {
         let Some(row) = self.row(item) else { return Values::new() };
         let given = self.given_columns(item).iter().map(|it| it.attribute);
-        let given = given.chain(self.scopes[ScopeId(row.header.scope)].formulas.iter().copied());
+        let given = given.chain(self.scopes[ScopeId(row.scope)].formulas.iter().copied());
         given.filter_map(|id| Some((id, row.view(&self.analysis.tables).value_of(id.0)?))).collect()
     }
 
     /// The store of the columns of `item`.
-    pub(crate) fn row(&self, item: Item) -> Option<Store<Vec<u64>>> {
+    pub(crate) fn row(&self, item: Item) -> Option<Store> {
         let (tables, all) = (&self.analysis.tables, self.analysis.tables.get(root::COLUMNS));
         self.column_scope(item)?;
         let (columns, position) = match item {

@@ -266,7 +266,7 @@ impl<'c> Definition<'c> {
     /// Its whole row, which is empty if it has none.
     fn columns(&self) -> NamedValues<'c> {
         let Some(row) = self.catalog.row(self.item) else { return NamedValues(Vec::new()) };
-        let columns = &self.catalog.scopes[ScopeId(row.header.scope)].attributes;
+        let columns = &self.catalog.scopes[ScopeId(row.scope)].attributes;
         let row = row.view(&self.catalog.analysis.tables);
         self.values(columns.iter().copied(), |column| row.value_of(column.0))
     }

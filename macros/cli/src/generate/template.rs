@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use attrium_codegen::ident;
-use attrium_engine::toml::{Text, read_file};
 use attrium_engine::wording::Quoted;
+use attrium_toml::{Text, read_file};
 use minijinja::syntax::SyntaxConfig;
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, State, UndefinedBehavior, Value};
 

@@ -13,7 +13,7 @@ mod xmacro;
 use std::path::{Path, PathBuf};
 
 use attrium_codegen::OneFile;
-use attrium_engine::toml::read_bytes;
+use attrium_toml::read_bytes;
 
 use self::document::Document;
 use crate::console::{self, Outcome};

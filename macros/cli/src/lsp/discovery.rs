@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use attrium_codegen::Files;
 use attrium_codegen::keys::{Key, TableKind};
-use attrium_engine::toml::Text;
+use attrium_toml::Text;
 use toml::de::{DeTable, DeValue};
 use walkdir::{DirEntry, WalkDir};
 

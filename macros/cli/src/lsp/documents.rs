@@ -6,7 +6,7 @@ use std::ops::Range as Span;
 use std::path::{Component, Path, PathBuf};
 
 use attrium_codegen::{Disk, Files};
-use attrium_engine::toml::Text;
+use attrium_toml::Text;
 use lsp_types::{Location, Position, Range, Uri};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 

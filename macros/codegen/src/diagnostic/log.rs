@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::fmt;
 
 use attrium_engine::report::Report;
+use attrium_engine::sort;
 use attrium_engine::wording::{Quoted, Suggester};
 use attrium_engine::{Fault, FaultKind};
 
@@ -140,7 +141,7 @@ impl Log {
 
     pub(crate) fn finish(self, sources: Sources) -> Diagnostics {
         let mut all = self.diagnostics;
-        all.sort_by_key(Diagnostic::place);
+        sort::by_key(&mut all, Diagnostic::place);
         for diagnostic in &mut all {
             // A place takes in quotes and signs, which a fix must leave.
             diagnostic.fix = diagnostic.fix.take().and_then(|mut fix| {

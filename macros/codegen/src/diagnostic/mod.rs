@@ -7,8 +7,9 @@ mod render;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use attrium_engine::toml::Text;
+use attrium_engine::sort;
 use attrium_engine::wording::{Suggestion, did_you_mean, joined};
+use attrium_toml::Text;
 
 pub use code::Code;
 pub(crate) use log::{Log, Subject};
@@ -144,7 +145,7 @@ impl Diagnostics {
     /// Keeps the files, for what a command has found in valid definitions.
     pub fn replace(&mut self, diagnostics: Vec<Diagnostic>) {
         self.all = diagnostics;
-        self.all.sort_by_key(Diagnostic::place);
+        sort::by_key(&mut self.all, Diagnostic::place);
     }
 
     pub fn errors(&self) -> usize {

@@ -6,8 +6,8 @@ use attrium_engine::data::Data;
 use attrium_engine::lookup::Setting;
 use attrium_engine::scope::ScopeSet;
 use attrium_engine::tables::{Heap, Type};
-use attrium_engine::toml::{Keys, in_order};
 use attrium_engine::written::{Form, Written};
+use attrium_toml::{Keys, in_order};
 
 use super::Evaluation;
 use crate::diagnostic::{Code, Subject};

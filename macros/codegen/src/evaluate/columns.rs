@@ -90,7 +90,7 @@ impl Evaluation<'_> {
         values: &[ValuesTable<'_>],
         columns: Columns,
         position: usize,
-        defaults: &Store<Vec<u64>>,
+        defaults: &Store,
     ) {
         let subject = self.definitions.subject(item);
         let assignments = self.assignments(values, ScopeSet::only(columns.scope), subject);

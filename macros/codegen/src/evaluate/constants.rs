@@ -40,8 +40,8 @@ impl Constants {
     }
 
     /// Makes a constant of each string and list that `store` has changed, so that its words say all.
-    pub(super) fn freeze(&mut self, store: &mut Store<Vec<u64>>, tables: &mut Tables) {
-        for (at, value) in &*std::mem::take(&mut store.header.changed) {
+    pub(super) fn freeze(&mut self, store: &mut Store, tables: &mut Tables) {
+        for (at, value) in std::mem::take(&mut store.changed).as_slice() {
             let bits = self.intern(value, tables);
             store.view_mut(tables).put_field(*at, Type::HEAP_BITS, bits);
         }

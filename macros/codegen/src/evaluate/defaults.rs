@@ -2,6 +2,7 @@
 
 use attrium_engine::data::Data;
 use attrium_engine::report::Report;
+use attrium_engine::sort;
 use attrium_engine::store::Store;
 use attrium_engine::tables::{Heap, Type};
 use attrium_engine::written::Written;
@@ -40,7 +41,7 @@ impl Evaluation<'_> {
         self.save_defaults(&stores);
 
         let mut scopes: Vec<_> = definitions.scopes.ids().filter(|&id| is_now(id)).collect();
-        scopes.sort_by_key(|&id| definitions.scope_chain(id).count());
+        sort::by_key(&mut scopes, |&id| definitions.scope_chain(id).count());
         for &id in scopes.iter().flat_map(|&scope| &definitions.scopes[scope].formulas) {
             self.is_unknown[id] |= definitions.attributes[id]
                 .formula
@@ -63,7 +64,7 @@ impl Evaluation<'_> {
             }
         }
         // A formula is reported before those that read it.
-        stores.sort_by_key(|store| definitions.scope_chain(ScopeId(store.header.scope)).count());
+        sort::by_key(&mut stores, |store| definitions.scope_chain(ScopeId(store.scope)).count());
         for store in &stores {
             for fault in store.view(self.tables).failing_formulas() {
                 self.report_invalid(&fault, Subject::DEFAULTS, &[]);
@@ -74,7 +75,7 @@ impl Evaluation<'_> {
     }
 
     /// A store with each `default` in it, and no formula's result.
-    fn plain_defaults(&mut self, scope: ScopeId) -> Store<Vec<u64>> {
+    fn plain_defaults(&mut self, scope: ScopeId) -> Store {
         let mut store = Store::defaults(self.tables, scope.0);
         let view = store.view(self.tables);
         let own = view.attributes().map(|(attribute, slot)| (attribute.id, attribute.row.ty, slot));
@@ -87,9 +88,9 @@ impl Evaluation<'_> {
         store
     }
 
-    fn save_defaults(&mut self, stores: &[Store<Vec<u64>>]) {
+    fn save_defaults(&mut self, stores: &[Store]) {
         for store in stores {
-            self.tables.fill(self.tables.scope(store.header.scope).defaults, &store.words);
+            self.tables.fill(self.tables.scope(store.scope).defaults, &store.words);
         }
     }
 

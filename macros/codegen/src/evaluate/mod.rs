@@ -91,7 +91,7 @@ pub(crate) fn evaluate(
 
 impl Evaluation<'_> {
     /// Brings each of `stores` up to date with the others, and leaves all its values in its words.
-    fn settle(&mut self, stores: &mut [Store<Vec<u64>>]) {
+    fn settle(&mut self, stores: &mut [Store]) {
         stores::adopt(&mut Vec::from_iter(
             stores.iter_mut().map(|store| store.view_mut(self.tables)),
         ));

@@ -31,7 +31,7 @@ struct OwnValues {
 
 /// The state of the walk at one target.
 struct Walk {
-    stores: Vec<Store<Vec<u64>>>,
+    stores: Vec<Store>,
     /// For each target, whether it is in the lineage.
     is_applied: Vec<bool>,
     /// For each attribute, the targets of the lineage that wrote it.
@@ -164,11 +164,7 @@ impl Evaluation<'_> {
         for (new, old) in walk.stores.iter().zip(&before) {
             for ((new_word, old_word), word) in new.words.iter().zip(&old.words).zip(0..) {
                 if new_word != old_word {
-                    patches.push(Patch {
-                        scope: new.header.scope,
-                        word,
-                        flip: new_word ^ old_word,
-                    });
+                    patches.push(Patch { scope: new.scope, word, flip: new_word ^ old_word });
                 }
             }
         }
@@ -205,7 +201,7 @@ impl Evaluation<'_> {
 
     fn leave(&self, walk: &mut Walk, own: &Arena<TargetId, OwnValues>, undo: &Undo) {
         for patch in self.tables.iter(self.tables.get(self.tables.target(undo.target.0).patches)) {
-            let store = walk.stores.iter_mut().find(|store| store.header.scope == patch.scope);
+            let store = walk.stores.iter_mut().find(|store| store.scope == patch.scope);
             store.expect("a patch comes from a store").words[patch.word as usize] ^= patch.flip;
         }
         for &id in &undo.applied {

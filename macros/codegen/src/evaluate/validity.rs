@@ -14,7 +14,7 @@ use crate::model::{
 impl Evaluation<'_> {
     /// All that is wrong with some stores, and the warning rules that they break. A formula that
     /// fails just as it does in the defaults has been reported there.
-    pub(super) fn faults(&self, stores: &[Store<Vec<u64>>]) -> Vec<Fault> {
+    pub(super) fn faults(&self, stores: &[Store]) -> Vec<Fault> {
         let stores: Vec<_> = stores.iter().map(|store| store.view(self.tables)).collect();
         let mut faults = validate::all_faults(&stores);
         faults.retain(|fault| !self.default_failures.contains(fault.message()));

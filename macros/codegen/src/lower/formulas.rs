@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use attrium_engine::sort;
 use attrium_engine::tables::{self, At, FormulaRow, List, root};
 
 use super::Lowering;
@@ -43,7 +44,7 @@ impl Lowering<'_> {
             .ids()
             .filter(|&id| !definitions.scopes[id].inputs.is_empty())
             .collect();
-        adopting.sort_by_key(|&id| definitions.scope_chain(id).count());
+        sort::by_key(&mut adopting, |&id| definitions.scope_chain(id).count());
         self.tables
             .set_list(root::ADOPTING_SCOPES, &Vec::from_iter(adopting.iter().map(|id| id.0)));
         formulas

@@ -1,11 +1,13 @@
 //! Packing each scope's attributes into words.
 //!
 //! Wider values come first, so each is aligned with no padding. The outer values that formulas read
-//! are among them. Then come the set flags, and a bit for each `default_formula`.
+//! are among them. Then come the set flags, a bit for each `default_formula`, and the target.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use attrium_engine::sort;
+use attrium_engine::store::TARGET_BITS;
 use attrium_engine::tables::{Slot, Tables, Watch};
 
 use crate::diagnostic::Log;
@@ -76,7 +78,7 @@ impl Layout {
         let scope = &definitions.scopes[id];
         let mut attributes = scope.attributes.clone();
         attributes.extend(scope.inputs.iter().map(|input| input.attribute));
-        attributes.sort_by_key(|&id| Reverse(width(id)));
+        sort::by_key(&mut attributes, |&id| Reverse(width(id)));
         let (mut value, mut flag) = (0, attributes.iter().map(|&id| width(id)).sum());
         for attribute in attributes {
             let watch = watches.remove(&(id, attribute)).map(|Watchers { own, readers }| {
@@ -97,7 +99,7 @@ impl Layout {
             self.given.insert(attribute, flag);
             flag += 1;
         }
-        flag.div_ceil(64) as usize
+        (flag + TARGET_BITS).div_ceil(64) as usize
     }
 
     pub(super) fn slot(&self, scope: ScopeId, attribute: AttributeId) -> Option<Slot> {

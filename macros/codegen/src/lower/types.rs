@@ -1,5 +1,6 @@
 //! The rows of enums, groups and subsets.
 
+use attrium_engine::sort;
 use attrium_engine::tables::{Columns, GroupRow, Namespace, Relations, Shape, TypeRow, root};
 
 use super::Lowering;
@@ -51,7 +52,7 @@ impl Lowering<'_> {
             let codes: Vec<i64> =
                 ty.members.iter().map(|member| member.code.unwrap_or(0)).collect();
             let mut by_code: Vec<u16> = (0..codes.len() as u16).collect();
-            by_code.sort_by_key(|&member| codes[usize::from(member)]);
+            sort::by_key(&mut by_code, |&member| codes[usize::from(member)]);
             names.codes = self.tables.push_list(&codes);
             names.by_code = self.tables.push_list(&by_code);
         }

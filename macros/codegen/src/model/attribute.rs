@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use attrium_engine::Value;
+use attrium_engine::sort;
 use attrium_engine::tables::{IntType, Merge, Type};
 
 use super::{AttributeId, Definitions, Expression, Header, ScopeId, TypeId};
@@ -133,7 +134,7 @@ impl Attribute {
             (Value::Int(int), Some(range)) => range.contains(int),
             _ => true,
         });
-        choices.sort_by_cached_key(|choice| match choice {
+        sort::by_key(&mut choices, |choice| match choice {
             Value::Int(int) => (*int, String::new()),
             other => (0, other.to_string()),
         });

@@ -10,6 +10,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use attrium_engine::bits;
 use attrium_engine::pipeline::selected_steps;
+use attrium_engine::sort;
 use attrium_engine::stores::{DynamicConfig, Stores};
 use attrium_engine::tables::{Reliance, Tables};
 
@@ -144,7 +145,7 @@ pub(crate) fn prove_pipelines(registry: &Registry, tables: &mut Tables, log: &mu
             Constraint::Formula(attribute) => Reliance::Formula(attribute.0),
             Constraint::Conflict(set, ..) | Constraint::Conclusion(set, _) => Reliance::Set(set.0),
         }));
-        relied_on.sort_unstable();
+        sort::ascending(&mut relied_on);
         relied_on.dedup();
         tables.set_list(tables.pipeline(id.0).relies_on, &relied_on);
     }

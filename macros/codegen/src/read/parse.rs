@@ -1,7 +1,7 @@
 //! Parsing one file, and saying what is wrong with its TOML.
 
-use attrium_engine::toml::NodeKey;
 use attrium_engine::wording::Quoted;
+use attrium_toml::NodeKey;
 use toml::de::DeTable;
 
 use crate::diagnostic::{Code, Log, Subject};

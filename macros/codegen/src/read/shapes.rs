@@ -1,7 +1,7 @@
 //! Reading a TOML table by the table of keys.
 
-use attrium_engine::toml::{Node, NodeKey, dotted_name, in_order};
 use attrium_engine::wording::{Quoted, joined, nearest};
+use attrium_toml::{Node, NodeKey, dotted_name, in_order};
 use toml::de::{DeTable, DeValue};
 
 use super::table::{Content, Field, Raw, Table, Text, ValuesTable};

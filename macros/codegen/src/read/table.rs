@@ -1,7 +1,7 @@
 //! One table of a file, such as a definition or a step.
 
-use attrium_engine::toml::{Node, written};
 use attrium_engine::written::Written;
+use attrium_toml::{Node, written};
 use toml::de::DeTable;
 
 use crate::diagnostic::Subject;

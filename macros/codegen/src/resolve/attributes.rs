@@ -1,5 +1,6 @@
 //! Attributes: their types, scopes and merge policies.
 
+use attrium_engine::sort;
 use attrium_engine::tables::{IntType, Merge};
 use attrium_engine::wording::{joined, unknown};
 
@@ -80,7 +81,7 @@ impl Resolver<'_, '_> {
             if found.len() < names.len() && self.log.is_faulty(table.subject) {
                 return Vec::new();
             }
-            found.sort_unstable();
+            sort::ascending(&mut found);
             return found;
         }
         let place = table.place_of(Key::Scope);

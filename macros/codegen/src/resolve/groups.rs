@@ -1,6 +1,7 @@
 //! Property groups: how their members bear on each other.
 
 use attrium_engine::bits;
+use attrium_engine::sort;
 use attrium_engine::tables::Merge;
 
 use super::names::without_places;
@@ -41,7 +42,7 @@ impl Resolver<'_, '_> {
         for (id, implies) in members.ids().zip(implies) {
             let member = &mut members[id];
             member.implies = without_places(&implies);
-            member.conflicts.sort_unstable();
+            sort::ascending(&mut member.conflicts);
             member.conflicts.dedup();
         }
 

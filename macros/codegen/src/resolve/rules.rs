@@ -1,5 +1,6 @@
 //! Rules, and the scopes in which each is checked.
 
+use attrium_engine::sort;
 use attrium_engine::wording::{abridged, joined};
 
 use super::Resolver;
@@ -40,7 +41,7 @@ impl Resolver<'_, '_> {
     ) -> Vec<ScopeId> {
         let mut owners: Vec<_> =
             check.reads.iter().flat_map(|&id| &declared.attributes[id].scopes).copied().collect();
-        owners.sort_unstable();
+        sort::ascending(&mut owners);
         owners.dedup();
         let reads_all = |&scope: &ScopeId| {
             check.reads.iter().all(|&id| declared.nearest_scope(scope, id).is_some())

@@ -31,10 +31,9 @@ impl Emitter<'_> {
     pub(super) fn columns(self, name: &Ident, columns: Columns, len: usize) -> TokenStream {
         let module = self.ident(Item::Scope(ScopeId(columns.scope)));
         let words = self.tables.scope(columns.scope).defaults.len();
-        let [scope, words, len, offset] =
-            [columns.scope.into(), words, len, columns.words.offset() as usize]
-                .map(Literal::usize_unsuffixed);
-        quote!(__rt::columns!(#name in #module = #scope, [[u64; #words]; #len] at #offset);)
+        let [words, len, offset] =
+            [words, len, columns.words.offset() as usize].map(Literal::usize_unsuffixed);
+        quote!(__rt::columns!(#name in #module, [[u64; #words]; #len] at #offset);)
     }
 }
 

@@ -69,13 +69,21 @@ impl Emitter<'_> {
         let keys = scope.attributes.iter().map(|&attribute| self.key(attribute, id));
         let outers = self.outers(id);
         let words = Literal::usize_unsuffixed(self.tables.scope(id.0).defaults.len());
-        let mut wrappers = quote!(__rt::store!(#module = #raw_id, within [#(#outers)*]););
-        let derives = if scope.holds_columns {
-            wrappers.extend(quote!(__rt::column_store!(#module);));
-            quote!(Clone)
+        let mut wrappers = quote!(__rt::store!(#module within [#(#outers)*]););
+        let mut derives = quote!(Clone);
+        let inputs = scope.inputs.iter().map(|input| &input.attribute);
+        let mut held = scope.attributes.iter().chain(inputs);
+        let owned = if held.any(|&id| self.registry.attributes[id].ty.lowered().is_on_heap()) {
+            quote!(__rt::Changed)
         } else {
-            quote!(Clone, PartialEq, Eq, Hash)
+            derives.extend(quote!(, Copy));
+            quote!(())
         };
+        if scope.holds_columns {
+            wrappers.extend(quote!(__rt::column_store!(#module);));
+        } else {
+            derives.extend(quote!(, PartialEq, Eq, Hash));
+        }
         quote! {
             #attributes
             pub mod #module {
@@ -83,7 +91,7 @@ impl Emitter<'_> {
 
                 /// The value of each attribute of this scope, and whether it is set.
                 #[derive(#derives)]
-                pub struct Attrs(pub(super) __rt::Store<[u64; #words]>);
+                pub struct Attrs(pub(super) __rt::Packed<#raw_id, #words, #owned>);
 
                 #(#keys)*
             }

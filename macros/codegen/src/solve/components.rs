@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::model::{Arena, AttributeId, Definitions, RuleId};
+use attrium_engine::sort;
 
 /// Some attributes of a configuration, and every rule that reads one. Both are in order.
 #[derive(Clone, Default)]
@@ -97,8 +98,8 @@ impl Component {
             union.attributes.extend(&part.attributes);
             union.rules.extend(&part.rules);
         }
-        union.attributes.sort_unstable();
-        union.rules.sort_unstable();
+        sort::ascending(&mut union.attributes);
+        sort::ascending(&mut union.rules);
         union
     }
 }

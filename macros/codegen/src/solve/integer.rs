@@ -1,5 +1,6 @@
 //! Integers as bits of a circuit, each with just the bits that its range needs.
 
+use attrium_engine::sort;
 use attrium_engine::tables::Operator;
 
 use super::{Bit, Circuit, Model};
@@ -236,7 +237,7 @@ impl Circuit {
     /// The low half of the product.
     fn product(&mut self, x: Vec<Bit>, y: Vec<Bit>) -> Vec<Bit> {
         let mut factors = [x, y];
-        factors.sort_by_key(|bits| {
+        sort::by_key(&mut factors, |bits| {
             (bits.iter().filter(|&&bit| bit != Bit::FALSE).count(), bits.clone())
         });
         if let Some(unknown) = self.unknown_if_large("*", &factors) {

@@ -16,6 +16,7 @@ use attrium_engine::group::Group;
 use attrium_engine::lookup::spellings;
 use attrium_engine::report::Report;
 use attrium_engine::scope::ScopeSet;
+use attrium_engine::sort;
 use attrium_engine::store::StoreRef;
 use attrium_engine::tables::{Slot, Tables, Type, root};
 use attrium_engine::wording::{abridged, columns, joined, unknown};
@@ -70,7 +71,7 @@ impl<'t> Writes<'t> {
     ) -> String {
         let mut histories = Vec::new();
         for &store in stores {
-            if let Some(slot) = self.attribute.slot(store.header.scope) {
+            if let Some(slot) = self.attribute.slot(store.scope) {
                 let writes = Vec::from_iter(self.all.iter().filter(|it| it.scopes.has(slot.scope)));
                 histories.push((store.scope_name(), history(slot, store, &writes)));
             }
@@ -140,7 +141,7 @@ fn nothing_to_explain(tables: &Tables, name: &str, report: &mut Report) -> Fault
     };
     let mut written =
         Vec::from_iter(tables.preset_edits(preset.index).iter().map(|it| it.attribute));
-    written.sort_unstable();
+    sort::ascending(&mut written);
     written.dedup();
     let mut message = format!("`{name}` is a preset, which has no value to explain");
     if !written.is_empty() {

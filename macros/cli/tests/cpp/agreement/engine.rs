@@ -15,7 +15,7 @@ use super::registry::SCOPES;
 struct Holder<'t> {
     tables: &'t Tables,
     target: Option<u16>,
-    stores: Vec<Store<Vec<u64>>>,
+    stores: Vec<Store>,
 }
 
 impl Stores for Holder<'_> {
@@ -64,7 +64,7 @@ impl Holder<'_> {
     fn with_key(&mut self, edit: &Edit) -> String {
         let (tables, at) = (self.tables, self.position(&edit.arguments[0]).unwrap());
         let attribute = tables.attribute(self.attribute(&edit.arguments[1]));
-        let (slot, ty) = (attribute.slot(self.stores[at].header.scope).unwrap(), attribute.row.ty);
+        let (slot, ty) = (attribute.slot(self.stores[at].scope).unwrap(), attribute.row.ty);
         let is_set = self.read()[at].is_set(slot);
         if edit.verb == "get" {
             return format!("{} {}", self.read()[at].value(ty, slot), u8::from(is_set));

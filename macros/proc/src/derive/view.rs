@@ -6,9 +6,9 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Error, Field, Member, Path, Type};
 
-use crate::options::Options;
+use super::options::Options;
 
-pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
+pub(super) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
     let Data::Struct(data) = &input.data else {
         return Err(Error::new(input.ident.span(), "a view is a struct"));
     };
@@ -23,7 +23,7 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
             Err(error) => errors.push(error),
         }
     }
-    crate::combined(errors)?;
+    super::combined(errors)?;
 
     let members: Vec<&Member> = bound.iter().map(|field| &field.0).collect();
     let constants: Vec<_> = (0..bound.len()).map(|at| format_ident!("__ATTRIUM_{at}")).collect();

@@ -9,9 +9,9 @@ use syn::{
     Data, DeriveInput, Error, Fields, GenericArgument, Generics, PathArguments, Type, Variant,
 };
 
-use crate::options::Options;
+use super::options::Options;
 
-pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
+pub(super) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
     let Data::Enum(data) = &input.data else {
         return Err(Error::new(
             input.ident.span(),
@@ -36,7 +36,7 @@ pub(crate) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
             }
         })
         .collect();
-    crate::combined(payloads.iter().filter_map(|payload| payload.as_ref().err().cloned()))?;
+    super::combined(payloads.iter().filter_map(|payload| payload.as_ref().err().cloned()))?;
 
     let name = &input.ident;
     let (generics, arguments, bounds) = input.generics.split_for_impl();

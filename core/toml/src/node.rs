@@ -1,12 +1,10 @@
 //! The keys and values of a parsed file.
 
-use alloc::string::String;
-use alloc::vec::Vec;
-
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
-use crate::written::{Form, Written};
+use attrium_engine::sort;
+use attrium_engine::written::{Form, Written};
 
 pub type NodeKey<'a> = Spanned<DeString<'a>>;
 pub type Node<'a> = Spanned<DeValue<'a>>;
@@ -20,7 +18,7 @@ pub fn in_order<'t, 'a>(table: &'t DeTable<'a>) -> Vec<(&'t NodeKey<'a>, &'t Nod
         subtables.fold(key.span().start, |first, (key, node)| first.min(first_byte(key, node)))
     }
     let mut entries: Vec<_> = table.iter().collect();
-    entries.sort_by_cached_key(|(key, node)| first_byte(key, node));
+    sort::by_key(&mut entries, |(key, node)| first_byte(key, node));
     entries
 }
 
@@ -28,7 +26,9 @@ pub fn written<'a>(node: &'a Node<'_>, source: &'a str) -> Written<'a> {
     let text = source.get(node.span()).unwrap_or_default();
     let form = match node.get_ref() {
         &DeValue::Boolean(value) => Form::Bool(value),
-        DeValue::Integer(_) => crate::written::saturated_int(text).map_or(Form::Other, Form::Int),
+        DeValue::Integer(_) => {
+            attrium_engine::written::saturated_int(text).map_or(Form::Other, Form::Int)
+        }
         DeValue::String(text) => Form::String((**text).into()),
         DeValue::Array(items) => {
             Form::List(items.iter().map(|item| written(item, source)).collect())

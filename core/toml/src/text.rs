@@ -1,16 +1,14 @@
 //! The text of a TOML file, and its lines and columns.
 
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
-use core::ops::Range;
 use std::io::{self, Read};
+use std::ops::Range;
 use std::path::Path;
 
 use toml::de::DeTable;
 
-use crate::wording::Quoted;
-use crate::{Fault, FaultKind};
+use attrium_engine::sort;
+use attrium_engine::wording::Quoted;
+use attrium_engine::{Fault, FaultKind};
 
 /// Reads a file as text, or gives `None` if it has more than `max_bytes`.
 pub fn read_file(path: &Path, max_bytes: usize) -> io::Result<Option<String>> {
@@ -54,9 +52,13 @@ impl Text {
     /// Its table, or its first syntax errors.
     pub fn parse(&self) -> Result<DeTable<'_>, Vec<Fault>> {
         const MAX_ERRORS: usize = 64;
+        if let Some(at) = self.text.find('\0') {
+            let message = "the file has a NUL byte, as text in UTF-16 does: save it as UTF-8";
+            return Err(vec![Fault::new(FaultKind::Input, message.into()).at(Some(at..at + 1))]);
+        }
         let (table, mut errors) = DeTable::parse_recoverable(&self.text);
         let span = |error: &toml::de::Error| error.span().unwrap_or_default();
-        errors.sort_by_key(|error| span(error).start);
+        sort::by_key(&mut errors, |error| span(error).start);
         // What follows an error on its line is only the parser recovering.
         errors.dedup_by_key(|error| self.line(span(error).start).0);
         let faults = errors.iter().take(MAX_ERRORS).map(|error| {

@@ -5,10 +5,10 @@ use quote::{ToTokens, quote};
 use syn::{Attribute, Error, Path};
 
 /// The options of one item: `name = path`, or a bare name, which stands for itself.
-pub(crate) struct Options(Vec<(&'static str, Path)>);
+pub(super) struct Options(Vec<(&'static str, Path)>);
 
 impl Options {
-    pub(crate) fn read(
+    pub(super) fn read(
         attributes: &[Attribute],
         paths: &[&'static str],
         flags: &[&'static str],
@@ -39,11 +39,11 @@ impl Options {
         Ok(options)
     }
 
-    pub(crate) fn get(&self, name: &str) -> Option<&Path> {
+    pub(super) fn get(&self, name: &str) -> Option<&Path> {
         self.0.iter().find(|option| option.0 == name).map(|option| &option.1)
     }
 
-    pub(crate) fn require(
+    pub(super) fn require(
         &self,
         name: &str,
         example: &str,
@@ -55,7 +55,7 @@ impl Options {
     }
 
     /// The path of the crate `attrium`.
-    pub(crate) fn attrium(&self) -> TokenStream {
+    pub(super) fn attrium(&self) -> TokenStream {
         self.get("crate").map_or_else(|| quote!(::attrium), ToTokens::to_token_stream)
     }
 }

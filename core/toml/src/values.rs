@@ -1,14 +1,13 @@
 //! The keys of a table that gives attributes their values.
 
-use alloc::collections::BTreeMap;
-use alloc::format;
+use std::collections::BTreeMap;
 
-use super::{Node, NodeKey, dotted_name};
-use crate::FaultKind;
-use crate::lookup::Setting;
-use crate::report::Report;
-use crate::scope::ScopeSet;
-use crate::tables::Tables;
+use crate::{Node, NodeKey, dotted_name};
+use attrium_engine::FaultKind;
+use attrium_engine::lookup::Setting;
+use attrium_engine::report::Report;
+use attrium_engine::scope::ScopeSet;
+use attrium_engine::tables::Tables;
 
 /// Finds the attribute or preset that each key of one table names.
 pub struct Keys<'t, 'a> {
