@@ -1,5 +1,7 @@
 //! The instructions that treat each element of a vector alone.
 
+use std::f64::consts::LN_2;
+
 use attrium_defs::Opcode::{self, *};
 use half::f16;
 
@@ -61,16 +63,12 @@ impl Operation {
             (Ldexp, &[Float(a), Int(exponent)]) => Float(scaled(a, exponent)),
             (Frexp, &[Float(a)]) if self.number == 1 => Int(exponent_of(a)),
             (_, [Int(_), ..]) => {
-                return self.of_integers(
-                    [0, 1, 2, 3].map(|at| operands.get(at).map_or(0, |&it| super::integer(it))),
-                );
+                let integer = |at: usize| operands.get(at).map_or(0, |&it| super::integer(it));
+                return self.of_integers(std::array::from_fn(integer));
             }
             _ => {
-                return Ok(self
-                    .of_floats(
-                        [0, 1, 2].map(|at| operands.get(at).map_or(0.0, |&it| super::float(it))),
-                    )
-                    .map(Float));
+                let float = |at: usize| operands.get(at).map_or(0.0, |&it| super::float(it));
+                return Ok(self.of_floats(std::array::from_fn(float)).map(Float));
             }
         }))
     }
@@ -164,6 +162,9 @@ impl Operation {
             Sinh => a.sinh(),
             Cosh => a.cosh(),
             Tanh => a.tanh(),
+            // The library's own overflow on the way for the largest numbers.
+            Asinh if a.abs() > 1e150 => (a.abs().ln() + LN_2).copysign(a),
+            Acosh if a > 1e150 => a.ln() + LN_2,
             Asinh => a.asinh(),
             Acosh => a.acosh(),
             Atanh => a.atanh(),

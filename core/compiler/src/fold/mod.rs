@@ -1,5 +1,5 @@
-//! Evaluates pure instructions whose operands are constants: WGSL's constant expressions as they are
-//! read, and what follows from overrides once those have values.
+//! Evaluates pure instructions whose operands are constants: WGSL's constant expressions as they
+//! are read, and what follows from overrides once those have values.
 
 mod elements;
 mod geometry;
@@ -71,29 +71,54 @@ pub(crate) fn fold(
         Opcode::All => smallvec![Number::Int((!values[0].contains(&Number::Int(0))).into())],
         Opcode::Any => smallvec![Number::Int(values[0].contains(&Number::Int(1)).into())],
         Opcode::Bitcast => packing::bitcast(&values[0], first.scalar, result.scalar),
-        _ => match packing::evaluate(opcode, &values)?
-            .or_else(|| geometry::evaluate(opcode, &values, [first, last]))
-        {
-            Some(results) => results,
-            None => {
-                let operation = elements::Operation {
-                    opcode,
-                    number,
-                    from: first.scalar,
-                    to: result.scalar,
-                    rules,
-                };
-                // An operand such as the offset of a bit field is one scalar for every lane.
-                let lane = |at: usize| {
-                    SmallVec::<[_; 4]>::from_iter(values.iter().map(|it| it[at.min(it.len() - 1)]))
-                };
-                let results =
-                    (0..result.rows).map(|at| operation.evaluate(&lane(at))?.ok_or_else(unknown));
-                results.collect::<Result<_, _>>()?
+        _ => {
+            if let Some(results) = packing::evaluate(opcode, &values)? {
+                results
+            } else if let Some(results) = geometry::evaluate(opcode, &values, [first, last]) {
+                results
+            } else {
+                let (from, to) = (first.scalar, result.scalar);
+                let operation = elements::Operation { opcode, number, from, to, rules };
+                let mut results = Numbers::new();
+                for at in 0..result.rows {
+                    // An operand such as the offset of a bit field is one scalar for every lane.
+                    let lane: Numbers = values.iter().map(|it| it[at.min(it.len() - 1)]).collect();
+                    results.push(operation.evaluate(&lane)?.ok_or_else(unknown)?);
+                }
+                results
             }
-        },
+        }
     };
-    constant(module, ty, result, &results, rules)
+    // Only a conversion takes a number with no suffix to a type that has a name.
+    let is_abstract = rules == Rules::Abstract && opcode != Opcode::Convert;
+    for &number in &results {
+        check_range(number, result.scalar, rules, is_abstract)?;
+    }
+    Ok(constant(module, ty, result, &results))
+}
+
+/// A float must stay finite as a `scalar`. An integer wraps, unless it comes from abstract ones.
+fn check_range(
+    number: Number,
+    scalar: Scalar,
+    rules: Rules,
+    is_abstract: bool,
+) -> Result<(), Fault> {
+    let held = scalar.decode(scalar.encode(number));
+    let is_lost = match (number, held) {
+        (_, Number::Float(held)) => !held.is_finite(),
+        (Number::Int(_), _) => rules == Rules::Abstract && scalar.is_integer() && held != number,
+        _ => false,
+    };
+    if !is_lost {
+        return Ok(());
+    }
+    let name = if is_abstract { "AbstractInt" } else { scalar.name() };
+    Err(match number {
+        Number::Int(int) => format!("is {int}, which `{name}` can't hold"),
+        Number::Float(float) if float.is_finite() => format!("is too large for `{name}`"),
+        Number::Float(_) => "is not a finite number".into(),
+    })
 }
 
 /// An index that is out of bounds picks the last part, as it would once it was clamped.
@@ -133,34 +158,10 @@ fn numbers(module: &Module, constant: ConstantId) -> Numbers {
     }
 }
 
-fn constant(
-    module: &mut Module,
-    ty: TypeId,
-    shape: Shape,
-    numbers: &[Number],
-    rules: Rules,
-) -> Result<ConstantId, Fault> {
-    let (scalar, mut parts) = (shape.scalar, SmallVec::<[_; 4]>::new());
-    for &number in numbers {
-        let bits = scalar.encode(number);
-        match scalar.decode(bits) {
-            Number::Float(float) if !float.is_finite() => {
-                return Err("is not a finite number".into());
-            }
-            held if rules == Rules::Abstract
-                && scalar.is_integer()
-                && matches!(number, Number::Int(_))
-                && held != number =>
-            {
-                return Err(format!(
-                    "is {}, which `{}` can't hold",
-                    integer(number),
-                    scalar.name()
-                ));
-            }
-            _ => parts.push(module.scalar_constant(scalar, bits)),
-        }
-    }
+fn constant(module: &mut Module, ty: TypeId, shape: Shape, numbers: &[Number]) -> ConstantId {
+    let scalar = shape.scalar;
+    let mut parts: SmallVec<[_; 4]> =
+        numbers.iter().map(|&it| module.scalar_constant(scalar, scalar.encode(it))).collect();
     if shape.columns > 1 {
         let column = module.types.shaped(shape.rows as u8, scalar);
         parts = parts
@@ -169,7 +170,7 @@ fn constant(
             .collect();
     }
     // A scalar has no parts, and is the only one here.
-    Ok(module.composite_constant(ty, &parts).unwrap_or(parts[0]))
+    module.composite_constant(ty, &parts).unwrap_or(parts[0])
 }
 
 fn integer(number: Number) -> i128 {

@@ -21,8 +21,9 @@ pub(super) fn run(module: &mut Module) -> Result<(), Diagnostic> {
     let sizing = module.sizing_values();
     remove_unused(module, &sizing);
 
-    let (mut sizes, mut faults, mut users) =
-        (FxHashMap::default(), FxHashMap::default(), Vec::new());
+    let mut sizes = FxHashMap::default();
+    let mut faults = FxHashMap::default();
+    let mut users = Vec::new();
     for instruction in computations(module) {
         match evaluate(module, instruction, &faults)? {
             Ok(constants) => {
@@ -44,20 +45,14 @@ pub(super) fn run(module: &mut Module) -> Result<(), Diagnostic> {
     }
     if !sizes.is_empty() {
         set_sizes(module, &sizes)?;
-        users.extend(
-            module
-                .instructions_where(|opcode| opcode == Opcode::Access)
-                .into_iter()
-                .filter(|&it| indexes_workgroup_variable(module, it)),
-        );
+        let accesses = module.instructions_where(|opcode| opcode == Opcode::Access);
+        users.extend(accesses.into_iter().filter(|&it| indexes_workgroup_variable(module, it)));
     }
-    for user in users
-        .into_iter()
-        .map(|it| &module[it])
-        .filter(|it| module.is_from_wgsl && it.parent.is_some())
-    {
-        check_operands(module, user.opcode, &user.operands)
-            .map_err(|why| refusal(why).at(user.span))?;
+    if module.is_from_wgsl {
+        for user in users.into_iter().map(|it| &module[it]).filter(|it| it.parent.is_some()) {
+            check_operands(module, user.opcode, &user.operands)
+                .map_err(|why| refusal(why).at(user.span))?;
+        }
     }
     Ok(())
 }
@@ -109,15 +104,14 @@ fn evaluate(
         return Ok(Err(fault.clone()));
     }
     let rules = if module.is_from_wgsl { Rules::Wgsl } else { Rules::Ir };
-    let constant = |(number, &result): (usize, &ValueId)| {
-        fold(module, opcode, &operands, number, module[result].ty, rules).map(Operand::from)
-    };
-    Ok(results
-        .iter()
-        .enumerate()
-        .map(constant)
-        .collect::<Result<_, _>>()
-        .map_err(|why| refusal(why).at(span)))
+    let mut constants = Vec::new();
+    for (number, &result) in results.iter().enumerate() {
+        match fold(module, opcode, &operands, number, module[result].ty, rules) {
+            Ok(constant) => constants.push(constant.into()),
+            Err(why) => return Ok(Err(refusal(why).at(span))),
+        }
+    }
+    Ok(Ok(constants))
 }
 
 fn computations(module: &Module) -> Vec<InstructionId> {

@@ -104,9 +104,8 @@ impl Emitter<'_> {
             .filter(|&(_, space, _)| space == AddressSpace::Immediate)
             .nth(1)
         {
-            return Err(
-                Diagnostic::unsupported("a second immediate variable").at(module.span(second))
-            );
+            let fault = "an entry point can use only one `immediate` variable";
+            return Err(Diagnostic::error(fault).at(module.span(second)));
         }
         Ok(())
     }

@@ -216,11 +216,14 @@ impl Validator<'_> {
                 continue;
             };
             if let Some(first) = seen.insert((group, binding), pointer) {
-                let (name, property) = (&module[entry].name, Property::AllowDuplicateBindings);
-                let fault = format!(
-                    "`{name}` reaches two variables at group {group}, binding {binding}, \
-                     which needs the property {property}"
-                );
+                let name = &module[entry].name;
+                let mut fault =
+                    format!("`{name}` reaches two variables at group {group}, binding {binding}");
+                // WGSL has no properties, and never allows this.
+                if !module.is_from_wgsl {
+                    let property = Property::AllowDuplicateBindings;
+                    fault += &format!(", which needs the property {property}");
+                }
                 self.faults.push(
                     Diagnostic::error(fault)
                         .at(module.span(pointer))

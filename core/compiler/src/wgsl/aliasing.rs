@@ -1,96 +1,134 @@
-//! WGSL's alias analysis: no call may give a function two ways to one variable, if it writes through either.
+//! WGSL's alias analysis: no call may give a function two ways to one variable, if it writes
+//! through either.
 
 use attrium_defs::{Opcode, SignatureTerm, op};
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 
 use crate::Diagnostic;
 use crate::ir::{FunctionId, InstructionId, Module, Operand, ValueId};
 
-/// The module's variables and the parameters that a function reads or writes through, itself or by
-/// its calls, and whether it writes.
-type Accesses = FxHashMap<ValueId, bool>;
+/// What a function reads and writes, itself or by its calls.
+#[derive(Default)]
+struct Accesses {
+    /// The parameters that it reads or writes through, and whether it writes.
+    parameters: FxHashMap<ValueId, bool>,
+    /// The module's variables that it reads or writes, by their numbers in [`Analysis::passed`].
+    used: FixedBitSet,
+    written: FixedBitSet,
+}
+
+struct Analysis<'m> {
+    module: &'m Module,
+    /// A number for each variable of the module that an argument points into. No other can alias.
+    passed: FxHashMap<ValueId, usize>,
+    known: FxHashMap<FunctionId, Accesses>,
+}
 
 /// Each of `functions` comes after those that it calls.
 pub(super) fn check(module: &Module, functions: &[FunctionId]) -> Result<(), Diagnostic> {
     let mut parameters = functions.iter().flat_map(|&it| module[module[it].body].parameters());
-    if !parameters.any(|&it| is_pointer(module, it.into())) {
+    if !parameters.any(|&it| root_of(module, it.into()).is_some()) {
         return Ok(());
     }
-    let mut known = FxHashMap::<FunctionId, Accesses>::default();
+    let passed = passed_variables(module, functions);
+    let mut analysis = Analysis { module, passed, known: FxHashMap::default() };
     for &function in functions {
-        let mut accesses = Accesses::default();
-        let mut note = |root: Operand, writes: bool| {
-            let is_local =
-                module.producer(root).is_some_and(|it| module[it].parent() != Some(module.root));
-            if let Some(root) = root.value().filter(|_| !is_local) {
-                *accesses.entry(root).or_default() |= writes;
-            }
-        };
-        for id in module.nested_instructions(module[function].body) {
-            let (opcode, operands) = (module[id].opcode(), module[id].operands());
-            if let Some(callee) = module[id].callee() {
-                check_call(module, id, callee, &known[&callee])?;
-                for (&accessed, &writes) in &known[&callee] {
-                    let definition = module[accessed].definition();
-                    let is_parameter = definition.result_of().is_none();
-                    note(
-                        if is_parameter {
-                            module.pointer_root(operands[definition.number() as usize])
-                        } else {
-                            accessed.into()
-                        },
-                        writes,
-                    );
+        let accesses = analysis.function(function)?;
+        analysis.known.insert(function, accesses);
+    }
+    Ok(())
+}
+
+/// The variable or parameter that an operand points into, if it is a pointer.
+fn root_of(module: &Module, operand: Operand) -> Option<ValueId> {
+    module.types.pointee(module.type_of(operand))?;
+    module.pointer_root(operand).value()
+}
+
+fn passed_variables(module: &Module, functions: &[FunctionId]) -> FxHashMap<ValueId, usize> {
+    let mut passed = FxHashMap::default();
+    for &function in functions {
+        let instructions = module.nested_instructions(module[function].body);
+        for call in instructions.filter(|&it| module[it].opcode() == Opcode::Call) {
+            for root in module[call].operands().iter().filter_map(|&it| root_of(module, it)) {
+                let declaration = module.producer(root.into());
+                if declaration.is_some_and(|it| module[it].parent() == Some(module.root)) {
+                    let number = passed.len();
+                    passed.entry(root).or_insert(number);
                 }
+            }
+        }
+    }
+    passed
+}
+
+impl Analysis<'_> {
+    fn function(&self, function: FunctionId) -> Result<Accesses, Diagnostic> {
+        let module = self.module;
+        let mut accesses = Accesses::default();
+        for id in module.nested_instructions(module[function].body) {
+            let opcode = module[id].opcode();
+            if let Some(callee) = module[id].callee() {
+                self.call(id, callee, &mut accesses)?;
             } else if matches!(opcode, Opcode::Load | Opcode::Store)
                 || opcode.attrs().get(op::OPERANDS).contains(SignatureTerm::Atomic)
             {
-                note(
-                    module.pointer_root(operands[0]),
-                    !matches!(opcode, Opcode::Load | Opcode::AtomicLoad),
-                );
+                let root = root_of(module, module[id].operands()[0]).expect("it takes a pointer");
+                let writes = !matches!(opcode, Opcode::Load | Opcode::AtomicLoad);
+                self.note(root, writes, &mut accesses);
             }
         }
-        known.insert(function, accesses);
+        Ok(accesses)
     }
-    Ok(())
-}
 
-fn is_pointer(module: &Module, operand: Operand) -> bool {
-    module.types.pointee(module.type_of(operand)).is_some()
-}
-
-fn check_call(
-    module: &Module,
-    call: InstructionId,
-    callee: FunctionId,
-    accesses: &Accesses,
-) -> Result<(), Diagnostic> {
-    let (function, mut earlier) = (&module[callee].name, Accesses::default());
-    for (&argument, parameter) in
-        module[call].operands().iter().zip(module[module[callee].body].parameters())
-    {
-        let Some(root) =
-            module.pointer_root(argument).value().filter(|_| is_pointer(module, argument))
-        else {
-            continue;
-        };
-        let Some(&writes) = accesses.get(parameter) else { continue };
-        let name = module[root].name().unwrap_or_default();
-        let fault = if earlier.insert(root, writes).is_some_and(|other| other || writes) {
-            format!(
-                "two arguments point into `{name}`, and `{function}` writes through one of them"
-            )
-        } else if accesses.get(&root).is_some_and(|&other| other || writes) {
-            format!(
-                "an argument points into `{name}`, which `{function}` also uses by name, and one of the two is written"
-            )
-        } else {
-            continue;
-        };
-        return Err(Diagnostic::error(fault)
-            .at(module[call].span())
-            .note("WGSL allows no such aliasing"));
+    fn note(&self, root: ValueId, writes: bool, accesses: &mut Accesses) {
+        if let Some(&number) = self.passed.get(&root) {
+            accesses.used.grow_and_insert(number);
+            if writes {
+                accesses.written.grow_and_insert(number);
+            }
+        } else if self.module.producer(root.into()).is_none() {
+            *accesses.parameters.entry(root).or_default() |= writes;
+        }
     }
-    Ok(())
+
+    /// Checks a call, and adds what it reads and writes to the `caller`'s.
+    fn call(
+        &self,
+        call: InstructionId,
+        callee: FunctionId,
+        caller: &mut Accesses,
+    ) -> Result<(), Diagnostic> {
+        let module = self.module;
+        let accesses = &self.known[&callee];
+        let function = &module[callee].name;
+        let parameters = module[module[callee].body].parameters();
+        let refuse = |fault: String| {
+            let fault = Diagnostic::error(fault).at(module[call].span());
+            Err(fault.note("WGSL allows no such aliasing"))
+        };
+        let mut earlier = FxHashMap::default();
+        for (&argument, parameter) in module[call].operands().iter().zip(parameters) {
+            let Some(&writes) = accesses.parameters.get(parameter) else { continue };
+            let root = root_of(module, argument).expect("it is a pointer, as its parameter is");
+            let name = module[root].name().unwrap_or_default();
+            if earlier.insert(root, writes).is_some_and(|other| other || writes) {
+                return refuse(format!(
+                    "two arguments point into `{name}`, and `{function}` writes through one of them"
+                ));
+            }
+            let conflicting = if writes { &accesses.used } else { &accesses.written };
+            if self.passed.get(&root).is_some_and(|&number| conflicting.contains(number)) {
+                return refuse(format!(
+                    "an argument points into `{name}`, which `{function}` also uses by name, \
+                     and one of the two is written"
+                ));
+            }
+            self.note(root, writes, caller);
+        }
+        caller.used.union_with(&accesses.used);
+        caller.written.union_with(&accesses.written);
+        Ok(())
+    }
 }

@@ -5,7 +5,7 @@ use std::ops::{Index, Range};
 use attrium_defs::Opcode;
 
 use super::literals::Literal;
-use crate::{Diagnostic, Severity, Span};
+use crate::{Diagnostic, Span};
 
 /// An identifier, by its position in [`Tree::symbols`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -27,16 +27,25 @@ pub(super) struct Tree<'s> {
     /// What each declaration names that is not local.
     pub(super) uses: Vec<Name>,
     pub(super) enabled: Vec<&'s str>,
-    /// Those for the rule `subgroup_uniformity`.
-    pub(super) filters: Vec<Filter>,
+    /// For the rule `subgroup_uniformity`: each offset at which its filter changes, in order.
+    pub(super) filters: Vec<(usize, Filter)>,
     pub(super) warnings: Vec<Diagnostic>,
 }
 
-/// What a `diagnostic` directive or attribute asks for, over some text.
-pub(super) struct Filter {
-    pub(super) span: Span,
-    /// `None` for `off`.
-    pub(super) severity: Option<Severity>,
+/// What the nearest `diagnostic` directive or attribute asks for.
+#[derive(Clone, Copy)]
+pub(super) enum Filter {
+    Unset,
+    Off,
+    Warning,
+    Error,
+}
+
+impl Tree<'_> {
+    pub(super) fn filter_at(&self, offset: usize) -> Filter {
+        let before = self.filters.partition_point(|&(start, _)| start <= offset);
+        self.filters[..before].last().map_or(Filter::Unset, |&(_, filter)| filter)
+    }
 }
 
 #[derive(Clone, Copy)]

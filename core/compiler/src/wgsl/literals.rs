@@ -57,10 +57,11 @@ pub(super) fn parse(text: &str) -> Result<Literal, String> {
         scalar.parse(digits)
     };
     let is_abstract = suffixed.is_none();
-    bits.map(|bits| Literal { scalar, is_abstract, bits }).ok_or_else(|| match is_abstract {
-        true => format!("`{text}` is too large for a number with no suffix"),
-        false => format!("`{text}` is too large for `{}`", scalar.name()),
-    })
+    match bits {
+        Some(bits) => Ok(Literal { scalar, is_abstract, bits }),
+        None if is_abstract => Err(format!("`{text}` is too large for a number with no suffix")),
+        None => Err(format!("`{text}` is too large for `{}`", scalar.name())),
+    }
 }
 
 fn hexadecimal_float(digits: &str) -> Option<f64> {
@@ -69,15 +70,16 @@ fn hexadecimal_float(digits: &str) -> Option<f64> {
     if whole.is_empty() && fraction.is_empty() {
         return None;
     }
-    let (mut value, mut exponent) =
-        (0_u128, exponent.parse::<i64>().ok()?.saturating_sub(4 * fraction.len() as i64));
+    let mut exponent = exponent.parse::<i64>().ok()?.saturating_sub(4 * fraction.len() as i64);
+    let mut value = 0_u128;
     for c in whole.chars().chain(fraction.chars()) {
         let digit = u128::from(c.to_digit(16)?);
         if value >> 120 == 0 {
             value = value << 4 | digit;
         } else {
             // A digit that is dropped still decides a tie.
-            (value, exponent) = (value | u128::from(digit != 0), exponent.saturating_add(4));
+            value |= u128::from(digit != 0);
+            exponent = exponent.saturating_add(4);
         }
     }
     Some(crate::fold::scaled(value as f64, exponent.into()))

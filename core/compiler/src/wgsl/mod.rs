@@ -31,7 +31,7 @@ use crate::{Diagnostic, Error, Span};
 pub fn parse(source: &str, config: &Config) -> Result<Module, Error> {
     check_source_size(source)?;
     read(source, config).map_err(|stop| match *stop {
-        Stop::Invalid(fault) | Stop::Unsupported(fault) => fault.into(),
+        Stop::Invalid(fault) | Stop::IfReached(fault) => fault.into(),
     })
 }
 
@@ -51,8 +51,9 @@ fn read(source: &str, config: &Config) -> Outcome<Module> {
 #[derive(Clone)]
 enum Stop {
     Invalid(Diagnostic),
-    /// It matters only if the chosen entry point reaches it.
-    Unsupported(Diagnostic),
+    /// What is not supported, or belongs to another stage. It is an error only if the chosen entry
+    /// point reaches it.
+    IfReached(Diagnostic),
 }
 
 type Outcome<T = ()> = Result<T, Box<Stop>>;
@@ -70,5 +71,12 @@ fn invalid<T>(span: Span, message: impl std::fmt::Display) -> Outcome<T> {
 
 #[cold]
 fn unsupported<T>(span: Span, what: impl std::fmt::Display) -> Outcome<T> {
-    Err(Box::new(Stop::Unsupported(Diagnostic::unsupported(what).at(span))))
+    Err(Box::new(Stop::IfReached(Diagnostic::unsupported(what).at(span))))
+}
+
+/// For what only a fragment shader may reach.
+#[cold]
+fn fragment_only<T>(span: Span, name: &str) -> Outcome<T> {
+    let fault = Diagnostic::error(format!("only a fragment shader may use `{name}`"));
+    Err(Box::new(Stop::IfReached(fault.at(span))))
 }

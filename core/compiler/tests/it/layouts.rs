@@ -1,4 +1,4 @@
-//! Random nested structs, laid out here by the rules of WGSL, and written byte for byte by a kernel.
+//! Random nested structs, laid out here by WGSL's rules, and written byte for byte by a kernel.
 
 use std::fmt::Write;
 
@@ -101,8 +101,8 @@ fn repeated(name: String, part: &Layout, count: usize) -> Layout {
     Layout { name, size: stride * count, align: part.align, scalars }
 }
 
-/// A kernel, and the bytes that it leaves. The numbers pass through a struct with bools in workgroup
-/// memory, and reach the buffer one by one or, for an odd seed, in one assignment.
+/// A kernel, and the bytes that it leaves. The numbers pass through a struct with bools in
+/// workgroup memory, and reach the buffer one by one or, for an odd seed, in one assignment.
 fn kernel(seed: u32) -> (String, Vec<u8>) {
     let rng = TestRng::from_seed(RngAlgorithm::ChaCha, [seed.to_le_bytes(); 8].as_flattened());
     let scalars = &["u32", "i32", "f32", "f16"];

@@ -26,3 +26,12 @@ fn f() { x = g(&x); }
 var<workgroup> x: atomic<u32>;
 fn g(a: ptr<workgroup, atomic<u32>>) { atomicStore(a, atomicLoad(&x)); }
 fn f() { g(&x); } // error: `x`
+
+var<private> x: u32;
+var<private> y: u32;
+fn put(a: ptr<private, u32>) { *a = 1; }
+fn g(a: ptr<private, u32>) -> u32 { put(&y); return *a; }
+fn f() {
+  out[0] = g(&x);
+  out[1] = g(&y); // error: `y`
+}

@@ -25,7 +25,7 @@ fn f() { let zero = 0u; if zero != 0 { out[0] = out[1] / zero; } }
 
 fn f() { let far = 40u; let a = array(1u, 2u); out[0] = (1u << far) + a[far]; }
 
-const a = 9223372036854775807 + 1; // error: can't hold
+const a = 9223372036854775807 + 1; // error: `AbstractInt` can't hold
 
 const a = (-2147483647i - 1i) / -1i; // error: -1
 
@@ -33,7 +33,7 @@ const a: u32 = -1; // error: can't hold
 
 fn f() { let a = 2147483648; } // error: can't hold
 
-const a = 1e38f * 10; // error: finite
+const a = 1e38f * 10; // error: too large for `f32`
 
 const a = sqrt(-1.0); // error: finite
 
@@ -64,3 +64,10 @@ const a = b;
 const b = a; // error: itself
 
 fn f() { const table = array(1, 2, 3); out[0] = u32(table[out[1]]); out[1] = u32(1 << out[0]); }
+
+fn f() { _ = 1 << 40; _ = 1e300; }
+
+const_assert asinh(-1e308) < -709 && acosh(1e308) > 709;
+
+enable f16;
+const_assert bitcast<u32>(vec2(1.0, 0.0)) == 0x3c00 && bitcast<f16>(2) == 2;

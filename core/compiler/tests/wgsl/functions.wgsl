@@ -75,3 +75,22 @@ fn f() { out[0] = subgroupBroadcast(out[0], out[1]); } // error: constant
 
 enable subgroups;
 fn f() { out[0] = quadBroadcast(out[0], 4); } // error: lane 4
+
+fn f() { subgroupAdd(1u); } // error: must be used
+
+var<workgroup> w: atomic<u32>;
+fn f() { atomicLoad(&w); atomicAdd(w, 1); } // error: pass its address
+
+fn f() { discard; } // error: only a fragment shader
+
+fn f() { _ = fwidthFine(1.0); } // error: only a fragment shader
+
+fn unused() { var ray: Ray; } // error: unknown type `Ray`
+
+fn unused() { _ = texture_size; } // error: unknown value
+
+fn f() { _ = u32; } // error: `u32` is a type
+
+struct Inputs { @builtin(workgroup_id) @location(0) group: vec3u } // error: `@location`
+
+@compute @workgroup_size(1) fn main(@builtin(workgroup_id<u32>) id: vec3u) {} // error: a name

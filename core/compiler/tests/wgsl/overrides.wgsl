@@ -12,7 +12,7 @@ override n = 2;
 fn f() { var a: array<u32, 2>; a[n] = 1; } // error: index 2
 
 override x = 1e38;
-fn f() { out[0] = u32(x * 10); } // error: finite
+fn f() { out[0] = u32(x * 10); } // error: too large for `f32`
 
 override n = 0;
 override unused = 1 / n;
@@ -39,3 +39,6 @@ override v = vec2(1); // error: scalar
 @compute @workgroup_size(0) fn main() {} // error: at least 1
 
 @compute @workgroup_size(1u, 1i) fn main() {} // error: all `i32`
+
+override n = 4;
+struct S { a: array<u32, n> } // error: can't hold `array<u32, n>`

@@ -65,3 +65,10 @@ fn f() { var vec3 = 1; let min = vec3 + 1; }
 
 alias f32 = u32;
 fn f() { let x: f32 = 1u; }
+
+diagnostic(off, derivative_uniformity);
+diagnostic(off, derivative_uniformity);
+
+@diagnostic(off, a.b) @diagnostic(off, a.b) fn f() {} // error: already
+
+@compute() @workgroup_size(1) fn main() {} // error: parentheses

@@ -33,7 +33,7 @@ var a: u32; // error: address space
 var<storage> a: u32; // error: @group
 
 @group(0) @binding(1) var<storage> first: u32;
-@group(0) @binding(1) var<storage> again: u32; // error: binding
+@group(0) @binding(1) var<storage> again: u32; // error: two variables at group 0, binding 1
 fn f() { out[0] = first + again; }
 
 @group(0) @binding(0) var<storage> unused: u32;
@@ -87,3 +87,16 @@ fn f() { _ = textureDimensions(t); } // error: not supported
 
 @group(1) @binding(0) var t: texture_2d<f32>;
 @fragment fn shade() -> @location(0) vec4f { return textureLoad(t, vec2(0), 0); }
+
+alias A = array<ptr<function, u32>, 2>; // error: can't hold `ptr<function, u32>`
+
+struct Inner { a: array<u32> }
+struct Outer {
+  inner: Inner, // error: can't hold `Inner`
+}
+
+fn f() { _ = mat2x2(1i, 2i, 3i, 4i); } // error: `mat2x2` can't take
+
+var<immediate> a: u32;
+var<immediate> b: u32; // error: only one `immediate`
+fn f() { out[0] = a + b; }

@@ -72,3 +72,39 @@ fn f(lane: u32) { if lane == 0 @diagnostic(warning, subgroup_uniformity) { out[0
 
 diagnostic(off, derivative_uniformity);
 fn f(lane: u32) { if lane == 0 { workgroupBarrier(); } } // error: uniform
+
+fn f(lane: u32) {
+  var x = lane;
+  for (var i = 0; ; i++) { if i == 1 { break; } x = 0; if i == 2 { break; } }
+  if x == 0 { workgroupBarrier(); } // error: uniform
+}
+
+fn f(lane: u32) {
+  var x = 0u;
+  for (var i = 0; ; i++) { x = lane; if i == 1 { x = 0; break; } if i == 2 { break; } x = 0; }
+  if x == 0 { workgroupBarrier(); } // error: uniform
+}
+
+fn f(lane: u32) {
+  var x = lane;
+  for (var i = 0; ; i++) { x = 0; if i == 1 { break; } if i == 2 { break; } x = lane; }
+  if x == 0 { workgroupBarrier(); }
+}
+
+enable subgroups;
+fn f(lane: u32) { if subgroupBroadcast(lane, 0) == 0 { out[0] = subgroupAdd(1u); } }
+
+enable subgroups;
+fn f(lane: u32) { if subgroupShuffle(lane, 0) == 0 { out[0] = subgroupAdd(1u); } } // error: uniform
+
+enable subgroups;
+@diagnostic(off, subgroup_uniformity) fn f(lane: u32) {
+  @diagnostic(error, subgroup_uniformity) { out[0] = subgroupAdd(1u); }
+  if lane == 0 { out[0] = subgroupAdd(1u); }
+}
+
+enable subgroups;
+fn f(lane: u32) {
+  @diagnostic(off, subgroup_uniformity) if lane == 0 { out[0] = subgroupAdd(1u); }
+  if lane == 0 { out[0] = subgroupAdd(1u); } // error: uniform
+}

@@ -10,17 +10,20 @@ pub(super) const OF_STAGES: [&str; 6] =
     ["builtin", "location", "interpolate", "invariant", "blend_src", "per_primitive"];
 
 impl Lowerer<'_, '_> {
-    /// Refuses each attribute of `owner` that is in none of the `allowed` lists.
+    /// Refuses each attribute of `owner` that is in none of the `allowed` lists, or is a repeat.
     pub(super) fn allow_attributes(
         &self,
         attributes: &[Attribute],
         allowed: &[&[&str]],
         owner: &str,
     ) -> Outcome {
-        for Attribute { name, .. } in attributes {
+        for (at, Attribute { name, .. }) in attributes.iter().enumerate() {
             let text = &self.tree[name.symbol];
             if !allowed.iter().any(|list| list.contains(&text)) {
                 return invalid(name.span, format!("`@{text}` does not apply to {owner}"));
+            }
+            if self.attribute(&attributes[..at], text).is_some() {
+                return invalid(name.span, format!("`@{text}` is given twice"));
             }
         }
         Ok(())

@@ -28,6 +28,10 @@ static OPCODES: LazyLock<FxHashMap<&str, Opcode>> = LazyLock::new(|| {
     tabled.filter(|(name, _)| !name.is_empty()).chain(others).collect()
 });
 
+pub(super) fn is_builtin(name: &str) -> bool {
+    OPCODES.contains_key(name)
+}
+
 /// The result of a call, which may be nothing; or `None` if the function can't take its arguments.
 type Attempt = Outcome<Option<Option<Value>>>;
 
@@ -87,10 +91,12 @@ impl Lowerer<'_, '_> {
                 self.tabled(opcode, &[all])
             }
             (Opcode::QuadSwap, _, _) => {
-                let direction = self
-                    .b
-                    .u32(u32::from(name != "quadSwapX") + u32::from(name == "quadSwapDiagonal"))
-                    .into();
+                let direction = match name {
+                    "quadSwapX" => 0,
+                    "quadSwapY" => 1,
+                    _ => 2,
+                };
+                let direction = self.b.u32(direction).into();
                 self.tabled(opcode, &[&values[..], &[direction]].concat())
             }
             (Opcode::SubgroupShuffle | Opcode::QuadBroadcast, &[value, lane], _)
@@ -104,16 +110,21 @@ impl Lowerer<'_, '_> {
             }
             _ => self.tabled(opcode, &values),
         };
-        match attempt? {
-            Some(result) => Ok((result, columns.get(op::PURE))),
-            None => self.mismatch(&format!("`{name}`"), &values),
+        let Some(result) = attempt? else { return self.mismatch(&format!("`{name}`"), &values) };
+        if name == "subgroupBroadcast" {
+            let shuffle = result.and_then(|it| self.b.module.producer(it.operand));
+            self.lowered.broadcasts.extend(shuffle);
         }
+        // Only the atomic functions are called for their effect alone.
+        let must_use = result.is_some() && !columns.get(op::OPERANDS).contains(Term::Atomic);
+        Ok((result, must_use))
     }
 
     /// What the `T` of a signature is made of.
     fn element_of_call(&self, opcode: Opcode, values: &[Value]) -> Option<Element> {
         use Opcode::*;
-        let (columns, terms) = (opcode.attrs(), opcode.attrs().get(op::OPERANDS));
+        let columns = opcode.attrs();
+        let terms = columns.get(op::OPERANDS);
         if terms.get(0) == Some(Term::Atomic) {
             return self.b.module.atomic_behind(values[0].operand).map(Element::from);
         } else if !terms.contains(Term::T) {
@@ -132,17 +143,18 @@ impl Lowerer<'_, '_> {
             Ldexp => !values[1].is_abstract,
             _ => !columns.get(op::PURE) || values.iter().any(|it| it.operand.constant().is_none()),
         };
-        Some(if needs_width { element.concrete() } else { element })
-            .filter(|it| opcode != QuantizeToF16 || it.scalar == Scalar::F32)
+        if needs_width {
+            element = element.concrete();
+        }
+        (opcode != QuantizeToF16 || element.scalar == Scalar::F32).then_some(element)
     }
 
     fn tabled(&mut self, opcode: Opcode, values: &[Value]) -> Attempt {
         let terms = opcode.attrs().get(op::OPERANDS);
-        let Some(element) =
-            (terms.len() == values.len()).then(|| self.element_of_call(opcode, values)).flatten()
-        else {
+        if terms.len() != values.len() {
             return Ok(None);
-        };
+        }
+        let Some(element) = self.element_of_call(opcode, values) else { return Ok(None) };
         let first = terms.iter().zip(values).find(|&(term, _)| term == Term::T);
         let lanes = first
             .and_then(|(_, it)| self.b.module.shape_of(it.operand))
@@ -158,11 +170,8 @@ impl Lowerer<'_, '_> {
                 value.operand = self.splat(value.operand, lanes)?;
             }
             let (lanes, scalar) = signature::shape(term, lanes, element.scalar);
-            let Some(operand) =
-                self.try_convert(value, self.b.module.types.shaped(lanes, scalar))?
-            else {
-                return Ok(None);
-            };
+            let ty = self.b.module.types.shaped(lanes, scalar);
+            let Some(operand) = self.try_convert(value, ty)? else { return Ok(None) };
             operands.push(operand);
         }
         let Some(mut types) = signature::results(self.b.module, opcode, &operands) else {
@@ -191,30 +200,28 @@ impl Lowerer<'_, '_> {
     }
 
     fn bitcast(&mut self, value: Value, ty: TypeId) -> Attempt {
-        let shapes = self.b.module.shape_of(value.operand).zip(self.b.module.types.shape(ty));
-        let Some(((m, _), (n, to))) = shapes else { return Ok(None) };
+        let Some((from_lanes, _)) = self.b.module.shape_of(value.operand) else { return Ok(None) };
+        let Some((to_lanes, to)) = self.b.module.types.shape(ty) else { return Ok(None) };
+        let fits = |from: Scalar| {
+            u32::from(from_lanes) * from.bits() == u32::from(to_lanes) * to.bits()
+                && from != Scalar::Bool
+                && to != Scalar::Bool
+        };
+        let has_f16 = self.tree.enabled.contains(&"f16");
         let element = match self.element(value) {
+            own if own.is_abstract && has_f16 && fits(Scalar::F16) => Scalar::F16.into(),
             Element::ABSTRACT_INT if to == Scalar::U32 => to.into(),
             own => own.concrete(),
         };
-        if u32::from(m) * element.scalar.bits() != u32::from(n) * to.bits()
-            || [element.scalar, to].contains(&Scalar::Bool)
-        {
-            return self.refuse(format!(
-                "{} can't be read as the bits of {}",
-                self.describe(value),
-                self.type_name(ty)
-            ));
+        if !fits(element.scalar) {
+            let (from, to) = (self.describe(value), self.type_name(ty));
+            return self.refuse(format!("{from} can't be read as the bits of {to}"));
         }
         let value = self.convert_element(value, element)?;
-        gives(
-            if self.type_of(value) == ty {
-                value.operand
-            } else {
-                self.apply(Opcode::Bitcast, &[value.operand], ty, false)?
-            },
-            false,
-        )
+        if self.type_of(value) == ty {
+            return gives(value.operand, false);
+        }
+        gives(self.apply(Opcode::Bitcast, &[value.operand], ty, false)?, false)
     }
 
     fn of_matrix(&mut self, opcode: Opcode, matrix: Value) -> Attempt {

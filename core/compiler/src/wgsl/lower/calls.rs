@@ -25,7 +25,9 @@ impl Lowerer<'_, '_> {
         let ExprKind::Global(symbol, template) = tree[callee].kind else {
             return self.refuse("this is a value, so it can't be called");
         };
-        let (name, arguments, template) = (&tree[symbol], &tree[arguments], &tree[template]);
+        let name = &tree[symbol];
+        let arguments = &tree[arguments];
+        let template = &tree[template];
         let (result, must_use) = match (&self.globals[symbol.0 as usize], Predeclared::named(name))
         {
             (&Some(Global::Function { id, must_use }), _) if template.is_empty() => {
@@ -40,19 +42,13 @@ impl Lowerer<'_, '_> {
             (Some(Global::Value(_)), _) => {
                 return self.refuse(format!("`{name}` is a value, so it can't be called"));
             }
-            (
-                None,
-                Some(
-                    generic @ (Predeclared::Vector(_, None)
-                    | Predeclared::Matrix(.., None)
-                    | Predeclared::Array),
-                ),
-            ) if template.is_empty() => {
+            (None, Some(generic)) if generic.infers_element() && template.is_empty() => {
                 let values = self.arguments(arguments, span)?;
                 (Some(self.construct_inferred(generic, name, &values)?), true)
             }
             (Some(_), _) | (None, Some(_)) => {
-                let (ty, values) = (self.ty(callee)?, self.arguments(arguments, span)?);
+                let ty = self.ty(callee)?;
+                let values = self.arguments(arguments, span)?;
                 (Some(self.construct(ty, &values)?.into()), true)
             }
             (None, None) => self.builtin(name, template, arguments, span)?,
@@ -73,7 +69,9 @@ impl Lowerer<'_, '_> {
     /// Refuses the arguments of a constructor or a built-in function.
     pub(super) fn mismatch<T>(&self, callee: &str, values: &[Value]) -> Outcome<T> {
         let mut types = Vec::from_iter(values.iter().take(8).map(|&value| self.describe(value)));
-        types.extend((values.len() > 8).then(|| format!("and {} more", values.len() - 8)));
+        if values.len() > 8 {
+            types.push(format!("and {} more", values.len() - 8));
+        }
         match values {
             [] => self.refuse(format!("{callee} needs arguments")),
             _ => self.refuse(format!("{callee} can't take the arguments ({})", types.join(", "))),
@@ -100,8 +98,8 @@ impl Lowerer<'_, '_> {
         let mut operands = SmallVec::<[_; 4]>::new();
         for (at, &argument) in arguments.iter().enumerate() {
             let ty = self.b.module.type_of(self.b.module[body].parameters[at]);
-            operands
-                .push(self.value_as(argument, ty, || format!("argument {} of `{name}`", at + 1))?);
+            let user = || format!("argument {} of `{name}`", at + 1);
+            operands.push(self.value_as(argument, ty, user)?);
         }
         if !self.is_unreached {
             self.lowered.calls.push((caller, callee));

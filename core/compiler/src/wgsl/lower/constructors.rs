@@ -24,13 +24,17 @@ impl Lowerer<'_, '_> {
         let element = match (generic, self.common_element(values.iter().copied())) {
             (Predeclared::Vector(..), None) if values.is_empty() => Element::ABSTRACT_INT,
             (Predeclared::Matrix(..), Some(Element::ABSTRACT_INT)) => Element::ABSTRACT_FLOAT,
+            (Predeclared::Matrix(..), Some(element)) if !element.scalar.is_float() => {
+                return self.mismatch(&format!("`{name}`"), values);
+            }
             (_, Some(element)) => element,
             (_, None) => return self.mismatch(&format!("`{name}`"), values),
         };
         // Each now has the element, so it is a plain part of the type that stands for the whole.
-        let parts =
-            values.iter().map(|&value| Ok(self.convert_element(value, element)?.operand.into()));
-        let parts = parts.collect::<Outcome<Values>>()?;
+        let mut parts = Values::new();
+        for &value in values {
+            parts.push(self.convert_element(value, element)?.operand.into());
+        }
         let ty = self.intern(match generic {
             Predeclared::Vector(lanes, _) => Type::Vector(lanes, element.scalar),
             Predeclared::Matrix(columns, rows, _) => Type::Matrix(columns, rows, element.scalar),
@@ -64,7 +68,8 @@ impl Lowerer<'_, '_> {
             (&Type::Matrix(columns, rows, scalar), _)
                 if values.len() == usize::from(columns * rows) =>
             {
-                let (column, mut parts) = (module.types.shaped(rows, scalar), Values::new());
+                let column = module.types.shaped(rows, scalar);
+                let mut parts = Values::new();
                 for elements in values.chunks(rows.into()) {
                     let Some(part) = self.vector(column, rows, elements)? else { return Ok(None) };
                     parts.push(part.into());
@@ -96,13 +101,12 @@ impl Lowerer<'_, '_> {
     /// Of one scalar for every element, or of scalars and vectors that make them up.
     fn vector(&mut self, ty: TypeId, lanes: u8, values: &[Value]) -> Outcome<Option<Operand>> {
         let (_, scalar) = self.b.module.types.shape(ty).expect("it is a vector");
-        let (mut parts, mut total) = (SmallVec::<[_; 4]>::new(), 0);
+        let mut parts = SmallVec::<[_; 4]>::new();
+        let mut total = 0;
         for &value in values {
             let Some((count, _)) = self.b.module.shape_of(value.operand) else { return Ok(None) };
-            let Some(part) = self.try_convert(value, self.b.module.types.shaped(count, scalar))?
-            else {
-                return Ok(None);
-            };
+            let wanted = self.b.module.types.shaped(count, scalar);
+            let Some(part) = self.try_convert(value, wanted)? else { return Ok(None) };
             parts.push(part);
             total += usize::from(count);
         }

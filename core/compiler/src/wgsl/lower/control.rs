@@ -39,15 +39,21 @@ impl Behaviors {
 /// What the statements around the current one allow it.
 #[derive(Default)]
 pub(super) struct Surroundings {
+    jumps: Jumps,
+    /// The locals that a `continue` skips on its way to each open continuing block.
+    skipped: Vec<(Range<u32>, Span)>,
+    depth: usize,
+}
+
+/// The part of the surroundings that each loop sets anew.
+#[derive(Clone, Copy, Default)]
+struct Jumps {
     /// What `break` is here.
     break_exit: Option<Opcode>,
     can_continue: bool,
     is_in_continuing: bool,
-    /// The first `continue` of the innermost loop, and how many locals were declared before it.
+    /// How many locals were declared before the loop's first `continue`, and where that is.
     first_continue: Option<(u32, Span)>,
-    /// The locals that a `continue` skips on its way to each open continuing block.
-    skipped: Vec<(Range<u32>, Span)>,
-    depth: usize,
 }
 
 impl Surroundings {
@@ -87,9 +93,11 @@ impl Lowerer<'_, '_> {
         let condition = self.condition(*condition, "if")?;
         let statement = self.b.effect(Opcode::If, [condition]);
         let [accept, reject] = [(); 2].map(|()| self.b.module.add_block(statement));
-        let behaviors = self.fill(accept, Opcode::ExitIf, |this| this.statements(block, true))?;
-        Ok(behaviors
-            | self.fill(reject, Opcode::ExitIf, |this| this.if_statement(rest, otherwise))?)
+        let mut behaviors =
+            self.fill(accept, Opcode::ExitIf, |this| this.statements(block, true))?;
+        behaviors |=
+            self.fill(reject, Opcode::ExitIf, |this| this.if_statement(rest, otherwise))?;
+        Ok(behaviors)
     }
 
     pub(super) fn switch_statement(
@@ -107,18 +115,16 @@ impl Lowerer<'_, '_> {
             values.extend(case.map(|case| self.value(case)).transpose()?);
         }
         let concrete = values.iter().find(|it| !it.is_abstract && self.is_integer(**it));
-        let ty = self
-            .b
-            .module
-            .types
-            .scalar(self.element(*concrete.unwrap_or(&values[0])).concrete().scalar);
+        let element = self.element(*concrete.unwrap_or(&values[0])).concrete();
+        let ty = self.b.module.types.scalar(element.scalar);
         self.at(self.tree[selector].span);
         let selector = self.convert(values[0], ty, || "`switch`".into())?;
         let statement = self.b.effect(Opcode::Switch, [selector]);
 
-        let (mut values, mut seen, mut behaviors) =
-            (values[1..].iter(), FxHashMap::default(), Behaviors::empty());
-        let outer = self.surroundings.break_exit.replace(Opcode::ExitSwitch);
+        let mut values = values[1..].iter();
+        let mut seen = FxHashMap::default();
+        let mut behaviors = Behaviors::empty();
+        let outer = self.surroundings.jumps.break_exit.replace(Opcode::ExitSwitch);
         for Clause { selectors, body } in clauses {
             let mut cases = Vec::new();
             for &(selector, span) in selectors {
@@ -144,7 +150,7 @@ impl Lowerer<'_, '_> {
             behaviors |=
                 self.fill(block, Opcode::ExitSwitch, |this| this.statements(body, true))?;
         }
-        self.surroundings.break_exit = outer;
+        self.surroundings.jumps.break_exit = outer;
         if !seen.contains_key(&Case::Default) {
             return invalid(span, "a `switch` needs a `default`");
         }
@@ -152,34 +158,42 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn loop_statement(&mut self, it: &Loop, span: Span) -> Outcome<Behaviors> {
-        let outer_position =
-            it.initializer.as_ref().filter(|it| declares_variable(it)).map(|_| self.open_scope());
-        it.initializer.iter().try_for_each(|initializer| self.statement(initializer).map(drop))?;
+        let mut outer_position = None;
+        if let Some(initializer) = &it.initializer {
+            if declares_variable(initializer) {
+                outer_position = Some(self.open_scope());
+            }
+            self.statement(initializer)?;
+        }
         self.at(span);
         let statement = self.b.effect(Opcode::Loop, []);
         let [body, continuing] = [(); 2].map(|()| self.b.module.add_block(statement));
-        let Surroundings { break_exit, can_continue, is_in_continuing, first_continue, .. } =
-            self.surroundings;
+        let outer_jumps = self.surroundings.jumps;
+        let outer_skipped = self.surroundings.skipped.len();
 
-        let around = &mut self.surroundings;
-        (around.break_exit, around.can_continue, around.first_continue) =
-            (Some(Opcode::ExitLoop), true, None);
+        self.surroundings.jumps = Jumps {
+            break_exit: Some(Opcode::ExitLoop),
+            can_continue: true,
+            is_in_continuing: outer_jumps.is_in_continuing,
+            first_continue: None,
+        };
         let mut behaviors = self.fill(body, Opcode::Continue, |this| this.loop_body(it))?;
 
-        let (around, declared) = (&mut self.surroundings, self.locals.len() as u32);
-        (around.break_exit, around.can_continue, around.is_in_continuing) = (None, false, true);
-        let outer_skipped = around.skipped.len();
-        around.skipped.extend(around.first_continue.map(|(first, span)| (first..declared, span)));
+        if let Some((first, span)) = self.surroundings.jumps.first_continue {
+            self.surroundings.skipped.push((first..self.locals.len() as u32, span));
+        }
+        self.surroundings.jumps = Jumps { is_in_continuing: true, ..Jumps::default() };
         let is_reached = behaviors.intersects(Behaviors::NEXT | Behaviors::CONTINUE);
-        behaviors |= self.fill(continuing, Opcode::NextIteration, |this| match is_reached {
-            true => this.continuing(it),
-            false => this.unreached(|this| this.continuing(it)).map(|_| Behaviors::empty()),
+        behaviors |= self.fill(continuing, Opcode::NextIteration, |this| {
+            if is_reached {
+                return this.continuing(it);
+            }
+            this.unreached(|this| this.continuing(it))?;
+            Ok(Behaviors::empty())
         })?;
 
-        let around = &mut self.surroundings;
-        (around.break_exit, around.can_continue) = (break_exit, can_continue);
-        (around.is_in_continuing, around.first_continue) = (is_in_continuing, first_continue);
-        around.skipped.truncate(outer_skipped);
+        self.surroundings.jumps = outer_jumps;
+        self.surroundings.skipped.truncate(outer_skipped);
         self.close_scope(outer_position);
         match behaviors.of_loop() {
             none if none.is_empty() => invalid(span, "this loop has no way out"),
@@ -210,9 +224,9 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn break_statement(&mut self) -> Outcome<Behaviors> {
-        match self.surroundings.break_exit {
+        match self.surroundings.jumps.break_exit {
             Some(exit) => self.end_with(exit, &[]),
-            None if self.surroundings.is_in_continuing => {
+            None if self.surroundings.jumps.is_in_continuing => {
                 return self.refuse("`continuing` is left by `break if`, as its last statement");
             }
             None => return self.refuse("`break` belongs in a loop or a `switch`"),
@@ -221,11 +235,11 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn continue_statement(&mut self) -> Outcome<Behaviors> {
-        if !self.surroundings.can_continue {
+        if !self.surroundings.jumps.can_continue {
             return self.refuse("`continue` belongs in the body of a loop");
         }
         let place = (self.locals.len() as u32, self.here());
-        self.surroundings.first_continue.get_or_insert(place);
+        self.surroundings.jumps.first_continue.get_or_insert(place);
         self.end_with(Opcode::Continue, &[]);
         Ok(Behaviors::CONTINUE)
     }
@@ -236,7 +250,7 @@ impl Lowerer<'_, '_> {
         span: Span,
     ) -> Outcome<Behaviors> {
         let operand = match (value, self.function.and_then(|it| self.b.module[it].result)) {
-            _ if self.surroundings.is_in_continuing => {
+            _ if self.surroundings.jumps.is_in_continuing => {
                 return self.refuse("`return` can't be within `continuing`");
             }
             (None, None) => None,

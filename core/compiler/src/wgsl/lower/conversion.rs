@@ -83,21 +83,15 @@ impl Lowerer<'_, '_> {
     /// The struct that `frexp`, `modf` or `atomicCompareExchangeWeak` gives.
     pub(super) fn result_struct(&mut self, opcode: Opcode, lanes: u8, element: Element) -> TypeId {
         let types = &mut self.b.module.types;
-        let (own, shaped) =
-            (types.shaped(lanes, element.scalar), |scalar| types.shaped(lanes, scalar));
+        let own = types.shaped(lanes, element.scalar);
+        let exponent = if element.is_abstract { Scalar::I64 } else { Scalar::I32 };
         let (function, members) = match opcode {
-            Opcode::Frexp => (
-                "frexp",
-                [
-                    ("fract", own),
-                    ("exp", shaped(if element.is_abstract { Scalar::I64 } else { Scalar::I32 })),
-                ],
-            ),
+            Opcode::Frexp => ("frexp", [("fract", own), ("exp", types.shaped(lanes, exponent))]),
             Opcode::Modf => ("modf", [("fract", own), ("whole", own)]),
-            _ => (
-                "atomic_compare_exchange",
-                [("old_value", own), ("exchanged", shaped(Scalar::Bool))],
-            ),
+            _ => {
+                let exchanged = types.scalar(Scalar::Bool);
+                ("atomic_compare_exchange", [("old_value", own), ("exchanged", exchanged)])
+            }
         };
         let vector = if lanes == 1 { String::new() } else { format!("vec{lanes}_") };
         let scalar = if element.is_abstract { "abstract" } else { element.scalar.name() };
@@ -118,11 +112,8 @@ impl Lowerer<'_, '_> {
                 return self.result_struct(opcode, lanes as u8, element);
             }
             _ => {
-                return self
-                    .b
-                    .module
-                    .types
-                    .shaped(self.b.module.types.part_count(ty).unwrap_or(1) as u8, element.scalar);
+                let lanes = self.b.module.types.part_count(ty).unwrap_or(1);
+                return self.b.module.types.shaped(lanes as u8, element.scalar);
             }
         };
         self.b.module.types.intern(changed)

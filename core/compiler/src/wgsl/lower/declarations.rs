@@ -13,38 +13,30 @@ use crate::wgsl::ast::{
 use crate::wgsl::{Outcome, Stop};
 
 impl Lowerer<'_, '_> {
-    pub(super) fn declaration(
-        &mut self,
-        Declaration { name, attributes, kind, .. }: &Declaration,
-    ) -> Outcome {
+    pub(super) fn declaration(&mut self, declaration: &Declaration) -> Outcome {
         self.b.position = Position::End(self.scratch);
-        (self.function, self.is_unreached, self.is_skipped) = (None, false, false);
-        let outcome = match (kind, *name) {
-            (DeclarationKind::Function(function), Some(name)) => {
-                self.function(name, attributes, function).map(Some)
-            }
-            (DeclarationKind::Value(value), _) => {
-                self.global_value(attributes, value).map(|it| Some(Global::Value(it)))
-            }
-            _ if !attributes.is_empty() => {
-                return self.allow_attributes(attributes, &[], "this declaration");
-            }
-            (&DeclarationKind::Alias(ty), _) => self.ty(ty).map(|ty| Some(Global::Type(ty))),
-            (DeclarationKind::Struct(fields), Some(name)) => {
-                self.structure(name, fields).map(|ty| Some(Global::Type(ty)))
-            }
-            (&DeclarationKind::ConstAssert(condition), _) => {
-                self.const_assert(condition).map(|()| None)
-            }
-            (_, None) => unreachable!("only an assertion has no name"),
-        };
-        match (name, outcome) {
-            (Some(name), Ok(global)) => self.globals[name.symbol.0 as usize] = global,
-            (Some(name), Err(stop)) if matches!(*stop, Stop::Unsupported(_)) => {
-                self.globals[name.symbol.0 as usize] = Some(Global::Unsupported(stop));
-            }
-            (_, outcome) => drop(outcome?),
+        self.function = None;
+        self.is_unreached = false;
+        self.is_skipped = false;
+        let attributes = &declaration.attributes[..];
+        if !matches!(declaration.kind, DeclarationKind::Function(_) | DeclarationKind::Value(_)) {
+            self.allow_attributes(attributes, &[], "this declaration")?;
         }
+        let name = || declaration.name.expect("only an assertion has no name");
+        let outcome = match &declaration.kind {
+            DeclarationKind::ConstAssert(condition) => return self.const_assert(*condition),
+            DeclarationKind::Function(function) => self.function(name(), attributes, function),
+            DeclarationKind::Value(value) => {
+                self.global_value(attributes, value).map(Global::Value)
+            }
+            DeclarationKind::Alias(ty) => self.ty(*ty).map(Global::Type),
+            DeclarationKind::Struct(fields) => self.structure(name(), fields).map(Global::Type),
+        };
+        let global = match outcome {
+            Err(stop) if matches!(*stop, Stop::IfReached(_)) => Global::LeftOut(stop),
+            outcome => outcome?,
+        };
+        self.globals[name().symbol.0 as usize] = Some(global);
         Ok(())
     }
 
@@ -57,7 +49,7 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// The initializer as the declared type, if it has one, and that type or else the initializer's.
+    /// The initializer if there is one, and the type: the declared one, or else the initializer's.
     fn initializer(&mut self, declared: &ast::Value) -> Outcome<(Option<Value>, TypeId)> {
         let name = &self.tree[declared.name.symbol];
         let ty = declared.ty.map(|ty| self.ty(ty)).transpose()?;
@@ -90,18 +82,17 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn local_value(&mut self, declared: &ast::Value) -> Outcome<Evaluated> {
         let (value, ty) = self.initializer(declared)?;
-        let (ValueKind::Var(template), initializer) = (declared.kind, value.map(|it| it.operand))
-        else {
+        let ValueKind::Var(template) = declared.kind else {
             let mut value = value.expect("the parser wants an initializer");
             if let ValueKind::Let = declared.kind {
                 // A `let` is known only at run time, whatever it is given.
                 if self.known(value.operand) != Known::AtRunTime {
                     value.operand = self.b.typed(Opcode::Let, [value.operand], ty);
                 }
-                if let Some(unnamed) =
-                    value.operand.value().filter(|&it| self.b.module[it].name().is_none())
+                if let Some(id) = value.operand.value()
+                    && self.b.module[id].name().is_none()
                 {
-                    self.name_value(unnamed, declared.name);
+                    self.name_value(id, declared.name);
                 }
             }
             return Ok(Evaluated::Value(value));
@@ -111,7 +102,7 @@ impl Lowerer<'_, '_> {
         }
         self.at(declared.name.span);
         self.check_stored(AddressSpace::Function, ty)?;
-        let pointer = self.b.var(AddressSpace::Function, ty, initializer);
+        let pointer = self.b.var(AddressSpace::Function, ty, value.map(|it| it.operand));
         self.name_value(pointer, declared.name);
         Ok(Evaluated::Reference(pointer.into()))
     }
@@ -171,7 +162,9 @@ impl Lowerer<'_, '_> {
         let instruction = self.b.instruction(Opcode::Override, default.as_slice(), &[ty]);
         let value = self.b.module[instruction].results[0];
         self.name_value(value, name);
-        id.into_iter().for_each(|id| self.b.module.annotate(value, Annotation::Id(id)));
+        if let Some(id) = id {
+            self.b.module.annotate(value, Annotation::Id(id));
+        }
         self.b.module.properties.enable(Property::AllowOverrides);
         self.has_overrides = true;
         Ok(value.into())
@@ -215,7 +208,9 @@ impl Lowerer<'_, '_> {
         self.b.position = Position::End(self.b.module.root);
         let pointer = self.b.var(space, ty, initializer);
         self.name_value(pointer, name);
-        annotations.into_iter().flatten().for_each(|it| self.b.module.annotate(pointer, it));
+        for annotation in annotations.into_iter().flatten() {
+            self.b.module.annotate(pointer, annotation);
+        }
         Ok(pointer.into())
     }
 
@@ -226,8 +221,8 @@ impl Lowerer<'_, '_> {
         function: &Function,
     ) -> Outcome<Global> {
         self.at(name.span);
-        let (stage, must_use) =
-            (self.stage(attributes)?, self.has_attribute(attributes, "must_use")?);
+        let stage = self.stage(attributes)?;
+        let must_use = self.has_attribute(attributes, "must_use")?;
         if must_use && function.result.is_none() {
             return self.refuse("`@must_use` belongs on a function that returns a value");
         }
@@ -257,10 +252,10 @@ impl Lowerer<'_, '_> {
     ) -> Outcome {
         let of_stage: &[&str] = if stage.is_some() { &OF_STAGES } else { &[] };
         self.allow_attributes(&function.result_attributes, &[of_stage], "this function's result")?;
-        let (result, body) =
-            (function.result.map(|ty| self.ty(ty)).transpose()?, self.b.module[id].body);
+        let body = self.b.module[id].body;
+        let result = function.result.map(|ty| self.ty(ty)).transpose()?;
         if let Some(ty) = result
-            .filter(|&ty| stage == Some("compute") || !self.b.module.types.is_constructible(ty))
+            && (stage == Some("compute") || !self.b.module.types.is_constructible(ty))
         {
             return self.refuse(format!("this function can't return {}", self.type_name(ty)));
         }
@@ -294,11 +289,14 @@ impl Lowerer<'_, '_> {
                 }
                 _ => self.b.module.add_parameter(body, ty).into(),
             };
-            operand.value().into_iter().for_each(|value| self.name_value(value, parameter.name));
+            if let Some(value) = operand.value() {
+                self.name_value(value, parameter.name);
+            }
             self.locals.push(Evaluated::Value(operand.into()));
         }
 
-        (self.function, self.surroundings) = (Some(id), Surroundings::default());
+        self.function = Some(id);
+        self.surroundings = Surroundings::default();
         let behaviors = self.statements(&function.body, false)?;
         self.at(name.span);
         if let Some(ty) = result.filter(|_| behaviors.contains(Behaviors::NEXT)) {

@@ -63,7 +63,7 @@ impl Lowerer<'_, '_> {
             let fault =
                 Diagnostic::unsupported(format!("the {stage} shader `{text}`")).at(name.span);
             function =
-                Err(Box::new(Stop::Unsupported(fault.note("only compute shaders are compiled"))));
+                Err(Box::new(Stop::IfReached(fault.note("only compute shaders are compiled"))));
         }
         self.lowered.entries.push(Entry { name: text, is_compute: stage == "compute", function });
     }
@@ -85,11 +85,10 @@ impl Lowerer<'_, '_> {
             return self
                 .refuse("`@workgroup_size` takes one to three sizes, all `i32` or all `u32`");
         };
+        let ty = self.b.module.types.scalar(element.scalar);
         let mut size = [self.b.u32(1); 3];
         for (size, &side) in size.iter_mut().zip(&sides) {
-            *size = self.convert(side, self.b.module.types.scalar(element.scalar), || {
-                "`@workgroup_size`".into()
-            })?;
+            *size = self.convert(side, ty, || "`@workgroup_size`".into())?;
             if self.known(*size) == Known::Now {
                 let Some(side @ 1..) = self.b.module.constant_index(*size) else {
                     return self.refuse("a workgroup's sizes are at least 1");
@@ -103,9 +102,13 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn input(&self, attributes: &[Attribute]) -> Outcome<Option<Input>> {
         let Some(argument) = self.argument_of(attributes, "builtin")? else { return Ok(None) };
-        let ExprKind::Global(symbol, _) = self.tree[argument].kind else {
-            return invalid(self.tree[argument].span, "`@builtin` takes a name");
+        let symbol = match self.tree[argument].kind {
+            ExprKind::Global(symbol, template) if self.tree[template].is_empty() => symbol,
+            _ => return invalid(self.tree[argument].span, "`@builtin` takes a name"),
         };
+        if let Some(location) = self.attribute(attributes, "location") {
+            return invalid(location.name.span, "a built-in value has no `@location`");
+        }
         Ok(Some(match &self.tree[symbol] {
             "global_invocation_index" => Input::GlobalInvocationIndex,
             "workgroup_index" => Input::WorkgroupIndex,
@@ -144,12 +147,13 @@ impl Lowerer<'_, '_> {
         seen: &mut Vec<Input>,
     ) -> Outcome<Operand> {
         let Some(input) = input.filter(|&it| it != Input::Other) else {
-            return self.refuse("each input of a compute shader is a built-in value of that stage, such as `@builtin(global_invocation_id)`");
+            return self.refuse(
+                "each input of a compute shader is a built-in value of that stage, \
+                 such as `@builtin(global_invocation_id)`",
+            );
         };
-        let wanted = self.b.module.types.shaped(
-            input.builtin().map_or(1, |it| it.attrs().get(builtin::COMPUTE_LANES)),
-            Scalar::U32,
-        );
+        let lanes = input.builtin().map_or(1, |it| it.attrs().get(builtin::COMPUTE_LANES));
+        let wanted = self.b.module.types.shaped(lanes, Scalar::U32);
         if ty != wanted {
             return self.refuse(format!(
                 "this built-in value is {}, not {}",
@@ -166,10 +170,8 @@ impl Lowerer<'_, '_> {
             Input::WorkgroupIndex | Input::Other => self.add_input(id, Builtin::WorkgroupId),
         };
         // It counts along x fastest.
-        let (groups, sides) = (
-            self.add_input(id, Builtin::NumWorkgroups),
-            self.b.module[id].workgroup_size().expect("it is a compute shader"),
-        );
+        let groups = self.add_input(id, Builtin::NumWorkgroups);
+        let sides = self.b.module[id].workgroup_size().expect("it is a compute shader");
         let mut index = self.b.part(place, 2);
         for axis in [1, 0] {
             let mut extent = self.b.part(groups, axis);
@@ -196,18 +198,24 @@ impl Lowerer<'_, '_> {
 /// Leaves the entry point that the configuration names, or else those of compute shaders, and what
 /// they reach. A module with no entry point keeps all its functions.
 pub(in crate::wgsl) fn keep_chosen(module: &mut Module, lowered: &Lowered<'_>) -> Outcome {
-    let (chosen, all) = (module.config.compiler.get(compiler::ENTRY_POINT), &lowered.entries);
+    let chosen = module.config.compiler.get(compiler::ENTRY_POINT);
+    let all = &lowered.entries;
     let is_named = all.iter().any(|entry| entry.name == chosen);
     let has_compute = all.iter().any(|entry| entry.is_compute);
-    let entries = all.iter().filter(|entry| {
-        if is_named { entry.name == chosen } else { entry.is_compute || !has_compute }
-    });
-    let mut kept =
-        entries.map(|entry| entry.function.clone()).collect::<Outcome<FxHashSet<_>>>()?;
+    let mut kept = FxHashSet::default();
+    for entry in all {
+        let is_kept =
+            if is_named { entry.name == chosen } else { entry.is_compute || !has_compute };
+        if is_kept {
+            kept.insert(entry.function.clone()?);
+        }
+    }
     if kept.len() > 1 {
         module.properties.enable(Property::AllowMultipleEntryPoints);
     } else if all.is_empty() {
-        lowered.left_out.clone().map_or(Ok(()), Err)?;
+        if let Some(stop) = &lowered.left_out {
+            return Err(stop.clone());
+        }
         kept.extend(&lowered.functions);
     }
     for (caller, callee) in lowered.calls.iter().rev() {
@@ -215,16 +223,17 @@ pub(in crate::wgsl) fn keep_chosen(module: &mut Module, lowered: &Lowered<'_>) -
             kept.insert(*callee);
         }
     }
-    lowered
-        .functions
-        .iter()
-        .filter(|it| !kept.contains(it))
-        .for_each(|&it| module.destroy_function(it));
-    let unused =
-        module.module_variables().filter(|&(pointer, ..)| module[pointer].uses().is_empty());
-    for variable in
-        Vec::from_iter(unused.filter_map(|(pointer, ..)| module.producer(pointer.into())))
-    {
+    for &function in &lowered.functions {
+        if !kept.contains(&function) {
+            module.destroy_function(function);
+        }
+    }
+    let unused: Vec<_> = module
+        .module_variables()
+        .filter(|&(pointer, ..)| module[pointer].uses().is_empty())
+        .filter_map(|(pointer, ..)| module.producer(pointer.into()))
+        .collect();
+    for variable in unused {
         module.destroy(variable);
     }
     Ok(())

@@ -8,7 +8,8 @@ use crate::Diagnostic;
 use crate::ir::{Operand, Scalar, Type};
 use crate::nesting::descend;
 use crate::wgsl::Outcome;
-use crate::wgsl::ast::{ExprId, ExprKind, List, Operator, Symbol, Unary};
+use crate::wgsl::ast::{Expr, ExprId, ExprKind, List, Operator, Symbol, Unary};
+use crate::wgsl::parser::not_a_template;
 
 impl Lanes {
     pub(super) fn as_slice(&self) -> &[u8] {
@@ -40,8 +41,9 @@ impl Lowerer<'_, '_> {
             Evaluated::Reference(pointer) => {
                 let stored = self.b.module.types.stored(self.b.module.type_of(pointer));
                 if !self.b.module.types.is_constructible(stored) {
-                    let hint = if self.b.module.atomic_behind(pointer).is_some() {
-                        "; use `atomicLoad`"
+                    let is_atomic = self.b.module.atomic_behind(pointer).is_some();
+                    let hint = if is_atomic {
+                        "; pass its address, with `&`, to a function such as `atomicLoad`"
                     } else {
                         " as a whole"
                     };
@@ -75,7 +77,7 @@ impl Lowerer<'_, '_> {
     }
 
     fn compound(&mut self, id: ExprId) -> Outcome<Evaluated> {
-        let (kind, span) = (self.tree[id].kind, self.tree[id].span);
+        let Expr { kind, span, .. } = self.tree[id];
         let value = match kind {
             ExprKind::Call(callee, arguments) => match self.call(callee, arguments, span, true)? {
                 Some(value) => value,
@@ -102,19 +104,21 @@ impl Lowerer<'_, '_> {
                 right,
             ) => self.short_circuit(operator, left, right, span)?,
             ExprKind::Binary(operator, left, right) => {
-                let (left, right) = (self.value(left)?, self.value(right)?);
+                let left = self.value(left)?;
+                let right = self.value(right)?;
                 self.at(span);
                 self.binary(operator, left, right)?
             }
             ExprKind::Index(base, index) => {
-                let (base, index) = (self.composite(base)?, self.value(index)?);
+                let base = self.composite(base)?;
+                let index = self.value(index)?;
                 self.at(span);
                 return self.index(base, index);
             }
             ExprKind::Member(base, name) => {
                 let base = self.composite(base)?;
                 self.at(span);
-                return self.member(base, &self.tree[name]);
+                return self.member(base, name);
             }
             ExprKind::Literal(_) | ExprKind::Local(..) | ExprKind::Global(..) => {
                 unreachable!("these have no parts")
@@ -138,15 +142,19 @@ impl Lowerer<'_, '_> {
         let name = &self.tree[symbol];
         match &self.globals[symbol.0 as usize] {
             Some(Global::Value(_)) if !self.tree[template].is_empty() => {
-                self.refuse(format!("`{name}` is a value, but this reads as its template list; put the comparison in parentheses"))
+                self.refuse(not_a_template(name))
             }
             Some(Global::Value(Evaluated::Reference(_))) if self.function.is_none() => {
                 self.refuse(format!("`{name}` is a variable, which only a function can use"))
             }
             &Some(Global::Value(value)) => Ok(value),
-            Some(Global::Unsupported(stop)) => Err(stop.clone()),
-            Some(Global::Type(_)) => self.refuse(format!("`{name}` is a type, where a value is needed")),
-            Some(Global::Function { .. } | Global::EntryPoint) => self.refuse(format!("`{name}` is a function, where a value is needed")),
+            Some(Global::LeftOut(stop)) => Err(stop.clone()),
+            Some(Global::Type(_)) => {
+                self.refuse(format!("`{name}` is a type, where a value is needed"))
+            }
+            Some(Global::Function { .. } | Global::EntryPoint) => {
+                self.refuse(format!("`{name}` is a function, where a value is needed"))
+            }
             None => self.unknown(name, "value"),
         }
     }
@@ -188,16 +196,11 @@ impl Lowerer<'_, '_> {
         let index = self.concrete(index)?;
         match base {
             Evaluated::Swizzle(pointer, lanes) => {
-                let lanes = SmallVec::<[_; 4]>::from_iter(
-                    lanes.as_slice().iter().map(|&it| self.b.u32(it.into())),
-                );
+                let lanes: SmallVec<[_; 4]> =
+                    lanes.as_slice().iter().map(|&it| self.b.u32(it.into())).collect();
                 let lanes = self.b.gather(&lanes);
-                let lane = self.apply(
-                    Opcode::Access,
-                    &[lanes, index],
-                    self.b.module.types.scalar(Scalar::U32),
-                    false,
-                )?;
+                let ty = self.b.module.types.scalar(Scalar::U32);
+                let lane = self.apply(Opcode::Access, &[lanes, index], ty, false)?;
                 self.part(Evaluated::Reference(pointer), lane, None)
             }
             Evaluated::Value(value) if index.constant().is_none() => {
@@ -224,12 +227,13 @@ impl Lowerer<'_, '_> {
         number: Option<u32>,
     ) -> Outcome<Evaluated> {
         let base = Self::operand_of(base);
-        let (ty, types) = (self.type_of(base), &mut self.b.module.types);
-        let (whole, pointee) = (types.stored(ty), types.pointee(ty));
+        let ty = self.type_of(base);
+        let types = &mut self.b.module.types;
+        let whole = types.stored(ty);
         let Some(part) = types.part(whole, number) else {
             return self.refuse(format!("{} can't be indexed", self.type_name(whole)));
         };
-        let Some((space, _)) = pointee else {
+        let Some((space, _)) = types.pointee(ty) else {
             let operand = self.apply(Opcode::Access, &[base.operand, index], part, false)?;
             return Ok(Evaluated::Value(Value { operand, ..base }));
         };
@@ -245,20 +249,24 @@ impl Lowerer<'_, '_> {
         self.part(base, index, Some(number))
     }
 
-    fn member(&mut self, base: Evaluated, name: &str) -> Outcome<Evaluated> {
+    fn member(&mut self, base: Evaluated, symbol: Symbol) -> Outcome<Evaluated> {
+        let name = &self.tree[symbol];
         let value = Self::operand_of(base);
         let ty = self.b.module.types.stored(self.type_of(value));
+        if let Type::Struct(layout) = &self.b.module[ty] {
+            // The structs that built-in functions give are not in the table.
+            let search = || layout.members.iter().position(|it| it.name == name);
+            let number = self.members.get(&(ty, symbol)).copied();
+            if let Some(number) = number.or_else(|| search().map(|at| at as u32)) {
+                return self.numbered_part(base, number);
+            }
+        }
         let lanes = match (base, &self.b.module[ty]) {
             (Evaluated::Swizzle(_, outer), _) => Lanes::named(name, outer.len).map(|it| Lanes {
                 lanes: it.lanes.map(|lane| outer.lanes[usize::from(lane)]),
                 ..it
             }),
             (_, &Type::Vector(count, _)) => Lanes::named(name, count),
-            (_, Type::Struct(layout)) => match layout.members.iter().position(|it| it.name == name)
-            {
-                Some(number) => return self.numbered_part(base, number as u32),
-                None => None,
-            },
             _ => None,
         };
         match (lanes, base) {

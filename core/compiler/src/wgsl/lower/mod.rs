@@ -16,12 +16,13 @@ mod operators;
 mod order;
 mod statements;
 mod types;
+mod unknown;
 
 use attrium_defs::Opcode;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::ast::Tree;
+use super::ast::{Symbol, Tree};
 use super::{Outcome, Stop, invalid};
 use crate::Span;
 use crate::fold::{Rules, check_operands, fold};
@@ -45,6 +46,8 @@ pub(super) struct Lowered<'s> {
     left_out: Option<Box<Stop>>,
     /// The loads of `workgroupUniformLoad`.
     pub(super) uniform_loads: FxHashSet<InstructionId>,
+    /// The shuffles of `subgroupBroadcast`.
+    pub(super) broadcasts: FxHashSet<InstructionId>,
 }
 
 #[derive(Clone, Copy)]
@@ -83,7 +86,7 @@ enum Global {
     Value(Evaluated),
     Function { id: FunctionId, must_use: bool },
     EntryPoint,
-    Unsupported(Box<Stop>),
+    LeftOut(Box<Stop>),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -112,6 +115,8 @@ struct Lowerer<'l, 's> {
     override_ids: FxHashMap<u32, Span>,
     /// The alignment of each struct, which `@align` may raise above the IR's own.
     alignments: FxHashMap<TypeId, u64>,
+    /// The number of each member of each struct that the module declares.
+    members: FxHashMap<(TypeId, Symbol), u32>,
     /// What each member of a struct is as an entry point's input, if any is one.
     inputs: FxHashMap<TypeId, Vec<Option<Input>>>,
     /// What each abstract composite has been converted to, since it may be large and used often.
@@ -136,6 +141,7 @@ pub(super) fn lower<'s>(tree: &Tree<'s>, module: &mut Module) -> Outcome<Lowered
         has_overrides: false,
         override_ids: FxHashMap::default(),
         alignments: FxHashMap::default(),
+        members: FxHashMap::default(),
         inputs: FxHashMap::default(),
         converted: FxHashMap::default(),
     };
@@ -181,10 +187,11 @@ impl Lowerer<'_, '_> {
 
     /// Runs `lower` for code that never runs.
     fn unreached<T>(&mut self, lower: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
-        let outer = (self.b.position, self.is_unreached);
-        (self.b.position, self.is_unreached) = (Position::End(self.scratch), true);
+        let position = std::mem::replace(&mut self.b.position, Position::End(self.scratch));
+        let was_unreached = std::mem::replace(&mut self.is_unreached, true);
         let outcome = lower(self);
-        (self.b.position, self.is_unreached) = outer;
+        self.b.position = position;
+        self.is_unreached = was_unreached;
         outcome
     }
 
@@ -211,13 +218,12 @@ impl Lowerer<'_, '_> {
             let rules = if is_abstract { Rules::Abstract } else { Rules::Wgsl };
             let mut constants = SmallVec::new();
             for (number, &ty) in results.iter().enumerate() {
-                constants.push(Operand::from(
-                    match fold(self.b.module, opcode, operands, number, ty, rules) {
-                        Ok(constant) => constant,
-                        Err(_) if self.is_skipped => self.b.module.zero(ty),
-                        Err(why) => return self.refuse(format!("this constant expression {why}")),
-                    },
-                ));
+                let constant = match fold(self.b.module, opcode, operands, number, ty, rules) {
+                    Ok(constant) => constant,
+                    Err(_) if self.is_skipped => self.b.module.zero(ty),
+                    Err(why) => return self.refuse(format!("this constant expression {why}")),
+                };
+                constants.push(constant.into());
             }
             return Ok(constants);
         }

@@ -37,14 +37,13 @@ impl Lowerer<'_, '_> {
             Unary::Dereference => ('*', None),
             Unary::AddressOf => ('&', None),
         };
-        match opcode
-            .map(|opcode| self.by_signature(opcode, &[operand.operand], operand.is_abstract))
-            .transpose()?
-            .flatten()
+        if let Some(opcode) = opcode
+            && let Some(value) =
+                self.by_signature(opcode, &[operand.operand], operand.is_abstract)?
         {
-            Some(value) => Ok(value),
-            None => self.refuse(format!("`{sign}` can't take {}", self.describe(operand))),
+            return Ok(value);
         }
+        self.refuse(format!("`{sign}` can't take {}", self.describe(operand)))
     }
 
     pub(super) fn binary(
@@ -70,11 +69,8 @@ impl Lowerer<'_, '_> {
 
     fn shift(&mut self, opcode: Opcode, mut value: Value, count: Value) -> Outcome<Option<Value>> {
         let Some((lanes, _)) = self.b.module.shape_of(value.operand) else { return Ok(None) };
-        let Some(count) =
-            self.try_convert(count, self.b.module.types.shaped(lanes, Scalar::U32))?
-        else {
-            return Ok(None);
-        };
+        let ty = self.b.module.types.shaped(lanes, Scalar::U32);
+        let Some(count) = self.try_convert(count, ty)? else { return Ok(None) };
         if count.constant().is_none() {
             value = self.concrete(value)?.into();
         }
@@ -150,7 +146,8 @@ impl Lowerer<'_, '_> {
         matrices: &[Operand],
         ty: TypeId,
     ) -> Outcome<Operand> {
-        let (types, mut columns) = (&self.b.module.types, SmallVec::<[_; 4]>::new());
+        let types = &self.b.module.types;
+        let mut columns = SmallVec::<[_; 4]>::new();
         let (count, column) =
             types.part_count(ty).zip(types.part(ty, None)).expect("it is a matrix");
         for number in 0..count {
@@ -175,8 +172,10 @@ impl Lowerer<'_, '_> {
         right: ExprId,
         span: Span,
     ) -> Outcome<Value> {
-        let (sign, is_or) = (operator.sign_and_opcode().0, operator == Operator::LogicalOr);
-        let (left, ty) = (self.condition(left, sign)?, self.b.module.types.scalar(Scalar::Bool));
+        let (sign, _) = operator.sign_and_opcode();
+        let is_or = operator == Operator::LogicalOr;
+        let ty = self.b.module.types.scalar(Scalar::Bool);
+        let left = self.condition(left, sign)?;
         let decisive = self.b.bool(is_or);
         let ordered = |right| if is_or { [decisive, right] } else { [right, decisive] };
         let right = if left == decisive {
@@ -192,8 +191,8 @@ impl Lowerer<'_, '_> {
         } else {
             self.at(span);
             let statement = self.b.instruction(Opcode::If, &[left], &[ty]);
-            let (blocks, outer) =
-                ([(); 2].map(|()| self.b.module.add_block(statement)), self.b.position);
+            let blocks = [(); 2].map(|()| self.b.module.add_block(statement));
+            let outer = self.b.position;
             self.b.position = Position::End(blocks[usize::from(is_or)]);
             let right = self.condition(right, sign)?;
             self.b.position = outer;

@@ -14,14 +14,14 @@ enum State {
 /// The position of each declaration, after those of all that it names.
 pub(super) fn of_declarations(tree: &Tree<'_>) -> Outcome<Vec<usize>> {
     let mut declared = vec![None; tree.symbols.len()];
-    for (at, name) in
-        tree.declarations.iter().enumerate().filter_map(|(at, it)| Some((at, it.name?)))
-    {
+    for (at, declaration) in tree.declarations.iter().enumerate() {
+        let Some(name) = declaration.name else { continue };
         if let Some((_, first)) = declared[name.symbol.0 as usize].replace((at, name.span)) {
             return Err(declared_twice(&tree[name.symbol], name.span, first).into());
         }
     }
-    let (mut order, mut states) = (Vec::new(), vec![State::Unseen; tree.declarations.len()]);
+    let mut order = Vec::new();
+    let mut states = vec![State::Unseen; tree.declarations.len()];
     let mut path = Vec::new();
     for start in 0..tree.declarations.len() {
         if states[start] == State::Unseen {

@@ -8,7 +8,7 @@ use crate::Span;
 use crate::ir::{Number, Operand, Position};
 use crate::nesting::descend;
 use crate::wgsl::ast::{self, ExprId, ExprKind, Operator, Statement, StatementKind, ValueKind};
-use crate::wgsl::{Outcome, unsupported};
+use crate::wgsl::{Outcome, fragment_only};
 
 pub(super) fn declares_variable(statement: &Statement) -> bool {
     matches!(statement.kind, StatementKind::Declare(ast::Value { kind: ValueKind::Var(_), .. }))
@@ -42,7 +42,8 @@ impl Lowerer<'_, '_> {
         statements: &[Statement],
         end_variables: bool,
     ) -> Outcome<Behaviors> {
-        let (mut behaviors, mut outer) = (Behaviors::NEXT, None);
+        let mut behaviors = Behaviors::NEXT;
+        let mut outer = None;
         for statement in statements {
             self.at(statement.span);
             if !behaviors.contains(Behaviors::NEXT) {
@@ -75,9 +76,11 @@ impl Lowerer<'_, '_> {
             }
             StatementKind::Phony(value) => {
                 let value = self.value(value)?;
-                let operand = self.concrete(value)?;
-                self.b.module.properties.enable(Property::AllowPhonyInstructions);
-                self.b.effect(Opcode::Phony, [operand]);
+                // A constant is left out, so a number with no suffix needs no type to fit.
+                if value.operand.constant().is_none() {
+                    self.b.module.properties.enable(Property::AllowPhonyInstructions);
+                    self.b.effect(Opcode::Phony, [value.operand]);
+                }
             }
             StatementKind::Call(call) => {
                 let ExprKind::Call(callee, arguments) = self.tree[call].kind else {
@@ -86,9 +89,7 @@ impl Lowerer<'_, '_> {
                 self.call(callee, arguments, span, false)?;
             }
             StatementKind::ConstAssert(condition) => self.const_assert(condition)?,
-            StatementKind::Discard => {
-                return unsupported(span, "`discard`, which only a fragment shader may reach");
-            }
+            StatementKind::Discard => return fragment_only(span, "discard"),
             StatementKind::Block(ref block) => return descend(|| self.statements(block, true)),
             StatementKind::If(ref branches, ref otherwise) => {
                 return self.if_statement(branches, otherwise);
@@ -138,9 +139,10 @@ impl Lowerer<'_, '_> {
             };
             return self.refuse(format!("{} can't be assigned to{hint}", self.type_name(stored)));
         }
-        let ty = lanes
-            .zip(types.shape(stored))
-            .map_or(stored, |(lanes, (_, scalar))| types.shaped(lanes.len, scalar));
+        let ty = match (lanes, types.shape(stored)) {
+            (Some(lanes), Some((_, scalar))) => types.shaped(lanes.len, scalar),
+            _ => stored,
+        };
 
         let old = operator.map(|_| self.load(target)).transpose()?;
         let mut new = match (value, self.b.module.types.shape(ty)) {

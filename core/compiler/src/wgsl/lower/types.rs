@@ -1,6 +1,7 @@
 //! Types as WGSL writes them, and how it lays out a struct.
 
 use attrium_defs::Property;
+use rustc_hash::FxHashMap;
 
 use super::attributes::OF_STAGES;
 use super::entry_points::Input;
@@ -10,9 +11,9 @@ use crate::ir::{
     TypeId,
 };
 use crate::nesting::descend;
-use crate::wgsl::ast::{ExprId, ExprKind, Field, Name};
+use crate::wgsl::ast::{Attribute, ExprId, ExprKind, Field, Name};
 use crate::wgsl::parser::declared_twice;
-use crate::wgsl::{Outcome, invalid, unsupported};
+use crate::wgsl::{Outcome, unsupported};
 
 /// A type that WGSL declares, before any template list.
 #[derive(Clone, Copy)]
@@ -27,6 +28,11 @@ pub(super) enum Predeclared {
 }
 
 impl Predeclared {
+    /// Whether it can be called with no template list, as `vec3(1, 2, 3)` is.
+    pub(super) fn infers_element(self) -> bool {
+        matches!(self, Self::Vector(_, None) | Self::Matrix(.., None) | Self::Array)
+    }
+
     pub(super) fn named(name: &str) -> Option<Self> {
         let element = |suffix: &[u8]| match suffix {
             b"" => Some(None),
@@ -44,57 +50,15 @@ impl Predeclared {
                 Self::Vector(lanes - b'0', element(suffix)?)
             }
             [b'm', b'a', b't', columns @ b'2'..=b'4', b'x', rows @ b'2'..=b'4', suffix @ ..] => {
-                Self::Matrix(
-                    columns - b'0',
-                    rows - b'0',
-                    element(suffix).filter(|it| it.is_none_or(Scalar::is_float))?,
-                )
+                let element = element(suffix).filter(|it| it.is_none_or(Scalar::is_float))?;
+                Self::Matrix(columns - b'0', rows - b'0', element)
             }
             _ => Self::Scalar(Scalar::from_name(name).filter(|it| it.bits() > 8)?),
         })
     }
 }
 
-/// What the names that start so belong to.
-const UNSUPPORTED: [(&[&str], &str); 6] = [
-    (
-        &["texture", "sampler", "input_attachment", "inputAttachment", "texel_buffer"],
-        "textures and samplers",
-    ),
-    (&["binding_array"], "binding arrays"),
-    (&["dpdx", "dpdy", "fwidth"], "derivatives"),
-    (
-        &[
-            "acceleration_structure",
-            "ray_query",
-            "rayQuery",
-            "Ray",
-            "RAY_",
-            "hit_object",
-            "hitObject",
-            "traceRay",
-            "reorderThread",
-            "getCommittedHit",
-            "getCandidateHit",
-        ],
-        "ray tracing",
-    ),
-    (&["coop"], "cooperative matrices"),
-    (&["debugPrintf"], "`debugPrintf`"),
-];
-
 impl Lowerer<'_, '_> {
-    /// Refuses a name that neither the module nor the compiler declares as a `noun`.
-    pub(super) fn unknown<T>(&self, name: &str, noun: &str) -> Outcome<T> {
-        let found = UNSUPPORTED
-            .iter()
-            .find(|(starts, _)| starts.iter().any(|start| name.starts_with(start)));
-        match found {
-            Some((_, what)) => unsupported(self.here(), what),
-            None => self.refuse(format!("unknown {noun} `{name}`")),
-        }
-    }
-
     /// Sees that a scalar type has been enabled.
     pub(super) fn admit(&mut self, scalar: Scalar) -> Outcome<Scalar> {
         let extension = match scalar {
@@ -113,6 +77,12 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn intern(&mut self, ty: Type) -> Outcome<TypeId> {
+        if let Type::Array(element, _) = ty {
+            let unfit = Holds::POINTER | Holds::RUNTIME_ARRAY | Holds::OVERRIDE_ARRAY;
+            if self.b.module.types.holds(element, unfit) {
+                return self.refuse(format!("an array can't hold {}", self.type_name(element)));
+            }
+        }
         let id = self.b.module.types.intern(ty);
         self.b.module.types.check(id).map_err(|fault| fault.at(self.b.span))?;
         Ok(id)
@@ -128,7 +98,7 @@ impl Lowerer<'_, '_> {
         match (&self.globals[symbol.0 as usize], Predeclared::named(name)) {
             (&Some(Global::Type(ty)), _) if arguments.is_empty() => Ok(ty),
             (Some(Global::Type(_)), _) => self.refuse(format!("`{name}` takes no template list")),
-            (Some(Global::Unsupported(stop)), _) => Err(stop.clone()),
+            (Some(Global::LeftOut(stop)), _) => Err(stop.clone()),
             (Some(_), _) => self.refuse(format!("`{name}` is not a type")),
             (None, None) => self.unknown(name, "type"),
             (None, Some(predeclared)) => {
@@ -173,8 +143,8 @@ impl Lowerer<'_, '_> {
                 Type::Array(self.ty(element)?, self.length(length)?)
             }
             (Predeclared::Pointer, &[space, stored, ref access @ ..]) if access.len() < 2 => {
-                let (space, stored) =
-                    (self.space(space, access.first().copied())?, self.ty(stored)?);
+                let space = self.space(space, access.first().copied())?;
+                let stored = self.ty(stored)?;
                 self.check_stored(space, stored)?;
                 Type::Pointer(space, stored)
             }
@@ -203,9 +173,11 @@ impl Lowerer<'_, '_> {
     fn length(&mut self, id: ExprId) -> Outcome<ArrayLength> {
         let value = self.value(id)?;
         self.at(self.tree[id].span);
+        if !self.is_integer(value) {
+            let found = self.describe(value);
+            return self.refuse(format!("an array's length is an integer, not {found}"));
+        }
         match (value.operand, self.b.module.number(value.operand)) {
-            _ if !self.is_integer(value) => self
-                .refuse(format!("an array's length is an integer, not {}", self.describe(value))),
             (_, Some(Number::Int(count @ 1..=0xffff_ffff))) => Ok(ArrayLength::Fixed(count as u32)),
             (_, Some(Number::Int(count))) => {
                 self.refuse(format!("an array can't have {count} elements"))
@@ -238,8 +210,15 @@ impl Lowerer<'_, '_> {
             "uniform" => AddressSpace::Uniform,
             "storage" => AddressSpace::ReadOnlyStorage,
             "immediate" => AddressSpace::Immediate,
-            "task_payload" | "ray_payload" | "incoming_ray_payload" => return unsupported(self.here(), "payloads"),
-            _ => return self.refuse("an address space is `function`, `private`, `workgroup`, `uniform`, `storage` or `immediate`"),
+            "task_payload" | "ray_payload" | "incoming_ray_payload" => {
+                return unsupported(self.here(), "payloads");
+            }
+            _ => {
+                return self.refuse(
+                    "an address space is `function`, `private`, `workgroup`, `uniform`, \
+                     `storage` or `immediate`",
+                );
+            }
         };
         match access.map(|access| self.enumerant(access)) {
             None => Ok(space),
@@ -281,9 +260,11 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn structure(&mut self, name: Name, fields: &[Field]) -> Outcome<TypeId> {
-        let (mut members, mut inputs, mut seen) =
-            (Vec::new(), Vec::new(), rustc_hash::FxHashMap::default());
-        let (mut end, mut alignment) = (0_u64, 1);
+        let mut members = Vec::new();
+        let mut inputs = Vec::new();
+        let mut seen = FxHashMap::default();
+        let mut end = 0_u64;
+        let mut alignment = 1;
         for Field { attributes, name, ty } in fields {
             let text = &self.tree[name.symbol];
             if let Some(first) = seen.insert(name.symbol, name.span) {
@@ -291,47 +272,69 @@ impl Lowerer<'_, '_> {
             }
             self.allow_attributes(attributes, &[&["align", "size"], &OF_STAGES], "a member")?;
             let ty = self.ty(*ty)?;
-            let types = &self.b.module.types;
-            let (size, is_sized) = (types.size(ty), !types.holds(ty, Holds::RUNTIME_ARRAY));
-            let own =
-                self.alignments.get(&types.innermost(ty)).copied().unwrap_or(types.facts(ty).align);
-            if types.holds(ty, Holds::POINTER) {
-                return self.refuse("a member can't be a pointer");
-            }
-            let align = self.number_of(attributes, "align")?.map_or(own, u64::from);
-            if !align.is_power_of_two() || align < own {
-                return self.refuse(format!(
-                    "the alignment of {} is a power of 2, and at least {own}",
-                    self.type_name(ty)
-                ));
-            }
-            let given_size = self.number_of(attributes, "size")?.map(u64::from);
-            if given_size.is_some_and(|given| given < size || !is_sized) {
-                let why =
-                    if is_sized { format!("is at least {size}") } else { "can't be given".into() };
-                return self.refuse(format!("the size of {} {why}", self.type_name(ty)));
-            }
-            let (offset, input) = (end.next_multiple_of(align), self.input(attributes)?);
-            (end, alignment) = (offset + given_size.unwrap_or(size), alignment.max(align));
-            let annotations =
-                Vec::from_iter(input.and_then(Input::builtin).map(Annotation::Builtin));
+            self.check_member(ty, members.len() + 1 == fields.len())?;
+            let align = self.member_alignment(attributes, ty)?;
+            let offset = end.next_multiple_of(align);
+            end = offset + self.member_size(attributes, ty)?;
+            alignment = alignment.max(align);
+
+            let input = self.input(attributes)?;
+            let builtin = input.and_then(Input::builtin);
+            let annotations = Vec::from_iter(builtin.map(Annotation::Builtin));
             members.push(Member { name: text.into(), ty, offset: offset as u32, annotations });
             inputs.push(input);
         }
         self.at(name.span);
         let Ok(size) = end.next_multiple_of(alignment).try_into() else {
-            return invalid(name.span, "this struct is larger than the limit of 4 GiB");
+            return self.refuse("this struct is larger than the limit of 4 GiB");
         };
-        let id = self.intern(Type::Struct(Struct {
-            name: self.tree[name.symbol].into(),
-            members,
-            size,
-        }))?;
+        let name = self.tree[name.symbol].into();
+        let id = self.intern(Type::Struct(Struct { name, members, size }))?;
         self.alignments.insert(id, alignment);
+        for (number, field) in (0..).zip(fields) {
+            self.members.insert((id, field.name.symbol), number);
+        }
         if inputs.iter().any(Option::is_some) {
             self.inputs.insert(id, inputs);
         }
         Ok(id)
+    }
+
+    fn check_member(&self, ty: TypeId, is_last: bool) -> Outcome {
+        let types = &self.b.module.types;
+        if matches!(types[ty], Type::Array(_, ArrayLength::Runtime)) {
+            if !is_last {
+                return self.refuse("only the last member can be an array with no length");
+            }
+        } else if types.holds(ty, Holds::POINTER | Holds::RUNTIME_ARRAY | Holds::OVERRIDE_ARRAY) {
+            return self.refuse(format!("a struct can't hold {}", self.type_name(ty)));
+        }
+        Ok(())
+    }
+
+    fn member_alignment(&mut self, attributes: &[Attribute], ty: TypeId) -> Outcome<u64> {
+        let types = &self.b.module.types;
+        let of_struct = self.alignments.get(&types.innermost(ty)).copied();
+        let least = of_struct.unwrap_or(types.facts(ty).align);
+        let align = self.number_of(attributes, "align")?.map_or(least, u64::from);
+        if !align.is_power_of_two() || align < least {
+            let ty = self.type_name(ty);
+            return self
+                .refuse(format!("the alignment of {ty} is a power of 2, and at least {least}"));
+        }
+        Ok(align)
+    }
+
+    fn member_size(&mut self, attributes: &[Attribute], ty: TypeId) -> Outcome<u64> {
+        let least = self.b.module.types.size(ty);
+        let Some(size) = self.number_of(attributes, "size")? else { return Ok(least) };
+        if self.b.module.types.holds(ty, Holds::RUNTIME_ARRAY) {
+            self.refuse(format!("the size of {} can't be given", self.type_name(ty)))
+        } else if u64::from(size) < least {
+            self.refuse(format!("the size of {} is at least {least}", self.type_name(ty)))
+        } else {
+            Ok(size.into())
+        }
     }
 
     /// A type in WGSL's words and in backticks, for a message.

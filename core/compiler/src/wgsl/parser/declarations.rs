@@ -1,18 +1,20 @@
 //! What a module declares.
 
 use super::Parser;
-use super::directives::Rules;
+use super::directives::{MISPLACED_DIAGNOSTIC, Rules};
 use crate::wgsl::ast::*;
 use crate::wgsl::lexer::{Keyword, Kind};
 use crate::wgsl::{Outcome, invalid};
 
 impl Parser<'_> {
     pub(super) fn declaration(&mut self) -> Outcome {
-        let (start, first_use, mut rules) = (self.span(), self.tree.uses.len(), Rules::new());
+        let start = self.span();
+        let first_use = self.tree.uses.len();
+        let mut rules = Rules::default();
         let attributes = self.attributes(Some(&mut rules))?;
         let Kind::Keyword(keyword) = self.peek() else { return self.expected("a declaration") };
         if keyword != Keyword::Fn && !rules.is_empty() {
-            return invalid(start, "`@diagnostic` belongs on a function or a statement");
+            return invalid(start, MISPLACED_DIAGNOSTIC);
         }
         let (name, kind) = match keyword {
             Keyword::Var | Keyword::Const | Keyword::Override => {
@@ -32,7 +34,7 @@ impl Parser<'_> {
                     }
                     Keyword::Alias => return self.expected("`=`"),
                     Keyword::Struct => DeclarationKind::Struct(self.fields(b'{', b'}')?),
-                    _ => DeclarationKind::Function(self.function()?),
+                    _ => DeclarationKind::Function(self.under(&rules, Self::function)?),
                 };
                 (Some(name), kind)
             }
@@ -47,13 +49,8 @@ impl Parser<'_> {
         if !matches!(keyword, Keyword::Struct | Keyword::Fn) {
             self.expect(b';')?;
         }
-        self.add_filter(&rules, self.since(start));
-        self.tree.declarations.push(Declaration {
-            name,
-            attributes,
-            kind,
-            uses: first_use..self.tree.uses.len(),
-        });
+        let uses = first_use..self.tree.uses.len();
+        self.tree.declarations.push(Declaration { name, attributes, kind, uses });
         Ok(())
     }
 
@@ -68,8 +65,9 @@ impl Parser<'_> {
             _ => ValueKind::Override,
         };
         let name = self.new_name()?;
-        let ty = self.eat_sign(b':').then(|| self.type_name()).transpose()?;
-        let initializer = self.eat(Kind::Assign(None)).then(|| self.expression()).transpose()?;
+        let ty = if self.eat_sign(b':') { Some(self.type_name()?) } else { None };
+        let initializer =
+            if self.eat(Kind::Assign(None)) { Some(self.expression()?) } else { None };
         match (kind, ty, initializer) {
             (ValueKind::Let | ValueKind::Const, _, None) => self.expected("`=`"),
             (_, None, None) => self.expected("`:` and a type, or `=` and a value"),
@@ -81,7 +79,8 @@ impl Parser<'_> {
         let mut fields = Vec::new();
         self.expect(open)?;
         self.separated(Kind::Sign(close), close.into(), |this| {
-            let (attributes, name) = (this.attributes(None)?, this.new_name()?);
+            let attributes = this.attributes(None)?;
+            let name = this.new_name()?;
             this.expect(b':')?;
             fields.push(Field { attributes, name, ty: this.type_name()? });
             Ok(())
@@ -91,13 +90,17 @@ impl Parser<'_> {
 
     fn function(&mut self) -> Outcome<Function> {
         let parameters = self.fields(b'(', b')')?;
-        let (mut result_attributes, mut result) = (Vec::new(), None);
+        let mut result_attributes = Vec::new();
+        let mut result = None;
         if self.eat(Kind::Arrow) {
-            (result_attributes, result) = (self.attributes(None)?, Some(self.type_name()?));
+            result_attributes = self.attributes(None)?;
+            result = Some(self.type_name()?);
         }
         self.local_count = 0;
         let body = self.scoped(|this| {
-            parameters.iter().try_for_each(|parameter| this.declare_local(parameter.name))?;
+            for parameter in &parameters {
+                this.declare_local(parameter.name)?;
+            }
             this.braced(Self::statements)
         })?;
         Ok(Function { parameters, result_attributes, result, body })

@@ -1,10 +1,12 @@
 //! `enable`, `requires` and `diagnostic`, and attributes.
 
+use rustc_hash::FxHashMap;
+
 use super::Parser;
-use crate::wgsl::ast::{Attribute, Filter};
+use crate::wgsl::ast::{Attribute, Filter, List};
 use crate::wgsl::lexer::{Keyword, Kind};
 use crate::wgsl::{Outcome, invalid, unsupported};
-use crate::{Diagnostic, Severity, Span};
+use crate::{Diagnostic, Span};
 
 /// What these bring beyond compute shaders is "not supported" where it is used.
 const ENABLE_EXTENSIONS: [&str; 17] = [
@@ -47,21 +49,23 @@ const UNSUPPORTED_EXTENSIONS: [&str; 3] =
     ["atomic_vec2u_min_max", "buffer_view", "subgroup_size_control"];
 
 /// The rules that `diagnostic` has named for one piece of text, each with its severity.
-pub(super) type Rules<'s> = Vec<([&'s str; 2], &'s str)>;
+pub(super) type Rules<'s> = FxHashMap<[&'s str; 2], &'s str>;
+
+pub(super) const MISPLACED_DIAGNOSTIC: &str = "`@diagnostic` belongs on a function or a statement";
 
 impl<'s> Parser<'s> {
     pub(super) fn directives(&mut self) -> Outcome {
-        let mut rules = Rules::new();
+        let mut rules = Rules::default();
         loop {
             if self.eat_keyword(Keyword::Enable) {
                 self.extensions("enable", &ENABLE_EXTENSIONS)?;
             } else if self.eat_keyword(Keyword::Requires) {
                 self.extensions("requires", &LANGUAGE_EXTENSIONS)?;
             } else if self.eat_keyword(Keyword::Diagnostic) {
-                self.diagnostic(&mut rules)?;
+                self.diagnostic(&mut rules, true)?;
                 self.expect(b';')?;
             } else {
-                self.add_filter(&rules, (0..self.source.len()).into());
+                self.tree.filters.extend(filter_of(&rules).map(|filter| (0, filter)));
                 return Ok(());
             }
         }
@@ -75,24 +79,24 @@ impl<'s> Parser<'s> {
         if self.peek() == Kind::Sign(b';') {
             return self.expected("the name of an extension");
         }
-        self.separated(Kind::Sign(b';'), ';', |this| match this.text_of_word()? {
-            (name, span) if UNSUPPORTED_EXTENSIONS.contains(&name) => {
-                unsupported(span, format!("the extension `{name}`"))
+        self.separated(Kind::Sign(b';'), ';', |this| {
+            let (name, span) = this.text_of_word()?;
+            if UNSUPPORTED_EXTENSIONS.contains(&name) {
+                return unsupported(span, format!("the extension `{name}`"));
             }
-            (name, span) if !known.contains(&name) => {
-                invalid(span, format!("`{name}` is no extension that `{directive}` can name"))
+            if !known.contains(&name) {
+                let fault = format!("`{name}` is no extension that `{directive}` can name");
+                return invalid(span, fault);
             }
-            (name, _) => {
-                if !this.tree.enabled.contains(&name) {
-                    this.tree.enabled.push(name);
-                }
-                Ok(())
+            if !this.tree.enabled.contains(&name) {
+                this.tree.enabled.push(name);
             }
+            Ok(())
         })
     }
 
-    /// What follows the word `diagnostic`.
-    fn diagnostic(&mut self, rules: &mut Rules<'s>) -> Outcome {
+    /// What follows the word `diagnostic`. A directive may repeat another, but an attribute not.
+    fn diagnostic(&mut self, rules: &mut Rules<'s>, may_repeat: bool) -> Outcome {
         self.expect(b'(')?;
         let (severity, span) = self.text_of_word()?;
         if !["error", "warning", "info", "off"].contains(&severity) {
@@ -103,35 +107,33 @@ impl<'s> Parser<'s> {
         }
         self.expect(b',')?;
         let (first, span) = self.text_of_word()?;
-        let rule = [first, if self.eat_sign(b'.') { self.text_of_word()?.0 } else { "" }];
-        if rule[1].is_empty() && !["derivative_uniformity", "subgroup_uniformity"].contains(&first)
-        {
-            self.tree
-                .warnings
-                .push(Diagnostic::warning(format!("WGSL has no rule `{first}`")).at(span));
+        let second = if self.eat_sign(b'.') { self.text_of_word()?.0 } else { "" };
+        if second.is_empty() && !["derivative_uniformity", "subgroup_uniformity"].contains(&first) {
+            let warning = Diagnostic::warning(format!("WGSL has no rule `{first}`"));
+            self.tree.warnings.push(warning.at(span));
         }
-        match rules.iter().find(|(other, _)| *other == rule) {
-            Some((_, other)) if *other != severity => {
-                return invalid(span, format!("this rule has the severity `{other}` here already"));
-            }
-            Some(_) => {}
-            None => rules.push((rule, severity)),
+        if let Some(other) = rules.insert([first, second], severity)
+            && (other != severity || !may_repeat)
+        {
+            return invalid(span, format!("this rule has the severity `{other}` here already"));
         }
         self.eat_sign(b',');
         self.expect(b')')
     }
 
-    /// Compute shaders have no derivatives, so only one rule matters.
-    pub(super) fn add_filter(&mut self, rules: &Rules<'_>, span: Span) {
-        for &(_, severity) in rules.iter().filter(|(rule, _)| *rule == ["subgroup_uniformity", ""])
-        {
-            let severity = match severity {
-                "error" => Some(Severity::Error),
-                "off" => None,
-                _ => Some(Severity::Warning),
-            };
-            self.tree.filters.push(Filter { span, severity });
-        }
+    /// Runs `parse` for text to which `rules` apply.
+    pub(super) fn under<T>(
+        &mut self,
+        rules: &Rules<'_>,
+        parse: impl FnOnce(&mut Self) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let Some(filter) = filter_of(rules) else { return parse(self) };
+        let start = self.span().range().start;
+        let outer = self.tree.filter_at(start);
+        self.tree.filters.push((start, filter));
+        let parsed = parse(self)?;
+        self.tree.filters.push((self.span().range().start, outer));
+        Ok(parsed)
     }
 
     /// It adds each `@diagnostic` to `rules`, and refuses one if there are none to add to.
@@ -139,39 +141,36 @@ impl<'s> Parser<'s> {
         &mut self,
         mut rules: Option<&mut Rules<'s>>,
     ) -> Outcome<Vec<Attribute>> {
-        let mut attributes = Vec::<Attribute>::new();
+        let mut attributes = Vec::new();
         while self.eat_sign(b'@') {
-            if self.peek() == Kind::Keyword(Keyword::Diagnostic) {
-                let Some(rules) = &mut rules else {
-                    return invalid(
-                        self.span(),
-                        "`@diagnostic` belongs on a function or a statement",
-                    );
-                };
-                self.at += 1;
-                self.diagnostic(rules)?;
-                continue;
-            }
-            let name = self.word()?;
-            if attributes.iter().any(|it| it.name.symbol == name.symbol) {
-                return invalid(
-                    name.span,
-                    format!("`@{}` is given twice", &self.tree[name.symbol]),
-                );
-            }
-            let used = self.tree.uses.len();
-            let arguments = if self.eat_sign(b'(') {
-                self.list(Kind::Sign(b')'), ')')?
+            let span = self.span();
+            if !self.eat_keyword(Keyword::Diagnostic) {
+                attributes.push(self.attribute()?);
+            } else if let Some(rules) = &mut rules {
+                self.diagnostic(rules, false)?;
             } else {
-                Default::default()
-            };
-            // The arguments of these are words of their own, which no declaration can hide.
-            if ["builtin", "interpolate"].contains(&&self.tree[name.symbol]) {
-                self.tree.uses.truncate(used);
+                return invalid(span, MISPLACED_DIAGNOSTIC);
             }
-            attributes.push(Attribute { name, arguments });
         }
         Ok(attributes)
+    }
+
+    /// What follows an `@`.
+    fn attribute(&mut self) -> Outcome<Attribute> {
+        let name = self.word()?;
+        if !self.eat_sign(b'(') {
+            return Ok(Attribute { name, arguments: List::default() });
+        }
+        if self.peek() == Kind::Sign(b')') {
+            return invalid(name.span, "an attribute's parentheses can't be empty");
+        }
+        let used = self.tree.uses.len();
+        let arguments = self.list(Kind::Sign(b')'), ')')?;
+        // The arguments of these are words of their own, which no declaration can hide.
+        if matches!(&self.tree[name.symbol], "builtin" | "interpolate") {
+            self.tree.uses.truncate(used);
+        }
+        Ok(Attribute { name, arguments })
     }
 
     /// Runs `parse` under the `@diagnostic` attributes that come first, if any do.
@@ -179,22 +178,28 @@ impl<'s> Parser<'s> {
         &mut self,
         parse: impl FnOnce(&mut Self) -> Outcome<T>,
     ) -> Outcome<T> {
+        use Keyword::{For, If, Loop, Switch, While};
         if self.peek() != Kind::Sign(b'@') {
             return parse(self);
         }
-        let (start, mut rules) = (self.span(), Rules::new());
+        let mut rules = Rules::default();
         if let Some(other) = self.attributes(Some(&mut rules))?.first() {
             return invalid(other.name.span, "a statement takes no attribute but `@diagnostic`");
         }
-        use Keyword::{For, If, Loop, Switch, While};
-        if !matches!(
-            self.peek(),
-            Kind::Sign(b'{') | Kind::Keyword(For | If | Loop | Switch | While)
-        ) {
-            return self.expected("a block, or a statement that has one");
+        match self.peek() {
+            Kind::Sign(b'{') | Kind::Keyword(For | If | Loop | Switch | While) => {
+                self.under(&rules, parse)
+            }
+            _ => self.expected("a block, or a statement that has one"),
         }
-        let parsed = parse(self)?;
-        self.add_filter(&rules, self.since(start));
-        Ok(parsed)
     }
+}
+
+/// Compute shaders have no derivatives, so only one rule matters.
+fn filter_of(rules: &Rules<'_>) -> Option<Filter> {
+    Some(match *rules.get(&["subgroup_uniformity", ""])? {
+        "error" => Filter::Error,
+        "off" => Filter::Off,
+        _ => Filter::Warning,
+    })
 }

@@ -1,6 +1,6 @@
 //! Expressions, and the names of types, which are written as expressions are.
 
-use super::Parser;
+use super::{Parser, not_a_template};
 use crate::Span;
 use crate::ir::Scalar;
 use crate::nesting::descend;
@@ -17,7 +17,8 @@ const MAX_NESTING: usize = 199;
 
 impl Parser<'_> {
     fn add(&mut self, kind: ExprKind, start: Span) -> Outcome<ExprId> {
-        let (tree, span) = (&self.tree, self.since(start));
+        let tree = &self.tree;
+        let span = self.since(start);
         let deepest = |list: List| tree[list].iter().map(|&it| tree[it].depth).max().unwrap_or(0);
         let below = match kind {
             ExprKind::Literal(_) | ExprKind::Local(..) => 0,
@@ -64,7 +65,8 @@ impl Parser<'_> {
             match self.peek() {
                 Kind::Operator(logical @ (LogicalAnd | LogicalOr)) => {
                     self.chain(start, comparison, &[logical], |this| {
-                        let (start, first) = (this.span(), this.unary()?);
+                        let start = this.span();
+                        let first = this.unary()?;
                         this.comparison(start, first)
                     })?
                 }
@@ -109,7 +111,8 @@ impl Parser<'_> {
             return Ok(left);
         };
         self.at += 1;
-        let (middle, first) = (self.span(), self.unary()?);
+        let middle = self.span();
+        let first = self.unary()?;
         let right = self.shift_or_sum(middle, first)?;
         self.add(ExprKind::Binary(operator, left, right), start)
     }
@@ -123,7 +126,8 @@ impl Parser<'_> {
         }
         let product = self.chain(start, first, PRODUCT, Self::unary)?;
         self.chain(start, product, &[Add, Subtract], |this| {
-            let (start, first) = (this.span(), this.unary()?);
+            let start = this.span();
+            let first = this.unary()?;
             this.chain(start, first, PRODUCT, Self::unary)
         })
     }
@@ -136,11 +140,9 @@ impl Parser<'_> {
         let signs = first..self.at;
         let mut operand = self.postfix()?;
         for at in signs.rev() {
-            let (operator, start) = (
-                prefix(self.tokens[at].kind).expect("it was counted as one"),
-                self.tokens[at].span,
-            );
-            operand = self.add(ExprKind::Unary(operator, operand), start)?;
+            let sign = self.tokens[at];
+            let operator = prefix(sign.kind).expect("it was counted as one");
+            operand = self.add(ExprKind::Unary(operator, operand), sign.span)?;
         }
         Ok(operand)
     }
@@ -176,7 +178,8 @@ impl Parser<'_> {
             Kind::Sign(b'(') => {
                 self.at += 1;
                 let inner = self.expression()?;
-                return self.expect(b')').map(|()| inner);
+                self.expect(b')')?;
+                return Ok(inner);
             }
             Kind::Name(_) => {
                 let name = self.type_name()?;
@@ -197,13 +200,7 @@ impl Parser<'_> {
         let name = self.word()?;
         let kind = match self.locals[name.symbol.0 as usize] {
             Some(_) if self.peek() == Kind::TemplateStart => {
-                let name = &self.tree[name.symbol];
-                return invalid(
-                    self.span(),
-                    format!(
-                        "`{name}` is a value, but this reads as its template list; put the comparison in parentheses"
-                    ),
-                );
+                return invalid(self.span(), not_a_template(&self.tree[name.symbol]));
             }
             Some(local) => ExprKind::Local(local.number, name.symbol),
             None => {
@@ -227,7 +224,11 @@ impl Parser<'_> {
     /// Expressions up to `close`.
     pub(super) fn list(&mut self, close: Kind, sign: char) -> Outcome<List> {
         let outer = self.items.len();
-        self.separated(close, sign, |this| this.expression().map(|item| this.items.push(item)))?;
+        self.separated(close, sign, |this| {
+            let item = this.expression()?;
+            this.items.push(item);
+            Ok(())
+        })?;
         let start = self.tree.lists.len() as u32;
         self.tree.lists.extend(self.items.drain(outer..));
         Ok(List(start, self.tree.lists.len() as u32))

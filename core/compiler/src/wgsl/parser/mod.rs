@@ -38,21 +38,20 @@ struct Local {
 
 pub(super) fn parse(source: &str) -> Outcome<Tree<'_>> {
     let (tokens, symbols) = lexer::tokens(source)?;
-    let (locals, expressions) = (vec![None; symbols.len()], Vec::with_capacity(tokens.len() / 2));
-    let tree = Tree { symbols, expressions, ..Tree::default() };
-    let (hidden, items) = Default::default();
+    let locals = vec![None; symbols.len()];
+    let expressions = Vec::with_capacity(tokens.len() / 2);
     let mut parser = Parser {
         source,
         tokens,
         at: 0,
-        tree,
+        tree: Tree { symbols, expressions, ..Tree::default() },
         locals,
-        hidden,
+        hidden: Vec::new(),
         local_count: 0,
         level: 0,
         braces: 0,
         nesting: 1,
-        items,
+        items: Vec::new(),
     };
     parser.directives()?;
     while parser.peek() != Kind::End {
@@ -172,4 +171,12 @@ pub(super) fn declared_twice(name: &str, span: Span, first: Span) -> Diagnostic 
     Diagnostic::error(format!("`{name}` is declared twice"))
         .at(span)
         .label(first, "the first is here")
+}
+
+/// For `a < b, c > d`, where `a` is a value.
+pub(super) fn not_a_template(name: &str) -> String {
+    format!(
+        "`{name}` is a value, but this reads as its template list; \
+         put the comparison in parentheses"
+    )
 }

@@ -23,8 +23,14 @@ impl Parser<'_> {
             this.braces += 1;
             let parsed = parse(this)?;
             this.braces -= 1;
-            this.expect(b'}').map(|()| parsed)
+            this.expect(b'}')?;
+            Ok(parsed)
         })
+    }
+
+    /// What `parse` reads, or nothing if `sign` is next.
+    fn unless_at<T>(&mut self, sign: u8, parse: fn(&mut Self) -> Outcome<T>) -> Outcome<Option<T>> {
+        if self.peek() == Kind::Sign(sign) { Ok(None) } else { parse(self).map(Some) }
     }
 
     fn block(&mut self) -> Outcome<Block> {
@@ -70,7 +76,8 @@ impl Parser<'_> {
             }
             _ => {
                 let statement = self.simple_statement()?;
-                return self.expect(b';').map(|()| statement);
+                self.expect(b';')?;
+                return Ok(statement);
             }
         };
         Ok(Statement { kind, span })
@@ -86,9 +93,7 @@ impl Parser<'_> {
         } else if self.eat_keyword(Keyword::Discard) {
             StatementKind::Discard
         } else if self.eat_keyword(Keyword::Return) {
-            StatementKind::Return(
-                (self.peek() != Kind::Sign(b';')).then(|| self.expression()).transpose()?,
-            )
+            StatementKind::Return(self.unless_at(b';', Self::expression)?)
         } else if self.eat_keyword(Keyword::ConstAssert) {
             StatementKind::ConstAssert(self.expression()?)
         } else {
@@ -98,11 +103,10 @@ impl Parser<'_> {
     }
 
     fn declaration_or_update(&mut self) -> Outcome<Statement> {
-        let (start, Kind::Keyword(Keyword::Var | Keyword::Let | Keyword::Const)) =
-            (self.span(), self.peek())
-        else {
+        if !matches!(self.peek(), Kind::Keyword(Keyword::Var | Keyword::Let | Keyword::Const)) {
             return self.update();
-        };
+        }
+        let start = self.span();
         let value = self.value()?;
         self.declare_local(value.name)?;
         Ok(Statement { kind: StatementKind::Declare(value), span: self.since(start) })
@@ -165,7 +169,8 @@ impl Parser<'_> {
 
     fn switch(&mut self) -> Outcome<StatementKind> {
         self.at += 1;
-        let (selector, mut clauses) = (self.expression()?, Vec::new());
+        let selector = self.expression()?;
+        let mut clauses = Vec::new();
         self.braced(|this| {
             while this.peek() != Kind::Sign(b'}') {
                 clauses.push(this.clause()?);
@@ -176,13 +181,16 @@ impl Parser<'_> {
     }
 
     fn clause(&mut self) -> Outcome<Clause> {
-        let (mut selectors, is_list) = (Vec::new(), self.eat_keyword(Keyword::Case));
+        let is_list = self.eat_keyword(Keyword::Case);
+        let mut selectors = Vec::new();
         loop {
             let start = self.span();
-            let value = match self.eat_keyword(Keyword::Default) {
-                true => None,
-                false if is_list => Some(self.expression()?),
-                false => return self.expected("`case` or `default`"),
+            let value = if self.eat_keyword(Keyword::Default) {
+                None
+            } else if is_list {
+                Some(self.expression()?)
+            } else {
+                return self.expected("`case` or `default`");
             };
             selectors.push((value, self.since(start)));
             if !is_list
@@ -215,12 +223,11 @@ impl Parser<'_> {
 
     fn for_loop(&mut self) -> Outcome<Loop> {
         self.expect(b'(')?;
-        let initializer =
-            (self.peek() != Kind::Sign(b';')).then(|| self.declaration_or_update()).transpose()?;
+        let initializer = self.unless_at(b';', Self::declaration_or_update)?;
         self.expect(b';')?;
-        let condition = (self.peek() != Kind::Sign(b';')).then(|| self.expression()).transpose()?;
+        let condition = self.unless_at(b';', Self::expression)?;
         self.expect(b';')?;
-        let update = (self.peek() != Kind::Sign(b')')).then(|| self.update()).transpose()?;
+        let update = self.unless_at(b')', Self::update)?;
         self.expect(b')')?;
         Ok(Loop {
             initializer,

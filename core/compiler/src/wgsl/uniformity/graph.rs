@@ -72,11 +72,14 @@ impl Graph {
     /// The first nodes that `start` leads to by way of none that is `seen`, each with the place of
     /// the node before it.
     fn reach(&self, start: Node, seen: &mut [bool]) -> Vec<(Node, Option<Span>)> {
-        let (mut reached, mut pending) = (Vec::new(), vec![(start, None)]);
+        let mut reached = Vec::new();
+        let mut pending = vec![(start, None)];
         while let Some((node, from)) = pending.pop() {
             if !std::mem::replace(&mut seen[node.0], true) {
                 let (edges, span) = &self.nodes[node.0];
-                reached.extend((node.0 < self.outside).then_some((node, from)));
+                if node.0 < self.outside {
+                    reached.push((node, from));
+                }
                 pending.extend(edges.iter().map(|&next| (next, *span)));
             }
         }
@@ -92,8 +95,9 @@ impl Graph {
 
     /// What is left for callers, and the first fault of each severity.
     pub(super) fn judge(&self, among: Among) -> (Vec<(Node, Need)>, Vec<Diagnostic>) {
-        let (mut left, mut faults, mut seen) =
-            (Vec::new(), Vec::new(), vec![false; self.nodes.len()]);
+        let mut left = Vec::new();
+        let mut faults = Vec::new();
+        let mut seen = vec![false; self.nodes.len()];
         for severity in [Severity::Error, Severity::Warning] {
             for &(node, need, span) in
                 self.needs.iter().filter(|(_, need, _)| need.severity == severity)

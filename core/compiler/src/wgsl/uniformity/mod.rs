@@ -1,9 +1,9 @@
 //! WGSL's uniformity analysis: all invocations must reach a barrier together, and all lanes of a
 //! subgroup must reach a subgroup function together.
 //!
-//! Each function gets a graph, in which an edge says "if this must be uniform, so must that". No path
-//! may lead from what must be uniform to what may differ. A path to the function's start or to a
-//! parameter is left for its callers.
+//! Each function gets a graph, in which an edge says "if this must be uniform, so must that". No
+//! path may lead from what must be uniform to what may differ. A path to the function's start or to
+//! a parameter is left for its callers.
 
 mod graph;
 mod variables;
@@ -12,7 +12,7 @@ mod walk;
 use attrium_defs::{Opcode, SubgroupUse, op};
 use rustc_hash::FxHashMap;
 
-use super::ast::Tree;
+use super::ast::{Filter, Tree};
 use super::lower::Lowered;
 use crate::ir::Module;
 use crate::{Diagnostic, Severity, Span};
@@ -73,14 +73,13 @@ fn severity(tree: &Tree<'_>, among: Among, span: Option<Span>) -> Option<Severit
     if among == Among::Workgroup {
         return Some(Severity::Error);
     }
-    let around = tree
-        .filters
-        .iter()
-        .filter(|it| span.is_some_and(|span| it.span.range().contains(&span.range().start)));
-    // Shaders for wgpu call these functions with no `enable`, and have never had to keep the rule.
-    let unfiltered =
-        if tree.enabled.contains(&"subgroups") { Severity::Error } else { Severity::Warning };
-    around.min_by_key(|it| it.span.range().len()).map_or(Some(unfiltered), |it| it.severity)
+    match span.map_or(Filter::Unset, |span| tree.filter_at(span.range().start)) {
+        Filter::Off => None,
+        Filter::Error => Some(Severity::Error),
+        Filter::Unset if tree.enabled.contains(&"subgroups") => Some(Severity::Error),
+        // Shaders for wgpu call these functions with no `enable`, and need not keep the rule there.
+        Filter::Unset | Filter::Warning => Some(Severity::Warning),
+    }
 }
 
 impl Need {
@@ -90,13 +89,12 @@ impl Need {
             Among::Workgroup => ("invocations of a workgroup", "a barrier"),
             Among::Subgroup => ("lanes of a subgroup", "a subgroup function"),
         };
-        let message = match self.is_of_argument {
-            true => format!(
-                "an argument of this call must be uniform, but it may differ between the {who}"
-            ),
-            false => format!(
+        let message = if self.is_of_argument {
+            format!("an argument of this call must be uniform, but it may differ between the {who}")
+        } else {
+            format!(
                 "{what} must be in uniform control flow, but only some {who} may reach this one"
-            ),
+            )
         };
         let fault = Diagnostic::new(self.severity, message).at(self.span);
         let fault = fault

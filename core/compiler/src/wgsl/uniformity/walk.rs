@@ -39,8 +39,7 @@ pub(super) fn analyze(
 ) -> (Summary, Vec<Diagnostic>) {
     let parameters = module[module[function].body].parameters();
     let mut graph = Graph::new(parameters.len());
-    let (result, (values, variables, joins, left_behind)) =
-        (graph.node([], None), Default::default());
+    let result = graph.node([], None);
     let mut walk = Walk {
         module,
         among,
@@ -48,11 +47,11 @@ pub(super) fn analyze(
         lowered,
         severity,
         graph,
-        values,
-        variables,
-        joins,
+        values: FxHashMap::default(),
+        variables: Variables::default(),
+        joins: FxHashMap::default(),
         result,
-        left_behind,
+        left_behind: Vec::new(),
     };
     for (number, &parameter) in parameters.iter().enumerate() {
         walk.parameter(number, parameter);
@@ -91,8 +90,10 @@ impl Walk<'_> {
 
     /// The variable or parameter of the function space that an operand points into, if it does.
     fn local_root(&self, pointer: Operand) -> Option<ValueId> {
-        (self.space(pointer) == Some(AddressSpace::Function))
-            .then(|| self.module.pointer_root(pointer).value())?
+        match self.space(pointer)? {
+            AddressSpace::Function => self.module.pointer_root(pointer).value(),
+            _ => None,
+        }
     }
 
     /// A node for some operands as they are used under the control flow `flow`.
@@ -129,10 +130,10 @@ impl Walk<'_> {
 
     /// The control flow at the end of a block, and the ways in which it ends.
     fn block(&mut self, block: BlockId, mut flow: Node) -> (Node, Behaviors) {
-        let (module, mut behaviors) = (self.module, Behaviors::NEXT);
+        let module = self.module;
+        let mut behaviors = Behaviors::NEXT;
         for id in module.block_instructions(block) {
-            let own;
-            (flow, own) = match module[id].opcode() {
+            let (next, own) = match module[id].opcode() {
                 Opcode::If | Opcode::Switch | Opcode::Scope => descend(|| self.branches(id, flow)),
                 Opcode::Loop => descend(|| self.repeat(id, flow)),
                 _ if module[id].is_exit() => self.exit(id, flow),
@@ -141,6 +142,7 @@ impl Walk<'_> {
                     continue;
                 }
             };
+            flow = next;
             behaviors = (behaviors - Behaviors::NEXT) | own;
             if !own.contains(Behaviors::NEXT) {
                 break;
@@ -160,10 +162,13 @@ impl Walk<'_> {
                 }
             }
             Opcode::Var => {
-                self.variables.set(source.results()[0], std::mem::replace(&mut node, flow))
+                self.variables.set(source.results()[0], node);
+                node = flow;
             }
             Opcode::Load => {
-                self.contents(operands[0]).into_iter().for_each(|it| self.graph.add_edge(node, it))
+                if let Some(contents) = self.contents(operands[0]) {
+                    self.graph.add_edge(node, contents);
+                }
             }
             Opcode::Store => self.write(operands[0], node),
             Opcode::Call => node = self.call(id, flow),
@@ -181,8 +186,8 @@ impl Walk<'_> {
                         self.require(distance, span, true);
                     }
                 }
-                let is_shared =
-                    self.among == Among::Subgroup && is_same_in_each_lane(opcode, operands);
+                let is_shared = self.among == Among::Subgroup
+                    && (is_same_in_each_lane(opcode) || self.lowered.broadcasts.contains(&id));
                 node = self.graph.node([if is_shared { flow } else { Node::MAY_DIFFER }], span);
             }
         }
@@ -196,19 +201,17 @@ impl Walk<'_> {
         let mut nodes = vec![Node::MAY_DIFFER, flow];
         for &argument in arguments {
             let value = self.used(flow, &[argument], span);
-            nodes.extend([
-                value,
-                self.graph.node(self.contents(argument).into_iter().chain([value]), span),
-            ]);
+            let contents = self.contents(argument).into_iter().chain([value]);
+            nodes.push(value);
+            nodes.push(self.graph.node(contents, span));
         }
         for &(node, need) in &summary.needs {
             self.graph.require(nodes[node.position()], need, span);
         }
         for (number, sources) in &summary.contents {
             let pointer = nodes[Node::parameter(*number).position()];
-            let contents = self
-                .graph
-                .node(sources.iter().map(|it| nodes[it.position()]).chain([pointer]), span);
+            let sources = sources.iter().map(|it| nodes[it.position()]);
+            let contents = self.graph.node(sources.chain([pointer]), span);
             self.write(arguments[*number], contents);
         }
         self.graph.node(summary.result.iter().map(|it| nodes[it.position()]).chain([flow]), span)
@@ -225,7 +228,8 @@ impl Walk<'_> {
             self.values.insert(result, self.graph.node([chosen], None));
         }
         self.open(id);
-        let (end, mut behaviors) = (self.graph.node([], None), Behaviors::empty());
+        let end = self.graph.node([], None);
+        let mut behaviors = Behaviors::empty();
         for &block in source.blocks() {
             let (last, own) = self.block(block, chosen);
             self.graph.add_edge(end, last);
@@ -241,16 +245,26 @@ impl Walk<'_> {
         (if behaviors == Behaviors::NEXT { flow } else { end }, behaviors)
     }
 
+    /// The variables of the function that a statement may write.
+    fn written_in(&self, id: InstructionId) -> BTreeSet<ValueId> {
+        let module = self.module;
+        let mut written = BTreeSet::new();
+        for &block in module[id].blocks() {
+            for inner in module.nested_instructions(block) {
+                if matches!(module[inner].opcode(), Opcode::Store | Opcode::Call) {
+                    written.extend(
+                        module[inner].operands().iter().filter_map(|&it| self.local_root(it)),
+                    );
+                }
+            }
+        }
+        written
+    }
+
     fn repeat(&mut self, id: InstructionId, flow: Node) -> (Node, Behaviors) {
-        let (module, blocks) = (self.module, self.module[id].blocks());
-        let inner = blocks.iter().flat_map(|&block| module.nested_instructions(block));
-        let writers =
-            inner.filter(|&it| matches!(module[it].opcode(), Opcode::Store | Opcode::Call));
-        let written = BTreeSet::from_iter(
-            writers.flat_map(|it| module[it].operands()).filter_map(|&it| self.local_root(it)),
-        );
+        let blocks = self.module[id].blocks();
         let mut carried = Vec::new();
-        for variable in written {
+        for variable in self.written_in(id) {
             if let Some(before) = self.variables.get(variable) {
                 let at_start = self.graph.node([before], None);
                 self.variables.set(variable, at_start);
@@ -266,15 +280,14 @@ impl Walk<'_> {
             let continuing =
                 std::mem::replace(&mut self.joins.get_mut(&id).expect("it was opened")[1], fresh);
             self.variables.enter(continuing, &mut self.graph);
-            let own;
-            (end, own) = self.block(blocks[1], end);
+            let (last, own) = self.block(blocks[1], end);
+            end = last;
             behaviors |= own;
             self.graph.add_edge(start, end);
             for (variable, at_start) in carried {
-                self.variables
-                    .get(variable)
-                    .into_iter()
-                    .for_each(|it| self.graph.add_edge(at_start, it));
+                if let Some(at_end) = self.variables.get(variable) {
+                    self.graph.add_edge(at_start, at_end);
+                }
             }
         }
         let [after, _] = self.joins.remove(&id).expect("it was opened");
@@ -283,15 +296,15 @@ impl Walk<'_> {
     }
 
     fn exit(&mut self, id: InstructionId, flow: Node) -> (Node, Behaviors) {
-        let (module, opcode) = (self.module, self.module[id].opcode());
+        let module = self.module;
+        let opcode = module[id].opcode();
         let carried = self.used(flow, module[id].operands(), None);
         if let Some(target) = module.exit_target(id).filter(|_| opcode != Opcode::NextIteration) {
             let joins = self.joins.get_mut(&target).expect("an exit is within its statement");
             self.variables.arrive(&mut joins[usize::from(opcode == Opcode::Continue)]);
-            module[target]
-                .results()
-                .iter()
-                .for_each(|result| self.graph.add_edge(self.values[result], carried));
+            for result in module[target].results() {
+                self.graph.add_edge(self.values[result], carried);
+            }
         }
         match opcode {
             Opcode::ExitIf | Opcode::ExitScope => (flow, Behaviors::NEXT),
@@ -301,10 +314,9 @@ impl Walk<'_> {
             _ => {
                 self.graph.add_edge(self.result, carried);
                 for &(_, parameter, node) in &self.left_behind {
-                    self.variables
-                        .get(parameter)
-                        .into_iter()
-                        .for_each(|it| self.graph.add_edge(node, it));
+                    if let Some(contents) = self.variables.get(parameter) {
+                        self.graph.add_edge(node, contents);
+                    }
                 }
                 (flow, Behaviors::RETURN)
             }
@@ -312,13 +324,12 @@ impl Walk<'_> {
     }
 }
 
-fn is_same_in_each_lane(opcode: Opcode, operands: &[Operand]) -> bool {
+fn is_same_in_each_lane(opcode: Opcode) -> bool {
     match opcode {
         Opcode::SubgroupAll
         | Opcode::SubgroupAny
         | Opcode::SubgroupBallot
         | Opcode::SubgroupBroadcastFirst => true,
-        Opcode::SubgroupShuffle => operands[1].constant().is_some(),
         _ => opcode.attrs().get(op::SUBGROUP) == SubgroupUse::Reduce,
     }
 }
