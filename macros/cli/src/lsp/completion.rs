@@ -50,10 +50,10 @@ impl Workspace {
                 !word.is_quoted && if word.is_key { name.contains('.') } else { is_string };
             let written =
                 if needs_quotes { Value::String(name.clone()).to_string() } else { name.clone() };
+            // With a `filter_text`, Neovim 0.7 ignores the range and splits a name at `-` or `.`.
             CompletionItem {
                 kind: Some(kind),
                 documentation: (!doc.is_empty()).then_some(Documentation::String(doc)),
-                filter_text: Some(name.clone()),
                 text_edit: Some(CompletionTextEdit::Edit(TextEdit::new(range, written))),
                 label: name,
                 ..CompletionItem::default()

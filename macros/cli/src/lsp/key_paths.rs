@@ -18,6 +18,19 @@ pub(super) enum Spot<'t> {
     ValueOf(&'t str),
 }
 
+impl Spot<'_> {
+    /// The key of the format that `name` is here, if this is a table with fixed keys.
+    pub(super) fn key(self, name: &str) -> Option<Key> {
+        match self {
+            Self::Table(kind) => kind.key(name),
+            Self::Value(key) if key.shape() == Shape::Steps => {
+                STEP_KINDS.into_iter().find_map(|kind| kind.key(name))
+            }
+            _ => None,
+        }
+    }
+}
+
 /// Definitions by name.
 pub(super) struct Index<'d>(HashMap<(&'static str, Option<TypeId>, &'d str), Item>);
 
@@ -52,9 +65,7 @@ impl<'d> Index<'d> {
                         owner = self.find(kind, owner, name).or(owner);
                         Spot::Table(kind)
                     }
-                    Shape::Steps => {
-                        Spot::Value(STEP_KINDS.into_iter().find_map(|kind| kind.key(name))?)
-                    }
+                    Shape::Steps => Spot::Value(spot.key(name)?),
                     Shape::Values => Spot::ValueOf(name),
                     _ => return None,
                 },

@@ -132,7 +132,7 @@ impl Server {
                 ))
             }),
             PrepareRenameRequest::METHOD => {
-                call::<PrepareRenameRequest>(params, |it| Ok(workspace.prepare_rename(&it)))
+                call::<PrepareRenameRequest>(params, |it| workspace.prepare_rename(&it))
             }
             Rename::METHOD => call::<Rename>(params, |it| {
                 workspace.rename(&it.text_document_position, &it.new_name).map(Some)

@@ -11,9 +11,14 @@ use attrium_codegen::model::Item;
 use lsp_types::*;
 
 use super::documents::{Document, View};
+use super::key_paths::Index;
 use super::occurrences::{self, Occurrence};
+use super::scanner::scan;
 use super::workspace::{Registry, Workspace, is_parsed};
 use crate::show::details;
+
+/// How each file that an importer writes starts.
+const IMPORT_HEADING: &str = "# Written by `attrium import ";
 
 /// A definition, in one registry that has it.
 struct Target<'w> {
@@ -33,6 +38,17 @@ impl Target<'_> {
             .iter()
             .find(|it| it.file == place.file() && it.span.start >= place.span().start)?;
         Some(self.views[first.file].location(&first.span))
+    }
+
+    /// The next import would break each use of the new name.
+    fn refuse_if_imported(&self) -> Result<(), String> {
+        let catalog = &self.registry.now;
+        let view = &self.views[catalog.header(self.item).place.file()];
+        if !view.text.as_str().starts_with(IMPORT_HEADING) {
+            return Ok(());
+        }
+        let name = catalog.name(self.item);
+        Err(format!("`{name}` is imported, so the next import would bring its name back"))
     }
 }
 
@@ -78,7 +94,9 @@ impl Workspace {
     }
 
     pub(super) fn hover(&self, at: &TextDocumentPositionParams) -> Option<Hover> {
-        let (Target { registry, item, .. }, range) = self.name_at(at)?;
+        let Some((Target { registry, item, .. }, range)) = self.name_at(at) else {
+            return self.hover_on_key(at);
+        };
         let title = registry.now.title(item);
         let valid = registry.last_valid.as_ref();
         let page = match valid
@@ -99,6 +117,28 @@ impl Workspace {
             contents: HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value }),
             range: Some(range),
         })
+    }
+
+    /// What a key of the format means.
+    fn hover_on_key(&self, at: &TextDocumentPositionParams) -> Option<Hover> {
+        let (_, registry, file) = self.having(&at.text_document.uri).next()?;
+        let view = registry.views(&self.documents).swap_remove(file);
+        let (text, offset) = (view.text.as_str(), view.offset(at.position));
+        let (index, mut hover) = (Index::new(&registry.now), None);
+        scan(text, |word| {
+            if word.is_key
+                && (word.span.start..=word.span.end).contains(&offset)
+                && let Some((spot, _)) = index.follow(&word.path)
+                && let Some(key) = spot.key(&text[word.span.clone()])
+            {
+                let content = MarkupContent { kind: MarkupKind::Markdown, value: key.doc().into() };
+                hover = Some(Hover {
+                    contents: HoverContents::Markup(content),
+                    range: Some(view.range(&word.span)),
+                });
+            }
+        });
+        hover
     }
 
     pub(super) fn definition(&self, at: &TextDocumentPositionParams) -> Option<Location> {
@@ -165,12 +205,13 @@ impl Workspace {
     pub(super) fn prepare_rename(
         &self,
         at: &TextDocumentPositionParams,
-    ) -> Option<PrepareRenameResponse> {
-        let (target, range) = self.name_at(at)?;
-        Some(PrepareRenameResponse::RangeWithPlaceholder {
+    ) -> Result<Option<PrepareRenameResponse>, String> {
+        let Some((target, range)) = self.name_at(at) else { return Ok(None) };
+        target.refuse_if_imported()?;
+        Ok(Some(PrepareRenameResponse::RangeWithPlaceholder {
             range,
             placeholder: target.registry.now.name(target.item).into(),
-        })
+        }))
     }
 
     /// Aliases stay as they are. It refuses a change that would give a registry a new error.
@@ -184,9 +225,7 @@ impl Workspace {
             return Err(format!("`{new}` is not a valid name: {why}"));
         }
         let targets = self.targets(at);
-        if targets.is_empty() {
-            return Err("there is no name of a definition here".into());
-        }
+        targets.first().ok_or("there is no name of a definition here")?.refuse_if_imported()?;
         let mut files =
             BTreeMap::<&PathBuf, (&View<'_>, BTreeMap<usize, (Span<usize>, String)>)>::new();
         for Target { registry, item, views, occurrences, .. } in &targets {
@@ -236,9 +275,14 @@ impl Workspace {
                 attrium_codegen::analyze(target.root, &after).diagnostics,
             );
             let mut errors = after.iter().filter(|it| it.severity == Severity::Error);
+            // An error that was there already may now have the new name in its message.
+            let name = target.registry.now.name(target.item);
+            let was_there = |message: &str| {
+                let unrenamed = message.replace(&format!("`{new}`"), &format!("`{name}`"));
+                before.iter().any(|old| old.message == message || old.message == unrenamed)
+            };
             if after.errors() > before.errors()
-                && let Some(error) =
-                    errors.find(|it| before.iter().all(|old| old.message != it.message))
+                && let Some(error) = errors.find(|it| !was_there(&it.message))
             {
                 return Err(format!("that would be an error: {}", error.message));
             }

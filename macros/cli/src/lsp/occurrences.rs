@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use attrium_codegen::keys::{Key, Shape};
+use attrium_codegen::keys::{Key, Shape, TableKind};
 use attrium_codegen::model::{Item, PipelineId, Reference};
 
 use super::key_paths::{Index, Spot};
@@ -33,7 +33,7 @@ pub(super) fn all(catalog: &Catalog) -> Vec<Occurrence> {
     }
     for (file, text) in texts.into_iter().enumerate() {
         scan(text, |word| {
-            let Some((Spot::Value(key), owner)) = index.follow(&word.path) else { return };
+            let Some((spot, owner)) = index.follow(&word.path) else { return };
             let (name, start) = (&text[word.span.clone()], word.span.start);
             let mut add = |item, span: Range<usize>, is_definition| {
                 all.push(Occurrence {
@@ -43,6 +43,23 @@ pub(super) fn all(catalog: &Catalog) -> Vec<Occurrence> {
                     is_definition,
                 });
             };
+            // The analysis records no member in a value that has a fault or has been replaced.
+            let attribute = match spot {
+                Spot::ValueOf(attribute) => index.find(TableKind::Attribute, None, attribute),
+                Spot::Value(Key::Default) => owner,
+                _ => None,
+            };
+            if word.is_quoted
+                && let Some(Item::Attribute(id)) = attribute
+                && let Some(ty) = catalog.attributes[id].ty.type_id()
+            {
+                let bare = name.trim_start_matches(['+', '-']);
+                let group = Some(Item::Type(catalog.definer(ty)));
+                if let Some(item) = index.find(TableKind::EnumMember, group, bare) {
+                    add(item, name.len() - bare.len()..name.len(), false);
+                }
+            }
+            let Spot::Value(key) = spot else { return };
             match (key, key.shape(), owner) {
                 (_, Shape::Definitions(kind), _) if word.is_key => {
                     if let Some(item) = index.find(kind, owner, name) {

@@ -4,6 +4,7 @@ mod client;
 
 use std::process::Command;
 
+use attrium_codegen::keys::Key;
 use client::Client;
 use serde_json::{Value, json};
 
@@ -150,6 +151,17 @@ fn hover_shows_a_targets_values_even_while_the_registry_has_an_error() {
 }
 
 #[test]
+fn hover_explains_a_key_of_the_format() {
+    let mut client = start();
+    for (name, marker, key) in
+        [("parts/chips.toml", "inher", Key::Inherits), ("parts/base.toml", ", aft", Key::After)]
+    {
+        let hover = client.ask("hover", name, marker, json!({})).unwrap();
+        assert_eq!(hover["contents"]["value"], key.doc());
+    }
+}
+
+#[test]
 fn definitions_references_and_symbols_cross_files_and_enter_expressions() {
     let mut client = start();
     let line = |client: &Client, it: &Value| {
@@ -211,6 +223,38 @@ fn rename_changes_every_use_in_every_registry_or_refuses() {
 }
 
 #[test]
+fn a_member_is_found_and_renamed_in_a_value_that_has_a_fault_or_is_replaced() {
+    let mut client = start();
+    let replaced = "[targets.old.values]\nFeatures = ['int64']\n\
+        [extend.targets.old.values]\nFeatures = []\n";
+    let faulty = CHIPS.replace("\"+int64\"", "\"+int64\", \"+typo\"");
+    client.edit("parts/chips.toml", &(faulty + replaced));
+    let found = client.ask("definition", "parts/chips.toml", "+in", json!({})).unwrap();
+    assert_eq!(found["uri"], client.uri("parts/base.toml"));
+    let edit = client.ask("rename", "parts/base.toml", "\nint", json!({ "newName": "wide" }));
+    client.apply(&edit.unwrap());
+    assert!(!client.texts["parts/chips.toml"].contains("int64"));
+    assert_eq!(client.diagnostics(), ["parts/chips.toml unknown-name \"+typo\""]);
+}
+
+#[test]
+fn a_chip_extends_an_imported_table_whose_own_names_are_not_renamed() {
+    let chip = "include = ['imported.toml']\n\
+        [extend.enums.Unit.members]\nours = {}\nalu = { doc = 'Adds.' }\n";
+    let mut client = Client::start(&[("units.def", "UNIT(alu)"), ("chip.toml", chip)], Value::Null);
+    let mut import = Command::new(env!("CARGO_BIN_EXE_attrium"));
+    import.args("import xmacro units.def --macro UNIT --enum Unit -o imported.toml".split(' '));
+    assert!(import.current_dir(client.folder()).status().unwrap().success());
+    client.notify("workspace/didChangeWatchedFiles", json!({ "changes": [] }));
+    assert_eq!(client.diagnostics(), [""; 0]);
+    for method in ["prepareRename", "rename"] {
+        let mut ask = |marker| client.ask(method, "chip.toml", marker, json!({ "newName": "new" }));
+        assert!(ask("\nal").unwrap_err().contains("`alu` is imported"));
+        assert!(ask("\nou").unwrap().is_object());
+    }
+}
+
+#[test]
 fn no_malformed_message_or_half_typed_file_ends_it() {
     let mut client = start();
     client.send_bytes(b"Content-Length: 3\r\n\r\n{\xff]Content-Length: x\r\n\r\n{}\r\n\r\nstray");
@@ -254,7 +298,7 @@ fn neovim_starts_it_with_the_lines_of_the_manual() {
         "-c",
         "luafile test.lua",
         "-c",
-        "cquit",
+        "if !exists('g:is_typing') | cquit | endif",
     ]);
     let output = neovim
         .current_dir(client.folder())

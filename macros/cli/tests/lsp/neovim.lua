@@ -1,4 +1,4 @@
--- Mends a typing mistake and renames an attribute, through Neovim's own client.
+-- Mends a typing mistake, renames an attribute and completes a name, through Neovim's own client.
 
 ---@param what string
 ---@param condition fun(): boolean
@@ -35,4 +35,23 @@ assert(ask("textDocument/hover", position).contents.value:find("attribute `Simd`
 assert(ask("textDocument/definition", position).uri:find("base.toml$"))
 position.newName = "Width"
 vim.lsp.util.apply_workspace_edit(ask("textDocument/rename", position), "utf-16")
-vim.cmd("wqall")
+
+-- Completion goes through `omnifunc`, and must replace all of a name that has a dash.
+local typed = 'targets.big-core = {}\ntargets.new.inherits = "big-c'
+vim.api.nvim_buf_set_lines(0, 0, 0, true, vim.split(typed, "\n"))
+vim.api.nvim_win_set_cursor(0, { 2, 0 })
+vim.api.nvim_input("A<C-x><C-o>")
+local tries = 0
+local function finish()
+  tries = tries + 1
+  if vim.api.nvim_get_current_line() == 'targets.new.inherits = "big-core' then
+    vim.cmd("wqall")
+  elseif tries == 400 then
+    io.stderr:write("it completed to " .. vim.api.nvim_get_current_line())
+    vim.cmd("cquit")
+  end
+  vim.defer_fn(finish, 50)
+end
+-- Keys are read only once this script has returned.
+vim.defer_fn(finish, 50)
+vim.g.is_typing = true
