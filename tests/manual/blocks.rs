@@ -47,6 +47,10 @@ fn every_toml_example_is_valid() {
                 assert_features_exist(text);
                 continue;
             }
+            if name == "languages.toml" {
+                assert_helix_uses_its_server(text);
+                continue;
+            }
             if let Ok(copy) = fs::read_to_string(checkout().join("tests/manual").join(name)) {
                 assert_eq!(copy.replace('\r', ""), *text, "the Rust examples read another {name}");
             }
@@ -76,6 +80,13 @@ fn assert_features_exist(example: &str) {
     for feature in features.into_iter().flat_map(|features| features.as_array().unwrap()) {
         assert!(manifest["features"].get(feature.as_str().unwrap()).is_some(), "{feature:?}");
     }
+}
+
+fn assert_helix_uses_its_server(example: &str) {
+    let example = example.parse::<toml::Table>().unwrap();
+    let declared = example["language-server"].as_table().unwrap().keys().next().unwrap();
+    let used = example["language"][0]["language-servers"].as_array().unwrap();
+    assert!(used.iter().any(|name| name.as_str() == Some(declared)), "{declared} is not used");
 }
 
 #[test]
