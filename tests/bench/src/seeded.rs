@@ -64,19 +64,21 @@ pub fn chain(count: usize) -> String {
 
 /// 1,000 attributes and a set of 300 members, with 250 formulas and 50 rules over random ones.
 pub fn compiler() -> String {
-    let (names, mut rng) = (names(1000), Rng::with_seed(0));
+    let (members, names, mut rng) = (names(300), names(1000), Rng::with_seed(0));
     let mut condition = || {
         let flag = &names[40 * rng.usize(..25) + rng.usize(12..40)];
         let number = &names[40 * rng.usize(..25) + rng.usize(1..12)];
-        let member = &names[rng.usize(..300)];
+        let member = &members[rng.usize(..300)];
         format!("{flag} && {number} > {} || Members.has(\"{member}\")", rng.u32(..4096))
     };
     let mut text = attributes(1000) + &group(300) + "[attributes.Members]\ntype = 'Member'\n";
     for at in 0..250 {
         text += &format!("[attributes.F{at}]\ntype = 'bool'\nformula = '{}'\n", condition());
     }
-    for at in 0..50 {
-        text += &format!("[rules.r{at}]\ncheck = '!F{at} || {}'\n", condition());
+    for (at, member) in members[..50].iter().enumerate() {
+        // The set is empty by default, so the defaults keep every rule.
+        let check = format!("!F{at} || !Members.has(\"{member}\") || {}", condition());
+        text += &format!("[rules.r{at}]\ncheck = '{check}'\n");
     }
     text
 }
