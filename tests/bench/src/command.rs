@@ -1,6 +1,6 @@
 //! The `attrium` command, as a user installs it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Once;
 
 use crate::cost::Cost;
@@ -8,14 +8,18 @@ use crate::project::checkout;
 use crate::table::scratch;
 use crate::{Table, seeded};
 
-pub fn cost(subcommand: &str, file: &Path) -> Cost {
+pub fn installed() -> PathBuf {
     static INSTALL: Once = Once::new();
     INSTALL.call_once(|| {
         let mut cargo = Cost::command(env!("CARGO"));
         cargo.args(["install", "--quiet", "--locked", "--force", "--path", "macros/cli", "--root"]);
         Cost::of(cargo.arg(scratch()).current_dir(checkout()));
     });
-    Cost::best(|_| Cost::of(Cost::command(scratch().join("bin/attrium")).arg(subcommand).arg(file)))
+    scratch().join("bin/attrium")
+}
+
+pub fn cost(subcommand: &str, file: &Path) -> Cost {
+    Cost::best(|_| Cost::of(Cost::command(installed()).arg(subcommand).arg(file)))
 }
 
 pub fn lint(table: &mut Table) {

@@ -5,6 +5,7 @@
 mod builds;
 mod command;
 mod cost;
+mod editor;
 mod formulas;
 mod growth;
 #[macro_use]
@@ -45,6 +46,7 @@ fn main() {
     builds::columns(&mut table);
     builds::cold(&mut table);
     command::lint(&mut table);
+    editor::diagnostics(&mut table);
     let growth = growth::measure(&table);
 
     table.print();
