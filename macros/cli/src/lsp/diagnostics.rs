@@ -39,7 +39,7 @@ fn convert(found: &diagnostic::Diagnostic, views: &[View<'_>]) -> Diagnostic {
 }
 
 impl Workspace {
-    /// Those of each file that was edited, or whose diagnostics are not what the editor was last told.
+    /// Those of each file that was edited, or whose diagnostics the editor has not been told.
     pub(super) fn changed_diagnostics(&mut self) -> Vec<PublishDiagnosticsParams> {
         let Some(edited) = self.unreported.take() else { return Vec::new() };
         let mut files = BTreeMap::<PathBuf, PublishDiagnosticsParams>::new();

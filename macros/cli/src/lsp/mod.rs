@@ -167,7 +167,11 @@ impl Server {
         self.can_watch_files = watching == Some(true);
 
         let capabilities = json!({
-            "textDocumentSync": { "openClose": true, "change": TextDocumentSyncKind::FULL, "save": true },
+            "textDocumentSync": {
+                "openClose": true,
+                "change": TextDocumentSyncKind::FULL,
+                "save": true,
+            },
             "completionProvider": { "triggerCharacters": ["\"", "'", "+", "-", ".", "["] },
             "hoverProvider": true,
             "definitionProvider": true,
@@ -195,7 +199,11 @@ impl Server {
         match &*method {
             Initialized::METHOD if self.can_watch_files => {
                 let options = json!({ "watchers": [{ "globPattern": "**/*.toml" }] });
-                let registration = json!({ "id": "toml", "method": DidChangeWatchedFiles::METHOD, "registerOptions": options });
+                let registration = json!({
+                    "id": "toml",
+                    "method": DidChangeWatchedFiles::METHOD,
+                    "registerOptions": options,
+                });
                 let method = requests::RegisterCapability::METHOD.into();
                 transport::send(Request::new(
                     0.into(),

@@ -109,7 +109,7 @@ fn words(text: &str, span: Range<usize>) -> Vec<Range<usize>> {
     words
 }
 
-/// A step that has no `id` of its own goes by its pass, after the pipeline that it was spliced from.
+/// A step with no `id` of its own goes by its pass, after the pipeline that it was spliced from.
 fn in_step_id(catalog: &Catalog, id: PipelineId, name: &str) -> Vec<(Item, Range<usize>)> {
     let pipeline = &catalog.pipelines[id];
     let Some(step) = pipeline.steps.iter().find(|step| step.id.as_deref() == Some(name)) else {

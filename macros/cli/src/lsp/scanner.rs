@@ -26,8 +26,8 @@ struct Scanner<'t> {
     open: Vec<(bool, usize)>,
 }
 
-/// Calls `visit` with each word. It gives the word that the text ends in, which may be empty, unless
-/// no word can be typed there.
+/// Calls `visit` with each word. It gives the word that the text ends in, which may be empty,
+/// unless no word can be typed there.
 pub(super) fn scan<'t>(text: &'t str, mut visit: impl FnMut(&Word<'t>)) -> Option<Word<'t>> {
     // No key of the format is nested this deep.
     const MAX_KEYS: usize = 16;

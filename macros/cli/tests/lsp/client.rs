@@ -33,7 +33,11 @@ impl Client {
         let output = BufReader::new(server.stdout.take().unwrap());
         let texts = files.iter().map(|&(name, text)| (name.into(), text.into())).collect();
         let mut client = Self { folder, server, output, texts, diagnostics: BTreeMap::new() };
-        let params = json!({ "rootUri": client.uri(""), "capabilities": {}, "initializationOptions": options });
+        let params = json!({
+            "rootUri": client.uri(""),
+            "capabilities": {},
+            "initializationOptions": options,
+        });
         client.request("initialize", params).unwrap();
         client.notify("initialized", json!({}));
         client

@@ -139,7 +139,8 @@ fn it_completes_what_is_half_typed() {
 fn hover_shows_a_targets_values_even_while_the_registry_has_an_error() {
     let mut client = start();
     let hover = |client: &mut Client| {
-        client.ask("hover", "parts/chips.toml", "targets.bi", json!({})).unwrap()["contents"]["value"].to_string()
+        let hover = client.ask("hover", "parts/chips.toml", "targets.bi", json!({})).unwrap();
+        hover["contents"]["value"].to_string()
     };
     let page = hover(&mut client);
     assert!(
