@@ -122,7 +122,7 @@ fn emit(args: &Args, module: &mut Module) -> Result<Vec<u8>, Error> {
         }
     };
     Ok(match args.emit {
-        Emit::Spirv => words.into_iter().flatten().flat_map(u32::to_le_bytes).collect(),
+        Emit::Spirv => words.unwrap_or_default().into_iter().flat_map(u32::to_le_bytes).collect(),
         Emit::Ir => module.to_string().into(),
         Emit::Attrs => attributes::visa_lines(module).into(),
         Emit::Graph => graph::to_dot(module).into(),
