@@ -174,8 +174,10 @@ impl<'s> Lexer<'s> {
 
     fn skip_blank(&mut self) -> Outcome {
         loop {
+            // Indentation is much of a source, so it has a loop of its own.
+            self.at += self.rest().iter().take_while(|&&byte| byte == b' ').count();
             self.at += match self.rest() {
-                [b' ' | b'\t'..=b'\r', ..] => 1,
+                [b'\t'..=b'\r', ..] => 1,
                 [b'/', b'/', ..] => {
                     self.source[self.at..].find(is_line_end).unwrap_or(self.rest().len())
                 }
@@ -189,7 +191,8 @@ impl<'s> Lexer<'s> {
     }
 
     fn block_comment(&self) -> Outcome<usize> {
-        let (mut len, mut depth) = (2, 1);
+        let mut len = 2;
+        let mut depth = 1;
         while depth > 0 {
             (len, depth) = match self.rest()[len..] {
                 [b'/', b'*', ..] => (len + 2, depth + 1),

@@ -22,6 +22,10 @@ const SUFFIXES: [(&str, Scalar); 7] = [
 ];
 
 pub(super) fn parse(text: &str) -> Result<Literal, String> {
+    // Most numbers are such as `1` or `64u`, which are quicker to read alone.
+    if let Some(literal) = short_decimal(text) {
+        return Ok(literal);
+    }
     let malformed = || format!("`{text}` is not a number");
     let hexadecimal = text.strip_prefix("0x").or_else(|| text.strip_prefix("0X"));
     // In hexadecimal, `f` is a digit until an exponent has begun.
@@ -62,6 +66,18 @@ pub(super) fn parse(text: &str) -> Result<Literal, String> {
         None if is_abstract => Err(format!("`{text}` is too large for a number with no suffix")),
         None => Err(format!("`{text}` is too large for `{}`", scalar.name())),
     }
+}
+
+fn short_decimal(text: &str) -> Option<Literal> {
+    let (digits, scalar) = match text.strip_suffix('u') {
+        Some(digits) => (digits, Scalar::U32),
+        None => (text, Scalar::I64),
+    };
+    if digits.len() > 1 && digits.starts_with('0') {
+        return None;
+    }
+    let bits = digits.parse::<u32>().ok()?.into();
+    Some(Literal { scalar, is_abstract: scalar == Scalar::I64, bits })
 }
 
 fn hexadecimal_float(digits: &str) -> Option<f64> {
