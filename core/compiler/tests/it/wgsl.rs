@@ -3,7 +3,7 @@
 //! A program must be refused at the line that ends in `// error: WORDS`, with those words, and must
 //! compile if it has no such line. Each gets a buffer `out`, and an entry point that calls its `f`.
 
-use attrium_compiler::Severity;
+use attrium_compiler::{Severity, wgsl};
 
 use crate::support::{pvc, read, sources, try_compile};
 
@@ -86,4 +86,28 @@ fn no_program_with_a_word_left_out_or_changed_causes_a_panic_or_an_internal_erro
         }
     }
     assert!(compiled > 0);
+}
+
+#[test]
+fn a_second_variable_at_one_binding_is_refused_with_no_word_of_properties() {
+    let program = "@group(0) @binding(0) var<storage> again: u32; fn f() { out[0] = again; }";
+    let error = try_compile(&completed(program), &pvc()).unwrap_err();
+    let message = "`main` reaches two variables at group 0, binding 0";
+    assert_eq!(error.diagnostics()[0].message(), message);
+}
+
+/// Were the time to grow with the square of their length, each of these would take minutes.
+#[test]
+fn long_lists_of_breaks_calls_and_filters_are_read() {
+    let repeated = |line: fn(usize) -> String| (0..20_000).map(line).collect::<String>();
+    let breaks = repeated(|n| format!("x++; if x == {n} {{ break; }}"));
+    let calls =
+        repeated(|n| format!("var<private> v{n}: u32; fn f{}() {{ put(&v{n}); f{n}(); }}", n + 1));
+    for program in [
+        format!("fn f() {{ var x = 0; loop {{ workgroupBarrier(); {breaks} }} }}"),
+        format!("fn put(p: ptr<private, u32>) {{ *p = 1; }} fn f0() {{}} {calls}"),
+        repeated(|n| format!("diagnostic(off, rules.a{n}); diagnostic(off, rules.b{n});")),
+    ] {
+        wgsl::parse(&completed(&program), &pvc()).unwrap();
+    }
 }

@@ -15,6 +15,10 @@ fn f() { loop { continuing { break; } } } // error: break if
 
 fn f() { loop { if out[0] == 1 { break; } continuing { return; } } } // error: `continuing`
 
+fn f() { loop { break if true; } } // error: at the end of `continuing`
+
+fn f() { for (;;) { continuing {} } } // error: at the end of a `loop`
+
 fn f() { continue; } // error: loop
 
 fn f() {

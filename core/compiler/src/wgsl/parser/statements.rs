@@ -23,8 +23,12 @@ impl Parser<'_> {
             this.braces += 1;
             let parsed = parse(this)?;
             this.braces -= 1;
-            this.expect(b'}')?;
-            Ok(parsed)
+            let misplaced = match this.peek() {
+                Kind::Keyword(Keyword::Break) => "`break if` belongs at the end of `continuing`",
+                Kind::Keyword(Keyword::Continuing) => "`continuing` belongs at the end of a `loop`",
+                _ => return this.expect(b'}').map(|()| parsed),
+            };
+            invalid(this.span(), misplaced)
         })
     }
 
