@@ -213,10 +213,13 @@ impl Emitter<'_> {
                 _ => true,
             };
             if !fits {
-                let fault = Diagnostic::unsupported(format_args!(
-                    "the layout of `{}` in a uniform buffer",
-                    text::type_name(self.module, ty)
-                ));
+                let mut name = text::type_name(self.module, ty);
+                if self.module.is_from_wgsl {
+                    // Only IR text marks the name of a struct.
+                    name = name.replace('$', "");
+                }
+                let fault =
+                    Diagnostic::unsupported(format!("the layout of `{name}` in a uniform buffer"));
                 let rule = "there, array elements and nested structs take a multiple of 16 bytes";
                 return Err(fault.note(rule));
             }

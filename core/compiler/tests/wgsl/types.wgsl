@@ -42,6 +42,11 @@ fn f() { out[0] = 1; }
 @group(0) @binding(1) var<uniform> u: array<f32, 4>; // error: not supported
 fn f() { out[0] = u32(u[0]); }
 
+struct Inner { a: u32 }
+struct Outer { a: u32, inner: Inner }
+@group(0) @binding(1) var<uniform> u: Outer; // error: the layout of `Outer`
+fn f() { out[0] = u.a; }
+
 @group(0) @binding(1) var<uniform> u: u32;
 fn f() { u = 1; } // error: read-only
 
