@@ -66,7 +66,7 @@ impl<I: Id, T> Arena<I, T> {
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (I, &T)> + Clone {
-        self.ids().zip(&self.items)
+        self.items.iter().enumerate().map(|(at, item)| (I::new(at), item))
     }
 }
 

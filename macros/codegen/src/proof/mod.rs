@@ -6,7 +6,7 @@
 
 mod refusal;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use attrium_engine::bits;
 use attrium_engine::pipeline::selected_steps;
@@ -99,7 +99,7 @@ struct Proof<'a> {
     /// The breaches that have been ruled out.
     proved: HashSet<Bit>,
     /// What those would not be ruled out without.
-    relied_on: BTreeSet<Constraint>,
+    relied_on: HashSet<Constraint>,
     refusals: usize,
 }
 
@@ -136,7 +136,7 @@ pub(crate) fn prove_pipelines(registry: &Registry, tables: &mut Tables, log: &mu
             is_runnable: !circuit.any(undefined),
             solver: Solver::new(circuit, Effort::Build),
             proved: HashSet::new(),
-            relied_on: BTreeSet::new(),
+            relied_on: HashSet::new(),
             refusals: 0,
         };
         proof.prove(log);

@@ -1,6 +1,8 @@
 //! Formulas: what each reads, and the order in which they are evaluated.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
+
+use attrium_engine::sort;
 
 use super::rules::{SCOPE_HELP, whereabouts};
 use super::{Resolver, graph};
@@ -116,7 +118,7 @@ impl Resolver<'_, '_> {
 
 /// The outer attributes that the formulas of `scope` read.
 fn inputs(scope: ScopeId, declared: &Definitions) -> Vec<Input> {
-    let mut inputs = BTreeMap::new();
+    let mut inputs = HashMap::new();
     for formula in
         declared.scopes[scope].formulas.iter().flat_map(|&id| &declared.attributes[id].formula)
     {
@@ -132,5 +134,7 @@ fn inputs(scope: ScopeId, declared: &Definitions) -> Vec<Input> {
             }
         }
     }
-    inputs.into_values().collect()
+    let mut inputs = Vec::from_iter(inputs.into_values());
+    sort::by_key(&mut inputs, |input| input.attribute);
+    inputs
 }

@@ -1,8 +1,9 @@
 //! The ids of a pipeline's steps, and what `after` and `before` say of them.
 
 use std::cmp::Ordering;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
+use attrium_engine::sort;
 use attrium_engine::wording::{Quoted, unknown};
 
 use super::Resolver;
@@ -89,13 +90,16 @@ impl Resolver<'_, '_> {
         passes: &Arena<PassId, Pass>,
         reported: &mut HashSet<[Place; 2]>,
     ) {
-        let mut runs = BTreeMap::<PassId, Vec<usize>>::new();
+        let mut runs = HashMap::<PassId, Vec<usize>>::new();
         for (position, step) in steps.iter().enumerate() {
             if let Some(pass) = step.pass {
                 runs.entry(pass).or_default().push(position);
             }
         }
-        for (&pass, own) in &runs {
+        let mut running = Vec::from_iter(runs.keys().copied());
+        sort::ascending(&mut running);
+        for pass in running {
+            let own = &runs[&pass];
             for (key, others) in [("after", &passes[pass].after), ("before", &passes[pass].before)]
             {
                 for other in others {

@@ -1,7 +1,7 @@
 //! Splitting a registry into parts that no rule or formula joins. Each is solved alone, so a hard
 //! rule slows only the questions that it bears on.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashSet;
 
 use crate::model::{Arena, AttributeId, Definitions, RuleId};
 use attrium_engine::sort;
@@ -16,15 +16,20 @@ pub struct Component {
 pub struct Components {
     /// For each attribute, another of its component, or itself if it stands for that.
     links: Arena<AttributeId, AttributeId>,
-    /// A rule that reads nothing is under `None`.
-    by_root: BTreeMap<Option<AttributeId>, Component>,
+    /// The component that each attribute stands for, which is empty for most.
+    by_root: Arena<AttributeId, Component>,
+    /// The rules that read no attribute.
+    constant: Component,
 }
 
 impl Components {
     /// Each of `joined` is also put within one component.
     pub fn new(definitions: &Definitions, joined: &[Vec<AttributeId>]) -> Self {
-        let mut components =
-            Self { links: definitions.attributes.ids().collect(), by_root: BTreeMap::new() };
+        let mut components = Self {
+            links: definitions.attributes.ids().collect(),
+            by_root: definitions.attributes.ids().map(|_| Component::default()).collect(),
+            constant: Component::default(),
+        };
         let is_configured = |id: &RuleId| {
             // A rule with an error may have no scope.
             let scopes = &definitions.rules[*id].scopes;
@@ -46,13 +51,14 @@ impl Components {
             let root = components.root(id);
             components.links[id] = root;
             if definitions.is_configured(id) {
-                components.by_root.entry(Some(root)).or_default().attributes.push(id);
+                components.by_root[root].attributes.push(id);
             }
         }
         for id in rules {
-            let root =
-                definitions.rules[id].check.reads.first().map(|&read| components.links[read]);
-            components.by_root.entry(root).or_default().rules.push(id);
+            match definitions.rules[id].check.reads.first() {
+                Some(&read) => components.by_root[components.links[read]].rules.push(id),
+                None => components.constant.rules.push(id),
+            }
         }
         components
     }
@@ -71,7 +77,8 @@ impl Components {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Component> {
-        self.by_root.values()
+        let all = std::iter::once(&self.constant).chain(self.by_root.iter());
+        all.filter(|it| !it.attributes.is_empty() || !it.rules.is_empty())
     }
 
     /// The first attribute of the component of `id`.
@@ -81,8 +88,8 @@ impl Components {
 
     /// The components of some attributes, as one.
     pub fn around(&self, attributes: impl IntoIterator<Item = AttributeId>) -> Component {
-        let roots = BTreeSet::from_iter(attributes.into_iter().map(|id| Some(self.links[id])));
-        Component::union(roots.iter().filter_map(|root| self.by_root.get(root)))
+        let roots = HashSet::<_>::from_iter(attributes.into_iter().map(|id| self.links[id]));
+        Component::union(roots.iter().map(|&root| &self.by_root[root]))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Every configuration of some attributes, and what makes one valid.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 
 use attrium_engine::stores::{DynamicConfig, Stores};
 use attrium_engine::tables::Tables;
@@ -20,7 +20,7 @@ pub struct State {
 }
 
 /// One thing that `validate` checks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Constraint {
     Rule(RuleId),
     /// The formula of this attribute does not fail.
@@ -38,7 +38,7 @@ pub struct Space<'r> {
     pub tables: &'r Tables,
     pub states: BTreeMap<(AttributeId, ScopeId), State>,
     /// The attributes whose being set matters to some expression.
-    pub asked_flags: BTreeSet<AttributeId>,
+    pub asked_flags: HashSet<AttributeId>,
     /// Each holds in a valid configuration, in every scope that it is of.
     pub constraints: Vec<(Constraint, Bit)>,
     /// The rules of level `warn`, and whether each holds.
