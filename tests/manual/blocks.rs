@@ -35,13 +35,17 @@ fn every_page_is_checked() {
 
 #[test]
 fn every_toml_example_is_valid() {
-    for (page, text) in PAGES {
+    // The tutorial's blocks are no registries alone, and have the next test.
+    for (page, text) in PAGES.iter().filter(|page| page.0 != "docs/tutorial.md") {
         let (folder, blocks) = (tempfile::tempdir().unwrap(), toml_blocks(text));
         fs::create_dir_all(folder.path().join("defs/targets")).unwrap();
         blocks.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
         let mut included = Vec::new();
         let mut real = vec![checkout().join("defs/registry.toml")];
 
+        // A file that includes others is checked first, wherever it stands.
+        let mut blocks = blocks;
+        blocks.sort_by_key(|(_, text)| !text.contains("\ninclude = "));
         for (name, text) in &blocks {
             if name == "Cargo.toml" {
                 assert_features_exist(text);
@@ -51,7 +55,10 @@ fn every_toml_example_is_valid() {
                 assert_helix_uses_its_server(text);
                 continue;
             }
-            if let Ok(copy) = fs::read_to_string(checkout().join("tests/manual").join(name)) {
+            // The `registry.toml` here is the tutorial's alone.
+            if name != "registry.toml"
+                && let Ok(copy) = fs::read_to_string(checkout().join("tests/manual").join(name))
+            {
                 assert_eq!(copy.replace('\r', ""), *text, "the Rust examples read another {name}");
             }
             let root = match &**name {
@@ -71,6 +78,13 @@ fn every_toml_example_is_valid() {
             included.extend(analysis.diagnostics.paths());
         }
     }
+}
+
+#[test]
+fn the_tutorials_rust_reads_the_tutorials_toml() {
+    let page = PAGES.iter().find(|page| page.0 == "docs/tutorial.md").unwrap().1;
+    let added = String::from_iter(toml_blocks(page).into_iter().map(|(_, text)| text));
+    assert_eq!(include_str!("tutorial.toml").replace('\r', ""), added);
 }
 
 fn assert_features_exist(example: &str) {
@@ -108,15 +122,32 @@ fn the_errors_shown_are_those_that_the_edits_get() {
     }
 }
 
+/// What a link calls each heading of a page.
+fn anchors(page: &str) -> impl Iterator<Item = String> {
+    let headings = page.lines().filter(|line| line.starts_with('#'));
+    headings.map(|line| {
+        let words = line.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-");
+        words.replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), "")
+    })
+}
+
 #[test]
-fn every_link_leads_to_a_file() {
+fn every_link_leads_to_a_file_and_a_heading() {
     for (page, text) in PAGES {
         for event in Parser::new(text) {
             if let Event::Start(Tag::Link { dest_url, .. }) = event
                 && !dest_url.contains("://")
             {
-                let file = dest_url.split('#').next().unwrap();
-                assert!(checkout().join(page).with_file_name(file).exists(), "{page}: {dest_url}");
+                let (file, anchor) = dest_url.split_once('#').unwrap_or((&dest_url, ""));
+                let mut path = checkout().join(page);
+                if !file.is_empty() {
+                    path.set_file_name(file);
+                }
+                assert!(path.exists(), "{page}: {dest_url}");
+                if !anchor.is_empty() {
+                    let linked = fs::read_to_string(path).unwrap();
+                    assert!(anchors(&linked).any(|it| it == anchor), "{page}: {dest_url}");
+                }
             }
         }
     }

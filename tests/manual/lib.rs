@@ -30,6 +30,7 @@ pages! {
     export "docs/export.md"
     format "docs/format.md"
     formulas "docs/formulas.md"
+    glossary "docs/glossary.md"
     importing "docs/importing.md"
     ir "docs/ir.md"
     maintainers "docs/maintainers.md"
@@ -39,4 +40,5 @@ pages! {
     recipes "docs/recipes.md"
     rust "docs/rust.md"
     storage "docs/storage.md"
+    tutorial "docs/tutorial.md"
 }

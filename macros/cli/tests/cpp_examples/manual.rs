@@ -3,27 +3,8 @@
 use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::Path;
-use std::process::Command;
 
-use crate::tools::{ATTRIUM, WARNINGS, checkout, output_of};
-
-/// The language and the text of each code block of a page.
-fn blocks(page: &str) -> Vec<(String, String)> {
-    let text = fs::read_to_string(checkout().join(page)).unwrap();
-    let blocks = text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap());
-    blocks.map(|(language, text)| (language.into(), text.into())).collect()
-}
-
-/// Writes the file that a block's first line names in a comment.
-fn write_named(folder: &Path, block: &str) {
-    let name = block.split_whitespace().nth(1).unwrap();
-    fs::write(folder.join(name), block).unwrap();
-}
-
-fn run_script(folder: &Path, script: &str) {
-    let script = format!("attrium() {{ \"$0\" \"$@\"; }}\n{script}");
-    output_of(Command::new("sh").args(["-ec", &script, ATTRIUM]).current_dir(folder));
-}
+use crate::tools::{WARNINGS, blocks, checkout, run_script, write_named};
 
 /// The examples leave out the standard headers.
 fn run_program(folder: &Path, program: &str) {
@@ -52,7 +33,7 @@ fn every_example_of_the_page_runs() {
     let mut statements = String::new();
     for (language, text) in blocks("docs/cpp.md") {
         match &*language {
-            "sh" => run_script(folder, &text),
+            "sh" => drop(run_script(folder, &text)),
             "c" => write_named(folder, &text),
             "cpp" if text.contains("int main(") => run_program(folder, &text),
             "cpp" => statements += &format!("{{\n{text}}}\n"),

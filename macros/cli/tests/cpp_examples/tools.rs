@@ -1,5 +1,6 @@
 //! Running programs.
 
+use std::fs;
 use std::path::Path;
 use std::process::Command;
 
@@ -17,4 +18,23 @@ pub(crate) fn output_of(command: &mut Command) -> String {
     let [out, errors] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
     assert!(output.status.success(), "{command:?} failed:\n{out}{errors}");
     out.into()
+}
+
+/// The language and the text of each code block of a page.
+pub(crate) fn blocks(page: &str) -> Vec<(String, String)> {
+    let text = fs::read_to_string(checkout().join(page)).unwrap();
+    let blocks = text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap());
+    blocks.map(|(language, text)| (language.into(), text.into())).collect()
+}
+
+/// Writes the file that a block's first line names in a comment.
+pub(crate) fn write_named(folder: &Path, block: &str) {
+    let name = block.split_whitespace().nth(1).unwrap();
+    fs::write(folder.join(name), block).unwrap();
+}
+
+/// What a shell script prints. `attrium` in it is the command under test.
+pub(crate) fn run_script(folder: &Path, script: &str) -> String {
+    let script = format!("attrium() {{ \"$0\" \"$@\"; }}\n{script}");
+    output_of(Command::new("sh").args(["-ec", &script, ATTRIUM]).current_dir(folder))
 }
