@@ -3,21 +3,53 @@
 //! It builds no report and no edit. What it declines takes the long way, which says why.
 
 use crate::stores;
-use crate::tables::{Shape, Tables, Type, root};
+use crate::tables::{IntType, Shape, Tables, Type, root};
 use crate::text::MAX_BYTES;
 use crate::write::{Source, StoreMut};
 use crate::written::parse_bool;
 
+/// What a text can be, judged without its attribute.
+///
+/// The kind of value can't be predicted. A branch on the text is settled at once, where one on the
+/// attribute's type has to wait for the lookup of its name, so callers make this first.
+#[derive(Clone, Copy)]
+pub enum Literal<'a> {
+    Bool(bool),
+    Int(i64, &'a str),
+    Name(&'a str),
+}
+
+impl<'a> Literal<'a> {
+    #[inline(always)]
+    pub fn of(text: &'a str) -> Self {
+        if let [b'0'..=b'9' | b'-', ..] = text.as_bytes()
+            && text.len() <= MAX_BYTES
+            && let Ok(int) = text.parse()
+        {
+            return Self::Int(int, text);
+        }
+        parse_bool(text).map_or(Self::Name(text), Self::Bool)
+    }
+}
+
 /// Sets attribute `id` in each store that has it, and says whether it did.
 #[inline(always)]
-pub fn set(tables: &Tables, stores: &mut [StoreMut<'_>], id: u16, text: &str) -> bool {
+pub fn set(tables: &Tables, stores: &mut [StoreMut<'_>], id: u16, literal: Literal<'_>) -> bool {
     let row = tables.row(root::ATTRIBUTES, id);
-    let read = match row.ty {
-        _ if row.is_read_only => None,
-        Type::Bool => parse_bool(text).map(|value| (value.into(), 1)),
-        _ => number(tables, id, text),
+    let (field, width) = match literal {
+        _ if row.is_read_only => return false,
+        Literal::Bool(value) if row.ty == Type::Bool => (value.into(), 1),
+        Literal::Int(value, text) => match row.ty {
+            Type::Bool if matches!(text, "0" | "1") => (value as u64, 1),
+            Type::Int(int) if is_admitted(tables, id, int, value) => (value as u64, int.bits()),
+            _ => return false,
+        },
+        Literal::Name(name) => match member(tables, row.ty, name) {
+            Some(member) => (member.into(), Type::MEMBER_BITS),
+            None => return false,
+        },
+        Literal::Bool(_) => return false,
     };
-    let Some((field, width)) = read else { return false };
     let (mut is_done, mut is_exported) = (false, false);
     for slot in tables.iter(row.slots) {
         if let Some(store) = stores.iter_mut().find(|store| store.scope == slot.scope) {
@@ -33,19 +65,18 @@ pub fn set(tables: &Tables, stores: &mut [StoreMut<'_>], id: u16, text: &str) ->
     is_done
 }
 
-/// The bits of a decimal integer or a member, and how many they are.
-fn number(tables: &Tables, id: u16, text: &str) -> Option<(u64, u32)> {
-    let row = tables.row(root::ATTRIBUTES, id);
-    if let Type::Member(ty) = row.ty {
-        let ty = tables.row(root::TYPES, ty);
-        let found = ty.members.lookup.find(tables, text).filter(|found| !found.warns)?;
-        return matches!(ty.shape, Shape::Enum).then_some((found.index.into(), Type::MEMBER_BITS));
+#[inline]
+fn is_admitted(tables: &Tables, id: u16, int: IntType, value: i64) -> bool {
+    match tables.row(root::ATTRIBUTES, id).limits {
+        None => (int.min()..=int.max()).contains(&value.into()),
+        Some(_) => tables.attribute(id).admit_int(int, value.into()).is_ok(),
     }
-    let Type::Int(int) = row.ty else { return None };
-    let number = text.parse::<i64>().ok().filter(|_| text.len() <= MAX_BYTES)?.into();
-    let is_admitted = match row.limits {
-        None => (int.min()..=int.max()).contains(&number),
-        Some(_) => tables.attribute(id).admit_int(int, number).is_ok(),
-    };
-    is_admitted.then_some((number as u64, int.bits()))
+}
+
+#[inline]
+fn member(tables: &Tables, ty: Type, name: &str) -> Option<u16> {
+    let Type::Member(ty) = ty else { return None };
+    let ty = tables.row(root::TYPES, ty);
+    let found = ty.members.lookup.find(tables, name).filter(|found| !found.warns)?;
+    matches!(ty.shape, Shape::Enum).then_some(found.index)
 }

@@ -3,6 +3,8 @@
 //! Branches on a name's length are what make lookups slow. So a table takes the same number of
 //! words from most of its names, overlapping where a name is shorter, and hashes and compares those.
 
+use core::hint::select_unpredictable;
+
 use super::encoding::rows;
 use super::{Encode, Entry, List, Namespace, Tables};
 
@@ -78,13 +80,19 @@ impl Lookup {
         if name.len() > 8 * words.len() {
             return None;
         }
-        if let Some(last) = name.len().checked_sub(8) {
-            for (at, word) in words.iter_mut().enumerate() {
-                *word = u64::read(&name[last.min(8 * at)..]);
-            }
-        } else {
-            words[0] = short_word(name);
+        let Some((&head, &tail)) = name.first_chunk().zip(name.last_chunk()) else {
+            words[0] = name.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+            return Some(words);
+        };
+        // A name of four to seven bytes is its two ends in one word. Real tables have too many of
+        // those for a branch, so such a name reads its words from zeros.
+        let is_short = name.len() < 8;
+        let whole = select_unpredictable(is_short, &[0; 8][..], name);
+        for (at, word) in words.iter_mut().enumerate() {
+            *word = u64::read(&whole[(name.len().max(8) - 8).min(8 * at)..]);
         }
+        let ends = u64::from(u32::from_le_bytes(head)) << 32 | u64::from(u32::from_le_bytes(tail));
+        words[0] |= select_unpredictable(is_short, ends, 0);
         Some(words)
     }
 
@@ -146,17 +154,6 @@ impl Tables {
     /// The member whose code is `code`.
     pub fn find_code(&self, names: Namespace, code: i64) -> Option<u16> {
         self.search(names.by_code, code, |index| self.item(names.codes, index))
-    }
-}
-
-/// All of a name of fewer than eight bytes, in one word.
-#[inline]
-fn short_word(bytes: &[u8]) -> u64 {
-    match (bytes.first_chunk(), bytes.last_chunk()) {
-        (Some(&head), Some(&tail)) => {
-            u64::from(u32::from_le_bytes(head)) << 32 | u64::from(u32::from_le_bytes(tail))
-        }
-        _ => bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)),
     }
 }
 

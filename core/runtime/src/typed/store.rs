@@ -50,8 +50,9 @@ pub fn apply<S: Generated>(to: &mut S, text: &str) -> Result<Vec<Warning>, Error
 
 #[inline]
 pub fn set_text<S: Generated>(to: &mut S, name: &str, text: &str) -> Result<Vec<Warning>, Error> {
+    let literal = plain::Literal::of(text);
     if let Some(found) = enums::find::<S::Attr>(name).filter(|found| !found.warns)
-        && plain::set(S::Attr::TABLES, to.views_mut().as_mut(), found.index, text)
+        && plain::set(S::Attr::TABLES, to.views_mut().as_mut(), found.index, literal)
     {
         return Ok(Vec::new());
     }
