@@ -32,7 +32,7 @@ fn a_tables_member_has_its_columns() {
     let (nop, mac) = (Opcode::Nop.attrs(), Opcode::Mac.attrs());
     assert_eq!((nop.get(op::CYCLES), nop.is_set(op::CYCLES)), (1, false));
     assert_eq!(mac.to_string(), r#"Cycles=2, Needs={mul, mac}, Mnemonic="mac.w""#);
-    assert_refused!(Config::default().apply("Cycles=3"), "no part of a configuration");
+    assert_refused!(Config::default().apply("Cycles=3"), "not part of a configuration");
 }
 
 #[test]

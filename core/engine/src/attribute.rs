@@ -83,7 +83,7 @@ impl<'t> Attribute<'t> {
         let message = if self.slots().all(is_column)
             && scopes == ScopeSet::configuration(self.tables)
         {
-            format!("`{name}` is a column of scope `{own}`, which is no part of a configuration")
+            format!("`{name}` is a column of scope `{own}`, which is not part of a configuration")
         } else {
             let here = scopes.iter().map(|scope| self.tables.scope_name(scope));
             format!("`{name}` belongs to scope `{own}`, not to `{}`", joined(here, "` or `"))

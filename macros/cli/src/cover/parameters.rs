@@ -49,7 +49,7 @@ pub(super) fn varied(catalog: &Catalog, names: &[String]) -> Outcome<Arena<Attri
         }
         if !picked.iter().any(|&id| can_vary(catalog, id)) {
             return Err(console::fail(format!(
-                "`{name}` can't be varied: a `formula`, a column, a list and a string with no `one_of` are no parameters"
+                "`{name}` can't be varied: a `formula`, a column, a list and a string with no `one_of` are not parameters"
             )));
         }
         picked.into_iter().for_each(|id| varied[id] = true);

@@ -114,10 +114,10 @@ fn each_processor_resolves_to_the_closure_of_its_features() {
         warning: `c++` is renamed `c`: it holds '+', and may hold only ASCII letters, digits, `_`, `.` and `-`
         warning: `v1.0` is renamed `v1.0_2`: the name is taken
         warning: `R` has an empty name, so it goes by that of its record
-        warning: left out the records that are no feature, processor or alias
+        warning: left out the records that are not features, processors or aliases
         # Written by `attrium import tablegen`. To keep a change, `extend` this from another file.
         # note: left out the feature `D`, whose name is empty
-        # note: left out the records that are no feature, processor or alias
+        # note: left out the records that are not features, processors or aliases
         format = 1
 
         [attributes.Features]
@@ -249,7 +249,7 @@ fn a_damaged_dump_is_refused_by_record() {
     for (pointer, value, reason) in [
         ("/B/Implies/0/def", json!("Z"), "`B` implies `Z`, which is not defined"),
         ("/A/Implies", json!([{ "def": "C" }]), "cycle"),
-        ("/P/Features/0/def", json!("ADD"), "`big.core` has `ADD`, which is no feature"),
+        ("/P/Features/0/def", json!("ADD"), "`big.core` has `ADD`, which is not a feature"),
         ("/Q/Name", json!(3), "`Q` is malformed"),
         ("/!instanceof/SubtargetFeature", json!([]), "no `SubtargetFeature`"),
     ] {

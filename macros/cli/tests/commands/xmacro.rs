@@ -34,7 +34,7 @@ OTHER(1)
         warning: line 17: left out a call of `TEXT`: an earlier call has defined `-dump dir`
         warning: line 12: left out the doc of `Mode`: `MODE_DOC` is unknown; --define can give it a value
         warning: line 12: the default of `Mode` is left out: `MODE_FAST` is unknown; --define can give it a value
-        warning: line 13: the default of `bias` is left out: `1ll << 40` is no i32
+        warning: line 13: the default of `bias` is left out: `1ll << 40` is not a valid i32
         warning: line 15: `-dump dir` is renamed `dump_dir`: it starts with `-`
         warning: line 14: `#ifdef _WIN32` is undecided without --define or --undefine, so all its branches are read, for `-dump dir`
         # Written by `attrium import xmacro`. To keep a change, `extend` this from another file.
@@ -66,7 +66,7 @@ OTHER(1)
         scope = "ON_VALUE"
         type = "i32"
 
-        # note: the default of `bias` is left out: `1ll << 40` is no i32
+        # note: the default of `bias` is left out: `1ll << 40` is not a valid i32
         [attributes.bias]
         ident = "bias_2"
         scope = "ON_VALUE"
@@ -324,7 +324,7 @@ fn flags_that_do_not_fit_are_refused() {
         ("--macro X --macro Y --type-arg X=2", 2, "`Y` has no type"),
         ("--macro X --macro Y --enum E --code-arg X=2", 2, "`Y` has no --code-arg"),
         ("--macro X=u8 --column-arg 2", 2, "N:NAME:TYPE"),
-        ("--macro X=u8 --column-arg 2:é:u8", 2, "NAME is no name"),
+        ("--macro X=u8 --column-arg 2:é:u8", 2, "NAME is not a name"),
         ("--macro X=u8 --column-arg 2:C:u8 --column-arg X=1:C:i8", 2, "two types"),
         ("--macro X=u8 --column-arg 2:a:string", 1, "--column-arg needs another name"),
         ("--macro X=u8 --define A --undefine A", 2, "both --define and --undefine"),

@@ -26,7 +26,7 @@ pub(super) fn import(bytes: &[u8]) -> Result<Document, String> {
     note_unread_fields(&mut document, "aliases", &dump.aliases);
     // With a count, each new instruction would fail `--check`.
     if dump.has_other_records {
-        document.note("left out the records that are no feature, processor or alias".into());
+        document.note("left out the records that are not features, processors or aliases".into());
     }
     Ok(document)
 }

@@ -30,7 +30,7 @@ pub(super) fn write(
     for (processor, name, mut notes) in named {
         let edits = |references| {
             edits('+', &ids(references), features).map_err(|unknown| {
-                format!("processor `{name}` has {}, which is no feature", Quoted(unknown))
+                format!("processor `{name}` has {}, which is not a feature", Quoted(unknown))
             })
         };
         let aliases = aliases.remove(processor.name.as_str()).unwrap_or_default();
@@ -134,7 +134,7 @@ fn aliases_by_processor<'d>(
     for Record { fields, .. } in &dump.aliases {
         if direct.contains_key(fields.alias.as_str()) {
             let (name, meant) = (Quoted(&fields.name), Quoted(&fields.alias));
-            document.note(format!("left out the alias {name}: {meant} is no processor"));
+            document.note(format!("left out the alias {name}: {meant} is not a processor"));
         }
     }
     by_processor

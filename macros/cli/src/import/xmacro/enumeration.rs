@@ -23,7 +23,7 @@ pub(super) fn write<'a>(
                 code = value.try_into().ok();
             }
             if code.is_none() {
-                reader.leave_out(&entry, &argument.is_no("i64"));
+                reader.leave_out(&entry, &argument.why_not("i64"));
                 continue;
             }
         }

@@ -42,7 +42,7 @@ pub(super) fn column(text: &str) -> Result<ColumnPosition, String> {
         return Err("expected [MACRO=]N:NAME:TYPE, such as 5:Public:bool".into());
     };
     if let Some(fault) = name_fault(name) {
-        return Err(format!("NAME is no name: {fault}"));
+        return Err(format!("NAME is not a name: {fault}"));
     }
     Ok(ColumnPosition { position: position(place)?, name: name.into(), ty: types::parse(ty)? })
 }

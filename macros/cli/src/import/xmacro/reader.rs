@@ -53,7 +53,7 @@ impl<'a> Reader<'a> {
         }
         if let Some(doc) = entry.argument(&flags.doc, "doc")? {
             entry.doc = doc.string().map(str::trim).unwrap_or_else(|| {
-                let why = doc.is_no("string");
+                let why = doc.why_not("string");
                 entry.notes.add(format!("left out the doc of {}: {why}", Quoted(name)));
                 ""
             });

@@ -49,7 +49,7 @@ impl Argument {
                 Some(Value::Int(stored))
             }
             _ => {
-                notes.add(format!("{what} is left out: {}", self.is_no(&ty.name(&|_| ""))));
+                notes.add(format!("{what} is left out: {}", self.why_not(&ty.name(&|_| ""))));
                 None
             }
         }
@@ -65,12 +65,12 @@ impl Argument {
     }
 
     /// Why it can't be used as a `what`.
-    pub(super) fn is_no(&self, what: &str) -> String {
+    pub(super) fn why_not(&self, what: &str) -> String {
         match &self.constant {
             Some(Constant::Word(word)) => {
                 format!("{} is unknown; --define can give it a value", Quoted(word))
             }
-            Some(_) => format!("{} is no {what}", Quoted(&self.text)),
+            Some(_) => format!("{} is not a valid {what}", Quoted(&self.text)),
             None => format!("{} can't be evaluated", Quoted(&self.text)),
         }
     }
