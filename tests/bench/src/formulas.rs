@@ -19,7 +19,7 @@ const VALUES: [&str; 8] = ["0", "5", "2", "4", "1", "3", "0", "5"];
 
 pub fn measure(table: &mut Table) {
     let store = attr::Attrs::for_target(Target::Chip);
-    let stores = vec![store.clone(); 128];
+    let stores = vec![store; 128];
     table.race(
         "read a formula's result",
         stores.len(),
@@ -33,7 +33,7 @@ pub fn measure(table: &mut Table) {
     macro_rules! typed {
         ($key:expr) => {
             &mut |bencher| {
-                let mut store = store.clone();
+                let mut store = store;
                 bencher.iter(|| {
                     black_box(numbers)
                         .iter()
@@ -49,7 +49,7 @@ pub fn measure(table: &mut Table) {
     );
 
     let text = |name: &'static str| {
-        let mut store = store.clone();
+        let mut store = store;
         move |bencher: &mut criterion::Bencher<'_>| {
             bencher.iter(|| {
                 VALUES
