@@ -81,3 +81,22 @@ fn a_type_that_is_defined_twice_draws_no_error_from_its_users() {
         assert!(found[0].starts_with("duplicate-definition"), "{found:#?}");
     }
 }
+
+#[test]
+fn another_languages_syntax_draws_one_error_that_shows_ours() {
+    for (check, hint) in [
+        ("G == size", "`\"size\"`"),
+        ("G == Goal::Size", "double quotes"),
+        ("N > 1 ? true : false", "`if c {"),
+        ("max(N, 1) > 0", "`a.max(b)`"),
+        ("L.contains(1)", "`has`"),
+    ] {
+        let text = format!(
+            "attributes = {{ G.type = 'Goal', N.type = 'u8', L.type = 'u8[]' }}
+            enums.Goal.members.size = ''
+            rules.r.check = '{check}'"
+        );
+        let found = diagnostics(&[("a.toml", &text)]);
+        assert!(matches!(&found[..], [one] if one.contains(hint)), "{found:#?}");
+    }
+}

@@ -36,7 +36,12 @@ pub(super) fn tokens<'t>(text: &'t str, typer: &mut Typer<'_, '_, '_>) -> Option
     let mut rest = text.trim_start();
     while !rest.is_empty() {
         let start = text.len() - rest.len();
-        let (len, token) = token(rest);
+        let is_method = matches!(tokens.last(), Some((Token::Punctuation("."), _)));
+        let (len, token) = if !is_method && (rest.starts_with("min(") || rest.starts_with("max(")) {
+            (rest.len(), Err("calls a function; write `a.min(b)` or `a.max(b)`"))
+        } else {
+            token(rest)
+        };
         let span = start..start + len;
         if tokens.len() == MAX_TOKENS {
             typer.error(
@@ -89,12 +94,16 @@ fn token(text: &str) -> (usize, Result<Token<'_>, &'static str>) {
             )
         }
         [b'=', ..] => (1, Err("is not an operator; write `==`")),
-
+        [b'?', ..] => (text.len(), Err("is C's conditional; write `if c { a } else { b }`")),
         [b'\'', ..] => (1, Err("does not start a string; write double quotes")),
         _ => match word_len(text) {
             0 => (
                 text.chars().next().map_or(0, char::len_utf8),
                 Err("has no meaning in an expression"),
+            ),
+            len if text[len..].starts_with("::") => (
+                len + 2 + word_len(&text[len + 2..]),
+                Err("is a path; write a member's name in double quotes"),
             ),
             len => (len, Ok(Token::Word(&text[..len]))),
         },

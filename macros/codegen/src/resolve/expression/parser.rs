@@ -231,6 +231,9 @@ impl<'p> Parser<'p, '_, '_, '_> {
             Token::Word(name) => Method::named(name),
             _ => None,
         };
+        if *self.peek() == Token::Word("contains") {
+            return self.expected("`has`");
+        }
         let Some(method) = method else { return self.expected(Method::EXPECTED) };
         self.take();
         let open = self.expect("(")?;

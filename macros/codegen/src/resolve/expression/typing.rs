@@ -179,6 +179,11 @@ impl<'t, 'a, 'r> Typer<'t, 'a, 'r> {
     }
 
     pub(super) fn attribute(&mut self, name: &str, span: Range<usize>) -> Expr {
+        let names = self.resolver.names;
+        if !names.attributes.has(name) && names.members.iter().any(|members| members.has(name)) {
+            let message = format!("unknown attribute `{name}`; a member is written `\"{name}\"`");
+            return self.error(Code::UnknownName, span, &message);
+        }
         let Some(id) = self.find_attribute(name, &span) else { return self.silent_error(span) };
         let ty = expr_ty(self.declared.attributes[id].ty);
         if ty == ExprTy::Error {
