@@ -120,3 +120,10 @@ proptest! {
         prop_assert_eq!((first, one), (second, other));
     }
 }
+
+#[test]
+fn a_member_or_a_target_that_is_written_as_a_setting_is_named_as_what_it_is() {
+    let mut config = attrium_tests::dsp::Config::default();
+    attrium_tests::assert_refused!(config.apply("mul"), "which `+mul` enables");
+    attrium_tests::assert_refused!(config.apply("radar"), "it is a target");
+}

@@ -6,7 +6,7 @@ use alloc::string::String;
 use crate::attribute::Attribute;
 use crate::report::{Report, Span};
 use crate::scope::ScopeSet;
-use crate::tables::{Namespace, Tables, root};
+use crate::tables::{Namespace, Shape, Tables, root};
 use crate::wording::{did_you_mean, unknown};
 use crate::{Fault, FaultKind};
 
@@ -104,7 +104,15 @@ impl Tables {
         report: &mut Report,
     ) -> Option<Setting<'_>> {
         let (attributes, presets) = (self.get(root::ATTRIBUTE_NAMES), self.get(root::PRESET_NAMES));
-        if presets.entries.is_empty() || self.find(attributes.lookup, name).is_some() {
+        let is_attribute = self.find(attributes.lookup, name).is_some();
+        if !is_attribute
+            && self.find(presets.lookup, name).is_none()
+            && let Some(hint) = self.other_meaning(name)
+        {
+            let message = format!("{}; {hint}", unknown("attribute", name, None));
+            return report.fail(Fault::new(FaultKind::Name, message), span);
+        }
+        if is_attribute || presets.entries.is_empty() {
             return self.resolve_attribute(scopes, name, span, report).map(Setting::Attribute);
         }
         report.find(self, presets, name, span).map(Setting::Preset).or_else(|| {
@@ -112,6 +120,21 @@ impl Tables {
             let fault = report.misspelt(unknown("attribute or preset", name, None), name, known);
             report.fail(fault, span)
         })
+    }
+
+    /// What to say of a name that is no setting, but is a target or a member of a group.
+    #[cold]
+    fn other_meaning(&self, name: &str) -> Option<String> {
+        for ty in self.iter(self.get(root::TYPES)) {
+            if matches!(ty.shape, Shape::Group(_)) && self.find(ty.members.lookup, name).is_some() {
+                return Some(format!(
+                    "it is a member of `{}`, which `+{name}` enables",
+                    self.str(ty.name)
+                ));
+            }
+        }
+        self.find(self.get(root::TARGET_NAMES).lookup, name)?;
+        Some("it is a target, which is selected and not set".into())
     }
 
     /// Finds an attribute that a user named, or reports why they can't.

@@ -37,7 +37,7 @@ pub fn write(stores: &mut [StoreMut<'_>], edits: &[Edit]) {
     adopt(stores);
 }
 
-/// As [`write`], with each preset's values in its place.
+/// As [`write()`], with each preset's values in its place.
 pub fn write_changes(stores: &mut [StoreMut<'_>], changes: impl IntoIterator<Item = Change>) {
     let Some(tables) = stores.first().map(|store| store.tables) else { return };
     let mut edits = Vec::new();
