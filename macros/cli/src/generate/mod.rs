@@ -26,9 +26,9 @@ pub(crate) struct Args {
     file: PathBuf,
     #[command(flatten)]
     output: Committed,
-    /// The language to write
-    #[arg(long, value_enum, default_value_t)]
-    lang: Language,
+    /// The language to write [default: c++ if OUT is named like a header, or else rust]
+    #[arg(long, value_enum)]
+    lang: Option<Language>,
     /// The Rust path of the attrium crate, if it is renamed or re-exported [default: ::attrium]
     #[arg(long = "crate", value_name = "PATH", value_parser = crate_path)]
     attrium: Option<String>,
@@ -43,20 +43,25 @@ pub(crate) struct Args {
     depfile: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Language {
-    #[default]
     Rust,
     #[value(name = "c++", alias = "cpp")]
     Cpp,
 }
 
 impl Args {
+    fn language(&self) -> Language {
+        let extension = self.output.path().and_then(|path| path.extension()?.to_str());
+        let is_header = matches!(extension, Some("h" | "hh" | "hpp" | "hxx"));
+        self.lang.unwrap_or(if is_header { Language::Cpp } else { Language::Rust })
+    }
+
     /// Why the flags can't go together, where clap can't tell.
     pub(crate) fn misuse(&self) -> Option<String> {
-        if self.namespace.is_some() && self.lang != Language::Cpp {
+        if self.namespace.is_some() && self.language() != Language::Cpp {
             Some("--namespace needs --lang c++".into())
-        } else if self.attrium.is_some() && self.lang != Language::Rust {
+        } else if self.attrium.is_some() && self.language() != Language::Rust {
             Some("--crate can't be used with --lang c++".into())
         } else if self.depfile.is_some() && self.depfile.as_deref() == self.output.path() {
             Some("--depfile and --output name the same file".into())
@@ -68,7 +73,7 @@ impl Args {
 
 pub(crate) fn run(args: &Args) -> Outcome {
     let mut catalog = Catalog::load(&args.file)?;
-    let text = match (&args.template, args.lang) {
+    let text = match (&args.template, args.language()) {
         (Some(path), _) => template::render(path, &catalog)?,
         (None, Language::Rust) => rust(&catalog, args.attrium.as_deref().unwrap_or("::attrium")),
         (None, Language::Cpp) => {

@@ -34,3 +34,10 @@ fn the_crate_can_have_another_path() {
         folder.refuses(&format!("generate dsp.toml --crate {path}"), 2, path);
     }
 }
+
+#[test]
+fn an_output_that_is_named_like_a_header_gets_cpp() {
+    let folder = Folder::with("dsp.toml", DSP);
+    folder.run("generate dsp.toml -o dsp.hpp", 0);
+    assert_eq!(folder.read("dsp.hpp"), folder.output("generate dsp.toml --lang c++"));
+}
