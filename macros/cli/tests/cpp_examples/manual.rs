@@ -6,10 +6,8 @@ use std::path::Path;
 
 use crate::tools::{WARNINGS, blocks, checkout, run_script, write_named};
 
-/// The examples leave out the standard headers.
 fn run_program(folder: &Path, program: &str) {
-    let includes = "#include <cassert>\n#include <cstdio>\n#include <iostream>\n";
-    fs::write(folder.join("example.cpp"), format!("{includes}{program}")).unwrap();
+    fs::write(folder.join("example.cpp"), program).unwrap();
     run_script(folder, &format!("c++ -std=c++17 {WARNINGS} example.cpp -o example; ./example"));
 }
 
@@ -40,5 +38,6 @@ fn every_example_of_the_page_runs() {
             _ => panic!("nothing checks a block of `{language}`"),
         }
     }
-    run_program(folder, &format!("#include \"gpu.hpp\"\nint main() {{\n{statements}}}\n"));
+    let includes = "#include <cassert>\n#include <iostream>\n#include \"gpu.hpp\"";
+    run_program(folder, &format!("{includes}\nint main() {{\n{statements}}}\n"));
 }

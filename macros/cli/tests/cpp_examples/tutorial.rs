@@ -50,3 +50,14 @@ fn the_commands_print_what_the_page_shows_and_the_proof_needs_the_rule() {
 fn the_cpp_program_prints_what_the_page_shows() {
     follow(tempfile::tempdir().unwrap().path(), None);
 }
+
+#[test]
+fn the_diff_of_an_edit_to_the_starter_is_the_one_that_the_manual_shows() {
+    let folder = tempfile::tempdir().unwrap();
+    let script = r#"attrium init > /dev/null
+        sed -e 's/^fp32 = \(.*\)/fp32 = { doc = \1, implies = ["simd"] }/' -e 's/32, 64, 128/32, 128/' \
+            registry.toml > edited.toml
+        attrium diff registry.toml edited.toml || true"#;
+    let shown = blocks("docs/maintainers.md").into_iter().find(|block| block.0 == "text").unwrap();
+    assert_eq!(run_script(folder.path(), script), shown.1);
+}
