@@ -28,6 +28,7 @@ pages! {
     diagnostics "docs/diagnostics.md"
     editors "docs/editors.md"
     export "docs/export.md"
+    extending_the_compiler "docs/extending-the-compiler.md"
     format "docs/format.md"
     formulas "docs/formulas.md"
     glossary "docs/glossary.md"
