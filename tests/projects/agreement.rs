@@ -22,6 +22,15 @@ fn resolve(target: Option<Target>) -> serde_json::Value {
 fn the_macro_and_the_command_agree_on_every_target() {
     for target in Target::ALL.iter().copied().map(Some).chain([None]) {
         let config = target.map_or_else(Config::default, Config::for_target);
-        assert_eq!(serde_json::to_value(config).unwrap(), resolve(target));
+        let resolved = resolve(target);
+        // Serde leaves out the results of formulas, and the fingerprint covers them.
+        assert_eq!(resolved["fingerprint"], format!("{:032x}", config.fingerprint()));
+        let stored = serde_json::to_value(config).unwrap();
+        assert_eq!((&stored["target"], &stored["set"]), (&resolved["target"], &resolved["set"]));
+        for (scope, values) in stored["values"].as_object().unwrap() {
+            for (name, value) in values.as_object().unwrap() {
+                assert_eq!(*value, resolved["values"][scope][name], "{name}");
+            }
+        }
     }
 }

@@ -24,5 +24,5 @@ struct Mistyped {
     #[attrium(key = chip::UNITS, has = Mode::Wrap)]
     wraps: bool, //~ expected `&Unit`, found `&Mode`
     #[attrium(key = op::CYCLES)]
-    cycles: u8, //~ this key is of a table's columns
+    cycles: u8, //~ or of a table's columns
 }

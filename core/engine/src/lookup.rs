@@ -117,7 +117,7 @@ impl Tables {
         }
         report.find(self, presets, name, span).map(Setting::Preset).or_else(|| {
             let known = spellings(self, attributes).chain(spellings(self, presets));
-            let fault = report.misspelt(unknown("attribute or preset", name, None), name, known);
+            let fault = report.misspelt(unknown("attribute", name, None), name, known);
             report.fail(fault, span)
         })
     }

@@ -54,7 +54,9 @@ void a_store_is_read_and_written() {
     const defs::kernel::Attrs callee = k;
     k.unset(defs::kernel::kSimdSize);
     EXPECT(k.get(defs::kernel::kSimdSize) == 0 && !k.is_set(defs::kernel::kSimdSize));
-    EXPECT(fails(k.merge(callee), FaultKind::kMerge) && k != callee);
+    EXPECT(k.merge(callee).ok() && k.get(defs::kernel::kSimdSize) == 32);
+    EXPECT(k.set(defs::kernel::kSimdSize, 16).ok());
+    EXPECT(fails(k.merge(callee), FaultKind::kMerge) && k.get(defs::kernel::kSimdSize) == 16);
 }
 
 void any_integer_is_taken_if_it_fits() {
