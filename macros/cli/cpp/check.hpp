@@ -115,9 +115,7 @@ public:
             return require(found->index);
         if (const Spelling* found = find_and_warn(*registry.preset_names, text, status))
             return {Setting::Kind::kPreset, found->index};
-        status.fail(FaultKind::kName,
-                    {"unknown attribute ", registry.preset_names->size == 0 ? "" : "or preset ",
-                     detail::quoted(text)});
+        status.fail(FaultKind::kName, {"unknown attribute ", detail::quoted(text)});
         return {};
     }
 
