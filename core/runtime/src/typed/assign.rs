@@ -3,10 +3,12 @@
 use alloc::borrow::{Cow, ToOwned};
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::marker::PhantomData;
 
 use super::enums::Enum;
 use super::member_list::MemberList;
 use super::set::{Member, Set};
+use super::stored::Formula;
 
 /// A value that `set` takes for an attribute of type `T`.
 ///
@@ -57,6 +59,8 @@ conversions! {
     [S: AsRef<str>] &[S] => Vec<String>, strings;
     [S: AsRef<str>, const N: usize] [S; N] => Vec<String>, strings;
     [S: AsRef<str>, const N: usize] &[S; N] => Vec<String>, strings;
+    // `set` refuses a formula's key. This spares the user a second error about the value.
+    [T, V] V => Formula<T>, |_| Formula(PhantomData);
 }
 
 macro_rules! integers {

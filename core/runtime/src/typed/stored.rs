@@ -30,7 +30,7 @@ impl<T: Stored> Writable for T {}
 /// In a [`Key`](crate::Key), the type of an attribute that has a `formula`. It can be read as a
 /// `T`, and can't be set.
 #[derive(Debug)]
-pub struct Formula<T>(PhantomData<T>);
+pub struct Formula<T>(pub(super) PhantomData<T>);
 
 pub trait Read: 'static {
     /// What `get` gives.
