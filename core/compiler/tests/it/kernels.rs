@@ -79,8 +79,11 @@ fn the_example_kernels_compute_their_answers() {
         window.sort_by(f32::total_cmp);
         window[24]
     };
+    // Without clamping, the lavapipe of Mesa 22 sorts the window wrongly. That of Mesa 26 does not.
+    let mut clamped = configured();
+    clamped.apply("ClampIndices").unwrap();
     let (spirv, image) = (
-        compile(&read("kernels/median.wgsl"), &configured()),
+        compile(&read("kernels/median.wgsl"), &clamped),
         bits((0..30).map(|at| pixel(at % 6, at / 6))),
     );
     assert_eq!(
