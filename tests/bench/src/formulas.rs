@@ -25,7 +25,7 @@ pub fn measure(table: &mut Table) {
         stores.len(),
         &mut [
             ("attrium", &mut routine(&stores, |store| store.get(attr::F7))),
-            ("a stored integer", &mut routine(&stores, |store| store.get(attr::IDLE))),
+            ("a stored bool", &mut routine(&stores, |store| store.get(attr::FLAG))),
         ],
     );
 

@@ -40,7 +40,7 @@ pub fn attributes(count: usize) -> String {
 /// `count` formulas over `Input0` and its like. Each input has `readers` of them, and `Idle` has none.
 pub fn formulas(count: usize, readers: usize) -> String {
     let mut text = String::from(
-        "[targets.chip]\nvalues.Level = 2\n[attributes]\nIdle.type = 'u32'\nLevel.type = 'u8'\n",
+        "[targets.chip]\nvalues.Level = 2\n[attributes]\nIdle.type = 'u32'\nFlag.type = 'bool'\nLevel.type = 'u8'\n",
     );
     for at in 0..count {
         let input = at / readers;
