@@ -103,23 +103,27 @@ impl Tables {
         span: &Span,
         report: &mut Report,
     ) -> Option<Setting<'_>> {
-        let (attributes, presets) = (self.get(root::ATTRIBUTE_NAMES), self.get(root::PRESET_NAMES));
-        let is_attribute = self.find(attributes.lookup, name).is_some();
-        if !is_attribute
-            && self.find(presets.lookup, name).is_none()
-            && let Some(hint) = self.other_meaning(name)
-        {
-            let message = format!("{}; {hint}", unknown("attribute", name, None));
-            return report.fail(Fault::new(FaultKind::Name, message), span);
+        match self.find_attribute(name, span, report) {
+            Some(attribute) => attribute.require_in(scopes, span, report).map(Setting::Attribute),
+            None => self.resolve_preset(name, span, report).map(Setting::Preset),
         }
-        if is_attribute || presets.entries.is_empty() {
-            return self.resolve_attribute(scopes, name, span, report).map(Setting::Attribute);
+    }
+
+    /// Finds a preset by a name that no attribute has, or reports that the name is unknown.
+    fn resolve_preset(&self, name: &str, span: &Span, report: &mut Report) -> Option<u16> {
+        let presets = self.get(root::PRESET_NAMES);
+        if let Some(id) = report.find(self, presets, name, span) {
+            return Some(id);
         }
-        report.find(self, presets, name, span).map(Setting::Preset).or_else(|| {
-            let known = spellings(self, attributes).chain(spellings(self, presets));
-            let fault = report.misspelt(unknown("attribute", name, None), name, known);
-            report.fail(fault, span)
-        })
+        let message = unknown("attribute", name, None);
+        let fault = match self.other_meaning(name) {
+            Some(hint) => Fault::new(FaultKind::Name, format!("{message}; {hint}")),
+            None => {
+                let attributes = spellings(self, self.get(root::ATTRIBUTE_NAMES));
+                report.misspelt(message, name, attributes.chain(spellings(self, presets)))
+            }
+        };
+        report.fail(fault, span)
     }
 
     /// What to say of a name that is no setting, but is a target or a member of a group.
@@ -146,13 +150,28 @@ impl Tables {
         span: &Span,
         report: &mut Report,
     ) -> Option<Attribute<'_>> {
+        let Some(attribute) = self.find_attribute(name, span, report) else {
+            let fault = report.unknown(self, self.get(root::ATTRIBUTE_NAMES), name);
+            return report.fail(fault, span);
+        };
+        attribute.require_in(scopes, span, report)
+    }
+
+    /// Finds an attribute by a name or alias, and warns if it is deprecated.
+    #[inline]
+    fn find_attribute(
+        &self,
+        name: &str,
+        span: &Span,
+        report: &mut Report,
+    ) -> Option<Attribute<'_>> {
         let known = report.warnings.len();
         let attribute =
-            self.attribute(report.resolve(self, self.get(root::ATTRIBUTE_NAMES), name, span)?);
+            self.attribute(report.find(self, self.get(root::ATTRIBUTE_NAMES), name, span)?);
         for warning in &mut report.warnings[known..] {
             attribute.blame(&mut warning.0);
         }
-        attribute.require_in(scopes, span, report)
+        Some(attribute)
     }
 }
 

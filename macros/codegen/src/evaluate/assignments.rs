@@ -25,7 +25,7 @@ impl Evaluation<'_> {
         owner: Subject<'_>,
     ) -> Vec<Assignment> {
         let (mut written, mut last_replacement) = (Vec::new(), HashMap::new());
-        for &ValuesTable { table, source } in values {
+        for (layer, &ValuesTable { table, source }) in values.iter().enumerate() {
             let mut keys = Keys::new(self.tables, scopes, source.text.as_str());
             for (key, node) in in_order(table) {
                 let place = source.place(key.span());
@@ -33,7 +33,10 @@ impl Evaluation<'_> {
                     Some(Setting::Attribute(attribute)) => {
                         let (id, raw) = (AttributeId(attribute.id), Raw { node, source });
                         self.references.push(Reference { item: Item::Attribute(id), place });
-                        if !matches!(attribute.row.ty, Type::Set(_)) || !is_list_of_edits(raw) {
+                        let edits_a_set =
+                            matches!(attribute.row.ty, Type::Set(_)) && is_list_of_edits(raw);
+                        // A table names an attribute once, so the first has nothing to replace.
+                        if layer > 0 && !edits_a_set {
                             last_replacement.insert(id, written.len());
                         }
                         written.push((id, place, raw));
