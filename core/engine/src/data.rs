@@ -56,8 +56,8 @@ impl Data {
                 Value::List(members.iter().map(|&it| Value::Member(name(ty, it).into())).collect())
             }
             (Self::Heap(list), _) => {
-                let items = list.ints().into_iter().flat_map(|(_, items)| items);
-                Value::List(items.map(Value::Int).collect())
+                let (_, items) = list.ints().expect("any other list holds integers");
+                Value::List(items.iter().map(|&item| Value::Int(item)).collect())
             }
             (Self::Set(set), Type::Set(ty)) => {
                 Value::Set(bits::ones(set).map(|member| name(ty, member).into()).collect())

@@ -136,35 +136,42 @@ impl<'t> Group<'t> {
     pub fn problems(self, set: &[u64]) -> Vec<String> {
         let mut conflicts = Vec::new();
         if self.row.has_conflicts {
-            let pairs = bits::ones(set).flat_map(|member| {
-                let others = self.tables.iter(self.relations(member).conflicts);
-                others.map(move |other| (member, other))
-            });
-            let pairs =
-                pairs.filter(|&(member, other)| member <= other && bits::get(set, other.into()));
-            conflicts.extend(pairs.take(Self::MAX_PROBLEMS));
+            for member in bits::ones(set) {
+                for other in self.tables.iter(self.relations(member).conflicts) {
+                    if member <= other && bits::get(set, other.into()) {
+                        conflicts.push((member, other));
+                    }
+                }
+                if conflicts.len() >= Self::MAX_PROBLEMS {
+                    conflicts.truncate(Self::MAX_PROBLEMS);
+                    break;
+                }
+            }
         }
         let mut missing = Vec::new();
         if self.row.has_implied_by_all {
-            let due = (0..self.size() as u16).filter(|&member| self.is_due(set, member));
-            missing.extend(due.take(Self::MAX_PROBLEMS));
+            for member in 0..self.size() as u16 {
+                if missing.len() < Self::MAX_PROBLEMS && self.is_due(set, member) {
+                    missing.push(member);
+                }
+            }
         }
+        let mut problems = Vec::new();
         if conflicts.is_empty() && missing.is_empty() {
-            return Vec::new();
+            return problems;
         }
 
         let impliers = self.impliers(set);
         let chain = |member| self.chain(set, &impliers, member);
-        let conflicts = conflicts
-            .into_iter()
-            .map(|(member, other)| format!("{} conflicts with {}", chain(member), chain(other)));
-        let missing = missing.into_iter().map(|member| {
-            let sources =
-                self.tables.iter(self.complete_sources(set, member).unwrap_or_default()).map(chain);
-            let name = self.name(member);
-            format!("`{name}` is missing, though it follows from {}", abridged(sources, " and "))
-        });
-        conflicts.chain(missing).collect()
+        for &(member, other) in &conflicts {
+            problems.push(format!("{} conflicts with {}", chain(member), chain(other)));
+        }
+        for &member in &missing {
+            let sources = self.tables.iter(self.complete_sources(set, member).unwrap_or_default());
+            let (name, sources) = (self.name(member), abridged(sources.map(chain), " and "));
+            problems.push(format!("`{name}` is missing, though it follows from {sources}"));
+        }
+        problems
     }
 
     /// For each member, one in the set that implies it directly.
@@ -180,11 +187,12 @@ impl<'t> Group<'t> {
 
     /// A member, and how it came to be in the set.
     fn chain(self, set: &[u64], impliers: &[Option<u16>], member: u16) -> String {
-        let upwards = core::iter::successors(Some(member), |&link| impliers[usize::from(link)]);
-        let upwards: Vec<u16> = upwards.collect();
-        let mut links: Vec<String> =
-            upwards.iter().rev().map(|&link| self.name(link).into()).collect();
-        let top = upwards[upwards.len() - 1];
+        let (mut links, mut top) = (vec![String::from(self.name(member))], member);
+        while let Some(implier) = impliers[usize::from(top)] {
+            links.push(self.name(implier).into());
+            top = implier;
+        }
+        links.reverse();
         if let Some(sources) = self.complete_sources(set, top) {
             let sources = self.tables.iter(sources);
             links.insert(0, joined(sources.map(|source| self.name(source)), " + "));

@@ -53,7 +53,7 @@ impl Report {
         &mut self,
         message: String,
         name: &str,
-        candidates: impl Iterator<Item = &'a str> + Clone,
+        candidates: impl Iterator<Item = &'a str>,
     ) -> Fault {
         let suggestion = self.suggester.suggest(name, candidates);
         let mut fault = Fault::new(FaultKind::Name, message + &did_you_mean(suggestion.as_ref()));

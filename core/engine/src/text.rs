@@ -69,9 +69,14 @@ pub fn lone_set(group: Group<'_>, text: &str) -> Result<Vec<Switch>, Error> {
         let items = match Scanner::new(text, report)?.value(None, |_| false)?.form {
             Form::List(items) => items,
             _ => {
-                let names =
-                    text.split([',', '\n']).map(str::trim_ascii).filter(|name| !name.is_empty());
-                names.map(|name| Written::word(name, None)).collect()
+                let mut items = Vec::new();
+                for name in text.split([',', '\n']) {
+                    let name = name.trim_ascii();
+                    if !name.is_empty() {
+                        items.push(Written::word(name, None));
+                    }
+                }
+                items
             }
         };
         Some(switches(group, &items, report)?.1)
@@ -262,13 +267,17 @@ fn lone_member(
     report: &mut Report,
 ) -> Option<Edit> {
     let name = word.text[1..].trim_ascii_start();
-    let sets = scopes.iter().flat_map(|scope| tables.iter(tables.scope(scope).sets));
-    let groups = sets.filter_map(|id| match tables.attribute(id).row.ty {
-        Type::Set(ty) => Some((id, tables.ty(ty).members)),
-        _ => None,
-    });
-    let owners = groups.clone().filter(|(_, members)| tables.find(members.lookup, name).is_some());
-    let mut owners: Vec<u16> = owners.map(|(id, _)| id).collect();
+    let (mut groups, mut owners) = (Vec::new(), Vec::new());
+    for scope in scopes.iter() {
+        for id in tables.iter(tables.scope(scope).sets) {
+            let Type::Set(ty) = tables.attribute(id).row.ty else { continue };
+            let members = tables.ty(ty).members;
+            groups.push(members);
+            if tables.find(members.lookup, name).is_some() {
+                owners.push(id);
+            }
+        }
+    }
     sort::ascending(&mut owners);
     owners.dedup();
 
@@ -284,7 +293,7 @@ fn lone_member(
         [] => {
             let message =
                 format!("{word} edits nothing: no set here has a member {}", Quoted(name));
-            let members = groups.flat_map(|(_, members)| spellings(tables, members));
+            let members = groups.iter().flat_map(|&members| spellings(tables, members));
             let fault = report.misspelt(message, name, members);
             return report.fail(fault, &word.span);
         }

@@ -29,7 +29,11 @@ pub fn configuration(stores: &[StoreRef<'_>]) -> Vec<Fault> {
 
 /// As [`configuration`], whether or not they have a target.
 pub fn all_faults(stores: &[StoreRef<'_>]) -> Vec<Fault> {
-    stores.iter().flat_map(|&store| faults(&chain(store, stores))).collect()
+    let mut all = Vec::new();
+    for &store in stores {
+        all.append(&mut faults(&chain(store, stores)));
+    }
+    all
 }
 
 /// The rules of level `warn` that the first store of a chain breaks.
@@ -41,12 +45,20 @@ pub fn warnings(chain: &[StoreRef<'_>]) -> Vec<Warning> {
 }
 
 pub fn all_warnings(stores: &[StoreRef<'_>]) -> Vec<Warning> {
-    stores.iter().flat_map(|&store| warnings(&chain(store, stores))).collect()
+    let mut all = Vec::new();
+    for &store in stores {
+        all.append(&mut warnings(&chain(store, stores)));
+    }
+    all
 }
 
 /// Fails if a store of a configuration remembers a value that its outer store no longer has.
 pub fn refuse_stale(stores: &[StoreRef<'_>]) -> Result<(), Error> {
-    Error::unless_empty(stores.iter().flat_map(|&store| stale_inputs(store, stores)).collect())
+    let mut all = Vec::new();
+    for &store in stores {
+        all.append(&mut stale_inputs(store, stores));
+    }
+    Error::unless_empty(all)
 }
 
 /// The chain of `store` among `stores`.

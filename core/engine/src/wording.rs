@@ -26,14 +26,17 @@ impl Display for Quoted<'_> {
 
 /// Joins all of `items`.
 pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
-    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
-    items.join(separator)
+    let mut texts = Vec::new();
+    for item in items {
+        texts.push(item.to_string());
+    }
+    texts.join(separator)
 }
 
 /// Joins `items`, leaving out the middle of a long list.
 pub fn abridged(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
     const ENDS: usize = 16;
-    let items: Vec<_> = items.into_iter().collect();
+    let items = gathered(items);
     if items.len() <= 2 * ENDS + 1 {
         return joined(items, separator);
     }
@@ -82,7 +85,7 @@ impl Suggester {
     pub fn suggest<'a>(
         &mut self,
         name: &str,
-        candidates: impl Iterator<Item = &'a str> + Clone,
+        candidates: impl Iterator<Item = &'a str>,
     ) -> Option<Suggestion> {
         self.asked += 1;
         if self.asked > Self::MAX_SUGGESTIONS {
@@ -110,12 +113,22 @@ pub fn unknown(noun: &str, name: &str, owner: Option<&str>) -> String {
 }
 
 /// The candidate that `name` is most likely a slip for. A difference of case costs nothing.
-pub fn nearest<'a>(
-    name: &str,
-    candidates: impl Iterator<Item = &'a str> + Clone,
-) -> Option<&'a str> {
+pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    nearest_of(name, &gathered(candidates))
+}
+
+/// As `collect`, which compiles to several times as much code for each kind of iterator.
+fn gathered<T>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut all = Vec::new();
+    for item in items {
+        all.push(item);
+    }
+    all
+}
+
+fn nearest_of<'a>(name: &str, candidates: &[&'a str]) -> Option<&'a str> {
     for edits in 0..=(name.len() / 3).clamp(1, 3) {
-        for candidate in candidates.clone() {
+        for &candidate in candidates {
             if is_within(name.as_bytes(), candidate.as_bytes(), edits)
                 && !are_opposites(name, candidate)
             {
@@ -124,8 +137,13 @@ pub fn nearest<'a>(
         }
     }
     // More may have been typed after a whole name.
-    let starts_name = |it: &&str| 2 * it.len() > name.len() && name.starts_with(it);
-    candidates.filter(starts_name).max_by_key(|it| it.len())
+    let (mut longest, mut length) = (None, name.len() / 2);
+    for &candidate in candidates {
+        if candidate.len() > length && name.starts_with(candidate) {
+            (longest, length) = (Some(candidate), candidate.len());
+        }
+    }
+    longest
 }
 
 /// Whether two names differ by a negation, as `fno-inline` and `finline` do.

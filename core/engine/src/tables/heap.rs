@@ -19,7 +19,13 @@ macro_rules! heap {
             /// A list of `items`, each of which is within `int`.
             pub fn of_ints(int: IntType, items: &[i128]) -> Self {
                 match int {
-                    $(IntType::$variant => Self::$variant(items.iter().map(|&item| item as $int).collect()),)*
+                    $(IntType::$variant => {
+                        let mut narrow = Vec::with_capacity(items.len());
+                        for &item in items {
+                            narrow.push(item as $int);
+                        }
+                        Self::$variant(narrow.into())
+                    })*
                 }
             }
 
@@ -45,7 +51,11 @@ macro_rules! heap {
                 match self {
                     Self::String(_) | Self::Strings(_) => None,
                     $(Self::$variant(items) => {
-                        Some((IntType::$variant, items.iter().map(|&item| item.into()).collect()))
+                        let mut wide = Vec::with_capacity(items.len());
+                        for &item in items.iter() {
+                            wide.push(item.into());
+                        }
+                        Some((IntType::$variant, wide))
                     })*
                 }
             }

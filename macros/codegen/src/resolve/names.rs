@@ -104,10 +104,15 @@ impl<'a, I: Id> Index<'a, I> {
     }
 
     /// The names and aliases that are worth suggesting.
-    pub(super) fn suggestions(&self) -> impl Iterator<Item = &'a str> + Clone + use<'a, I> {
-        let aliases = self.tables.iter().flat_map(|table| table.texts(Key::Aliases));
-        self.tables.iter().map(|table| table.name().value).chain(aliases.map(|alias| alias.value))
+    pub(super) fn suggestions(&self) -> impl Iterator<Item = &'a str> + use<'a, I> {
+        current_spellings(self.tables)
     }
+}
+
+/// It stands outside [`Index`] so that its iterators are compiled once, and not for each kind of id.
+fn current_spellings<'a>(tables: &'a [Table<'a>]) -> impl Iterator<Item = &'a str> {
+    let aliases = tables.iter().flat_map(|table| table.texts(Key::Aliases));
+    tables.iter().map(|table| table.name().value).chain(aliases.map(|alias| alias.value))
 }
 
 /// A definition's name and its aliases, each with whether it is deprecated.
@@ -264,7 +269,7 @@ impl Resolver<'_, '_> {
         name: Text<'_>,
         user: Subject<'_>,
         message: &str,
-        known: impl Iterator<Item = &'k str> + Clone,
+        known: impl Iterator<Item = &'k str>,
     ) {
         if self.syntax.lost.may_mention(name.value) {
             return self.log.mark_faulty(user);
