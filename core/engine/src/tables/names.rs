@@ -14,6 +14,8 @@ rows! {
         pub seed: u64,
         /// How many words are taken from each name that they cover.
         pub words: u8,
+        /// Whether so many names are under eight bytes that a branch on that would be mispredicted.
+        pub has_many_short_names: bool,
         pub displacements: List<u32>,
         /// A spare slot repeats another, so it needs no test of its own.
         pub slots: List<Spelling>,
@@ -80,19 +82,18 @@ impl Lookup {
         if name.len() > 8 * words.len() {
             return None;
         }
-        let Some((&head, &tail)) = name.first_chunk().zip(name.last_chunk()) else {
-            words[0] = name.iter().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        let branch_below = if self.has_many_short_names { 4 } else { 8 };
+        if name.len() < branch_below {
+            words[0] = short_word(name);
             return Some(words);
-        };
-        // A name of four to seven bytes is its two ends in one word. Real tables have too many of
-        // those for a branch, so such a name reads its words from zeros.
+        }
+        // A short name that took no branch reads its words from zeros, and then gets the same word.
         let is_short = name.len() < 8;
         let whole = select_unpredictable(is_short, &[0; 8][..], name);
         for (at, word) in words.iter_mut().enumerate() {
             *word = u64::read(&whole[(name.len().max(8) - 8).min(8 * at)..]);
         }
-        let ends = u64::from(u32::from_le_bytes(head)) << 32 | u64::from(u32::from_le_bytes(tail));
-        words[0] |= select_unpredictable(is_short, ends, 0);
+        words[0] |= select_unpredictable(is_short, short_word(name), 0);
         Some(words)
     }
 
@@ -157,8 +158,39 @@ impl Tables {
     }
 }
 
+/// All of a name of fewer than eight bytes, in one word.
+#[inline]
+fn short_word(bytes: &[u8]) -> u64 {
+    match (bytes.first_chunk(), bytes.last_chunk()) {
+        (Some(&head), Some(&tail)) => {
+            u64::from(u32::from_le_bytes(head)) << 32 | u64::from(u32::from_le_bytes(tail))
+        }
+        _ => bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+    }
+}
+
 #[inline]
 fn mix(left: u64, right: u64) -> u64 {
     let product = u128::from(left) * u128::from(right);
     (product >> 64) as u64 ^ product as u64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_has_the_same_words_with_or_without_the_branch() {
+        let text = b"EnableLoadStoreVectorizer";
+        let words = |has_many_short_names, name| {
+            let (displacements, slots) = (List::default(), List::default());
+            let lookup = Lookup { seed: 1, words: 3, has_many_short_names, displacements, slots };
+            lookup.take_words(name, &mut [0; _]).map(<[u64]>::to_vec)
+        };
+        for len in 0..=text.len() {
+            let name = &text[..len];
+            assert_eq!(words(true, name), words(false, name), "{len} bytes");
+            assert_eq!(words(true, name).is_some(), len <= 24, "{len} bytes");
+        }
+    }
 }

@@ -6,9 +6,11 @@ use crate::perfect_hash::PerfectHash;
 
 /// Builds the lookup of some distinct names. The same names always give the same tables.
 pub(super) fn build(tables: &mut Tables, names: &[(&str, Spelling)]) -> Lookup {
+    let short_names = names.iter().filter(|(text, _)| text.len() < 8).count();
     let empty = |seed, words| Lookup {
         seed,
         words,
+        has_many_short_names: 8 * short_names > names.len(),
         displacements: List::default(),
         slots: List::default(),
     };
