@@ -9,7 +9,6 @@ mod completions;
 mod configuration;
 mod console;
 mod cover;
-mod cpp;
 mod diff;
 mod doc;
 mod export;

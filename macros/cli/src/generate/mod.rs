@@ -5,14 +5,15 @@ mod layout;
 mod template;
 
 use std::path::PathBuf;
+use std::str::FromStr;
 
+use attrium_cpp::Namespace;
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::parse::Parser;
 
 use crate::catalog::Catalog;
-use crate::console::Outcome;
-use crate::cpp;
+use crate::console::{self, Failed, Outcome};
 use crate::output::{self, Committed};
 
 /// Write the registry as a Rust module or a C++ header, or through a template
@@ -33,8 +34,8 @@ pub(crate) struct Args {
     #[arg(long = "crate", value_name = "PATH", value_parser = crate_path)]
     attrium: Option<String>,
     /// The C++ namespace, which may be nested [default: registry]
-    #[arg(long, value_name = "NAME", value_parser = cpp::parse_namespace)]
-    namespace: Option<String>,
+    #[arg(long, value_name = "NAME", value_parser = Namespace::from_str)]
+    namespace: Option<Namespace>,
     /// Render this Jinja template instead, with the data that `attrium export` writes
     #[arg(long, value_name = "FILE", conflicts_with_all = ["lang", "attrium", "namespace"])]
     template: Option<PathBuf>,
@@ -76,9 +77,7 @@ pub(crate) fn run(args: &Args) -> Outcome {
     let text = match (&args.template, args.language()) {
         (Some(path), _) => template::render(path, &catalog)?,
         (None, Language::Rust) => rust(&catalog, args.attrium.as_deref().unwrap_or("::attrium")),
-        (None, Language::Cpp) => {
-            cpp::header(&mut catalog, args.namespace.as_deref().unwrap_or("registry"))?
-        }
+        (None, Language::Cpp) => cpp(&mut catalog, &args.namespace.clone().unwrap_or_default())?,
     };
     let mut inputs = catalog.analysis.diagnostics.paths();
     inputs.extend(args.template.clone());
@@ -86,6 +85,14 @@ pub(crate) fn run(args: &Args) -> Outcome {
         output::write(depfile, &depfile::rule(output, &inputs)?, &inputs)?;
     }
     args.output.deliver(&text, &inputs)
+}
+
+fn cpp(catalog: &mut Catalog, namespace: &Namespace) -> Outcome<String> {
+    attrium_cpp::header(&catalog.analysis, namespace).map_err(|errors| {
+        catalog.analysis.diagnostics.replace(errors);
+        console::report(&catalog.analysis.diagnostics, false);
+        Failed
+    })
 }
 
 fn rust(catalog: &Catalog, attrium: &str) -> String {

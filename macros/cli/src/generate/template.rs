@@ -10,7 +10,7 @@ use minijinja::{AutoEscape, Environment, Error, ErrorKind, State, UndefinedBehav
 
 use crate::catalog::Catalog;
 use crate::console::{self, Outcome};
-use crate::{cpp, export};
+use crate::export;
 
 const MAX_MIB: usize = 4;
 
@@ -50,7 +50,7 @@ fn environment() -> Environment<'static> {
 }
 
 fn c_string(state: &mut State<'_, '_>, value: Value) -> Result<String, Error> {
-    Ok(cpp::text::literal(string_argument(state, &value)?))
+    Ok(attrium_cpp::string_literal(string_argument(state, &value)?))
 }
 
 fn identifier(state: &mut State<'_, '_>, value: Value) -> Result<String, Error> {

@@ -49,7 +49,7 @@ pub(super) fn find(catalog: &Catalog, folders: &[PathBuf], findings: &mut Findin
 /// Its key in Rust and in C++, and its field in a view.
 fn spellings(catalog: &Catalog, id: AttributeId) -> [String; 3] {
     let key = catalog.analysis.rust_names.key(id);
-    let cpp_key = crate::cpp::constant(catalog, Item::Attribute(id));
+    let cpp_key = attrium_cpp::constant(&catalog.analysis, Item::Attribute(id));
     [
         key.into(),
         cpp_key,

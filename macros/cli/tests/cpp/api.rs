@@ -54,7 +54,7 @@ fn the_examples_compile_after_windows_h() {
 #[test]
 #[ignore = "needs GCC"]
 fn each_file_of_the_fixed_part_compiles_alone() {
-    let files = std::fs::read_dir(in_repository("macros/cli/cpp")).unwrap();
+    let files = std::fs::read_dir(in_repository("macros/cpp/include")).unwrap();
     let folder = Folder::empty();
     for file in files {
         folder.write("main.cpp", format!("#include {:?}\n", file.unwrap().path()));

@@ -144,7 +144,7 @@ fn a_collision_is_an_error_of_generate_alone() {
 fn each_method_of_config_collides_with_a_scope() {
     let mut methods = BTreeSet::new();
     for class in ["class Stores {", "class Configuration :"] {
-        let rest = include_str!("../../cpp/store.hpp").split_once(class).unwrap().1;
+        let rest = include_str!("../../../cpp/include/store.hpp").split_once(class).unwrap().1;
         let public = rest.split_once("\npublic:").unwrap().1;
         for line in public.lines().take_while(|&line| line != "protected:" && line != "};") {
             let is_declaration = line.starts_with("    ") && !line[4..].starts_with([' ', '/']);

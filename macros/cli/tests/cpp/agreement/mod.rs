@@ -61,7 +61,7 @@ fn main_function(registry: &Registry) -> String {
 
 /// The registries keep only what the checker accepts, so they could lose a feature unnoticed.
 fn assert_nothing_was_left_out(tables: &str, outcomes: &BTreeSet<String>) {
-    let shapes = include_str!("../../../cpp/tables.hpp");
+    let shapes = include_str!("../../../../cpp/include/tables.hpp");
     for name in ["Op", "Merge", "Type"] {
         let body = shapes.split_once(&format!("enum class {name} : std::uint8_t {{")).unwrap().1;
         for enumerator in body.split_once('}').unwrap().0.split([',', ' ', '\n']) {

@@ -1,18 +1,26 @@
 //! The C++ header of a registry: the fixed part, and then enums, tables, keys and `Config`.
+//!
+//! This crate is internal, and any release may change it. Run `attrium generate` instead.
 
 mod declarations;
 mod fixed;
 mod layout;
 mod names;
+mod namespace;
 mod tables;
-pub(crate) mod text;
+mod text;
 
+use attrium_codegen::Analysis;
+use attrium_codegen::diagnostic::Diagnostic;
 use siphasher::sip::SipHasher24;
 
-use crate::catalog::Catalog;
-use crate::console::{self, Failed, Outcome};
 use names::Names;
-pub(crate) use names::{constant, parse_namespace};
+pub use names::constant;
+pub use namespace::{Namespace, NamespaceError};
+pub use text::string_literal;
+
+/// The CMake module that defines `attrium_generate`.
+pub const CMAKE_MODULE: &str = include_str!("../attrium.cmake");
 
 /// A user's globals may be named like anything in the header, and the tables leave out the zeros
 /// that end a row and name what is deprecated.
@@ -34,15 +42,14 @@ const RESTORE_WARNINGS: &str = "#if defined(__GNUC__) || defined(__clang__)
 #endif
 ";
 
-/// It fails if a definition's identifier is one that C++ can't give it.
-pub(crate) fn header(catalog: &mut Catalog, namespace: &str) -> Outcome<String> {
-    let collisions = Names::new(catalog, namespace).collisions();
+/// The header of valid definitions. It fails if a definition's identifier is one that C++ can't give it.
+pub fn header(analysis: &Analysis, namespace: &Namespace) -> Result<String, Vec<Diagnostic>> {
+    let names = &Names::new(analysis, namespace.as_str());
+    let collisions = names.collisions();
     if !collisions.is_empty() {
-        catalog.analysis.diagnostics.replace(collisions);
-        console::report(&catalog.analysis.diagnostics, false);
-        return Err(Failed);
+        return Err(collisions);
     }
-    let names = &Names::new(catalog, namespace);
+    let namespace = namespace.as_str();
     let (layouts, fixed) = (&layout::of_scopes(names), fixed::Part::new());
     let own = [
         format!("namespace {namespace} {{\n"),

@@ -5,7 +5,7 @@ use attrium_codegen::model::{Arena, Id, Item, MemberId, TypeDef};
 use attrium_codegen::perfect_hash::PerfectHash;
 use attrium_engine::report::Report;
 use attrium_engine::store::Store;
-use attrium_engine::tables::Merge;
+use attrium_engine::tables::{Merge, root};
 
 use super::{Enum, Writer, row, text};
 
@@ -119,10 +119,18 @@ impl Writer<'_> {
 
     fn rows(&mut self, it: &Enum) -> String {
         let Some(scope) = it.column_scope else { return "nullptr".into() };
+        let tables = &self.names.analysis.tables;
+        let of_definitions = tables.get(root::COLUMNS);
+        let columns = match (it.ty, it.members.first()) {
+            (Some(ty), _) => tables.ty(ty.0).columns,
+            (None, Some(Item::Attribute(_))) => of_definitions.attributes,
+            (None, Some(Item::Target(_))) => of_definitions.targets,
+            (None, _) => of_definitions.passes,
+        };
         let mut rows = Vec::new();
-        for &item in &it.members {
-            let defaults = || Store::defaults(&self.names.analysis.tables, scope.0);
-            rows.push(self.fields(scope, &self.names.row(item).unwrap_or_else(defaults).words));
+        for position in 0..it.members.len() {
+            let columns = columns.expect("an enum with a scope of columns has rows");
+            rows.push(self.fields(scope, &Store::of_columns(tables, columns, position).words));
         }
         let ty = self.names.scope_table(scope, "fields");
         self.array(&ty, &format!("{}_rows", it.prefix), rows).pointer(0)

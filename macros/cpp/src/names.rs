@@ -2,11 +2,10 @@
 
 use std::ops::Deref;
 
+use attrium_codegen::Analysis;
 use attrium_codegen::diagnostic::{Code, Diagnostic, Severity};
-use attrium_codegen::model::{Item, ScopeId, Ty, TypeId};
+use attrium_codegen::model::{Item, Registry, ScopeId, Ty, TypeId};
 use attrium_engine::tables::{IntType, Namespace, root};
-
-use crate::catalog::{Catalog, items};
 
 // Users' code spells the identifiers that these three lists decide, so none may change.
 
@@ -51,7 +50,7 @@ fn is_among(ident: &str, words: &str) -> bool {
     words.split(' ').any(|word| word == ident)
 }
 
-fn is_reserved(ident: &str) -> bool {
+pub(crate) fn is_reserved(ident: &str) -> bool {
     is_among(ident, KEYWORDS) || is_among(ident, MACROS) || is_among(ident, ERROR_NUMBERS)
 }
 
@@ -60,40 +59,22 @@ fn is_taken(ident: &str) -> bool {
     ident == "std" || ident == "attrium" || ident.starts_with("attrium_")
 }
 
-/// Reads `--namespace`.
-pub(crate) fn parse_namespace(text: &str) -> Result<String, String> {
-    for part in text.split("::") {
-        if !part.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-            || !part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-        {
-            return Err("expected a C++ namespace, such as `gpu` or `tint::core`".into());
-        }
-        if is_reserved(part) {
-            return Err(format!("`{part}` is a keyword or a common macro of C++"));
-        }
-        if part == "std" || part == "attrium" {
-            return Err(format!("the header uses the namespace `{part}` itself"));
-        }
-    }
-    Ok(text.into())
-}
-
 /// The enumerator of `item`, which for an attribute is also its key.
-pub(crate) fn constant(catalog: &Catalog, item: Item) -> String {
-    Names::new(catalog, "").constant(item)
+pub fn constant(analysis: &Analysis, item: Item) -> String {
+    Names::new(analysis, "").constant(item)
 }
 
 /// A registry, as C++ names it.
 pub(super) struct Names<'c> {
-    catalog: &'c Catalog,
+    pub(super) analysis: &'c Analysis,
     namespace: &'c str,
 }
 
 impl Deref for Names<'_> {
-    type Target = Catalog;
+    type Target = Registry;
 
-    fn deref(&self) -> &Catalog {
-        self.catalog
+    fn deref(&self) -> &Registry {
+        &self.analysis.registry
     }
 }
 
@@ -111,13 +92,17 @@ pub(super) struct Enum {
 }
 
 impl<'c> Names<'c> {
-    pub(super) fn new(catalog: &'c Catalog, namespace: &'c str) -> Self {
-        Self { catalog, namespace }
+    pub(super) fn new(analysis: &'c Analysis, namespace: &'c str) -> Self {
+        Self { analysis, namespace }
     }
 
     /// Its Rust identifier, less any `_` that was added to make that legal.
     pub(super) fn bare(&self, item: Item) -> &str {
-        self.ident(item).expect("only what has an identifier is declared").trim_matches('_')
+        self.analysis
+            .rust_names
+            .ident(item)
+            .expect("only what has an identifier is declared")
+            .trim_matches('_')
     }
 
     /// The enumerator of `item`, which for an attribute is also its key.
@@ -245,6 +230,10 @@ impl<'c> Names<'c> {
         }
         errors
     }
+}
+
+fn items<I>(ids: impl Iterator<Item = I>, item: fn(I) -> Item) -> Vec<Item> {
+    ids.map(item).collect()
 }
 
 fn integer_type(int: IntType) -> String {

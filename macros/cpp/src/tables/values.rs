@@ -8,7 +8,7 @@ use attrium_engine::store::Store;
 use attrium_engine::tables::Heap;
 
 use super::{Array, Writer, braces, row, text};
-use crate::cpp::layout::Field;
+use crate::layout::Field;
 
 #[derive(Clone, Copy)]
 enum Visit {
@@ -141,7 +141,7 @@ impl Writer<'_> {
         for (id, preset) in names.presets.entries() {
             let own = names.assignments(Item::Preset(id)).iter().flat_map(|it| self.edits(it));
             let own = edits.add_span(own);
-            let key = text::literal(&ident::key(preset.header.ident_source().value));
+            let key = text::string_literal(&ident::key(preset.header.ident_source().value));
             rows.push(row![key, self.ids(preset.parents.clone()), own]);
         }
         self.out += &edits.definition();

@@ -14,5 +14,5 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Outcome {
-    args.output.deliver(include_str!("attrium.cmake"), &[])
+    args.output.deliver(attrium_cpp::CMAKE_MODULE, &[])
 }

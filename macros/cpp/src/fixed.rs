@@ -1,9 +1,9 @@
-//! The part of every header that depends on no registry, joined from the files of `cpp/`.
+//! The part of every header that depends on no registry, joined from the files of `include/`.
 
 use std::collections::BTreeSet;
 
 macro_rules! files {
-    ($($name:literal)*) => { [$(include_str!(concat!("../../cpp/", $name, ".hpp"))),*] };
+    ($($name:literal)*) => { [$(include_str!(concat!("../include/", $name, ".hpp"))),*] };
 }
 
 /// Each comes after those that it includes.

@@ -7,7 +7,7 @@ const MAX_PIECE_BYTES: usize = 2000;
 pub(super) const MAX_LITERAL_BYTES: usize = 65000;
 
 /// A string literal of just these bytes, in ASCII. A long one is in several pieces.
-pub(crate) fn literal(text: &str) -> String {
+pub fn string_literal(text: &str) -> String {
     let mut out = String::from('"');
     for (at, &byte) in text.as_bytes().iter().enumerate() {
         if at != 0 && at % MAX_PIECE_BYTES == 0 {
@@ -97,7 +97,7 @@ pub(super) fn braces(fields: impl IntoIterator<Item = String>) -> String {
 
 /// The same for fields of any types that display as C++.
 macro_rules! row {
-    ($($field:expr),* $(,)?) => { $crate::cpp::text::braces([$($field.to_string()),*]) };
+    ($($field:expr),* $(,)?) => { $crate::text::braces([$($field.to_string()),*]) };
 }
 pub(super) use row;
 
@@ -107,8 +107,8 @@ mod tests {
 
     #[test]
     fn a_literal_keeps_every_byte() {
-        assert_eq!(literal("a\"\\???/\0\u{e9}1\n"), r#""a\"\\?\?\?/\000\303\2511\n""#);
-        assert_eq!(literal(&"a".repeat(4001)).matches("\" \"").count(), 2);
+        assert_eq!(string_literal("a\"\\???/\0\u{e9}1\n"), r#""a\"\\?\?\?/\000\303\2511\n""#);
+        assert_eq!(string_literal(&"a".repeat(4001)).matches("\" \"").count(), 2);
     }
 
     #[test]

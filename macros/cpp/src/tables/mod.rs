@@ -181,7 +181,7 @@ impl Writer<'_> {
     /// A `Text`.
     fn text(&mut self, text: &str) -> String {
         if text.len() <= text::MAX_LITERAL_BYTES {
-            return row![text::literal(text), text.len()];
+            return row![text::string_literal(text), text.len()];
         }
         let mut array = Array::new("char", &format!("kLongText{}", self.shared.long_texts.len()));
         let pointer = array.add(text.bytes().chain([0]).map(|byte| format!("'\\{byte:o}'")));
