@@ -1,6 +1,6 @@
 //! The names, spans and annotations that are attached to values and instructions.
 
-use super::{Annotation, InstructionId, Module, Owner, ValueId};
+use super::{Annotation, Module, Owner, ValueId};
 use crate::Span;
 
 impl Module {
@@ -25,11 +25,6 @@ impl Module {
     /// Gives a value a span of its own, or with `None` clears it.
     pub fn set_span(&mut self, value: ValueId, span: Option<Span>) {
         self.values[value].span = span;
-    }
-
-    /// Gives an instruction a span, or with `None` clears it.
-    pub fn set_instruction_span(&mut self, instruction: InstructionId, span: Option<Span>) {
-        self.instructions[instruction].span = span;
     }
 
     /// Gives a value the name, span and annotations of another.

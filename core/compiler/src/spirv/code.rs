@@ -1,7 +1,7 @@
 //! Instructions, kept as the words that they are in a module.
 
-use rspirv::spirv::{Op, Word};
 use smallvec::SmallVec;
+use spirv::{Op, Word};
 
 /// The operands of one instruction.
 pub(super) type Words = SmallVec<[Word; 6]>;

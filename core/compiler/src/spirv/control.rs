@@ -1,8 +1,8 @@
 //! Structured control flow. Each statement has a merge block, and what exits carry becomes phis.
 
 use attrium_defs::Opcode;
-use rspirv::spirv::{LoopControl, Op, SelectionControl, Word};
 use smallvec::SmallVec;
+use spirv::{LoopControl, Op, SelectionControl, Word};
 
 use super::code::{Code, Words};
 use super::writer::{check_limit, check_operands};

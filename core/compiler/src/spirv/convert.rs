@@ -1,7 +1,7 @@
 //! Conversions between scalar types, element by element.
 
 use attrium_defs::ScalarClass::{Bool, Float, Signed, Unsigned};
-use rspirv::spirv::{Op, Word};
+use spirv::{Op, Word};
 
 use super::{Emitter, Result};
 use crate::ir::{Number, Operand, Scalar};

@@ -1,7 +1,7 @@
 //! A function's body, which is written as the control graph is walked.
 
-use rspirv::spirv::{FunctionControl, Op, Word};
 use rustc_hash::FxHashMap;
+use spirv::{FunctionControl, Op, Word};
 
 use super::code::{Code, Words};
 use super::control::{Join, Statement};

@@ -1,10 +1,8 @@
 //! The entry point, its inputs, and the module's variables.
 
 use attrium_defs::{Builtin, Opcode, Pass, builtin};
-use rspirv::spirv::{
-    Capability, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass, Word,
-};
 use rustc_hash::FxHashSet;
+use spirv::{Capability, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass, Word};
 
 use super::types::{Layout, storage_class};
 use super::writer::{check_limit, is_writable};

@@ -1,7 +1,7 @@
 //! Variables, and the ways into and out of memory and composites.
 
 use attrium_defs::{Opcode, Pass};
-use rspirv::spirv::{Op, StorageClass, Word};
+use spirv::{Op, StorageClass, Word};
 
 use super::code::Words;
 use super::writer::check_limit;

@@ -13,8 +13,8 @@ mod types;
 mod writer;
 
 use attrium_defs::{Feature, Opcode, Pass, compiler, device};
-use rspirv::spirv::Word;
 use rustc_hash::FxHashMap;
+use spirv::Word;
 
 use self::writer::Writer;
 use crate::Diagnostic;

@@ -1,7 +1,7 @@
 //! Translates one instruction. Most find their SPIR-V in the opcode table.
 
 use attrium_defs::{Feature, Opcode, OpcodeRole, Pass, SignatureTerm, SubgroupUse, op};
-use rspirv::spirv::{Capability, GroupOperation, MemorySemantics, Op, Scope, Word};
+use spirv::{Capability, GroupOperation, MemorySemantics, Op, Scope, Word};
 
 use super::code::Words;
 use super::{Emitter, Result, can_be_passed, not_lowered, numbers};

@@ -1,7 +1,7 @@
 //! Types and constants. Declaring a scalar type is what asks the target for its feature.
 
 use attrium_defs::ScalarClass;
-use rspirv::spirv::{Capability, Decoration, Op, StorageClass, Word};
+use spirv::{Capability, Decoration, Op, StorageClass, Word};
 
 use super::writer::{check_limit, check_operands};
 use super::{Emitter, Result};

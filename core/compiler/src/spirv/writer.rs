@@ -1,8 +1,8 @@
 //! Fills the sections of a SPIR-V module, and joins them.
 
-use rspirv::spirv::{AddressingModel, Capability, Decoration, MAGIC_NUMBER, MemoryModel, Op, Word};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use spirv::{AddressingModel, Capability, Decoration, MAGIC_NUMBER, MemoryModel, Op, Word};
 
 use super::Result;
 use super::code::Code;

@@ -2,7 +2,7 @@
 
 use attrium_compiler::defs::{Config, Target, compiler, device, kernel};
 use attrium_compiler::{Error, passes};
-use rspirv::spirv::Op;
+use spirv::Op;
 
 use crate::support::{attriumc, compile, parse};
 

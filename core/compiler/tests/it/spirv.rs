@@ -2,7 +2,7 @@
 
 use attrium_compiler::defs::Config;
 use rspirv::dr::{Instruction, Module, Operand};
-use rspirv::spirv::{Capability, Op};
+use spirv::{Capability, Op};
 
 use crate::support::{compile, pvc, try_compile};
 
