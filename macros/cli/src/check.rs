@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use attrium_codegen::Disk;
 use attrium_codegen::diagnostic::{Diagnostics, Note, Severity};
 use serde::Serialize;
 
 use crate::console::{self, Format, Outcome, count};
+use crate::registry;
 
 /// Report every error and warning in the definitions
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Outcome {
-    let analysis = attrium_codegen::analyze(&args.file, &Disk(Path::new("")));
+    let analysis = registry::analyze(&args.file, None).analysis;
     let (file, diagnostics, registry) =
         (args.file.display(), &analysis.diagnostics, &analysis.registry);
     print(diagnostics, &args.file, args.format)?;

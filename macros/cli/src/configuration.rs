@@ -1,31 +1,43 @@
-//! Printing a configuration, or why there is none.
+//! Making a configuration from flags, and printing one or why there is none.
 
-use attrium_engine::report::Report;
-use attrium_engine::stores::{ConfigStores, DynamicConfig, Stores};
-use attrium_engine::tables::Tables;
+use attrium_codegen::model::{Item, TargetId};
+use attrium_engine::Error;
 use attrium_engine::wording::columns;
-use attrium_engine::{FaultKind, serial, validate};
-use attrium_runtime::Error;
+use attrium_report::catalog::{Catalog, Configuration, Origin, TextItem};
 
 use crate::console::{self, Failed, Format, Outcome};
 
-/// A fresh configuration for the target that a flag names, if any.
-pub(crate) fn for_target<'t>(tables: &'t Tables, name: Option<&str>) -> Outcome<DynamicConfig<'t>> {
-    let mut report = Report::default();
-    let target = name.and_then(|name| tables.select_target(name, &mut report));
-    report.finish().map_err(refuse)?.iter().for_each(console::warn);
-    let config = DynamicConfig::new(tables, target);
-    let faults = validate::configuration(config.views().as_ref());
-    match faults.iter().find(|fault| fault.kind() == FaultKind::MissingTarget) {
+/// The target that `--target` names, if it is given.
+pub(crate) fn target(catalog: &Catalog, name: Option<&str>) -> Outcome<Option<TargetId>> {
+    let Some(name) = name else { return Ok(None) };
+    let (target, warnings) = catalog.select_target(name).map_err(refuse)?;
+    warnings.iter().for_each(console::warn);
+    Ok(Some(target))
+}
+
+/// A fresh configuration for `--target`, which the registry may require.
+pub(crate) fn for_target<'c>(
+    catalog: &'c Catalog,
+    name: Option<&str>,
+) -> Outcome<Configuration<'c>> {
+    let config = catalog.configuration(target(catalog, name)?);
+    match config.missing_target() {
         Some(fault) => Err(console::fail(format!("{fault}, with --target"))),
         None => Ok(config),
     }
 }
 
-pub(crate) fn print(config: &DynamicConfig<'_>, format: Format) -> Outcome {
+/// The items of each `--set`.
+pub(crate) fn items(catalog: &Catalog, texts: &[String]) -> Outcome<Vec<TextItem>> {
+    let (items, warnings) = catalog.parse_texts(texts).map_err(refuse)?;
+    warnings.iter().for_each(console::warn);
+    Ok(items)
+}
+
+pub(crate) fn print(catalog: &Catalog, config: &Configuration<'_>, format: Format) -> Outcome {
     match format {
-        Format::Text => console::print(&text(config)),
-        Format::Json => console::print(&json(config).map_err(console::fail)?),
+        Format::Text => console::print(&text(catalog, config)),
+        Format::Json => console::print_json(config),
     }
 }
 
@@ -36,30 +48,20 @@ pub(crate) fn refuse(error: Error) -> console::Failure {
     Failed
 }
 
-fn text(config: &DynamicConfig<'_>) -> String {
-    let target = config.target_id().map_or("none", |id| config.tables().target_name(id));
+fn text(catalog: &Catalog, config: &Configuration<'_>) -> String {
+    let target = config.target().map_or("none", |id| catalog.name(Item::Target(id)));
     let mut text = format!("target: {target}\n");
-    for &store in config.views().as_ref() {
-        let rows = store.attributes().map(|(attribute, slot)| {
-            let mark = if store.is_set(slot) {
-                "(set)"
-            } else if store.follows_formula(attribute) {
-                "(formula)"
-            } else {
-                ""
+    for (scope, values) in config.scopes() {
+        let mut rows = Vec::new();
+        for (name, value, origin) in values {
+            let mark = match origin {
+                Origin::Default => "",
+                Origin::Set => "(set)",
+                Origin::Formula => "(formula)",
             };
-            [
-                format!("  {} = {}", attribute.name(), store.value(attribute.row.ty, slot)),
-                mark.into(),
-            ]
-        });
-        text += &format!("\n{}:\n{}", store.scope_name(), columns(&rows.collect::<Vec<_>>()));
+            rows.push([format!("  {name} = {value}"), mark.into()]);
+        }
+        text += &format!("\n{}:\n{}", catalog.name(Item::Scope(scope)), columns(&rows));
     }
     text
-}
-
-fn json(config: &DynamicConfig<'_>) -> serde_json::Result<String> {
-    let mut bytes = Vec::new();
-    serial::write_resolved(config, &mut serde_json::Serializer::pretty(&mut bytes))?;
-    Ok(format!("{}\n", String::from_utf8_lossy(&bytes)))
 }

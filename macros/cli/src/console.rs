@@ -5,7 +5,7 @@ use std::io::Write;
 
 use annotate_snippets::{Group, Level, Renderer};
 use attrium_codegen::diagnostic::Diagnostics;
-use attrium_codegen::solve::Undecided;
+use attrium_reason::Undecided;
 
 /// The command has failed, and has said why. Each is an exit status.
 #[derive(Clone, Copy)]
@@ -39,6 +39,10 @@ pub(crate) enum Format {
 pub(crate) fn print(text: &str) -> Outcome {
     attrium_output::print(text.as_bytes())
         .map_err(|error| fail(format!("can't write the output: {error}")))
+}
+
+pub(crate) fn print_json(data: &impl serde::Serialize) -> Outcome {
+    print(&(serde_json::to_string_pretty(data).map_err(fail)? + "\n"))
 }
 
 /// Writes a line to standard error, with its colours if that is a terminal.

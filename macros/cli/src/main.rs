@@ -1,8 +1,11 @@
-//! The `attrium` command. Each subcommand is one module.
+//! The `attrium` command: its arguments, what it prints and its exit statuses.
+//!
+//! Each subcommand is one module, which reads its flags, calls the crate that does the work, and
+//! prints the result. An error is printed where it is met, and then travels up as a
+//! [`console::Failure`], which is only an exit status.
 
 #![forbid(unsafe_code)]
 
-mod catalog;
 mod check;
 mod cmake;
 mod completions;
@@ -20,8 +23,9 @@ mod lint;
 mod lsp;
 mod merge;
 mod output;
-
+mod progress;
 mod reduce;
+mod registry;
 mod resolve;
 mod schema;
 mod show;

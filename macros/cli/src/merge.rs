@@ -2,13 +2,9 @@
 
 use std::path::PathBuf;
 
-use attrium_engine::merge::merge;
-use attrium_engine::report::Report;
-use attrium_engine::stores::{self, DynamicConfig, Stores};
-
-use crate::catalog::Catalog;
 use crate::configuration::{self, refuse};
 use crate::console::{self, Failed, Format, Outcome};
+use crate::registry;
 
 /// Merge a callee's attributes into its caller's, as inlining does, and print the caller
 ///
@@ -32,16 +28,12 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Outcome {
-    let tables = &Catalog::load(&args.file)?.analysis.tables;
-    let mut report = Report::default();
-    let target = args.target.as_ref().and_then(|name| tables.select_target(name, &mut report));
-    for warning in report.finish().map_err(refuse)? {
-        console::warn(warning);
-    }
+    let catalog = &registry::load(&args.file)?;
+    let target = configuration::target(catalog, args.target.as_deref())?;
     let [caller, callee] =
         [("--caller", &args.caller), ("--callee", &args.callee)].map(|(flag, text)| {
-            let mut config = DynamicConfig::new(tables, target);
-            let applied = stores::apply(tables, config.views_mut().as_mut(), text);
+            let mut config = catalog.configuration(target);
+            let applied = config.apply(catalog, text);
             for warning in applied.iter().flatten() {
                 console::warn(format!("{flag}: {warning}"));
             }
@@ -51,6 +43,6 @@ pub(crate) fn run(args: &Args) -> Outcome {
             applied.map(|_| config).map_err(|_| Failed)
         });
     let (mut caller, callee) = (caller?, callee?);
-    merge(&mut caller, &callee).map_err(refuse)?;
-    configuration::print(&caller, args.format)
+    caller.merge(&callee).map_err(refuse)?;
+    configuration::print(catalog, &caller, args.format)
 }

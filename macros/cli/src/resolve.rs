@@ -2,14 +2,12 @@
 
 use std::path::PathBuf;
 
-use attrium_engine::pipeline::running_steps;
-use attrium_engine::stores::{DynamicConfig, Stores};
-use attrium_engine::wording::{Suggester, did_you_mean, unknown};
+use attrium_report::catalog::{Catalog, Configuration, UnknownName};
 use attrium_runtime::Loader;
 
-use crate::catalog::Catalog;
 use crate::configuration::{self, refuse};
 use crate::console::{self, Format, Outcome};
+use crate::registry;
 
 /// Print a configuration, once it is found valid
 ///
@@ -50,10 +48,9 @@ impl Args {
 }
 
 pub(crate) fn run(args: &Args) -> Outcome {
-    let catalog = Catalog::load(&args.file)?;
-    let tables = &catalog.analysis.tables;
-    let loader =
-        args.target.iter().fold(Loader::over(DynamicConfig::new(tables, None)), Loader::target);
+    let catalog = registry::load(&args.file)?;
+    let loader = Loader::over(catalog.configuration(None).engine().clone());
+    let loader = args.target.iter().fold(loader, Loader::target);
     let loader = args.config.iter().fold(loader, Loader::file);
     let loader = args.env.iter().fold(loader, Loader::env);
     let loaded = args.set.iter().fold(loader, Loader::text).load().map_err(refuse)?;
@@ -61,8 +58,9 @@ pub(crate) fn run(args: &Args) -> Outcome {
         console::warn(warning);
     }
 
+    let config = &Configuration::from(loaded.config().clone());
     if let Some(pipeline) = &args.steps {
-        return print_steps(&catalog, loaded.config(), pipeline);
+        return print_steps(&catalog, config, pipeline);
     }
     let explanations = args
         .explain
@@ -76,17 +74,14 @@ pub(crate) fn run(args: &Args) -> Outcome {
     for line in explanations.lines() {
         console::say(line);
     }
-    configuration::print(loaded.config(), args.format)
+    configuration::print(&catalog, config, args.format)
 }
 
-fn print_steps(catalog: &Catalog, config: &DynamicConfig<'_>, name: &str) -> Outcome {
+fn print_steps(catalog: &Catalog, config: &Configuration<'_>, name: &str) -> Outcome {
     let Some((id, pipeline)) = catalog.pipelines.entries().find(|(_, it)| it.header.name == name)
     else {
         let names = catalog.pipelines.iter().map(|it| it.header.name.as_str());
-        let suggestion = Suggester::default().suggest(name, names);
-        return Err(console::fail(
-            unknown("pipeline", name, None) + &did_you_mean(suggestion.as_ref()),
-        ));
+        return Err(console::fail(UnknownName::new("pipeline", name, names)));
     };
     if pipeline.is_abstract {
         return Err(console::fail(format!(
@@ -94,8 +89,8 @@ fn print_steps(catalog: &Catalog, config: &DynamicConfig<'_>, name: &str) -> Out
         )));
     }
     let mut lines = String::new();
-    for position in running_steps(config.tables(), id.0, config.views().as_ref()).map_err(refuse)? {
-        let step = &pipeline.steps[usize::from(position)];
+    for position in config.running_steps(id).map_err(refuse)? {
+        let step = &pipeline.steps[position];
         if let (Some(_), Some(id)) = (step.pass, &step.id) {
             lines.extend([id, "\n"]);
         }

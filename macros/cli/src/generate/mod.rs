@@ -2,17 +2,17 @@
 
 mod depfile;
 mod layout;
-mod template;
 
 use std::path::PathBuf;
 use std::str::FromStr;
 
 use attrium_cpp::Namespace;
+use attrium_report::catalog::Catalog;
+use attrium_report::template;
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::parse::Parser;
 
-use crate::catalog::Catalog;
 use crate::console::{self, Failed, Outcome};
 use crate::output::{self, Committed};
 
@@ -73,9 +73,9 @@ impl Args {
 }
 
 pub(crate) fn run(args: &Args) -> Outcome {
-    let mut catalog = Catalog::load(&args.file)?;
+    let mut catalog = crate::registry::load(&args.file)?;
     let text = match (&args.template, args.language()) {
-        (Some(path), _) => template::render(path, &catalog)?,
+        (Some(path), _) => template::render(path, &catalog).map_err(console::fail)?,
         (None, Language::Rust) => rust(&catalog, args.attrium.as_deref().unwrap_or("::attrium")),
         (None, Language::Cpp) => cpp(&mut catalog, &args.namespace.clone().unwrap_or_default())?,
     };

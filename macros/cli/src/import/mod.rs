@@ -1,23 +1,14 @@
-//! `attrium import`. Each importer builds a [`Document`], which is checked before it is written.
+//! `attrium import`.
 
-mod columns;
-mod document;
-mod json;
-mod members;
-mod naming;
-mod notes;
-mod spirv;
-mod tablegen;
 mod xmacro;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use attrium_codegen::OneFile;
-use attrium_toml::read_bytes;
+use attrium_import::{Error, Table};
 
-use self::document::Document;
 use crate::console::{self, Outcome};
 use crate::output::Committed;
+use crate::progress;
 
 /// Write definitions from another system's table
 ///
@@ -55,50 +46,25 @@ impl Args {
     /// What is wrong with the flags together.
     pub(crate) fn misuse(&self) -> Option<String> {
         match &self.source {
-            Source::Xmacro(args) => args.misuse(),
+            Source::Xmacro(args) => args.options().misuse().map(|it| it.to_string()),
             Source::Spirv(_) | Source::Tablegen(_) => None,
         }
     }
 }
 
 pub(crate) fn run(args: &Args) -> Outcome {
-    // A back end's whole dump holds every instruction too.
-    const MAX_DUMP_MIB: usize = 1000;
-    const MAX_MIB: usize = 32;
-    match &args.source {
-        Source::Spirv(files) => files.convert(MAX_MIB, spirv::import),
-        Source::Tablegen(files) => files.convert(MAX_DUMP_MIB, tablegen::import),
-        Source::Xmacro(args) => args.files.convert(MAX_MIB, |bytes| xmacro::import(args, bytes)),
-    }
-}
-
-impl Files {
-    fn convert(
-        &self,
-        max_mib: usize,
-        import: impl Fn(&[u8]) -> Result<Document, String>,
-    ) -> Outcome {
-        let refuse =
-            |why| console::fail(format!("`{}` can't be imported: {why}", self.file.display()));
-        let bytes = read_bytes(&self.file, max_mib << 20)
-            .map_err(|error| refuse(error.to_string()))?
-            .ok_or_else(|| refuse(format!("it is over the limit of {max_mib} MiB")))?;
-        if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, 1..=0xff, ..] | [1..=0xff, 0, ..] =
-            bytes[..]
-        {
-            return Err(refuse("it is not UTF-8, and looks like UTF-16: save it as UTF-8".into()));
+    let (Files { file, output }, table) = match &args.source {
+        Source::Spirv(files) => (files, Table::Spirv),
+        Source::Tablegen(files) => (files, Table::Tablegen),
+        Source::Xmacro(args) => (&args.files, Table::Xmacro(&args.options())),
+    };
+    let imported = progress::spin("importing", || attrium_import::import(file, table));
+    let imported = imported.map_err(|error| {
+        if let Error::Invalid(diagnostics) = &error {
+            console::report(diagnostics, false);
         }
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-        let (toml, warnings) = import(bytes).map_err(refuse)?.finish();
-
-        let analysis = attrium_codegen::analyze(Path::new("(imported)"), &OneFile(&toml));
-        if !analysis.is_valid() {
-            console::report(&analysis.diagnostics, false);
-            return Err(refuse("the definitions that it gives are invalid".into()));
-        }
-        for warning in &warnings {
-            console::warn(warning);
-        }
-        self.output.deliver(&toml, std::slice::from_ref(&self.file))
-    }
+        console::fail(format!("`{}` can't be imported: {error}", file.display()))
+    })?;
+    imported.warnings.iter().for_each(console::warn);
+    output.deliver(&imported.toml, std::slice::from_ref(file))
 }

@@ -28,10 +28,12 @@ fn every_command_refuses_a_file_that_it_cannot_use() {
     folder.write("latin1.toml", b"# caf\xe9");
     folder.write("data.json", "{ \"a\": 1 }");
     for command in READERS {
-        folder.refuses(&format!("{command} typo.toml"), 1, "typo.toml:2:1");
-        folder.refuses(&format!("{command} latin1.toml"), 1, "not UTF-8");
-        folder.refuses(&format!("{command} data.json"), 1, "invalid TOML");
-        folder.refuses(&format!("{command} missing.toml"), 1, "`missing.toml` can't be read");
+        // For `diff`, 1 means that an edit breaks users.
+        let status = if command.starts_with("diff") { 2 } else { 1 };
+        folder.refuses(&format!("{command} typo.toml"), status, "typo.toml:2:1");
+        folder.refuses(&format!("{command} latin1.toml"), status, "not UTF-8");
+        folder.refuses(&format!("{command} data.json"), status, "invalid TOML");
+        folder.refuses(&format!("{command} missing.toml"), status, "`missing.toml` can't be read");
         folder.refuses(command, 2, "Usage:");
     }
 }

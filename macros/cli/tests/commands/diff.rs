@@ -255,7 +255,7 @@ fn two_targets_of_one_registry() {
             { "target": "radio", "attribute": "Banks", "old": 2, "new": 4 },
         ])
     );
-    folder.refuses("diff a.toml --targets tiny radoi", 1, "did you mean `radio`?");
+    folder.refuses("diff a.toml --targets tiny radoi", 2, "did you mean `radio`?");
     for usage in
         ["", "--targets tiny", "a.toml --targets tiny radio", "--targets a b --targets c d"]
     {

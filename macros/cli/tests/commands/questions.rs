@@ -107,11 +107,37 @@ fn reduce_keeps_what_fails_and_what_makes_that_valid() {
     let text = "Opt = O2, Features={+int64, +atomics}, Name=\"a, b\", Simd=32, Threads=4";
     let fails_when_wide = "case $1 in *Simd=32*) kill -9 $$;; esac";
     assert_eq!(reduce(text, fails_when_wide, 0).stdout, "Features={+int64, +atomics}, Simd=32\n");
-    assert_eq!(reduce(text, "false", 0).stdout, "\n");
+    let always = reduce(text, "false", 1);
+    assert!(always.stdout.is_empty() && always.stderr.contains("same way with the empty text"));
+    // Without `Opt`, the command fails too, but with another status.
+    let two_faults = "case $1 in *Opt*Threads*) exit 3;; *Threads*) exit 4;; esac";
+    assert_eq!(reduce(text, two_faults, 0).stdout, "Opt = O2, Threads=4\n");
     assert!(reduce(text, "true", 1).stderr.contains("succeeds with the whole text"));
     assert!(reduce("Simd=32", "false", 1).stderr.contains("rule `wide`"));
     folder.refuses("reduce r.toml --set Opt=O1 -- false", 2, "{}");
     folder.refuses("reduce r.toml --set Opt=O1 -- ./missing {}", 2, "can't be started");
+}
+
+#[cfg(unix)]
+#[test]
+fn reduce_kills_a_run_that_is_out_of_time_and_what_it_started() {
+    use std::io::Read;
+
+    let folder = Folder::with("r.toml", GPU);
+    // The pipe reaches its end only once every process that holds it has gone.
+    assert!(
+        std::process::Command::new("mkfifo").arg(folder.path("pipe")).status().unwrap().success()
+    );
+    let pipe = folder.path("pipe");
+    let reader =
+        std::thread::spawn(move || std::fs::File::open(pipe)?.read_to_end(&mut Vec::new()));
+    let script = "case $1 in *Threads*) sleep 100000 >pipe; true;; esac";
+    let mut command = folder.command("reduce r.toml --timeout 2 --set Threads=4 -- sh -c");
+    let run = finish(command.args([script, "sh", "{}"]), 0);
+    assert_eq!(run.stdout, "Threads=4\n");
+    assert!(run.stderr.contains("running out of time"), "{}", run.stderr);
+    assert_eq!(reader.join().unwrap().unwrap(), 0);
+    folder.refuses("reduce r.toml --timeout 0 --set Opt=O1 -- false {}", 2, "seconds above 0");
 }
 
 #[test]

@@ -1,8 +1,8 @@
 #![no_main]
 
-// The command is no library, so its reader of C is built here.
+// The importer's reader of C is private to its crate, so it is built here.
 #[allow(dead_code)]
-#[path = "../../../../macros/cli/src/import/xmacro/c/mod.rs"]
+#[path = "../../../../macros/import/src/xmacro/c/mod.rs"]
 mod c;
 
 libfuzzer_sys::fuzz_target!(|text: &str| drop(c::calls(text, &["X", "Y"], &[])));

@@ -1,0 +1,28 @@
+//! Reading the registry that a command names.
+
+use std::path::Path;
+
+use attrium_codegen::Disk;
+use attrium_codegen::model::Over;
+use attrium_report::catalog::Catalog;
+
+use crate::console::{self, Failed, Outcome};
+use crate::progress;
+
+/// Reads and checks the registry at `path`, and prints nothing about it.
+pub(crate) fn analyze(path: &Path, query: Option<(&str, Over)>) -> Catalog {
+    let analyze = || attrium_codegen::analyze_with_query(path, &Disk(Path::new("")), query);
+    Catalog { analysis: progress::spin("checking", analyze) }
+}
+
+/// Reads a registry that must be valid. Its errors are shown, and its warnings left to `check`.
+pub(crate) fn load(path: &Path) -> Outcome<Catalog> {
+    load_with_query(path, None)
+}
+
+/// As [`load`], and also checks a condition from the command line.
+pub(crate) fn load_with_query(path: &Path, query: Option<(&str, Over)>) -> Outcome<Catalog> {
+    let catalog = analyze(path, query);
+    console::report(&catalog.analysis.diagnostics, false);
+    if catalog.analysis.is_valid() { Ok(catalog) } else { Err(Failed) }
+}

@@ -1,0 +1,87 @@
+//! A checked registry, as the tools see it.
+//!
+//! A [`Catalog`] dereferences to the model. On top of that it gives each definition's [`Fact`]s,
+//! the values that targets and rows of columns resolve to, and a [`Configuration`] to try text on.
+//! The engine's stores and slots stay within this module.
+
+mod configuration;
+mod difference;
+mod facts;
+mod values;
+
+use std::ops::Deref;
+
+use attrium_codegen::Analysis;
+use attrium_codegen::keys::Key;
+use attrium_codegen::model::{Item, Registry};
+use attrium_engine::listing::one_line;
+use attrium_engine::wording::{Suggester, did_you_mean, unknown};
+
+pub use configuration::{Configuration, Origin, TextItem};
+pub use difference::{Difference, difference};
+pub use facts::{Fact, Term, label, plain_line};
+pub use values::{NamedValues, Undefined, Values};
+
+pub struct Catalog {
+    pub analysis: Analysis,
+}
+
+impl Deref for Catalog {
+    type Target = Registry;
+
+    fn deref(&self) -> &Registry {
+        &self.analysis.registry
+    }
+}
+
+impl Catalog {
+    /// The type, variant or module of `item` in Rust.
+    pub fn ident(&self, item: Item) -> Option<&str> {
+        self.analysis.rust_names.ident(item)
+    }
+
+    /// The doc of `item` on one line, after any note that it is deprecated.
+    pub fn summary(&self, item: Item) -> String {
+        one_line(&self.header(item).doc, self.header(item).note(Key::Deprecated))
+    }
+}
+
+/// A name from the command line that the registry doesn't define.
+#[derive(Debug, thiserror::Error)]
+#[error("{}{suggestion}", unknown(noun, name, owner.as_deref()))]
+pub struct UnknownName {
+    noun: &'static str,
+    name: String,
+    /// The type that was searched for a member.
+    owner: Option<String>,
+    suggestion: String,
+}
+
+impl UnknownName {
+    /// The error suggests the nearest of the `known` names.
+    pub fn new<'a>(noun: &'static str, name: &str, known: impl Iterator<Item = &'a str>) -> Self {
+        let suggestion = did_you_mean(Suggester::default().suggest(name, known).as_ref());
+        Self { noun, name: name.into(), owner: None, suggestion }
+    }
+
+    pub(crate) fn within(self, owner: &str) -> Self {
+        Self { owner: Some(owner.into()), ..self }
+    }
+}
+
+/// The items that some ids name.
+pub fn items<I>(ids: impl IntoIterator<Item = I>, item: fn(I) -> Item) -> Vec<Item> {
+    ids.into_iter().map(item).collect()
+}
+
+/// Drops each column that has nothing below its heading, which is in the first row.
+pub(crate) fn without_empty_columns(mut rows: Vec<Vec<String>>) -> Vec<Vec<String>> {
+    for column in (0..rows[0].len()).rev() {
+        if rows[1..].iter().all(|row| row[column].is_empty()) {
+            for row in &mut rows {
+                row.remove(column);
+            }
+        }
+    }
+    rows
+}
