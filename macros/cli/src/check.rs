@@ -1,8 +1,9 @@
 //! `attrium check`.
 
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
-use attrium_codegen::diagnostic::{Diagnostics, Note, Severity};
+use attrium_codegen::diagnostic::{Diagnostics, FixedFile, Note, Severity};
 use serde::Serialize;
 
 use crate::console::{self, Format, Outcome, count};
@@ -13,6 +14,9 @@ use crate::registry;
 pub(crate) struct Args {
     /// The registry's TOML file
     file: PathBuf,
+    /// First apply each fix that keeps the meaning, in this file and those that it includes
+    #[arg(long)]
+    fix: bool,
     /// Fail if there is a warning
     #[arg(long)]
     deny_warnings: bool,
@@ -22,7 +26,10 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Outcome {
-    let analysis = registry::analyze(&args.file, None).analysis;
+    let mut analysis = registry::analyze(&args.file, None).analysis;
+    if args.fix && apply_fixes(&analysis.diagnostics)? {
+        analysis = registry::analyze(&args.file, None).analysis;
+    }
     let (file, diagnostics, registry) =
         (args.file.display(), &analysis.diagnostics, &analysis.registry);
     print(diagnostics, &args.file, args.format)?;
@@ -46,6 +53,37 @@ pub(crate) fn run(args: &Args) -> Outcome {
     console::print(&format!("{file} is valid: {}\n", counts.join(", ")))
 }
 
+/// Rewrites each file that has a safe fix, and tells whether there was one. No file is written until
+/// all the new texts are ready, and each is replaced whole.
+fn apply_fixes(diagnostics: &Diagnostics) -> Outcome<bool> {
+    let files = diagnostics.fixed_files();
+    let refuse = |file: &FixedFile<'_>, error| {
+        console::fail(format!("`{}` can't be fixed: {error}", file.path.display()))
+    };
+    let mut texts = Vec::new();
+    for file in &files {
+        texts.push(fixed_text(file).map_err(|error| refuse(file, error))?);
+    }
+    for (file, text) in files.iter().zip(texts) {
+        attrium_output::write(file.path, text.as_bytes()).map_err(|error| refuse(file, error))?;
+        let faults = count(file.fixes.len(), "fault");
+        console::say(&format!("Fixed {faults} in {}", file.path.display()));
+    }
+    Ok(!files.is_empty())
+}
+
+fn fixed_text(file: &FixedFile<'_>) -> io::Result<String> {
+    let metadata = file.path.metadata()?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    if metadata.permissions().readonly() {
+        return Err(io::Error::other("it is read-only"));
+    }
+    let saved = fs::read_to_string(file.path)?;
+    file.apply(&saved).ok_or_else(|| io::Error::other("it changed while it was being checked"))
+}
+
 pub(crate) fn print(diagnostics: &Diagnostics, root: &Path, format: Format) -> Outcome {
     if format == Format::Json {
         return console::print(&json_lines(diagnostics, root));
@@ -67,7 +105,7 @@ struct JsonDiagnostic<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     notes: Vec<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    fix: Option<JsonText<'a>>,
+    fix: Option<JsonFix<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     example: Option<JsonExample<'a>>,
 }
@@ -92,6 +130,15 @@ struct JsonText<'a> {
     text: &'a str,
     #[serde(flatten)]
     location: JsonLocation,
+}
+
+#[derive(Serialize)]
+struct JsonFix<'a> {
+    text: &'a str,
+    #[serde(flatten)]
+    location: JsonLocation,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    keeps_meaning: bool,
 }
 
 /// A diagnostic with no place is put at the start of `root`.
@@ -128,10 +175,11 @@ fn json_lines(diagnostics: &Diagnostics, root: &Path) -> String {
                 .iter()
                 .map(|(Note::Note(text) | Note::Help(text))| text.as_str())
                 .collect(),
-            fix: diagnostic
-                .fix
-                .as_ref()
-                .map(|fix| JsonText { text: &fix.suggestion.meant, location: locate(fix.place) }),
+            fix: diagnostic.fix.as_ref().map(|fix| JsonFix {
+                text: &fix.text,
+                location: locate(fix.place),
+                keeps_meaning: fix.keeps_meaning,
+            }),
             example: diagnostic
                 .example
                 .as_ref()

@@ -34,13 +34,15 @@ pub fn name_fault(name: &str) -> Option<String> {
     }
     match name.as_bytes().first() {
         None => Some("it is empty".into()),
-        Some(&first @ (b'.' | b'-')) => Some(format!("it starts with `{}`", char::from(first))),
+        Some(&first @ (b'.' | b'-' | b'+')) => {
+            Some(format!("it starts with `{}`", char::from(first)))
+        }
         Some(_) => {
             let stray = name
                 .chars()
-                .find(|&c| !c.is_ascii_alphanumeric() && !matches!(c, '_' | '.' | '-'))?;
+                .find(|&c| !c.is_ascii_alphanumeric() && !matches!(c, '_' | '.' | '-' | '+'))?;
             Some(format!(
-                "it holds {stray:?}, and may hold only ASCII letters, digits, `_`, `.` and `-`"
+                "it holds {stray:?}, and may hold only ASCII letters, digits, `_`, `.`, `+` and `-`"
             ))
         }
     }
@@ -152,7 +154,8 @@ mod tests {
     #[test]
     fn a_name_is_checked_for_length_and_characters() {
         assert_eq!(name_fault(&"a".repeat(255)), None);
-        for name in [&*"a".repeat(256), "", "-a", "a b", "é"] {
+        assert_eq!(name_fault("libc++"), None);
+        for name in [&*"a".repeat(256), "", "-a", "+a", "a b", "é"] {
             assert!(name_fault(name).is_some(), "{name}");
         }
     }

@@ -108,6 +108,26 @@ pub enum Shape {
     Table(TableKind),
 }
 
+impl Key {
+    /// Whether it holds a list of names, which `extend` can edit with `+name` and `-name`.
+    pub fn takes_edits(self) -> bool {
+        matches!(
+            self.shape(),
+            Shape::Names | Shape::NameLists | Shape::NameOrNames | Shape::Words(_)
+        )
+    }
+
+    /// Whether a plain list in `extend` must repeat every earlier item. Dropping an item of one of
+    /// these lists by accident would change values, or lift a check, with no other sign.
+    pub fn guards_earlier_items(self) -> bool {
+        use Key::*;
+        matches!(
+            self,
+            Implies | ImpliedByAll | Conflicts | Inherits | TargetPresets | PassAfter | PassBefore
+        ) || matches!(self, Requires | Forbids | Removes | Adds | MayAdd)
+    }
+}
+
 macro_rules! keys {
     ($($key:ident $name:literal in $($kind:ident)|+: $shape:expr, $doc:literal;)*) => {
         /// A key of the format. Two that are spelt alike but take other things are two keys.

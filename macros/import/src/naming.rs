@@ -130,7 +130,9 @@ impl Names {
                     .for_each(|(make, taken)| _ = taken.insert(make(source)));
                 return ident;
             }
-            ident = Some(self.numbered(name));
+            // An identifier drops each `+`, so `c++17` collides with `c17`. C++ is often spelt `cxx`.
+            let is_first_try = ident.is_none() && name.contains('+');
+            ident = Some(if is_first_try { name.replace('+', "x") } else { self.numbered(name) });
         }
     }
 
@@ -145,9 +147,9 @@ impl Names {
 
 /// Joins the runs of legal characters with `_`.
 fn legal(foreign: &str) -> String {
-    let runs = foreign.split(|c: char| !c.is_ascii_alphanumeric() && !"_.-".contains(c));
+    let runs = foreign.split(|c: char| !c.is_ascii_alphanumeric() && !"_.-+".contains(c));
     let runs: Vec<_> = runs.filter(|run| !run.is_empty()).collect();
-    match runs.join("_").trim_start_matches(['.', '-']) {
+    match runs.join("_").trim_start_matches(['.', '-', '+']) {
         "" => "unnamed".into(),
         name => name[..name.len().min(MAX_STEM_BYTES)].into(),
     }
@@ -169,7 +171,7 @@ mod tests {
 
     #[test]
     fn a_changed_name_leaves_a_later_one_its_own() {
-        let (given, mut notes) = (["c++", "c"], Notes::default());
+        let (given, mut notes) = (["c#", "c"], Notes::default());
         let mut names = Names::of_variants().expecting(given.into_iter());
         assert_eq!(given.map(|name| names.name(name, &mut notes)), ["c_2", "c"]);
     }

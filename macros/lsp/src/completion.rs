@@ -47,7 +47,7 @@ impl Workspace {
         let range = view.range(&(cursor - replaced.len()..cursor));
         let items = offers.all.into_iter().map(|Offer { name, kind, doc, is_string }| {
             let needs_quotes =
-                !word.is_quoted && if word.is_key { name.contains('.') } else { is_string };
+                !word.is_quoted && if word.is_key { name.contains(['.', '+']) } else { is_string };
             let written =
                 if needs_quotes { Value::String(name.clone()).to_string() } else { name.clone() };
             // With a `filter_text`, Neovim 0.7 ignores the range and splits a name at `-` or `.`.

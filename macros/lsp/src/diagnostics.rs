@@ -90,12 +90,9 @@ impl Workspace {
                 if diagnostic.range.end < range.start || range.end < diagnostic.range.start {
                     continue;
                 }
-                let edit = TextEdit::new(
-                    views[file].range(&fix.place.span()),
-                    fix.suggestion.meant.clone(),
-                );
+                let edit = TextEdit::new(views[file].range(&fix.place.span()), fix.text.clone());
                 let action = CodeActionOrCommand::CodeAction(CodeAction {
-                    title: format!("Change to `{}`", fix.suggestion.meant),
+                    title: format!("Change to `{}`", fix.text),
                     kind: Some(CodeActionKind::QUICKFIX),
                     diagnostics: Some(vec![diagnostic]),
                     edit: Some(WorkspaceEdit::new(HashMap::from([(uri.clone(), vec![edit])]))),

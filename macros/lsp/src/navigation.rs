@@ -238,7 +238,7 @@ impl Workspace {
                 let (view, text) = (&views[*file], views[*file].text.as_str());
                 if text[span.clone()] == *registry.now.name(*item) {
                     let is_bare = !text[..span.start].ends_with(['"', '\'', '+', '-']);
-                    let written = if is_bare && new.contains('.') {
+                    let written = if is_bare && new.contains(['.', '+']) {
                         format!("\"{new}\"")
                     } else {
                         new.into()

@@ -13,8 +13,14 @@ pub fn json() -> String {
 fn schema() -> Value {
     let mut definitions = Map::new();
     let mut schema = table(TableKind::File, &mut definitions);
-    let name = json!({ "type": "string", "pattern": "^[A-Za-z0-9_][A-Za-z0-9_.-]*$", "maxLength": MAX_NAME_BYTES });
+    let name = json!({ "type": "string", "pattern": "^[A-Za-z0-9_][A-Za-z0-9_.+-]*$", "maxLength": MAX_NAME_BYTES });
     definitions.insert("name".into(), name);
+    let item = json!({
+        "description": "A name. In `extend`, `+name` adds it to the earlier list and `-name` removes it.",
+        "type": "string",
+        "pattern": "^([+-] *)?[A-Za-z0-9_][A-Za-z0-9_.+-]*$",
+    });
+    definitions.insert("list_item".into(), item);
     schema["$schema"] = json!("http://json-schema.org/draft-07/schema#");
     schema["title"] = json!("attrium definitions");
     schema["description"] = json!("A compiler's attributes, targets and pipelines.");
@@ -72,6 +78,7 @@ fn reference(kind: TableKind, definitions: &mut Map<String, Value>) -> Value {
 
 fn value_of(key: Key, definitions: &mut Map<String, Value>) -> Value {
     let name = json!({ "$ref": "#/definitions/name" });
+    let listed = json!({ "$ref": "#/definitions/list_item" });
     let item = json!({ "type": ["integer", "string"] });
     let value = json!({ "type": ["boolean", "integer", "string", "array"], "items": item });
     let by_name =
@@ -83,21 +90,25 @@ fn value_of(key: Key, definitions: &mut Map<String, Value>) -> Value {
         Shape::Text | Shape::Note | Shape::Expression => json!({ "type": "string" }),
         Shape::Paths => json!({ "type": "array", "items": { "type": "string" } }),
         Shape::Name => json!({ "type": "string", "allOf": [name] }),
-        Shape::Names => json!({ "type": "array", "items": name }),
+        Shape::Names => json!({ "type": "array", "items": listed }),
         Shape::NameLists => {
             let list = |items| json!({ "type": "array", "items": items, "minItems": 1 });
-            json!({ "type": "array", "anyOf": [list(name.clone()), list(list(name))] })
+            json!({ "type": "array", "anyOf": [list(listed.clone()), list(list(listed))] })
         }
         Shape::Word(words) => json!({ "type": "string", "enum": words }),
-        Shape::Words(words) => json!({ "type": "array", "items": { "enum": words } }),
+        Shape::Words(words) => {
+            let signed = |sign| words.iter().map(move |word| format!("{sign}{word}"));
+            let items = Vec::from_iter(["", "+", "-"].into_iter().flat_map(signed));
+            json!({ "type": "array", "items": { "enum": items } })
+        }
         Shape::Table(TableKind::Extend) => extension(TableKind::Extend, definitions),
         Shape::Table(kind) => table(kind, definitions),
-        Shape::NameOrNames => json!({ "type": ["string", "array"], "items": name }),
+        Shape::NameOrNames => json!({ "type": ["string", "array"], "items": listed }),
         Shape::TypeName => {
             let items = IntType::ALL.into_iter().map(IntType::name).chain(["string"]);
             let lists = items.clone().map(|item| format!("{item}[]"));
             let built_in: Vec<_> = items.chain(["bool"]).map(String::from).chain(lists).collect();
-            json!({ "type": "string", "anyOf": [{ "enum": built_in }, { "pattern": r"^[A-Za-z0-9_][A-Za-z0-9_.-]*(\[\])?$" }] })
+            json!({ "type": "string", "anyOf": [{ "enum": built_in }, { "pattern": r"^[A-Za-z0-9_][A-Za-z0-9_.+-]*(\[\])?$" }] })
         }
         Shape::Policy => json!({ "type": "string", "enum": Merge::ALL.map(Merge::name) }),
         Shape::Choices => json!({ "type": "array", "items": item, "minItems": 1 }),

@@ -79,3 +79,69 @@ fn json_gives_each_diagnostic_a_line_with_its_code_place_and_fix() {
     assert_eq!((lines.len(), &lines[1]["subject"]), (2, &"t".into()));
     assert_eq!(Folder::with("a.toml", DSP).output("check a.toml --format json"), "");
 }
+
+const IMPORTED: &str = "attributes.Features.type = 'F'
+[properties.F.members]
+sse = { aliases = ['sse1'] }
+fma = {}
+bmi = {}
+avx = { implies = ['sse1', 'bmi'] }
+[targets]
+old.values.Features = ['+bmi']
+new.values.Features = ['+avx']
+chip.inherits = 'old'
+";
+
+const OURS: &str = "# Our changes, café.
+include = ['imported.toml']
+[extend.properties.F.members.avx]
+implies = [ # What it needs:
+  'sse',    # the base,
+  \"fma\",  # and ours.
+]
+[extend.targets]
+chip.inherits = 'new' # No longer 'old'.
+";
+
+#[test]
+fn fix_keeps_the_meaning_the_comments_and_the_line_ends() {
+    let fixed = edited(&edited(OURS, "'sse',", "\"-bmi\", '+sse',"), "\"fma", "\"+fma");
+    let fixed = edited(&fixed, "= 'new'", "= [\"-old\", '+new']");
+    let whole = edited(&edited(IMPORTED, "'sse1', 'bmi'", "'sse', 'fma'"), "= 'old'", "= 'new'");
+    let mixed = |text: &str| text.replacen('\n', "\r\n", 4);
+    for saved in [str::to_owned as fn(&str) -> String, from_windows, mixed] {
+        let folder = Folder::with("root.toml", "include = ['ours.toml']");
+        folder.write("imported.toml", IMPORTED);
+        folder.write("ours.toml", saved(OURS));
+        folder.write("whole.toml", &whole);
+        folder.refuses("check root.toml", 1, "drops `bmi`");
+        assert_eq!(folder.run("check root.toml --fix", 0).stderr, "Fixed 2 faults in ours.toml\n");
+        assert_eq!(folder.read("ours.toml"), saved(&fixed));
+        assert_eq!(folder.read("imported.toml"), IMPORTED);
+        assert_eq!(folder.output("export root.toml"), folder.output("export whole.toml"));
+        assert_eq!(folder.run("check root.toml --fix", 0).stderr, "");
+    }
+}
+
+#[test]
+fn fix_makes_no_guess_and_leaves_what_it_cannot_be_sure_of() {
+    let folder = Folder::with("imported.toml", IMPORTED);
+    folder.write("ours.toml", format!("{OURS}[targets.next]\ninherits = 'chpi'\n"));
+    folder.refuses("check ours.toml --fix", 1, "did you mean `chip`?");
+    assert!(
+        folder.read("ours.toml").contains("'+sse'") && folder.read("ours.toml").contains("chpi")
+    );
+
+    // The broken file may extend the same lists.
+    folder.write("ours.toml", OURS);
+    folder.write("broken.toml", "extend = [");
+    folder.write("root.toml", "include = ['broken.toml', 'ours.toml']");
+    folder.refuses("check root.toml --fix", 1, "invalid TOML");
+    assert_eq!(folder.read("ours.toml"), OURS);
+
+    let mut permissions = folder.path("ours.toml").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(folder.path("ours.toml"), permissions).unwrap();
+    folder.refuses("check ours.toml --fix", 1, "it is read-only");
+    assert_eq!(folder.read("ours.toml"), OURS);
+}

@@ -111,7 +111,6 @@ fn each_processor_resolves_to_the_closure_of_its_features() {
     let (folder, text) = imported(&format!("{:#}", dump()), "tablegen", "");
     expect![[r#"
         warning: left out the feature `D`, whose name is empty
-        warning: `c++` is renamed `c`: it holds '+', and may hold only ASCII letters, digits, `_`, `.` and `-`
         warning: `v1.0` is renamed `v1.0_2`: the name is taken
         warning: `R` has an empty name, so it goes by that of its record
         warning: left out the records that are not features, processors or aliases
@@ -127,8 +126,7 @@ fn each_processor_resolves_to_the_closure_of_its_features() {
         [properties.Feature.members]
         "v1.0" = "A \"| `doc`"
         v1_0 = { doc = "A \"| `doc`", ident = "v1_0_3", implies = ["v1.0"] }
-        # note: `c++` is renamed `c`: it holds '+', and may hold only ASCII letters, digits, `_`, `.` and `-`
-        c = { doc = "A \"| `doc`", implies = ["v1_0"] }
+        "c++" = { doc = "A \"| `doc`", implies = ["v1_0"] }
         # note: `v1.0` is renamed `v1.0_2`: the name is taken
         "v1.0_2" = {}
 
@@ -140,7 +138,7 @@ fn each_processor_resolves_to_the_closure_of_its_features() {
 
         [targets."big.core"]
         presets = ["tune-big.core"]
-        values.Features = ["+c"]
+        values.Features = ["+c++"]
 
         [targets.big-core]
         ident = "big-core_2"

@@ -48,6 +48,8 @@ codes! {
     DeprecatedAlias "deprecated-alias",
     RepeatedName "repeated-name",
     ReplacedSet "replaced-set",
+    DroppedItem "dropped-item",
+    IdleEdit "idle-edit",
     Undecided "undecided",
     DeadMember "dead-member",
     DeadValue "dead-value",

@@ -106,6 +106,13 @@ impl Log {
         &mut self.diagnostics[at]
     }
 
+    /// Makes each fix so far a mere suggestion.
+    pub(crate) fn distrust_fixes(&mut self) {
+        for fix in self.diagnostics.iter_mut().filter_map(|diagnostic| diagnostic.fix.as_mut()) {
+            fix.keeps_meaning = false;
+        }
+    }
+
     pub(crate) fn has_errors(&self) -> bool {
         self.has_errors
     }
@@ -143,13 +150,7 @@ impl Log {
         let mut all = self.diagnostics;
         sort::by_key(&mut all, Diagnostic::place);
         for diagnostic in &mut all {
-            // A place takes in quotes and signs, which a fix must leave.
-            diagnostic.fix = diagnostic.fix.take().and_then(|mut fix| {
-                let written = &fix.suggestion.written;
-                let start = fix.place.span().start + sources.text(fix.place).rfind(written)?;
-                fix.place = fix.place.moved(start..start + written.len());
-                Some(fix)
-            });
+            diagnostic.fix = diagnostic.fix.take().and_then(|fix| fix.narrowed(&sources));
         }
         Diagnostics { all, sources }
     }

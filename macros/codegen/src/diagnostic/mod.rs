@@ -1,6 +1,11 @@
 //! Errors and warnings, as data.
+//!
+//! Each phase adds to one `Log`, and goes on. The log also remembers which definitions have an error,
+//! so that a later check can skip them and one mistake gives one message. At the end it becomes
+//! [`Diagnostics`], which owns the files' texts, and can be rendered, located or applied as fixes.
 
 mod code;
+mod fix;
 mod log;
 mod render;
 
@@ -12,6 +17,7 @@ use attrium_engine::wording::{Suggestion, did_you_mean, joined};
 use attrium_toml::Text;
 
 pub use code::Code;
+pub use fix::{Fix, FixedFile};
 pub(crate) use log::{Log, Subject};
 
 use crate::source::{Location, Place, Sources};
@@ -67,13 +73,6 @@ pub enum Note {
     Help(String),
 }
 
-/// An edit that probably mends a fault: what was meant, in place of what is written.
-#[derive(Debug)]
-pub struct Fix {
-    pub place: Place,
-    pub suggestion: Suggestion,
-}
-
 impl Diagnostic {
     pub fn new(
         severity: Severity,
@@ -125,7 +124,7 @@ impl Diagnostic {
 
     fn offer(&mut self, suggestion: Option<Suggestion>) -> &mut Self {
         self.fix =
-            self.place().zip(suggestion).map(|(place, suggestion)| Fix { place, suggestion });
+            self.place().zip(suggestion).map(|(place, suggestion)| Fix::guess(place, suggestion));
         self
     }
 }

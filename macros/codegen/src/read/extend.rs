@@ -1,4 +1,8 @@
 //! Applying `extend` to the definitions that it names.
+//!
+//! Tables merge key by key, and most other values replace the earlier one. A list of names is only
+//! put after the earlier lists of its key here. `list_edits` combines them afterwards, once every
+//! alias is known.
 
 use std::collections::HashMap;
 
@@ -75,11 +79,20 @@ pub(super) fn merge<'a>(base: &mut Table<'a>, mut extension: Table<'a>, log: &mu
             inner.subject.name = base.subject.name;
         }
     }
+    if let (Some(condition), Some(members)) =
+        (base.place_of(Key::Where), extension.place_of(Key::SubsetMembers))
+        && extension.texts(Key::SubsetMembers).iter().any(|it| it.value.starts_with(['+', '-']))
+    {
+        let message = "`members` has no list to edit, since a `where` picks the members";
+        log.error_in(Code::MisplacedKey, base.subject, members, message)
+            .also(condition, "the `where` is here");
+        extension.fields.retain(|field| field.key != Key::SubsetMembers);
+    }
     base.fields.retain(|old| !extension.keys().any(|key| replaced_by(key).contains(&old.key)));
     for field in extension.fields {
         match base.fields.iter_mut().find(|old| old.key == field.key) {
-            Some(old) => merge_field(old, field, log),
-            None => base.fields.push(field),
+            Some(old) if !field.key.takes_edits() => merge_field(old, field, log),
+            _ => base.fields.push(field),
         }
     }
 }

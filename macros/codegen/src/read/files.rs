@@ -36,15 +36,19 @@ pub(crate) struct LostFiles {
 }
 
 impl LostFiles {
+    pub(super) fn is_empty(&self) -> bool {
+        !self.is_any_unread && self.words.is_empty()
+    }
+
     /// Whether one of them may hold this name or key.
     pub(crate) fn may_mention(&self, word: &str) -> bool {
         self.is_any_unread || self.words.contains(word)
     }
 
     fn add(&mut self, text: &str) {
-        for word in text.split(|c: char| !c.is_alphanumeric() && !"_.-".contains(c)) {
+        for word in text.split(|c: char| !c.is_alphanumeric() && !"_.-+".contains(c)) {
             // A dot may part two keys, or be within a name, as in `targets.gfx9.0`.
-            for part in word.split('.').chain([word]) {
+            for part in word.split('.').chain([word, word.trim_start_matches(['+', '-'])]) {
                 self.words.insert(part.into());
             }
         }

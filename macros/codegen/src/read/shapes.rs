@@ -1,4 +1,8 @@
 //! Reading a TOML table by the table of keys.
+//!
+//! Each key's shape says what its value must be. A value of the wrong shape is kept as
+//! `Content::Invalid` and is reported only later, by [`report_faults`], because an `extend` may yet
+//! replace it.
 
 use attrium_engine::wording::{Quoted, joined, nearest};
 use attrium_toml::{Node, NodeKey, dotted_name, in_order};
@@ -12,6 +16,7 @@ use crate::source::{Located, Place, Source};
 pub(super) struct Reader<'a, 'l> {
     pub(super) source: &'a Source,
     pub(super) log: &'l mut Log,
+    pub(super) is_in_extension: bool,
 }
 
 /// What a value must be instead, and where it is.
@@ -45,7 +50,8 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn field(&self, key: Key, node: &Node<'_>, content: Content<'a>) -> Field<'a> {
-        Field { key, source: self.source, place: self.source.place(node.span()), content }
+        let (source, is_extension) = (self.source, self.is_in_extension);
+        Field { key, source, place: source.place(node.span()), content, is_extension }
     }
 
     fn unknown_key(&mut self, kind: TableKind, subject: Subject<'_>, name: &NodeKey<'_>) {
@@ -101,7 +107,9 @@ impl<'a> Reader<'a, '_> {
             },
             (Words(words), DeValue::Array(items)) => {
                 let is_known = |item: &&Node<'_>| {
-                    item.get_ref().as_str().is_some_and(|word| words.contains(&word))
+                    let word = item.get_ref().as_str().unwrap_or_default();
+                    let edited = word.strip_prefix(['+', '-']).filter(|_| self.is_in_extension);
+                    words.contains(&edited.unwrap_or(word))
                 };
                 return match items.iter().find(|item| !is_known(item)) {
                     None => self.texts(key, items).map(Content::Texts),
@@ -116,12 +124,16 @@ impl<'a> Reader<'a, '_> {
                 let is_nested = items.iter().any(|item| item.get_ref().is_array());
                 let lists = if is_nested { items } else { std::slice::from_ref(node) };
                 let lists = lists.iter().map(|list| self.name_list(key, list));
-                return lists.collect::<Result<_, _>>().map(Content::Lists);
+                return Ok(Content::Lists { lists: lists.collect::<Result<_, _>>()?, is_nested });
             }
             (Table(kind), DeValue::Table(entries)) => {
                 let (subject, place) =
                     (Subject { noun: kind.noun(), ..owner }, self.source.place(node.span()));
-                return Ok(Content::Tables(vec![self.table(kind, subject, place, entries)]));
+                let was_in_extension = self.is_in_extension;
+                self.is_in_extension |= kind == TableKind::Extend;
+                let table = self.table(kind, subject, place, entries);
+                self.is_in_extension = was_in_extension;
+                return Ok(Content::Tables(vec![table]));
             }
             (Paths | Names | NameOrNames, DeValue::Array(items)) => {
                 return self.texts(key, items).map(Content::Texts);

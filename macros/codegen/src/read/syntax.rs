@@ -2,6 +2,7 @@
 
 use super::extend::{extend, merge};
 use super::files::{Documents, LostFiles};
+use super::list_edits;
 use super::shapes::{Reader, report_faults};
 use super::table::Table;
 use crate::diagnostic::{Code, Log, Subject};
@@ -28,10 +29,20 @@ pub(crate) struct Syntax<'a> {
     pub(crate) lost: &'a LostFiles,
 }
 
+impl<'a> Syntax<'a> {
+    pub(super) fn definitions_mut(&mut self) -> impl Iterator<Item = &mut Table<'a>> {
+        let Self { scopes, attributes, types, targets, presets, rules, passes, pipelines, .. } =
+            self;
+        [scopes, attributes, types, targets, presets, rules, passes, pipelines]
+            .into_iter()
+            .flatten()
+    }
+}
+
 pub(crate) fn syntax<'a>(documents: &'a Documents<'a>, log: &mut Log) -> Syntax<'a> {
     let mut files = Vec::new();
     for document in &documents.read {
-        let mut reader = Reader { source: document.source, log };
+        let mut reader = Reader { source: document.source, log, is_in_extension: false };
         files.push(reader.table(
             TableKind::File,
             Subject::REGISTRY,
@@ -44,7 +55,7 @@ pub(crate) fn syntax<'a>(documents: &'a Documents<'a>, log: &mut Log) -> Syntax<
     let mut syntax = Syntax {
         scopes: sections.gather(&[Key::Scopes]),
         attributes: sections.gather(&[Key::Attributes]),
-        types: Vec::new(),
+        types: sections.gather(&[Key::Enums, Key::Properties]),
         targets: sections.gather(&[Key::Targets]),
         presets: sections.gather(&[Key::Presets]),
         rules: sections.gather(&[Key::Rules]),
@@ -57,7 +68,11 @@ pub(crate) fn syntax<'a>(documents: &'a Documents<'a>, log: &mut Log) -> Syntax<
             .any(|file| file.bool(Key::RequireTarget) == Some(true)),
         lost: &documents.lost,
     };
-    for mut ty in sections.gather(&[Key::Enums, Key::Properties]) {
+    list_edits::apply(&mut syntax, sections.log);
+    for definition in syntax.definitions_mut() {
+        report_faults(definition, sections.log);
+    }
+    for mut ty in std::mem::take(&mut syntax.types) {
         let subsets = ty.take_tables(Key::Subsets);
         syntax.types.push(ty);
         syntax.types.extend(subsets);
@@ -90,16 +105,13 @@ fn take<'a>(files: &mut [Table<'a>], sections: &[Key]) -> Vec<Table<'a>> {
 }
 
 impl<'a> Sections<'a, '_> {
-    /// The definitions in some sections. They are judged only once they are extended.
+    /// The definitions in some sections. Each has its extensions merged into it.
     fn gather(&mut self, sections: &[Key]) -> Vec<Table<'a>> {
         let mut definitions = take(&mut self.files, sections);
         if sections == [Key::Scopes] && definitions.is_empty() {
             definitions.push(implicit_scope());
         }
         extend(&mut definitions, take(&mut self.extensions, sections), self.lost, self.log);
-        for definition in &definitions {
-            report_faults(definition, self.log);
-        }
         definitions
     }
 

@@ -24,6 +24,8 @@ pub(super) struct Field<'a> {
     /// Where its value is.
     pub(super) place: Place,
     pub(super) content: Content<'a>,
+    /// Whether it is written within `extend`.
+    pub(super) is_extension: bool,
 }
 
 pub(super) enum Content<'a> {
@@ -31,7 +33,11 @@ pub(super) enum Content<'a> {
     Integer(i64),
     Text(&'a str),
     Texts(Vec<Text<'a>>),
-    Lists(Vec<Vec<Text<'a>>>),
+    /// A list of lists. It is not nested if it was written as one list of names.
+    Lists {
+        lists: Vec<Vec<Text<'a>>>,
+        is_nested: bool,
+    },
     Raw(&'a Node<'a>),
     Values(Vec<ValuesTable<'a>>),
     Tables(Vec<Table<'a>>),
@@ -124,7 +130,7 @@ impl<'a> Table<'a> {
     }
 
     pub(crate) fn lists(&self, key: Key) -> &[Vec<Text<'a>>] {
-        if let Some(Content::Lists(lists)) = self.content(key) { lists } else { &[] }
+        if let Some(Content::Lists { lists, .. }) = self.content(key) { lists } else { &[] }
     }
 
     pub(crate) fn raw(&self, key: Key) -> Option<Raw<'a>> {
