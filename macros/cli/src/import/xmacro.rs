@@ -1,7 +1,7 @@
 //! The flags of `attrium import xmacro`.
 
 use attrium_engine::tables::Type;
-use attrium_import::xmacro::{self, ColumnPosition, Options, Position};
+use attrium_import::xmacro::{self, ColumnPosition, EnumType, Options, Position};
 
 use super::Files;
 
@@ -9,7 +9,8 @@ const POSITION: &str = "[MACRO=]N";
 
 /// Import a C .def or .h file of macro calls
 ///
-/// Each call becomes an attribute, or with --enum a member. Arguments count from 1.
+/// Each call becomes an attribute, or with --enum a member. So does a call within a #define.
+/// Arguments count from 1, and `last` is each call's last.
 /// `MACRO=N` gives one macro a position of its own, and `MACRO=none` says that it has no such
 /// argument. Every branch of an undecided `#if` is read, and `#include` is not followed.
 #[derive(clap::Args)]
@@ -47,6 +48,12 @@ pub(super) struct Args {
     /// The type for a C type; bool, int, uint32_t, DWORD, const char * and the like are known
     #[arg(long = "type", value_name = "C_TYPE=TYPE", requires = "type_arg", value_parser = xmacro::parse_mapping)]
     types: Vec<(String, Type)>,
+    /// Write an enum of these members, and give it to the attributes of this C type
+    #[arg(long = "enum-type", value_name = "C_TYPE=MEMBER,...", requires = "type_arg")]
+    enum_types: Vec<EnumType>,
+    /// Take the comment that follows a call on its last line as the doc
+    #[arg(long)]
+    doc_comments: bool,
     /// A macro whose first argument is the `group` of the attributes that follow
     #[arg(long, value_name = "MACRO")]
     group_macro: Option<String>,
@@ -91,6 +98,8 @@ impl Args {
             type_arg: self.type_arg.clone(),
             code_arg: self.code_arg.clone(),
             types: self.types.clone(),
+            enum_types: self.enum_types.clone(),
+            doc_comments: self.doc_comments,
             group_macro: self.group_macro.clone(),
             define: self.define.clone(),
             undefine: self.undefine.clone(),

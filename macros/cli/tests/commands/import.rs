@@ -112,6 +112,7 @@ fn each_processor_resolves_to_the_closure_of_its_features() {
     expect![[r#"
         warning: left out the feature `D`, whose name is empty
         warning: `v1.0` is renamed `v1.0_2`: the name is taken
+        warning: `no-tuning` leaves `v1.0_2` on for `big.core`, whose tuning brings what another processor has as a feature: use `no-tuning-big.core` there
         warning: `R` has an empty name, so it goes by that of its record
         warning: left out the records that are not features, processors or aliases
         # Written by `attrium import tablegen`. To keep a change, `extend` this from another file.
@@ -136,6 +137,11 @@ fn each_processor_resolves_to_the_closure_of_its_features() {
         [presets."tune-big.core"]
         values.Features = ["+v1.0_2"]
 
+        # note: `no-tuning` leaves `v1.0_2` on for `big.core`, whose tuning brings what another processor has as a feature: use `no-tuning-big.core` there
+        [presets."no-tuning-big.core"]
+        inherits = "no-tuning"
+        values.Features = ["-v1.0_2"]
+
         [targets."big.core"]
         presets = ["tune-big.core"]
         values.Features = ["+c++"]
@@ -146,9 +152,10 @@ fn each_processor_resolves_to_the_closure_of_its_features() {
         # note: `R` has an empty name, so it goes by that of its record
         [targets.R]
         values.Features = ["+v1.0_2"]
-    "#]].assert_eq(&text);
+    "#]]
+    .assert_eq(&text);
     let config = folder.output("resolve out.toml --target big.core");
-    assert!(config.contains("Features = {v1.0, v1_0, c, v1.0_2}"), "{config}");
+    assert!(config.contains("Features = {v1.0, v1_0, c++, v1.0_2}"), "{config}");
 }
 
 /// A back end with all that a dump can tell.

@@ -14,11 +14,13 @@ mod init;
 mod lint;
 mod merge;
 mod output;
+mod preprocessor;
 mod questions;
 mod resolve;
 mod show;
 mod template;
 mod xmacro;
+mod xmacro_styles;
 
 /// A registry with one of nearly everything.
 const DSP: &str = include_str!("dsp.toml");

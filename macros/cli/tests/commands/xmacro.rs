@@ -95,11 +95,12 @@ KEY(bool, Verbose, 2, "", false);
     let flags = "--macro KEY --type-arg 1 --name-arg 2 --default-arg 3 --doc-arg 4 \
                  --type pathString=string --group-macro SECTION";
     expect![[r#"
-        warning: line 5: left out `Weight`: its type is unknown; `--type 'float=TYPE'` can give one
+        warning: line 5: left out `Weight`: its type is unknown; `--type 'float=TYPE'` can give one, or --enum-type an enum
         warning: line 3: the default of `Window` is -1, which C stores as 4294967295
+        warning: line 7: the default of `Folder` is a null pointer, which becomes the empty string: code that tests for null must change
         warning: line 9: the default of `Verbose` is 2, which C stores as true
         # Written by `attrium import xmacro`. To keep a change, `extend` this from another file.
-        # note: left out `Weight`: its type is unknown; `--type 'float=TYPE'` can give one
+        # note: left out `Weight`: its type is unknown; `--type 'float=TYPE'` can give one, or --enum-type an enum
         format = 1
 
         # note: the default of `Window` is -1, which C stores as 4294967295
@@ -114,6 +115,7 @@ KEY(bool, Verbose, 2, "", false);
         default = 0
         group = "Scheduling"
 
+        # note: the default of `Folder` is a null pointer, which becomes the empty string: code that tests for null must change
         [attributes.Folder]
         type = "string"
         group = "Dumps"
@@ -137,9 +139,9 @@ fn an_enum_with_codes() {
     let text = "R(NONE, 0)\nR(ABS_32, 0x10)\nR(WORD, 16)\nR(LAST, ABS_32 + 1)\nR(ALL, 1)";
     let flags = "--macro R --enum Target --code-arg 2";
     expect![[r#"
-        warning: line 4: left out `LAST`: `ABS_32 + 1` can't be evaluated
+        warning: line 4: left out `LAST`: `ABS_32` is unknown; --define can give it a value
         # Written by `attrium import xmacro`. To keep a change, `extend` this from another file.
-        # note: left out `LAST`: `ABS_32 + 1` can't be evaluated
+        # note: left out `LAST`: `ABS_32` is unknown; --define can give it a value
         format = 1
 
         [enums.Target]

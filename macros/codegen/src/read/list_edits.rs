@@ -298,27 +298,15 @@ impl<'a> List<'_, 'a> {
             return None;
         }
 
-        // Of a repeated item, the first counts. Of a repeated preset, the last does.
-        let mut counted = HashMap::new();
-        for (at, item) in after.iter().enumerate() {
-            let position = counted.entry(self.meaning(item)).or_insert(at);
-            if self.key == Key::TargetPresets {
-                *position = at;
-            }
-        }
-        let mut wanted = Vec::from_iter(counted.iter().map(|(&name, &at)| (at, name)));
-        wanted.sort_unstable();
-
         // `+` appends, so an earlier item stays only if the items before it can stay too. The others
         // are removed and added again. The order of conflicts is never kept, so all of those stay.
-        let mut occurrences = HashMap::<_, usize>::new();
-        for item in before {
-            *occurrences.entry(self.meaning(item)).or_default() += 1;
-        }
+        let has_repeated_preset = self.key == Key::TargetPresets && listed.len() < after.len();
+        let is_earlier_repeated = earlier.len() < before.len();
         let mut rest = earlier.iter().map(|item| self.meaning(item));
         let mut staying = HashSet::new();
-        for &(_, name) in &wanted {
-            let is_in_order = occurrences.get(name) == Some(&1) && rest.any(|other| other == name);
+        for name in after.iter().map(|item| self.meaning(item)) {
+            let is_in_order =
+                !has_repeated_preset && !is_earlier_repeated && rest.any(|other| other == name);
             if !is_in_order && self.key != Key::Conflicts {
                 break;
             }
@@ -327,7 +315,6 @@ impl<'a> List<'_, 'a> {
         let removed = earlier.iter().filter(|item| !staying.contains(self.meaning(item)));
         let removed = Vec::from_iter(removed.map(|item| item.value));
 
-        let has_repeated_preset = self.key == Key::TargetPresets && counted.len() < after.len();
         // `+` can't repeat a preset. Removing it before each repeat moves it to its last place.
         let mut seen = HashSet::new();
         let is_moved = |item: &Text<'a>| has_repeated_preset && !seen.insert(self.meaning(item));

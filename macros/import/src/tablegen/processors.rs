@@ -2,15 +2,17 @@
 
 use std::collections::{HashMap, HashSet};
 
-use attrium_engine::wording::Quoted;
+use attrium_engine::wording::{Quoted, joined};
 
-use super::dump::{Dump, Processor, Record, ids};
+use super::dump::{Dump, Processor, Record, Reference, ids};
 use super::name_or_id;
 use crate::Error;
 use crate::document::{Document, Fields};
 use crate::members::Written;
 use crate::naming::Names;
 use crate::notes::Notes;
+
+const NO_TUNING: &str = "no-tuning";
 
 pub(super) fn write(
     document: &mut Document,
@@ -27,24 +29,37 @@ pub(super) fn write(
     }
 
     let (mut aliases, mut presets) = (aliases_by_processor(document, dump), Names::of_attributes());
-    write_no_tuning(document, dump, features);
+    let tuning = Tuning::new(dump);
+    tuning.write_no_tuning(document, features);
     for (processor, name, mut notes) in named {
-        let edits = |references| {
-            edits('+', &ids(references), features).map_err(|unknown| Error::UnknownFeature {
-                processor: name.clone(),
-                feature: unknown.into(),
-            })
-        };
+        let unknown =
+            |id: &str| Error::UnknownFeature { processor: name.clone(), feature: id.into() };
+        let edits = |sign, ids: &[&str]| edits(sign, ids, features).map_err(unknown);
         let aliases = aliases.remove(processor.name.as_str()).unwrap_or_default();
         let aliases = targets.aliases(&name, &aliases, &mut notes);
-        let tuning = edits(&processor.tune_features)?;
-        let preset = (!tuning.is_empty())
-            .then(|| write_tuning(document, &mut presets, &name, &aliases, &tuning));
+        let mut write_preset = |prefix, content, notes| {
+            write_preset(document, &mut presets, prefix, (&name, &aliases), content, notes)
+        };
+
+        let tuned = edits('+', &ids(&processor.tune_features))?;
+        let preset =
+            (!tuned.is_empty()).then(|| write_preset("tune", (None, &tuned), Notes::default()));
+        let leftovers = tuning.leftovers(processor);
+        let untuned = edits('-', &leftovers)?;
+        if !leftovers.is_empty() {
+            let names =
+                joined(features.names(&leftovers).map_err(unknown)?.into_iter().map(Quoted), ", ");
+            let mut notes = Notes::default();
+            notes.add(format!(
+                "`{NO_TUNING}` leaves {names} on for `{name}`, whose tuning brings what another processor has as a feature: use `{NO_TUNING}-{name}` there"
+            ));
+            write_preset(NO_TUNING, (Some(NO_TUNING), &untuned), notes);
+        }
         let fields = Fields::default()
             .string("ident", targets.ident(&name))
             .strings("aliases", &aliases)
             .strings("presets", preset.as_slice())
-            .strings("values.Features", &edits(&processor.features)?);
+            .strings("values.Features", &edits('+', &ids(&processor.features))?);
         document.table(&["targets", &name], fields.noting(notes));
     }
     Ok(())
@@ -55,54 +70,78 @@ fn edits<'i>(sign: char, ids: &[&'i str], features: &Written<'_>) -> Result<Vec<
     Ok(features.names(ids)?.iter().map(|name| format!("{sign}{name}")).collect())
 }
 
-/// Writes the preset of one target, and gives its name.
-fn write_tuning(
+/// Writes a preset that is named after a target and its aliases, and gives its name.
+fn write_preset(
     document: &mut Document,
     presets: &mut Names,
-    target: &str,
-    aliases: &[String],
-    edits: &[String],
+    prefix: &str,
+    (target, aliases): (&str, &[String]),
+    (parent, edits): (Option<&str>, &[String]),
+    mut notes: Notes,
 ) -> String {
-    let mut notes = Notes::default();
-    let name = presets.name(&format!("tune-{target}"), &mut notes);
-    let aliases = Vec::from_iter(aliases.iter().map(|alias| format!("tune-{alias}")));
+    let name = presets.name(&format!("{prefix}-{target}"), &mut notes);
+    let aliases = Vec::from_iter(aliases.iter().map(|alias| format!("{prefix}-{alias}")));
     let fields = Fields::default()
         .string("ident", presets.ident(&name))
         .strings("aliases", &presets.aliases(&name, &aliases, &mut notes))
+        .string("inherits", parent)
         .strings("values.Features", edits);
     document.table(&["presets", &name], fields.noting(notes));
     name
 }
 
-/// LLVM's `-mtune` replaces a processor's tuning, where a preset alone would add to it.
-fn write_no_tuning(document: &mut Document, dump: &Dump, features: &Written<'_>) {
-    let architectural = reached(dump, |processor| ids(&processor.features));
-    let tuning = reached(dump, |processor| ids(&processor.tune_features));
-    let mut only_tuning = Vec::from_iter(dump.features.iter().map(|feature| feature.id.as_str()));
-    only_tuning.retain(|id| tuning.contains(id) && !architectural.contains(id));
-    if !tuning.is_empty() {
-        let edits = edits('-', &only_tuning, features).expect("a feature that is used has a name");
-        let fields = Fields::default()
-            .string("doc", Some("Disables each feature that processors have only as tuning."))
-            .strings("values.Features", &edits);
-        document.table(&["presets", "no-tuning"], fields);
-    }
+/// Which features are tuning, and which are part of some processor's architecture.
+struct Tuning<'d> {
+    dump: &'d Dump,
+    implies: HashMap<&'d str, &'d [Reference]>,
+    architectural: HashSet<&'d str>,
 }
 
-/// The features in a `list` of any processor, and all that they imply.
-fn reached(dump: &Dump, list: fn(&Processor) -> Vec<&str>) -> HashSet<&str> {
-    let implies: HashMap<_, _> =
-        dump.features.iter().map(|it| (it.id.as_str(), &it.fields.implies)).collect();
-    let mut pending = Vec::from_iter(dump.processors.iter().flat_map(|it| list(&it.fields)));
-    let mut reached = HashSet::new();
-    while let Some(id) = pending.pop() {
-        if reached.insert(id)
-            && let Some(implied) = implies.get(id)
-        {
-            pending.extend(ids(implied));
+impl<'d> Tuning<'d> {
+    fn new(dump: &'d Dump) -> Self {
+        let implies = dump.features.iter().map(|it| (it.id.as_str(), &it.fields.implies[..]));
+        let mut tuning = Self { dump, implies: implies.collect(), architectural: HashSet::new() };
+        tuning.architectural =
+            tuning.closure(dump.processors.iter().flat_map(|it| &it.fields.features));
+        tuning
+    }
+
+    /// Some features, and all that they imply.
+    fn closure(&self, features: impl IntoIterator<Item = &'d Reference>) -> HashSet<&'d str> {
+        let (mut pending, mut reached) = (Vec::from_iter(features), HashSet::new());
+        while let Some(Reference { def }) = pending.pop() {
+            if reached.insert(def.as_str()) {
+                pending.extend(self.implies.get(def.as_str()).copied().unwrap_or_default());
+            }
+        }
+        reached
+    }
+
+    /// LLVM's `-mtune` replaces a processor's tuning, where a preset alone would add to it.
+    fn write_no_tuning(&self, document: &mut Document, features: &Written<'_>) {
+        let tuning =
+            self.closure(self.dump.processors.iter().flat_map(|it| &it.fields.tune_features));
+        let mut only_tuning = Vec::from_iter(self.dump.features.iter().map(|it| it.id.as_str()));
+        only_tuning.retain(|id| tuning.contains(id) && !self.architectural.contains(id));
+        if !tuning.is_empty() {
+            let edits =
+                edits('-', &only_tuning, features).expect("a feature that is used has a name");
+            let fields = Fields::default()
+                .string("doc", Some("Disables each feature that processors have only as tuning."))
+                .strings("values.Features", &edits);
+            document.table(&["presets", NO_TUNING], fields);
         }
     }
-    reached
+
+    /// What only its tuning gives to a processor, but another has as a feature, so that `no-tuning`
+    /// must leave it.
+    fn leftovers(&self, processor: &'d Processor) -> Vec<&'d str> {
+        let own = self.closure(&processor.features);
+        let mut leftovers = Vec::from_iter(self.closure(&processor.tune_features));
+        leftovers.retain(|id| self.architectural.contains(id) && !own.contains(id));
+        leftovers.sort_unstable();
+        leftovers
+    }
 }
 
 /// An alias may stand for another alias.

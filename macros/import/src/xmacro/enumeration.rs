@@ -28,6 +28,7 @@ pub(super) fn write<'a>(
                 continue;
             }
         }
+        reader.wrappers.append(&mut entry.wrappers);
         let Entry { name, ident, aliases, doc, columns, notes, .. } = entry;
         let doc = doc.into();
         members.push(Member {

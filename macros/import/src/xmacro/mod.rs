@@ -6,6 +6,7 @@
 
 mod attributes;
 mod c;
+mod enum_types;
 mod enumeration;
 mod options;
 mod positions;
@@ -23,7 +24,7 @@ pub use self::options::{
 };
 pub use self::positions::{ColumnPosition, Position};
 use self::reader::Reader;
-pub use self::types::parse_mapping;
+pub use self::types::{EnumType, parse_mapping};
 use super::document::Document;
 use super::notes::Notes;
 use crate::Error;
@@ -50,6 +51,12 @@ pub(super) fn import(options: &Options, bytes: &[u8]) -> Result<Document, Error>
         let others = joined(others, ", ");
         document.note(format!("left out the macros that no --macro names: {others}"));
     }
+    for (name, uses) in &calls.unexpanded {
+        let uses = joined(uses.iter().map(|text| Quoted(text)), ", ");
+        document.note(format!(
+            "left out the calls that `{name}` makes from its arguments, which --macro can read instead: {uses}"
+        ));
+    }
     let mut included = HashSet::new();
     for include in calls.includes.iter().filter(|include| included.insert(&include.text)) {
         let mut notes = Notes::at_line(include.line);
@@ -57,7 +64,7 @@ pub(super) fn import(options: &Options, bytes: &[u8]) -> Result<Document, Error>
         document.note_all(&notes);
     }
 
-    let mut reader = Reader::new(options, document);
+    let mut reader = Reader::new(options, &calls.wanted, document);
     match &options.enumeration {
         Some(name) => enumeration::write(&mut reader, name, &calls.wanted)?,
         None => attributes::write(&mut reader, &calls.wanted)?,

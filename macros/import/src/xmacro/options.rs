@@ -3,7 +3,7 @@
 use attrium_engine::tables::Type;
 
 use super::positions::{self, ColumnPosition, Flag, Position};
-use super::types;
+use super::types::{self, EnumType};
 use crate::columns::Column;
 
 /// Each field holds the uses of the command's flag of that name.
@@ -20,6 +20,8 @@ pub struct Options {
     pub type_arg: Vec<Position>,
     pub code_arg: Vec<Position>,
     pub types: Vec<(String, Type)>,
+    pub enum_types: Vec<EnumType>,
+    pub doc_comments: bool,
     pub group_macro: Option<String>,
     pub define: Vec<(String, String)>,
     pub undefine: Vec<String>,
@@ -29,9 +31,9 @@ pub struct Options {
 /// What is wrong with the value of one flag.
 #[derive(Debug, thiserror::Error)]
 pub enum BadFlag {
-    #[error("NAME must be an identifier of C")]
+    #[error("NAME must be an identifier of C, or several joined by `::`")]
     MacroName,
-    #[error("N must be a number from 1, or `none`")]
+    #[error("N must be a number from 1, `last` or `none`")]
     Position,
     #[error("expected [MACRO=]N:NAME:TYPE, such as 5:Public:bool")]
     Column,
@@ -39,6 +41,8 @@ pub enum BadFlag {
     ColumnName(String),
     #[error("expected C_TYPE=TYPE")]
     Mapping,
+    #[error("expected C_TYPE=MEMBER,MEMBER..., with each member once")]
+    EnumType,
     #[error("TYPE must be bool, u8 to u64, i8 to i64, or string")]
     Type,
 }
@@ -50,6 +54,8 @@ pub enum Misuse {
     DefinedAndUndefined(String),
     #[error("--column-arg gives `{0}` two types")]
     TwoColumnTypes(String),
+    #[error("the C type `{0}` is given two types")]
+    TwoTypes(String),
     #[error("{0} is given twice for the same macro")]
     RepeatedFlag(&'static str),
     #[error("{flag} names `{name}`, which no --macro does")]
@@ -80,7 +86,8 @@ pub fn parse_definition(text: &str) -> Result<(String, String), BadFlag> {
 
 pub fn parse_macro_name(text: &str) -> Result<String, BadFlag> {
     let name = text.trim();
-    if name.is_empty() || name.contains(|c: char| !c.is_alphanumeric() && c != '_') {
+    let is_word = |it: &str| !it.is_empty() && it.chars().all(|c| c.is_alphanumeric() || c == '_');
+    if !name.strip_prefix("::").unwrap_or(name).split("::").all(is_word) {
         return Err(BadFlag::MacroName);
     }
     Ok(name.into())
@@ -140,6 +147,12 @@ impl Options {
         for ColumnPosition { name, ty, .. } in &self.column_arg {
             if flags.columns.iter().any(|(column, _)| column.name == name && column.ty != *ty) {
                 return Some(Misuse::TwoColumnTypes(name.clone()));
+            }
+        }
+        for (at, EnumType { c_type, .. }) in self.enum_types.iter().enumerate() {
+            let earlier = self.enum_types[..at].iter().map(|it| &it.c_type);
+            if earlier.chain(self.types.iter().map(|(name, _)| name)).any(|other| other == c_type) {
+                return Some(Misuse::TwoTypes(c_type.clone()));
             }
         }
         self.misplaced(&flags).or_else(|| self.lacking(&flags))

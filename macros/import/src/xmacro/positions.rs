@@ -8,15 +8,23 @@ use attrium_engine::tables::Type;
 
 use super::{BadFlag, types};
 
-/// One use of such a flag: `[MACRO=]N`, where `N` may be `none`.
+/// One use of such a flag: `[MACRO=]N`, where `N` may be `last` or `none`.
 #[derive(Clone)]
 pub struct Position {
     /// Without one, it is for each macro that has no position of its own.
     pub(super) only_for: Option<String>,
-    pub(super) number: Option<NonZeroUsize>,
+    pub(super) number: Option<Number>,
 }
 
-pub(super) static FIRST: Position = Position { only_for: None, number: NonZeroUsize::new(1) };
+#[derive(Clone, Copy)]
+pub(super) enum Number {
+    /// It counts from 1.
+    Nth(NonZeroUsize),
+    Last,
+}
+
+pub(super) static FIRST: Position =
+    Position { only_for: None, number: Some(Number::Nth(NonZeroUsize::MIN)) };
 
 impl FromStr for Position {
     type Err = BadFlag;
@@ -26,11 +34,12 @@ impl FromStr for Position {
             Some((name, number)) => (Some(name.trim().into()), number.trim()),
             None => (None, text),
         };
-        if number == "none" {
-            return Ok(Position { only_for, number: None });
-        }
-        let number = number.parse().map_err(|_| BadFlag::Position)?;
-        Ok(Position { only_for, number: Some(number) })
+        let number = match number {
+            "none" => None,
+            "last" => Some(Number::Last),
+            _ => Some(Number::Nth(number.parse().map_err(|_| BadFlag::Position)?)),
+        };
+        Ok(Position { only_for, number })
     }
 }
 
@@ -68,7 +77,7 @@ impl<'a> Flag<'a> {
     }
 
     /// The arguments that it picks from a call of this macro.
-    pub(super) fn numbers(&self, called: &str) -> Vec<NonZeroUsize> {
+    pub(super) fn numbers(&self, called: &str) -> Vec<Number> {
         let has_own = self.positions.iter().any(|it| it.only_for.as_deref() == Some(called));
         let wanted = has_own.then_some(called);
         let positions = self.positions.iter().filter(|it| it.only_for.as_deref() == wanted);

@@ -1,13 +1,13 @@
 //! Reading what attributes and members have in common from a call.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use attrium_engine::Value;
 use attrium_engine::wording::{Quoted, joined};
 
 use super::c::{Argument, Call, Directive};
 use super::options::{Flags, Options};
-use super::positions::Flag;
+use super::positions::{Flag, Number};
 use crate::Error;
 use crate::columns::{self, Column};
 use crate::document::Document;
@@ -18,7 +18,11 @@ pub(super) struct Reader<'a> {
     pub(super) options: &'a Options,
     pub(super) flags: Flags<'a>,
     pub(super) document: Document,
+    /// The macros around the strings that were imported.
+    pub(super) wrappers: BTreeSet<&'a String>,
     names: HashSet<&'a str>,
+    /// The names of the calls that are not in a discarded `#define`.
+    live_names: HashSet<&'a str>,
     /// The names that are defined under each undecided condition.
     undecided: BTreeMap<&'a Directive, Vec<&'a str>>,
 }
@@ -31,21 +35,27 @@ pub(super) struct Entry<'a> {
     pub(super) aliases: Vec<&'a str>,
     pub(super) doc: &'a str,
     pub(super) columns: Vec<(&'a str, Value)>,
+    pub(super) wrappers: BTreeSet<&'a String>,
     pub(super) notes: Notes,
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(options: &'a Options, document: Document) -> Self {
-        let (names, undecided) = Default::default();
-        Self { options, flags: options.flags(), document, names, undecided }
+    pub(super) fn new(options: &'a Options, calls: &'a [Call], document: Document) -> Self {
+        let (flags, mut live_names) = (options.flags(), HashSet::new());
+        for call in calls.iter().filter(|call| !call.is_discarded) {
+            let name = pick(call, &flags.name).unwrap_or_default().pop();
+            live_names.extend(name.map(Argument::label));
+        }
+        let (wrappers, names, undecided) = Default::default();
+        Self { options, flags, document, wrappers, names, live_names, undecided }
     }
 
     /// What a call defines, or `None` if the call is left out.
     pub(super) fn entry(&mut self, call: &'a Call) -> Result<Option<Entry<'a>>, Error> {
         let Some(name) = self.name(call)? else { return Ok(None) };
         let (flags, notes) = (&self.flags, Notes::at_line(call.line));
-        let (ident, aliases, doc, columns) = Default::default();
-        let mut entry = Entry { call, name, ident, aliases, doc, columns, notes };
+        let (ident, aliases, doc, columns, wrappers) = Default::default();
+        let mut entry = Entry { call, name, ident, aliases, doc, columns, wrappers, notes };
         entry.argument(&flags.name, "name")?;
         entry.ident = entry.argument(&flags.ident, "ident")?.and_then(Argument::optional_label);
         for alias in entry.arguments(&flags.alias, "alias")? {
@@ -58,6 +68,11 @@ impl<'a> Reader<'a> {
                 ""
             });
         }
+        if self.options.doc_comments && entry.doc.is_empty() {
+            entry.doc = &call.comment;
+        }
+        // A column takes its argument as it is written, with any macro around it.
+        let wrappers = entry.wrappers.clone();
         for (column, flag) in &flags.columns {
             let what = format!("column `{}`", column.name);
             if let Some(argument) = entry.argument(flag, &what)? {
@@ -66,6 +81,7 @@ impl<'a> Reader<'a> {
                 entry.columns.extend(cell.map(|cell| (column.name, cell)));
             }
         }
+        entry.wrappers = wrappers;
         if let Some(condition) = &call.undecided {
             self.undecided.entry(condition).or_default().push(name);
         }
@@ -74,11 +90,15 @@ impl<'a> Reader<'a> {
 
     fn name(&mut self, call: &'a Call) -> Result<Option<&'a str>, Error> {
         let why = if call.is_conditional {
-            "an undecided `#if` among its arguments leaves them in doubt".into()
+            let name = pick(call, &self.flags.name).unwrap_or_default().pop();
+            let of = name.map_or(String::new(), |it| format!(", for {}", Quoted(it.label())));
+            format!("an undecided `#if` among its arguments leaves them in doubt{of}")
         } else {
             let name = pick(call, &self.flags.name)?.first().map_or("", |it| it.label());
             if name.is_empty() {
                 "its name is empty".into()
+            } else if call.is_discarded && self.live_names.contains(name) {
+                format!("its `#define` is never used, and another call defines {}", Quoted(name))
             } else if self.names.insert(name) {
                 return Ok(Some(name));
             } else {
@@ -117,6 +137,10 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn finish(mut self) -> Document {
+        for name in self.wrappers {
+            self.document
+                .note(format!("the macro {} is taken to leave its string as it is", Quoted(name)));
+        }
         for (condition, names) in self.undecided {
             let mut notes = Notes::at_line(condition.line);
             notes.add(format!(
@@ -142,6 +166,7 @@ impl<'a> Entry<'a> {
 
     fn arguments(&mut self, flag: &Flag<'_>, what: &str) -> Result<Vec<&'a Argument>, Error> {
         let arguments = pick(self.call, flag)?;
+        self.wrappers.extend(arguments.iter().flat_map(|argument| &argument.wrappers));
         for guess in arguments.iter().filter_map(|argument| argument.guess.as_ref()) {
             self.notes.add(format!("the {what} of {} is a guess: {guess}", Quoted(self.name)));
         }
@@ -152,13 +177,17 @@ impl<'a> Entry<'a> {
 fn pick<'a>(call: &'a Call, flag: &Flag<'_>) -> Result<Vec<&'a Argument>, Error> {
     let mut arguments = Vec::new();
     for number in flag.numbers(&call.name) {
-        let Some(argument) = call.arguments.get(number.get() - 1) else {
+        let wanted = match number {
+            Number::Nth(number) => number.get(),
+            Number::Last => call.arguments.len(),
+        };
+        let Some(argument) = call.arguments.get(wanted - 1) else {
             return Err(Error::MissingArgument {
                 line: call.line,
                 name: call.name.clone(),
                 found: call.arguments.len(),
                 flag: flag.name,
-                wanted: number.get(),
+                wanted,
             });
         };
         arguments.push(argument);

@@ -1,8 +1,47 @@
 //! The types that a macro call can give.
 
+use std::collections::HashSet;
+use std::str::FromStr;
+
 use attrium_engine::tables::{IntType, Type};
 
 use super::BadFlag;
+
+/// An enum of C, as `--enum-type` gives it: `C_TYPE=MEMBER,MEMBER...`.
+#[derive(Clone)]
+pub struct EnumType {
+    pub(super) c_type: String,
+    pub(super) members: Vec<String>,
+}
+
+impl FromStr for EnumType {
+    type Err = BadFlag;
+
+    fn from_str(text: &str) -> Result<Self, BadFlag> {
+        let (c_type, members) = text.split_once('=').ok_or(BadFlag::EnumType)?;
+        let members = Vec::from_iter(members.split(',').map(|it| last_part(it.trim()).to_owned()));
+        let (c_type, mut seen) = (without_keyword(c_type).to_owned(), HashSet::from([""]));
+        if c_type.is_empty() || !members.iter().all(|member| seen.insert(member)) {
+            return Err(BadFlag::EnumType);
+        }
+        Ok(Self { c_type, members })
+    }
+}
+
+impl EnumType {
+    pub(super) fn is(&self, c_type: &str) -> bool {
+        without_keyword(c_type) == self.c_type
+    }
+}
+
+fn without_keyword(c_type: &str) -> &str {
+    c_type.trim().trim_start_matches("enum ").trim_start()
+}
+
+/// A name of C++ without its namespaces and classes.
+pub(super) fn last_part(name: &str) -> &str {
+    name.rsplit_once("::").map_or(name, |(_, last)| last.trim_start())
+}
 
 /// Reads a flag's `NAME=TYPE`.
 pub fn parse_mapping(text: &str) -> Result<(String, Type), BadFlag> {

@@ -2,7 +2,7 @@
 
 use attrium_engine::Value;
 use attrium_engine::tables::Type;
-use attrium_engine::wording::Quoted;
+use attrium_engine::wording::{Quoted, abridged};
 
 use super::c::{Argument, Constant};
 use crate::notes::Notes;
@@ -31,7 +31,14 @@ impl Argument {
     /// Its value as C would store it in a `ty`. The notes call it `what`.
     pub(super) fn value(&self, ty: Type, what: &str, notes: &mut Notes) -> Option<Value> {
         match (ty, &self.constant, self.string()) {
-            (Type::String, _, Some(text)) => Some(Value::String(text.into())),
+            (Type::String, constant, Some(text)) => {
+                if *constant == Some(Constant::Integer(0)) {
+                    notes.add(format!(
+                        "{what} is a null pointer, which becomes the empty string: code that tests for null must change"
+                    ));
+                }
+                Some(Value::String(text.into()))
+            }
             (Type::Bool, &Some(Constant::Integer(value)), _) => {
                 if !matches!(value, 0 | 1) {
                     notes.add(format!("{what} is {value}, which C stores as true"));
@@ -59,6 +66,7 @@ impl Argument {
     pub(super) fn cell(&self, ty: Type, what: &str, notes: &mut Notes) -> Option<Value> {
         match (ty, &*self.text) {
             (Type::String, "NULL" | "nullptr") => None,
+            (Type::String, text) if !self.wrappers.is_empty() => Some(Value::String(text.into())),
             (Type::String, _) => Some(Value::String(self.label().into())),
             _ => self.value(ty, what, notes),
         }
@@ -66,12 +74,15 @@ impl Argument {
 
     /// Why it can't be used as a `what`.
     pub(super) fn why_not(&self, what: &str) -> String {
-        match &self.constant {
-            Some(Constant::Word(word)) => {
+        let names = abridged(self.unknown_names.iter().map(|name| Quoted(name)), " and ");
+        match (&self.constant, self.unknown_names.len()) {
+            (Some(Constant::Word(word)), _) => {
                 format!("{} is unknown; --define can give it a value", Quoted(word))
             }
-            Some(_) => format!("{} is not a valid {what}", Quoted(&self.text)),
-            None => format!("{} can't be evaluated", Quoted(&self.text)),
+            (Some(_), _) => format!("{} is not a valid {what}", Quoted(&self.text)),
+            (None, 0) => format!("{} can't be evaluated", Quoted(&self.text)),
+            (None, 1) => format!("{names} is unknown; --define can give it a value"),
+            (None, _) => format!("{names} are unknown; --define can give each a value"),
         }
     }
 }

@@ -39,6 +39,28 @@ pub(super) fn evaluate(tokens: &[Token<'_>]) -> Option<Constant> {
     }
 }
 
+/// The names that an expression needs values for. One that is malformed has none, since no value
+/// would mend it.
+pub(super) fn unknown_names(tokens: &[Token<'_>]) -> Vec<String> {
+    const TYPES: [&str; 7] = ["bool", "char", "int", "long", "short", "signed", "unsigned"];
+    let mut parser = Parser { tokens, narrowest: CType::Int };
+    if !matches!(parser.conditional(), Ok(None)) || !parser.tokens.is_empty() {
+        return Vec::new();
+    }
+    let mut names = Vec::new();
+    for (at, token) in tokens.iter().enumerate().filter(|(_, token)| token.kind == Kind::Word) {
+        // A call has no value that could be given, and `(int) -1` is a cast and no subtraction.
+        let is_called = tokens.get(at + 1).is_some_and(|next| next.text == "(");
+        if is_called || TYPES.contains(&token.text) || token.text.ends_with("_t") {
+            return Vec::new();
+        }
+        if operand(token, CType::Int).is_none() && !names.iter().any(|name| name == token.text) {
+            names.push(token.text.to_owned());
+        }
+    }
+    names
+}
+
 /// Whether the condition of an `#if` holds, unless that depends on a name that is left in it.
 pub(super) fn holds(tokens: &[Token<'_>]) -> Option<bool> {
     Parser { tokens, narrowest: CType::Long }.all().map(|value| value != 0)

@@ -2,13 +2,16 @@
 //!
 //! A condition may depend on the file that includes this one. Then all its branches are read.
 
+use std::collections::HashMap;
 use std::iter::Peekable;
 use std::rc::Rc;
 
 use super::SyntaxError;
 use super::branches::Branches;
-use super::lexer::{Lexer, Source, Token, spelling};
-use super::macros::{MAX_TOKENS, Macros, Meaning};
+use super::lexer::{Kind, Lexer, Source, Token, parenthesized, spelling};
+use super::macros::{Macros, Meaning};
+use super::pushed::Pushed;
+use super::rows::{Definition, Rows};
 
 /// About what C promises. What a branch defines is copied at each `#endif` around it.
 const MAX_UNDECIDED_DEPTH: usize = 64;
@@ -23,6 +26,8 @@ pub(super) struct Preprocessor<'a> {
     source: &'a Source,
     lexer: Peekable<Lexer<'a>>,
     pub(super) macros: Macros<'a>,
+    pub(super) rows: Rows<'a>,
+    pushed: HashMap<&'a str, Pushed<'a>>,
     open: Vec<Conditional>,
     /// For each of `open` that is undecided, its last undecided condition and its branches.
     undecided: Vec<(Rc<Directive>, Branches<'a>)>,
@@ -37,13 +42,15 @@ struct Conditional {
     /// Whether all later branches are hidden.
     is_settled: bool,
     is_undecided: bool,
+    /// Where the innermost undecided branch starts, which may be this one or one around it.
+    undecided_branch: Option<usize>,
 }
 
 impl<'a> Preprocessor<'a> {
-    pub(super) fn new(source: &'a Source, macros: Macros<'a>) -> Self {
+    pub(super) fn new(source: &'a Source, macros: Macros<'a>, rows: Rows<'a>) -> Self {
         let lexer = Lexer::new(&source.text).peekable();
-        let (open, undecided, conditionals, includes) = Default::default();
-        Self { source, lexer, macros, open, undecided, conditionals, includes }
+        let (pushed, open, undecided, conditionals, includes) = Default::default();
+        Self { source, lexer, macros, rows, pushed, open, undecided, conditionals, includes }
     }
 
     /// The next token that is neither hidden nor part of a directive.
@@ -52,11 +59,9 @@ impl<'a> Preprocessor<'a> {
             let token = token.map_err(|(at, why)| self.source.fault(at, why))?;
             if token.starts_line && token.text == "#" {
                 let is_on_line = |next: &Result<Token<'_>, _>| next.is_ok_and(|it| !it.starts_line);
-                let mut line = std::iter::from_fn(|| self.lexer.next_if(is_on_line)).flatten();
-                // A longer one is of no use, since `expand` would give up on it.
-                let start: Vec<_> = line.by_ref().take(2 * MAX_TOKENS).collect();
-                line.for_each(drop);
-                self.directive(token.at, &start)?;
+                let line = std::iter::from_fn(|| self.lexer.next_if(is_on_line)).flatten();
+                let line = Vec::from_iter(line);
+                self.directive(token.at, &line)?;
             } else if !self.is_hidden() {
                 return Ok(Some(token));
             }
@@ -72,6 +77,28 @@ impl<'a> Preprocessor<'a> {
         self.undecided.last().map(|(condition, _)| condition.clone())
     }
 
+    /// Follows a name that was just read into its definition, where there may be rows.
+    pub(super) fn use_name(&mut self, name: Token<'a>) -> Result<(), SyntaxError> {
+        if !self.rows.is_defined(name.text) {
+            return Ok(());
+        }
+        // The arguments are only looked at here, since they may hold rows of their own.
+        let (mut list, mut depth) = (Vec::new(), 0);
+        for token in self.lexer.clone().map_while(Result::ok) {
+            depth += i64::from(token.text == "(") - i64::from(token.text == ")");
+            list.push(token);
+            if depth <= 0 {
+                break;
+            }
+        }
+        let undecided = self.undecided();
+        self.rows.use_name(name, &list, undecided, &self.macros)
+    }
+
+    fn undecided_branch(&self) -> Option<usize> {
+        self.open.last().and_then(|open| open.undecided_branch)
+    }
+
     fn is_hidden(&self) -> bool {
         self.open.last().is_some_and(|open| open.is_hidden)
     }
@@ -83,7 +110,13 @@ impl<'a> Preprocessor<'a> {
         match (directive.text, rest) {
             ("if" | "ifdef" | "ifndef", _) => {
                 let is_settled = self.is_hidden();
-                let open = Conditional { at, is_hidden: true, is_settled, is_undecided: false };
+                let open = Conditional {
+                    at,
+                    is_hidden: true,
+                    is_settled,
+                    is_undecided: false,
+                    undecided_branch: None,
+                };
                 self.begin_branch(open, at, line)?;
             }
             ("else" | "elif" | "elifdef" | "elifndef", _) => {
@@ -99,19 +132,57 @@ impl<'a> Preprocessor<'a> {
                 }
             }
             _ if self.is_hidden() => {}
-            ("define", [name, Token { text: "(", at, .. }, ..])
-                if *at == name.at + name.text.len() =>
+            ("define", [name, rest @ ..]) => self.define(*name, rest)?,
+            ("undef", [name, ..]) => self.undefine(name.text, Meaning::Undefined)?,
+            ("pragma", [Token { text: verb @ ("push_macro" | "pop_macro"), .. }, _, name, ..])
+                if name.kind == Kind::String =>
             {
-                self.set(name.text, Meaning::TakesArguments);
+                self.push_or_pop(*verb == "push_macro", name.text.trim_matches('"'));
             }
-            ("define", [name, text @ ..]) => self.set(name.text, Meaning::Text(text.into())),
-            ("undef", [name]) => self.set(name.text, Meaning::Undefined),
             ("include" | "include_next" | "import", _) => {
                 self.includes.push(self.written(at, line))
             }
             _ => {}
         }
         Ok(())
+    }
+
+    fn define(&mut self, name: Token<'a>, rest: &[Token<'a>]) -> Result<(), SyntaxError> {
+        let list = parenthesized(rest).filter(|list| list[0].at == name.end());
+        let body: Rc<[_]> = rest[list.map_or(0, <[_]>::len)..].into();
+        let parameters = list.map(|list| {
+            let names = list.iter().filter(|token| token.kind == Kind::Word).map(|it| it.text);
+            names.chain(["__VA_ARGS__"]).zip(0..).collect()
+        });
+        let meaning =
+            if list.is_some() { Meaning::TakesArguments } else { Meaning::Text(body.clone()) };
+        self.undefine(name.text, meaning)?;
+        let undecided = self.undecided();
+        self.rows.define(Definition { name: name.text, parameters, body, undecided });
+        Ok(())
+    }
+
+    /// Ends the definition that `name` had, and gives it a new meaning.
+    fn undefine(&mut self, name: &'a str, meaning: Meaning<'a>) -> Result<(), SyntaxError> {
+        // After an undecided branch, the earlier definition may still be the one in force.
+        if self.undecided.is_empty() {
+            self.rows.undefine(name, &self.macros)?;
+        }
+        self.set(name, meaning);
+        Ok(())
+    }
+
+    fn push_or_pop(&mut self, is_push: bool, name: &'a str) {
+        let (branch, current) = (self.undecided_branch(), self.macros.meaning(name));
+        let pushed = self.pushed.entry(name).or_default();
+        if is_push {
+            pushed.push(current.clone(), branch);
+            self.rows.push(name);
+        } else {
+            let meaning = pushed.pop(current, branch);
+            self.rows.pop(name, branch.is_none());
+            self.set(name, meaning);
+        }
     }
 
     fn written(&self, at: usize, line: &[Token<'_>]) -> Directive {
@@ -147,6 +218,7 @@ impl<'a> Preprocessor<'a> {
         open.is_hidden = holds == Some(false);
         open.is_settled |= holds == Some(true);
         self.conditionals += usize::from(open.is_undecided);
+        open.undecided_branch = if open.is_undecided { Some(at) } else { self.undecided_branch() };
         self.open.push(open);
         Ok(())
     }

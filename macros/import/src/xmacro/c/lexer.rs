@@ -26,6 +26,12 @@ impl Source {
         self.line_starts.partition_point(|&start| start <= at)
     }
 
+    /// The column of byte `at` as an editor shows it, with a tab stop at every eighth.
+    pub(super) fn shown_column(&self, at: usize) -> usize {
+        let before = self.text[self.line_starts[self.line(at) - 1]..at].chars();
+        before.fold(0, |column, c| if c == '\t' { column + 8 - column % 8 } else { column + 1 })
+    }
+
     pub(super) fn fault(&self, at: usize, why: &str) -> SyntaxError {
         let line = self.line(at);
         let column = self.text[self.line_starts[line - 1]..at].chars().count() + 1;
@@ -51,12 +57,46 @@ pub(super) struct Token<'a> {
     pub(super) starts_line: bool,
 }
 
+impl Token<'_> {
+    pub(super) fn end(&self) -> usize {
+        self.at + self.text.len()
+    }
+}
+
+/// The parentheses that `tokens` start with, and all that is between them.
+pub(super) fn parenthesized<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<&'t [Token<'a>]> {
+    let mut depth = 0_usize;
+    for (at, token) in tokens.iter().enumerate() {
+        match token.text {
+            "(" => depth += 1,
+            _ if depth == 0 => return None,
+            ")" if depth == 1 => return Some(&tokens[..=at]),
+            ")" => depth -= 1,
+            _ => {}
+        }
+    }
+    None
+}
+
+/// The tokens of each argument within some parentheses. Only parentheses nest, as in C.
+pub(super) fn arguments<'t, 'a>(list: &'t [Token<'a>]) -> impl Iterator<Item = &'t [Token<'a>]> {
+    let mut depth = 0_usize;
+    list[1..list.len() - 1].split(move |token| {
+        match token.text {
+            "(" => depth += 1,
+            ")" => depth -= 1,
+            _ => {}
+        }
+        token.text == "," && depth == 0
+    })
+}
+
 /// The tokens' text, with one space wherever they don't touch.
 pub(super) fn spelling(tokens: &[Token<'_>]) -> String {
     let (mut text, mut end) = (String::new(), None);
     for token in tokens {
         text.extend([if end.is_some_and(|end| end != token.at) { " " } else { "" }, token.text]);
-        end = Some(token.at + token.text.len());
+        end = Some(token.end());
     }
     text
 }
@@ -101,7 +141,7 @@ impl<'a> Lexer<'a> {
         let starts_line = self.skip_blanks()?;
         let (at, rest) = (self.at, &self.text[self.at..]);
         let Some(first) = rest.chars().next() else { return Ok(None) };
-        let word = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
+        let word = word_len(rest);
         let (kind, len) = match (&rest[..word], rest[word..].chars().next()) {
             ("R" | "LR" | "uR" | "UR" | "u8R", Some('"')) => {
                 let len = raw_string_len(&rest[word..]);
@@ -153,6 +193,18 @@ impl<'a> Iterator for Lexer<'a> {
 
     fn next(&mut self) -> Option<Self::Item> {
         self.token().transpose()
+    }
+}
+
+/// The bytes of the word that `text` starts with. A name of C++ such as `a::b` is one word.
+fn word_len(text: &str) -> usize {
+    let mut rest = text;
+    loop {
+        rest = rest.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
+        match rest.strip_prefix("::") {
+            Some(next) if next.starts_with(|c: char| c.is_alphabetic() || c == '_') => rest = next,
+            _ => return text.len() - rest.len(),
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use super::lexer::{Kind, Lexer, Token};
 use super::{SyntaxError, constant, limits};
 
 /// The most that are looked at to evaluate one argument or condition.
-pub(super) const MAX_TOKENS: usize = 256;
+const MAX_TOKENS: usize = 256;
 
 #[derive(Clone, Default)]
 pub(super) enum Meaning<'a> {
@@ -48,6 +48,8 @@ pub(super) struct Macros<'a> {
     /// Those of the command line, which the file can't change.
     given: HashMap<&'a str, Meaning<'a>>,
     defined: HashMap<&'a str, Meaning<'a>>,
+    /// How many times a name has been given a meaning.
+    pub(super) changes: usize,
 }
 
 pub(super) struct Expansion<'a> {
@@ -63,7 +65,7 @@ impl<'a> Macros<'a> {
         defines: &'a [(String, Option<String>)],
     ) -> Result<Self, SyntaxError> {
         let given = wanted.iter().map(|&name| (name, Meaning::TakesArguments)).collect();
-        let mut macros = Self { given, defined: HashMap::new() };
+        let mut macros = Self { given, defined: HashMap::new(), changes: 0 };
         for (name, text) in defines {
             let Some(text) = text else {
                 macros.set(name, Meaning::Undefined);
@@ -79,6 +81,7 @@ impl<'a> Macros<'a> {
 
     /// Gives back what the file had made of the name before.
     pub(super) fn set(&mut self, name: &'a str, meaning: Meaning<'a>) -> Meaning<'a> {
+        self.changes += 1;
         self.defined.insert(name, meaning).unwrap_or_default()
     }
 

@@ -1,28 +1,44 @@
 //! As much of C as a file of macro calls needs. It depends on nothing but `std`.
+//!
+//! The `lexer` gives tokens. `directives` obeys `#if` and `#define`, and hands on the tokens that a
+//! compiler would see. A call of a wanted macro among them is a row of the table. So is one in the
+//! body of a `#define`, which `rows` follows to where it is used. `arguments` replaces the defined
+//! names in each argument, and `constant` evaluates what is left by C's rules.
+//!
+//! The file is usually meant to be included, so a name that it doesn't define is unknown rather than
+//! undefined. Whatever depends on such a name is marked as a guess, or has no value.
 
+mod arguments;
 mod branches;
+mod comments;
 mod constant;
 mod directives;
 mod error;
 mod lexer;
 mod limits;
 mod macros;
+mod pushed;
+mod rows;
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-pub(crate) use constant::Constant;
-pub(crate) use directives::Directive;
-use directives::Preprocessor;
-pub use error::SyntaxError;
-use lexer::{Kind, Source, Token};
-use macros::{Expansion, Macros};
+pub(crate) use self::arguments::Argument;
+pub(crate) use self::constant::Constant;
+pub(crate) use self::directives::Directive;
+use self::directives::Preprocessor;
+pub use self::error::SyntaxError;
+use self::lexer::{Kind, Source, Token};
+use self::macros::Macros;
+use self::rows::Rows;
 
-#[derive(Default)]
 pub(crate) struct Calls {
+    /// In the order in which they are written.
     pub(crate) wanted: Vec<Call>,
-    /// How many lines start with a call of each other macro.
+    /// How many calls each other macro has, at the start of a line or within a list.
     pub(crate) others: BTreeMap<String, usize>,
+    /// For each macro that makes a wanted call out of its own arguments, its uses as written.
+    pub(crate) unexpanded: BTreeMap<String, Vec<String>>,
     /// Each `#include`, which is not followed.
     pub(crate) includes: Vec<Directive>,
 }
@@ -31,21 +47,14 @@ pub(crate) struct Call {
     pub(crate) name: String,
     pub(crate) line: usize,
     pub(crate) arguments: Vec<Argument>,
+    /// The comment that follows it.
+    pub(crate) comment: String,
     /// Whether an `#if` among its arguments leaves them in doubt.
     pub(crate) is_conditional: bool,
+    /// Whether it is in a `#define` that was replaced or removed before anything used it.
+    pub(crate) is_discarded: bool,
     /// The innermost condition around it that is undecided.
     pub(crate) undecided: Option<Rc<Directive>>,
-}
-
-pub(crate) struct Argument {
-    /// As written, with one space for each gap.
-    pub(crate) text: String,
-    /// What it comes to, once `#define`d names are replaced.
-    pub(crate) constant: Option<Constant>,
-    /// The names that it joins with `|`, if it joins any.
-    pub(crate) joined_names: Vec<String>,
-    /// Why its value may not be the one that a C compiler finds.
-    pub(crate) guess: Option<String>,
 }
 
 /// Finds the calls of `macros`. Each of `defines` is a name and its text, which overrides the
@@ -55,69 +64,49 @@ pub(crate) fn calls(
     macros: &[&str],
     defines: &[(String, Option<String>)],
 ) -> Result<Calls, SyntaxError> {
-    /// Twice what a registry can hold.
-    const MAX_CALLS: usize = 1 << 17;
-    const MAX_EXPANDED_BYTES: usize = 32 << 20;
     let source = Source::new(text);
-    let mut tokens = Preprocessor::new(&source, Macros::new(macros, defines)?);
-    let (mut calls, mut previous, mut expanded) = (Calls::default(), None::<Token<'_>>, 0);
-    let mut depth = 0_usize;
+    let mut tokens =
+        Preprocessor::new(&source, Macros::new(macros, defines)?, Rows::new(&source, macros));
+    let (mut previous, mut depth) = (None::<Token<'_>>, 0_usize);
     while let Some(token) = tokens.next()? {
         match token.text {
             "(" => depth += 1,
             ")" => depth = depth.saturating_sub(1),
-            _ => {}
+            _ => tokens.use_name(token)?,
         }
         let Some(name) =
             previous.replace(token).filter(|it| it.kind == Kind::Word && token.text == "(")
         else {
             continue;
         };
-        if macros.contains(&name.text) {
-            let call = call(name, &source, &mut tokens)?;
-            for Argument { constant, joined_names, guess, .. } in &call.arguments {
-                expanded += constant.as_ref().and_then(Constant::text).map_or(0, str::len);
-                expanded += joined_names.iter().chain(guess).map(String::len).sum::<usize>();
-            }
-            calls.wanted.push(call);
+        if let Some(called) = tokens.rows.wanted_as(name.text, &tokens.macros) {
+            let (conditionals, undecided) = (tokens.conditionals, tokens.undecided());
+            let list = argument_list(name, token, &source, &mut tokens)?;
+            let mut call = tokens.rows.read(called, name, &list, &tokens.macros)?;
+            (call.is_conditional, call.undecided) =
+                (tokens.conditionals != conditionals, undecided);
+            tokens.rows.add(name.at, call, true)?;
             depth -= 1;
         } else if name.starts_line && depth == 1 {
-            *calls.others.entry(name.text.into()).or_default() += 1;
-        }
-        if calls.wanted.len() > MAX_CALLS || expanded > MAX_EXPANDED_BYTES {
-            let limit =
-                format!("{MAX_CALLS} calls, or {} MiB of their text", MAX_EXPANDED_BYTES >> 20);
-            return Err(source.fault(name.at, &format!("this is over the limit of {limit}")));
+            tokens.rows.count_other(name.text);
         }
     }
-    Ok(Calls { includes: tokens.includes, ..calls })
+    tokens.rows.finish(&tokens.macros, tokens.includes)
 }
 
-/// Reads from after the opening parenthesis. Only parentheses nest, as in C.
-fn call<'a>(
+/// Reads from after the parenthesis `open` to its partner, and gives both with all between them.
+fn argument_list<'a>(
     name: Token<'_>,
+    open: Token<'a>,
     source: &Source,
     tokens: &mut Preprocessor<'a>,
-) -> Result<Call, SyntaxError> {
-    /// What C promises that a macro may take.
-    const MAX_ARGUMENTS: usize = 127;
-    let fault = |why: &str| source.fault(name.at, &format!("the call of `{}` {why}", name.text));
-    let (mut arguments, mut current, mut depth) = (Vec::new(), Vec::<Token<'a>>::new(), 0_usize);
-    let (conditionals, undecided) = (tokens.conditionals, tokens.undecided());
-    loop {
-        let token = tokens.next()?.ok_or_else(|| fault("has no closing `)`"))?;
+) -> Result<Vec<Token<'a>>, SyntaxError> {
+    let unclosed =
+        || source.fault(name.at, &format!("the call of `{}` has no closing `)`", name.text));
+    let (mut list, mut depth) = (vec![open], 1_usize);
+    while depth > 0 {
+        let token = tokens.next()?.ok_or_else(unclosed)?;
         match token.text {
-            "," | ")" if depth == 0 => {
-                arguments.push(argument(&current, &tokens.macros));
-                current.clear();
-                if arguments.len() > MAX_ARGUMENTS {
-                    return Err(fault(&format!("is over the limit of {MAX_ARGUMENTS} arguments")));
-                }
-                if token.text == ")" {
-                    break;
-                }
-                continue;
-            }
             "(" => depth += 1,
             ")" => depth -= 1,
             "\"" => {
@@ -125,53 +114,9 @@ fn call<'a>(
             }
             _ => {}
         }
-        current.push(token);
+        list.push(token);
     }
-    let is_conditional = tokens.conditionals != conditionals;
-    let line = source.line(name.at);
-    Ok(Call { name: name.text.into(), line, arguments, is_conditional, undecided })
-}
-
-fn argument<'a>(tokens: &[Token<'a>], macros: &Macros<'a>) -> Argument {
-    let text = lexer::spelling(tokens);
-    let Some(Expansion { tokens: expanded, mut guess }) = macros.expand(tokens) else {
-        return Argument { text, constant: None, joined_names: Vec::new(), guess: None };
-    };
-    if expanded.iter().any(|token| token.text.contains(char::REPLACEMENT_CHARACTER)) {
-        guess = Some("U+FFFD stands in it for bytes that are not UTF-8".into());
-    }
-    let is_joined = expanded.iter().any(|token| token.text == "|");
-    let joined_names = if is_joined { joined_names(tokens, macros) } else { Vec::new() };
-    Argument { text, constant: constant::evaluate(&expanded), joined_names, guess }
-}
-
-/// The names in `A | (B | C)`. One that stands for a number says more than the number, so it stays.
-///
-/// The depth is bounded, since `tokens` could be expanded.
-fn joined_names<'a>(tokens: &[Token<'a>], macros: &Macros<'a>) -> Vec<String> {
-    let mut names = Vec::new();
-    for mut part in tokens.split(|token| token.text == "|") {
-        while let [Token { text: "(", .. }, rest @ ..] = part {
-            part = rest;
-        }
-        let opened = part.iter().filter(|token| token.text == "(").count();
-        while let [rest @ .., Token { text: ")", .. }] = part
-            && rest.iter().filter(|token| token.text == ")").count() >= opened
-        {
-            part = rest;
-        }
-        if let [name] = part
-            && let Some(text) = macros.text(name.text)
-            && text.iter().all(|token| token.kind != Kind::Number)
-        {
-            names.extend(joined_names(text, macros));
-        } else if let Some(Constant::String(name)) = constant::evaluate(part) {
-            names.push(name);
-        } else {
-            names.push(lexer::spelling(part));
-        }
-    }
-    names
+    Ok(list)
 }
 
 #[cfg(test)]
@@ -291,6 +236,43 @@ mod tests {
         ] {
             assert_eq!(constant(&format!("X({text})")), Some(Constant::Integer(value)), "{text}");
         }
+    }
+
+    #[test]
+    fn a_call_in_a_definition_is_read_once_where_it_is_written() {
+        let text = "#define L X(a) \\\n X(b)\nX(c)\nL L\n#define M(X, p) X(d) X(p) X(e##p)\n\
+                    #if 0\n#define N X(f)\n#endif\n#define V(...) X(__VA_ARGS__)";
+        assert_eq!(read(text), ["1: a", "2: b", "3: c", "5: d"]);
+        assert_eq!(
+            read("#define L(F) F(a)\n#define M(G) L(G)\nM(X)\n#define Y X\nY(b)"),
+            ["1: a", "5: b"]
+        );
+        assert_eq!(read("#define A A B X(a)\n#define B(x) B(x) A\nA B(1)"), ["1: a"]);
+    }
+
+    #[test]
+    fn a_list_has_the_values_of_the_place_where_it_is_used() {
+        for (text, value, is_guess) in [
+            ("#define A 1\n#define L X(A)\n#undef A\n#define A 2\nL\n#undef A", 2, false),
+            ("#define L X(A)\n#define M L\n#define A 1\nM\n#undef A\n#define A 2", 1, false),
+            ("#define L X(A)\n#define A 1\nL\n#undef A\n#define A 2\nL", 1, true),
+            ("#define L X(A)\n#define A 3", 3, false),
+        ] {
+            let argument = calls(text, &["X"], &[]).unwrap().wanted.remove(0).arguments.remove(0);
+            assert_eq!(argument.constant, Some(Constant::Integer(value)), "{text}");
+            assert_eq!(argument.guess.is_some(), is_guess, "{text}");
+        }
+    }
+
+    #[test]
+    fn pushes_nest_and_bring_back_that_a_name_was_undefined() {
+        let [push, pop] = ["push", "pop"].map(|it| format!("#pragma {it}_macro(\"A\")\n"));
+        let text = format!("#define A 1\n{push}#define A 2\n{push}#undef A\n{pop}{pop}{pop}X(A)");
+        assert_eq!(constant(&text), Some(Constant::Integer(1)));
+        let text = format!("#undef A\n{push}#define A 2\n{pop}#ifdef A\nX(a)\n#endif\nX(b)");
+        assert_eq!(read(&text), ["8: b"]);
+        let text = format!("#define A 1\n#if U\n{push}#endif\n#define A 2\n{pop}X(A)");
+        assert!(calls(&text, &["X"], &[]).unwrap().wanted[0].arguments[0].guess.is_some());
     }
 
     #[test]
