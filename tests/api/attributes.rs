@@ -54,10 +54,12 @@ fn a_value_outside_the_limits_is_refused() {
 }
 
 #[test]
-fn storing_a_set_enables_its_members() {
-    let mut chip = chip::Attrs::default();
-    chip.set(chip::UNITS, Unit::set_of(&[Unit::Mac])).unwrap();
+fn a_set_is_stored_exactly_and_an_array_enables_its_members() {
+    let (mut chip, mac) = (chip::Attrs::default(), Unit::set_of(&[Unit::Mac]));
+    assert_refused!(chip.set(chip::UNITS, mac), "`mac` implies `mul`", "`with_implied`");
+    chip.set(chip::UNITS, [Unit::Mac]).unwrap();
     assert_eq!(chip.get(chip::UNITS), Unit::set_of(&[Unit::Mul, Unit::Mac]));
+    assert_eq!(chip.get(chip::UNITS), mac.with_implied());
 }
 
 #[test]
@@ -66,10 +68,10 @@ fn unset_gives_back_a_store_equal_to_the_targets() {
     let mut config = fresh.clone();
     config.apply("Width=2, Section=x, Lanes=[2], -fpu").unwrap();
     assert!(config.is_set(func::WIDTH) && config != fresh);
-    config.unset(func::WIDTH);
-    config.unset(func::SECTION);
-    config.unset(chip::LANES);
-    config.unset(chip::UNITS);
+    config.unset(func::WIDTH).unwrap();
+    config.unset(func::SECTION).unwrap();
+    config.unset(chip::LANES).unwrap();
+    config.unset(chip::UNITS).unwrap();
     assert_eq!(config, fresh);
     let hasher = RandomState::new();
     assert_eq!(hasher.hash_one(config), hasher.hash_one(fresh));
@@ -99,7 +101,7 @@ fn a_key_writes_one_scope_and_text_writes_all() {
 fn validate_reports_each_broken_rule_with_its_values() {
     let mut config = Config::for_target(Target::Audio);
     config.apply("Width=8, Stack=6, Bank=4").unwrap();
-    let Config { chip, func, local, .. } = &config;
+    let (chip, func, local) = (&config.chip, &config.func, &config.local);
     chip.validate().unwrap();
     assert_refused!(
         func.validate(chip),

@@ -18,33 +18,63 @@ fn a_formula_takes_no_value_and_the_error_shows_it() {
 }
 
 #[test]
-fn a_formula_that_fails_holds_its_default_and_is_reported_with_its_cause() {
+fn a_write_that_leaves_a_formula_without_a_result_is_refused_with_its_cause() {
     let mut config = Config::for_target(Target::Big);
-    assert_eq!(config.get(kernel::SHARE), 40);
     for (stepping, cause) in [(4, "division by zero"), (3, "at most 60, not 120"), (5, "not -120")]
     {
-        config.set(device::STEPPING, stepping).unwrap();
-        assert_eq!(config.get(kernel::SHARE), 30);
-        assert_refused!(config.validate(), "`Share`", cause, &format!("Stepping = {stepping}"));
+        let read = format!("Stepping = {stepping}");
+        assert_refused!(config.set(device::STEPPING, stepping), "`Share`", cause, &read);
+        assert_eq!(config, Config::for_target(Target::Big));
     }
-    let error = config.validate().unwrap_err();
+    let error = config.apply("Stepping=4").unwrap_err();
     assert_eq!(error.faults()[0].kind(), FaultKind::Formula);
     assert!(error.faults()[0].attributes().eq(["Share"]));
-    config.set(kernel::SHARE, 7).unwrap();
-    config.validate().unwrap();
+
+    config.apply("Stepping=4, Share=7").unwrap();
+    assert_refused!(config.unset(kernel::SHARE), "`Share`", "division by zero");
+    assert_eq!(config.get(kernel::SHARE), 7);
 }
 
 #[test]
-fn a_stale_store_is_refused_until_it_adopts() {
-    let mut config = Config::for_target(Target::Big);
-    config.device.set(device::PLATFORM, Platform::Ash).unwrap();
-    assert_eq!(config.get(kernel::UNROLL), 8);
-    assert_refused!(config.validate(), "`HasMatrix`", "call `adopt`");
-    assert_refused!(config.kernel.validate(&config.device), "stale");
-    assert_refused!(Pipeline::Compile.steps(&config), "call `adopt`");
-    config.adopt();
-    assert_eq!(config.get(kernel::UNROLL), 4);
-    config.validate().unwrap();
+fn old_data_in_which_a_formula_fails_opens_but_is_not_valid() {
+    let data = json!({ "values": { "device": { "Stepping": 4 } } });
+    let config: Config = serde_json::from_value(data).unwrap();
+    assert_eq!(config.get(device::STEPPING), 4);
+    assert_refused!(config.validate(), "`Share`", "division by zero");
+    assert_refused!(Pipeline::Compile.steps(&config), "`Share`");
+    assert_refused!(config.block.validate(&config.kernel, &config.device), "`Share`");
+}
+
+#[test]
+fn a_lone_store_is_refused_until_it_adopts() {
+    let config = Config::for_target(Target::Big);
+    let (mut device, mut kernel) = (config.device.clone(), config.kernel.clone());
+    let mut block = config.block.clone();
+    device.set(device::PLATFORM, Platform::Ash).unwrap();
+    assert_eq!(kernel.get(kernel::UNROLL), 8);
+    assert_refused!(kernel.validate(&device), "`HasMatrix`", "call `adopt`");
+    assert_refused!(block.validate(&kernel, &device), "the `kernel` store is stale");
+    assert_refused!(block.adopt(&kernel, &device), "the `kernel` store is stale");
+
+    kernel.adopt(&device).unwrap();
+    block.adopt(&kernel, &device).unwrap();
+    assert_eq!(kernel.get(kernel::UNROLL), 4);
+    block.validate(&kernel, &device).unwrap();
+}
+
+#[test]
+fn a_loader_is_judged_at_its_end_and_before_code() {
+    let failing = || Loader::<Config>::new().text("Stepping=4");
+    assert_eq!(failing().text("Share=7").load().unwrap().config().get(kernel::SHARE), 7);
+
+    let mut has_run = false;
+    let loader = failing().then("probe", |_| {
+        has_run = true;
+        Ok(())
+    });
+    let error = loader.text("Share=7").load().unwrap_err();
+    assert!(matches!(error.faults(), [only] if only.origin() == Some("text `Stepping=4`")));
+    assert!(!has_run);
 }
 
 #[test]
@@ -53,7 +83,7 @@ fn following_a_formula_counts_in_equality_but_not_in_fingerprints() {
     given.set_default(kernel::UNROLL, following.get(kernel::UNROLL)).unwrap();
     assert_ne!(following, given);
     assert_eq!(following.fingerprint(), given.fingerprint());
-    given.unset(kernel::UNROLL);
+    given.unset(kernel::UNROLL).unwrap();
     assert_eq!(following, given);
 }
 
@@ -65,7 +95,8 @@ fn a_lone_store_is_written_with_what_it_remembers_and_without_what_it_follows() 
         "Opt": 0, "Align": 0, "Unroll": 2,
         "Platform": "ash", "Stepping": 1, "Name": "x", "Widths": ["x16", "x8"], "HasMatrix": false,
     });
-    let written = json!({ "target": null, "values": values, "set": ["Unroll", "Name"] });
+    let written =
+        json!({ "target": null, "values": values, "set": ["Unroll", "Name"], "computed": [] });
     assert_eq!(serde_json::to_value(&config.kernel).unwrap(), written);
 }
 
@@ -89,9 +120,14 @@ fn a_view_reads_a_formula_and_never_writes_it() {
         matrix: bool,
     }
     let mut config = Config::for_target(Target::Big);
-    Options { simd: Width::X16, matrix: false, ..Options::from(&config) }
-        .write_to(&mut config)
-        .unwrap();
+    // The view still holds the old result of `Unroll`, so it is not clear what is meant.
+    let options = Options { simd: Width::X16, matrix: false, ..Options::from(&config) };
+    assert_refused!(options.write_to(&mut config), "`unroll`", "`edit`");
+    let edit = |options: &mut Options| {
+        (options.simd, options.matrix) = (Width::X16, false);
+        Ok(())
+    };
+    config.edit(edit).unwrap();
     let Options { unroll, simd, .. } = Options::from(&config);
     assert_eq!((unroll, simd, config.is_set(kernel::UNROLL)), (4, Width::X8, false));
 }
@@ -99,8 +135,7 @@ fn a_view_reads_a_formula_and_never_writes_it() {
 #[test]
 fn the_loader_keeps_formulas_current_explains_them_and_blames_their_inputs() {
     let loader = Loader::<Config>::new().target("big");
-    let loaded =
-        loader.then("probe", |it| it.device.set(device::PLATFORM, Platform::Ash)).load().unwrap();
+    let loaded = loader.then("probe", |it| it.set(device::PLATFORM, Platform::Ash)).load().unwrap();
     expect_test::expect![[r#"
         Unroll = 4 (not set)
           default formula   if Opt < 2 { 1 } else if HasMatrix { 8 } else { 4 }

@@ -73,10 +73,11 @@ fn a_refused_merge_names_each_attribute_and_member_and_changes_no_scope() {
 fn a_host_covers_a_request_that_changes_nothing() {
     let host: Config = parsed("Stepping=2, Opt=2, +matrix");
     host.covers(&parsed("Stepping=1, Opt=1, +fp16")).unwrap();
-    let error = host.covers(&parsed("Stepping=3, Opt=3")).unwrap_err();
+    let error = host.covers(&parsed("Stepping=3, Share=30, Opt=3")).unwrap_err();
     expect_test::expect![[r#"
         `Stepping` is not covered: the host has 2, and the request has 3
-        `Opt` is not covered: the host has 2, and the request has 3"#]]
+        `Opt` is not covered: the host has 2, and the request has 3
+        `Share` is not covered: the host has 60, and the request has 30; give it a `merge` policy, which is `keep` if the difference doesn't matter"#]]
     .assert_eq(&error.to_string());
     // Setting `Name` to what it is changes no value but that of `Label`, which asks if it is set.
     assert_refused!(host.covers(&parsed("Name=\"\"")), "`Label`");

@@ -6,7 +6,6 @@ mod columns;
 mod enums;
 mod fingerprint;
 mod formulas;
-mod from_scratch;
 mod generic;
 mod kinded;
 mod loader;

@@ -78,13 +78,15 @@ fn no_step_runs_if_a_condition_has_no_value() {
 }
 
 #[test]
-fn steps_refuses_a_broken_rule_only_if_the_proof_relied_on_it() {
+fn steps_refuses_whatever_validate_refuses() {
     mod exclusive {
         attrium::registry!("registries/exclusive.toml");
     }
     let mut config = exclusive::Config::default();
-    config.apply("Early, Other").unwrap();
+    config.apply("Early").unwrap();
     assert_eq!(exclusive::Pipeline::Main.steps(&config).unwrap().len(), 1);
+    config.apply("Other").unwrap();
+    assert_refused!(exclusive::Pipeline::Main.steps(&config), "rule `unrelated` is broken");
     config.apply("Late").unwrap();
     assert_refused!(exclusive::Pipeline::Main.steps(&config), "rule `not-both` is broken");
 }

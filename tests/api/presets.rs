@@ -7,7 +7,7 @@ use attrium_tests::gpu::*;
 #[test]
 fn a_lone_store_takes_the_values_of_its_own_scope() {
     let mut store = kernel::Attrs::default();
-    store.apply_preset(Preset::FastAndFlat);
+    store.apply_preset(Preset::FastAndFlat).unwrap();
     assert_eq!(store.to_string(), "Opt=3, Unroll=2");
     let mut store = device::Attrs::default();
     store.set_text("quick", "on").unwrap();

@@ -51,11 +51,75 @@ fn a_configuration_keeps_each_scopes_flags_apart() {
     assert_eq!(reread::<Config>(&config), config);
 }
 
+mod before {
+    attrium::registry!("registries/before-edit.toml");
+}
+
+mod after {
+    attrium::registry!("registries/after-edit.toml");
+}
+
+/// What a store of the earlier definitions reads as under the later ones, in each format.
+fn read_after_edit(store: &before::attr::Attrs) -> [Result<after::attr::Attrs, String>; 3] {
+    let mut cbor = Vec::new();
+    ciborium::into_writer(store, &mut cbor).unwrap();
+    let (json, postcard) =
+        (serde_json::to_vec(store).unwrap(), postcard::to_allocvec(store).unwrap());
+    [
+        serde_json::from_slice(&json).map_err(|error| error.to_string()),
+        postcard::from_bytes(&postcard).map_err(|error| error.to_string()),
+        ciborium::from_reader(&cbor[..]).map_err(|error| error.to_string()),
+    ]
+}
+
 #[test]
-fn a_configuration_of_two_targets_is_not_written_as_one() {
-    let mut config = Config::for_target(Target::Audio);
-    config.func = func::Attrs::for_target(Target::Tiny);
-    assert_refused!(serde_json::to_string(&config), "scope `func` was made for another target");
+fn a_value_is_never_read_as_another_when_its_type_changes() {
+    let mut store = before::attr::Attrs::default();
+    store.apply("Count=5, Steps=[3, 4]").unwrap();
+    for read in read_after_edit(&store) {
+        assert_eq!(read.unwrap().to_string(), "Count=5, Steps=[3, 4]");
+    }
+    store.apply("Count=-5").unwrap();
+    assert!(read_after_edit(&store).iter().all(Result::is_err));
+}
+
+#[test]
+fn only_a_value_that_was_a_default_follows_a_new_formula() {
+    let mut store = before::attr::Attrs::default();
+    store.apply("Count=5").unwrap();
+    let unroll = |store: &_| read_after_edit(store).map(|it| it.unwrap().get(after::attr::UNROLL));
+    assert_eq!(unroll(&store), [6; 3]);
+    store.set_default(before::attr::UNROLL, 3).unwrap();
+    assert_eq!(unroll(&store), [3; 3]);
+    store.set(before::attr::UNROLL, 2).unwrap();
+    assert_eq!(unroll(&store), [2; 3]);
+
+    // The target now gives a value, and the first version of the form doesn't say what was a default.
+    assert_eq!(unroll(&before::attr::Attrs::for_target(before::Target::Small)), [2; 3]);
+    let first_version = json!({ "target": null, "values": { "Count": 5, "Unroll": 2 }, "set": [] });
+    let read: after::attr::Attrs = serde_json::from_value(first_version).unwrap();
+    assert_eq!(read.get(after::attr::UNROLL), 2);
+}
+
+#[test]
+fn reading_adds_what_is_now_implied_but_mends_no_invalid_set() {
+    let mut store = before::attr::Attrs::default();
+    store.apply("+a, +b").unwrap();
+    for read in read_after_edit(&store) {
+        let read = read.unwrap();
+        assert_eq!(read.get(after::attr::EXTRAS).to_string(), "{a, b, base}");
+        assert_refused!(read.validate(), "`both` is missing");
+    }
+}
+
+#[test]
+fn data_of_a_later_version_is_refused() {
+    let mut bytes = postcard::to_allocvec(&func::Attrs::default()).unwrap();
+    assert_eq!(bytes[..4], *b"\x01\x02:2");
+    bytes[3] = b'3';
+    assert!(postcard::from_bytes::<func::Attrs>(&bytes).is_err());
+    let data = json!({ "version": ":3" });
+    assert_refused!(serde_json::from_value::<func::Attrs>(data), "version `3`", "upgrade");
 }
 
 /// The first release wrote these, and every later one reads them.

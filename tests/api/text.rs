@@ -78,7 +78,7 @@ fn what_is_deprecated_applies_with_a_warning() {
 fn set_text_reads_one_value() {
     let mut store = func::Attrs::default();
     store.set_text("Section", "a, b").unwrap();
-    store.set_text("Stack", "").unwrap();
+    assert_refused!(store.set_text("Stack", ""), "must be an integer, not empty");
     assert_refused!(store.set_text("Stack", "1, Traps"), "must be an integer");
     assert_eq!(store.to_string(), r#"Section="a, b""#);
 }

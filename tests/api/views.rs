@@ -46,6 +46,8 @@ fn write_to_writes_only_what_differs() {
     let mut config = Config::for_target(Target::Audio);
     config.apply("Unroll=4").unwrap();
     let options = Options { stack: 8, unroll: None, mul: false, ..Options::from(&config) };
+    assert_refused!(options.write_to(&mut config), "the field `mac`", "`Units`", "use `edit`");
+    let options = Options { mac: false, ..options };
     options.write_to(&mut config).unwrap();
     assert_eq!(config.func.to_string(), "Stack=8");
     assert_eq!(config.chip.to_string(), "Units={}");
@@ -81,8 +83,8 @@ proptest! {
 
     #[test]
     fn a_view_written_back_or_refused_changes_nothing(func in store()) {
-        let mut before = Config::default();
-        before.func = func;
+        let mut before = func.target().map_or_else(Config::default, Config::for_target);
+        before.edit(|own: &mut func::Attrs| Ok(std::mem::replace(own, func)))?;
         let mut after = before.clone();
         Options::from(&before).write_to(&mut after)?;
         let bad = Options { stack: 1, unroll: Some(3), banks: 0, mac: true, ..Options::from(&before) };

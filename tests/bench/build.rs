@@ -56,7 +56,7 @@ fn main() {
 fn peers(path: &Path) -> String {
     let analysis = &analyze(path, &Disk(Path::new("")));
     assert!(analysis.is_valid());
-    let (registry, ident) = (&analysis.registry, |item| analysis.rust_names.ident(item).unwrap());
+    let (registry, ident) = (&analysis.registry, |item| analysis.identifiers.ident(item).unwrap());
     let attributes: Vec<_> = registry.attributes.ids().map(Item::Attribute).collect();
     let mut calls = String::new();
     if attributes.len() > 1 {
@@ -70,7 +70,7 @@ fn peers(path: &Path) -> String {
         let is_u32 = |&id: &AttributeId| registry.attributes[id].ty == Ty::Int(IntType::U32);
         // Of two neighbours, one is in the high half of its word.
         for id in registry.attributes.ids().filter(is_u32).take(2) {
-            let key = analysis.rust_names.key(id);
+            let key = analysis.identifiers.key(id);
             let at = analysis.tables.attribute(id.0).slot(0).unwrap().value % 64;
             calls += &format!(
                 "crate::stores::read_in_a_loop(table, name, {at}, {scope}::Attrs::default(), |store| store.get({scope}::{key}));"
@@ -99,7 +99,7 @@ fn peers(path: &Path) -> String {
 /// `[Variant "name" ..]`
 fn members(analysis: &Analysis, items: &[Item]) -> String {
     let entries = items.iter().map(|&item| {
-        format!("{} {:?} ", analysis.rust_names.ident(item).unwrap(), analysis.registry.name(item))
+        format!("{} {:?} ", analysis.identifiers.ident(item).unwrap(), analysis.registry.name(item))
     });
     format!("[{}]", entries.collect::<String>())
 }

@@ -1,7 +1,7 @@
 //! The meaning of each operator, and the limits on formulas and splices.
 
 use attrium_engine::Value;
-use attrium_engine::stores::{self, DynamicConfig, Stores};
+use attrium_engine::stores::{self, DynamicConfig};
 
 use crate::folder::load;
 
@@ -58,7 +58,7 @@ fn a_write_reaches_the_end_of_a_long_chain_of_formulas() {
         .unwrap()
         .tables;
     let mut config = DynamicConfig::new(&tables, None);
-    stores::apply(&tables, config.views_mut().as_mut(), "A0=5").unwrap();
+    stores::apply(&mut config, "A0=5").unwrap();
     assert_eq!(config.value(0), Some(Value::Int(20_004)));
 }
 

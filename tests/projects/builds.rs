@@ -68,15 +68,15 @@ fn odd_registries_build_without_std_or_a_prelude_under_strict_lints() {
 }
 
 #[test]
-fn generated_code_with_another_stamp_asks_to_be_generated_again() {
+fn generated_code_of_another_version_asks_to_be_generated_again() {
     let analysis = attrium_codegen::analyze("a.toml".as_ref(), &attrium_codegen::OneFile(""));
     let code = attrium_codegen::emit(&analysis, &"tables".parse().unwrap()).to_string();
     let project = Project::new("stale");
     project.write("src/lib.rs", &code);
     project.cargo(&["check"]).clean();
 
-    let stamp = attrium_engine::tables::LAYOUT_VERSION.to_string();
-    project.write("src/lib.rs", &code.replace(&stamp, "1"));
+    let version = format!("{:?}", attrium_engine::tables::VERSION);
+    project.write("src/lib.rs", &code.replace(&version, "\"0.0.1\""));
     assert!(project.cargo(&["check"]).rendered().contains("run `attrium generate` again"));
 }
 

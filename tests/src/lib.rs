@@ -1,5 +1,6 @@
 //! What attrium's tests share.
 
+pub mod mixed;
 pub mod relations;
 
 use proptest::test_runner::{Config, RngSeed};

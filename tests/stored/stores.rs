@@ -71,8 +71,8 @@ fn configs() {
     check_config!("dsp/config-full", config);
 
     // `Align` is now set in one of its three scopes, and has another value in each.
-    config.unset(chip::ALIGN);
-    config.unset(basic_block::ALIGN);
+    config.unset(chip::ALIGN).unwrap();
+    config.unset(basic_block::ALIGN).unwrap();
     config.set_default(basic_block::ALIGN, 64).unwrap();
     check_config!("dsp/config-some-scopes", config);
 }
@@ -104,7 +104,7 @@ fn a_row_equals_the_same_store_however_it_was_made() {
     assert_ne!(Op::Store.attrs(), Op::Add.attrs());
 
     let mut emptied = Op::Store.attrs().clone();
-    emptied.unset(op::MNEMONIC);
+    emptied.unset(op::MNEMONIC).unwrap();
     assert_same(&emptied, Op::Add.attrs());
 
     for opcode in defs::Opcode::ALL {

@@ -9,9 +9,9 @@ use std::{fmt, format};
 
 use attrium_engine::listing;
 use attrium_engine::scope::ScopeSet;
-use attrium_runtime::__private::Enum;
 use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Args, Command, FromArgMatches, value_parser};
 
+use crate::typed::enums::Enum;
 use crate::{Configuration, Loader};
 
 /// `--target`, `--config`, `--set`, `--explain`, `--list-attributes` and `--list-targets`, to

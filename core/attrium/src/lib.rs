@@ -40,28 +40,40 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
-#[cfg(feature = "clap")]
+extern crate alloc;
+#[cfg(any(feature = "std", test))]
 extern crate std;
 
+#[doc(hidden)]
+#[path = "private.rs"]
+pub mod __private;
 #[cfg(feature = "clap")]
 mod args;
+mod load;
+#[allow(missing_docs, reason = "most of it is reached through `__private` alone")]
+mod typed;
+mod wrappers;
 
 #[cfg(feature = "clap")]
 pub use args::{ConfigArgs, FlagNames, PlainFlags};
+#[doc(inline)]
+pub use attrium_engine::{Error, Fault, FaultKind, Value, Warning};
 #[cfg(feature = "registry")]
 #[doc(hidden)]
 pub use attrium_macros::registry as __registry;
 #[cfg(feature = "macros")]
 #[doc(inline)]
 pub use attrium_macros::{Kinded, View};
-#[doc(hidden)]
-pub use attrium_runtime::__private;
-#[doc(inline)]
-pub use attrium_runtime::{
-    Assign, Attribute, Configuration, Contract, Error, Explanation, Fault, FaultKind, Formula,
-    Holds, Key, Loaded, Loader, Member, MemberList, MergePolicy, Named, Readable, Relations, Set,
-    SetIter, Step, Store, Value, Warning, Writable,
-};
+pub use load::{Explanation, Loaded, Loader};
+pub use typed::any_store::{Holds, Store};
+pub use typed::assign::Assign;
+pub use typed::key::Key;
+pub use typed::member_list::MemberList;
+pub use typed::pipeline::{Contract, Step};
+pub use typed::reflection::{Attribute, MergePolicy, Named, Relations};
+pub use typed::set::{Member, Set, SetIter};
+pub use typed::store::Configuration;
+pub use typed::stored::{Formula, Readable, Writable};
 
 /// Expands a registry's TOML into types. The path starts at the crate's `Cargo.toml`.
 ///

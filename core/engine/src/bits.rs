@@ -1,6 +1,7 @@
 //! Bits and small fields within a run of words.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 #[inline]
 pub fn get(words: &[u64], bit: usize) -> bool {
@@ -47,6 +48,16 @@ pub fn ones<W: AsRef<[u64]>>(words: W) -> Ones<W> {
     Ones { rest: words.as_ref().first().copied().unwrap_or(0), word: 0, words }
 }
 
+/// The positions in `range` of the bits that are on, in rising order.
+#[inline]
+pub fn ones_within(words: &[u64], range: Range<usize>) -> impl Iterator<Item = usize> + Clone {
+    let first = range.start / 64;
+    let mut ones = ones(&words[first..range.end.div_ceil(64)]);
+    ones.rest &= u64::MAX << (range.start % 64);
+    core::iter::from_fn(move || Some(64 * first + ones.next_position()?))
+        .take_while(move |&bit| bit < range.end)
+}
+
 /// The bits of `set` that `other` lacks.
 pub fn outside<'a>(set: &'a [u64], other: &'a [u64]) -> impl Iterator<Item = u16> + 'a {
     ones(set.iter().zip(other).map(|(ours, theirs)| ours & !theirs).collect::<Vec<_>>())
@@ -60,18 +71,25 @@ pub struct Ones<W> {
     rest: u64,
 }
 
-impl<W: AsRef<[u64]>> Iterator for Ones<W> {
-    type Item = u16;
-
+impl<W: AsRef<[u64]>> Ones<W> {
     #[inline]
-    fn next(&mut self) -> Option<u16> {
+    fn next_position(&mut self) -> Option<usize> {
         while self.rest == 0 {
             self.rest = *self.words.as_ref().get(self.word + 1)?;
             self.word += 1;
         }
         let bit = self.word * 64 + self.rest.trailing_zeros() as usize;
         self.rest &= self.rest - 1;
-        Some(bit as u16)
+        Some(bit)
+    }
+}
+
+impl<W: AsRef<[u64]>> Iterator for Ones<W> {
+    type Item = u16;
+
+    #[inline]
+    fn next(&mut self) -> Option<u16> {
+        self.next_position().map(|bit| bit as u16)
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
@@ -91,6 +109,12 @@ mod tests {
         put_field(&mut words, 80, 16, 0xFFFF_0102);
         assert_eq!(words, [u64::MAX, 0xFFFF_FFFF_0102_FFFF]);
         assert_eq!(field(&words, 80, 16), 0x0102);
+    }
+
+    #[test]
+    fn a_range_leaves_out_the_bits_around_it() {
+        assert!(ones_within(&[u64::MAX, 0b1101], 62..67).eq([62, 63, 64, 66]));
+        assert!(ones_within(&[u64::MAX], 5..5).eq([0; 0]));
     }
 
     #[test]

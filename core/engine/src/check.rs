@@ -2,7 +2,7 @@
 
 use alloc::borrow::{Cow, ToOwned};
 use alloc::format;
-
+use alloc::vec;
 use alloc::vec::Vec;
 
 use crate::attribute::Attribute;
@@ -12,7 +12,7 @@ use crate::lookup::Setting;
 use crate::report::Report;
 use crate::tables::{Heap, IntType, Switch, Tables, Type};
 use crate::written::{Form, Written};
-use crate::{FaultKind, Value};
+use crate::{Fault, FaultKind, Value, bits};
 
 impl Tables {
     /// Gives the change that `value` asks of an attribute or a preset, or reports what is wrong.
@@ -38,23 +38,44 @@ impl Tables {
 }
 
 impl Attribute<'_> {
-    /// As [`check`](Self::check), for a whole value, which can't be an edit of a set.
+    /// As [`check`](Self::check), for a whole value. A set must have all that its members imply.
     pub fn check_value(self, value: &Value, report: &mut Report) -> Option<Edit> {
         if self.row.is_read_only {
             return report.fail(self.read_only_fault(), &None);
         }
-        self.check_stored(value, report)
+        let edit = self.check_stored(value, report)?;
+        if let Data::Set(set) = &edit.data {
+            report.faults.append(&mut self.missing_members(set));
+        }
+        report.faults.is_empty().then_some(edit)
     }
 
-    /// As [`check_value`](Self::check_value), for a value that may be a formula's result.
+    /// Checks the type and the limits of a whole value, which may be a formula's result. A set gets
+    /// just the members that are named.
     pub fn check_stored(self, value: &Value, report: &mut Report) -> Option<Edit> {
         let written = Written::of_value(value);
-        match self.check_type(&written, report)? {
-            Edit { data: Data::Members { replace: false, .. }, .. } => {
-                Checker { attribute: self, report }.refuse("names with no signs", &written)
+        let mut edit = self.check_type(&written, report)?;
+        if let (Data::Members { replace, switches }, Type::Set(ty)) = (&edit.data, self.row.ty) {
+            if !replace {
+                return Checker { attribute: self, report }.refuse("names with no signs", &written);
             }
-            edit => Some(edit),
+            let mut set = vec![0; self.tables.group(ty).words()];
+            for switch in switches {
+                bits::put(&mut set, switch.member.into(), true);
+            }
+            edit.data = Data::Set(set);
         }
+        Some(edit)
+    }
+
+    /// A fault for each member that `set`, a value for this attribute, lacks though another implies it.
+    pub fn missing_members(self, set: &[u64]) -> Vec<Fault> {
+        let Type::Set(ty) = self.row.ty else { return Vec::new() };
+        let fault = |gap| {
+            let advice = "add it with `with_implied`, or take both out with `disable`";
+            self.fault(FaultKind::Set, format!("in `{}`, {gap}; {advice}", self.name()))
+        };
+        self.tables.group(ty).gaps(set).map(fault).collect()
     }
 
     /// Gives the edit that `value` asks for, or reports what is wrong with it.

@@ -3,7 +3,7 @@
 use alloc::borrow::ToOwned;
 use alloc::vec::Vec;
 
-use crate::tables::{At, DataRow, EditRow, Heap, List, Str, Switch, Tables, Type};
+use crate::tables::{DataRow, EditRow, Heap, List, Switch, Tables, Type};
 use crate::{Value, bits};
 
 /// A checked change to one attribute.
@@ -76,23 +76,9 @@ impl Data {
 }
 
 impl Tables {
-    /// The string that a slot with these bits names.
-    #[inline]
-    pub fn constant_text(&self, bits: u64) -> &str {
-        self.str(self.get::<Str>(At::new(bits as usize)))
-    }
-
-    /// The string or list that a slot of type `ty` with these bits names.
-    pub fn constant(&self, ty: Type, bits: u64) -> Heap {
-        match ty {
-            Type::String => Heap::String(self.constant_text(bits).to_owned().into()),
-            _ => self.constants[bits as usize].clone(),
-        }
-    }
-
     /// The values that a definition gives.
-    pub fn edits(&self, rows: At<List<EditRow>>) -> impl Iterator<Item = Edit> {
-        self.iter(self.get(rows)).map(|EditRow { attribute, data }| {
+    pub fn edits(&self, rows: List<EditRow>) -> impl Iterator<Item = Edit> {
+        self.iter(rows).map(|EditRow { attribute, data }| {
             let ty = self.attribute(attribute).row.ty;
             let data = match data {
                 DataRow::Field(bits) if ty.is_on_heap() => Data::Heap(self.constant(ty, bits)),

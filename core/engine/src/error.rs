@@ -176,6 +176,10 @@ pub enum FaultKind {
     Stale,
     /// The registry has `require_target`, and no target was selected.
     MissingTarget,
+    /// A store was made for another target than the stores that it is used with.
+    Target,
+    /// A view would not read back as it was written.
+    View,
 }
 
 /// Something that was accepted but should be changed, such as a deprecated name or a broken

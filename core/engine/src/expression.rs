@@ -1,13 +1,22 @@
-//! Evaluating expressions.
+//! Evaluating formulas, rules and conditions.
+//!
+//! In generated code, each expression is a plain function that reads its attributes through a
+//! [`Frame`]. The checker and the command have no compiler at hand, so their tables come with an
+//! [`Interpreter`], which reads through the same `Frame`.
+//!
+//! An operation that is undefined doesn't return early. It tells the frame and yields zero, and the
+//! function runs on. That is safe because expressions have no effects, and it keeps the generated
+//! functions free of error handling.
 
+use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use core::cell::Cell;
 use core::fmt;
 
-use crate::sort;
 use crate::store::StoreRef;
-use crate::tables::{Address, Expression, Heap, List, Op, Operator, Read, Tables, Type};
+use crate::tables::{Expression, Heap, Read, Tables, Type};
 use crate::wording::joined;
 use crate::{Fault, bits};
 
@@ -29,37 +38,6 @@ impl fmt::Display for Undefined {
     }
 }
 
-impl Operator {
-    #[inline]
-    pub fn apply(self, left: i128, right: i128) -> Result<i128, Undefined> {
-        Ok(match self {
-            Self::Equal => (left == right).into(),
-            Self::NotEqual => (left != right).into(),
-            Self::Less => (left < right).into(),
-            Self::LessOrEqual => (left <= right).into(),
-            Self::Greater => (left > right).into(),
-            Self::GreaterOrEqual => (left >= right).into(),
-            Self::Divide | Self::Remainder if right == 0 => return Err(Undefined::DivisionByZero),
-            Self::Add => left.checked_add(right).ok_or(Undefined::Overflow)?,
-            Self::Subtract => left.checked_sub(right).ok_or(Undefined::Overflow)?,
-            Self::Multiply => left.checked_mul(right).ok_or(Undefined::Overflow)?,
-            Self::Divide => left.checked_div(right).ok_or(Undefined::Overflow)?,
-            Self::Remainder => left.checked_rem(right).ok_or(Undefined::Overflow)?,
-            Self::BitAnd => left & right,
-            Self::BitOr => left | right,
-            Self::BitXor => left ^ right,
-            Self::ShiftLeft | Self::ShiftRight if !(0..128).contains(&right) => {
-                return Err(Undefined::ShiftCount);
-            }
-            Self::ShiftLeft if left << right >> right != left => return Err(Undefined::Overflow),
-            Self::ShiftLeft => left << right,
-            Self::ShiftRight => left >> right,
-            Self::Min => left.min(right),
-            Self::Max => left.max(right),
-        })
-    }
-}
-
 /// The result of an expression. Its type says which of the two fields counts.
 #[derive(Clone, Copy, Default)]
 pub struct Operand<'a> {
@@ -68,108 +46,168 @@ pub struct Operand<'a> {
     pub text: &'a str,
 }
 
-/// Evaluates expressions over some stores, each of another scope.
-pub struct Evaluator<'a, 's> {
-    tables: &'a Tables,
-    stores: &'s [StoreRef<'a>],
-    stack: Vec<Operand<'a>>,
+/// What evaluates the expressions of one registry.
+pub enum Code {
+    Compiled(&'static [Function]),
+    Interpreted(Box<dyn Interpreter>),
 }
 
-impl<'a, 's> Evaluator<'a, 's> {
+/// One compiled expression. A member of an enum is a number.
+pub enum Function {
+    Bool(fn(&Frame<'_>) -> bool),
+    Number(fn(&Frame<'_>) -> i128),
+    Text(for<'a> fn(&Frame<'a>) -> &'a str),
+}
+
+pub trait Interpreter: Send + Sync {
+    fn evaluate<'a>(&self, function: u32, frame: &Frame<'a>) -> Operand<'a>;
+}
+
+/// The stores that expressions read, each of another scope.
+pub struct Frame<'a> {
+    tables: &'a Tables,
+    stores: &'a [StoreRef<'a>],
+    /// The first undefined operation of the expression that is running.
+    undefined: Cell<Option<Undefined>>,
+}
+
+impl<'a> Frame<'a> {
     #[inline]
-    pub fn new(tables: &'a Tables, stores: &'s [StoreRef<'a>]) -> Self {
-        Self { tables, stores, stack: Vec::new() }
-    }
-
-    pub fn holds(&mut self, expression: Expression) -> Result<bool, Undefined> {
-        Ok(self.run(expression.code)?.number != 0)
-    }
-
-    #[inline]
-    pub fn run(&mut self, code: List<Op>) -> Result<Operand<'a>, Undefined> {
-        let (mut number, mut text) = (0, "");
-        let mut next = 0;
-        while next < code.len() {
-            next += 1;
-            match self.tables.get(code.at(next - 1)) {
-                Op::Int(value) => number = value,
-                Op::Text(literal) => text = self.tables.str(literal),
-                Op::Bit(at) => number = self.store(at.scope).field(at.bit, 1).into(),
-                Op::Load(at, int) => {
-                    number = int.widen(self.store(at.scope).field(at.bit, int.bits()));
-                }
-                Op::LoadText(at) => text = self.store(at.scope).text(at.bit),
-                Op::ListLen(at) => number = self.store(at.scope).list(at.bit).size() as i128,
-                Op::SetLen(at, words) => {
-                    number =
-                        bits::count(self.store(at.scope).members(at.bit, words.into())) as i128;
-                }
-                Op::TextLen => number = text.len() as i128,
-                Op::HasItem(at) => number = self.has_item(at, Operand { number, text }).into(),
-                Op::Count(at, subset) => number = self.members_in(at, subset).count() as i128,
-                Op::IsIn(subset) => number = self.tables.has_member(subset, number as u16).into(),
-                Op::Column(ty, column) => {
-                    Operand { number, text } = self.column(ty, number as usize, column);
-                }
-                Op::Not => number ^= 1,
-                Op::Negate => number = Operator::Subtract.apply(0, number)?,
-                Op::Push => self.stack.push(Operand { number, text }),
-                Op::Binary(operator) => number = operator.apply(self.pop().number, number)?,
-                Op::BinaryWith(operator, right) => number = operator.apply(number, right)?,
-                Op::SameText => number = (self.pop().text == text).into(),
-                Op::JumpIf(value, _) if (number != 0) != value => {}
-                Op::JumpIf(_, len) | Op::Jump(len) => next += usize::from(len),
-            }
-        }
-        Ok(Operand { number, text })
-    }
-
-    fn pop(&mut self) -> Operand<'a> {
-        self.stack.pop().expect("a left operand is pushed before its operator")
+    pub fn new(tables: &'a Tables, stores: &'a [StoreRef<'a>]) -> Self {
+        Self { tables, stores, undefined: Cell::new(None) }
     }
 
     #[inline]
-    fn store(&self, scope: u8) -> StoreRef<'a> {
+    pub fn holds(&self, expression: Expression) -> Result<bool, Undefined> {
+        Ok(self.evaluate(expression)?.number != 0)
+    }
+
+    #[inline]
+    pub fn evaluate(&self, expression: Expression) -> Result<Operand<'a>, Undefined> {
+        let result = match &self.tables.code {
+            Code::Compiled(functions) => match functions[expression.function as usize] {
+                Function::Bool(function) => Operand { number: function(self).into(), text: "" },
+                Function::Number(function) => Operand { number: function(self), text: "" },
+                Function::Text(function) => Operand { number: 0, text: function(self) },
+            },
+            Code::Interpreted(interpreter) => interpreter.evaluate(expression.function, self),
+        };
+        self.undefined.take().map_or(Ok(result), Err)
+    }
+
+    #[inline]
+    fn store(&self, scope: u8) -> &StoreRef<'a> {
         let found = self.stores.iter().find(|store| store.scope == scope);
-        *found.expect("an expression is evaluated where its attributes can be read")
+        found.expect("an expression is evaluated where its attributes can be read")
+    }
+}
+
+/// What expressions call. Each `scope` and `at` name a store and a bit of it.
+///
+/// An integer is an `i64` wherever lowering can prove that this is enough, and an `i128` elsewhere.
+impl<'a> Frame<'a> {
+    /// A bool, a set flag, or whether a set has a member.
+    #[inline]
+    pub fn bit(&self, scope: u8, at: u32) -> bool {
+        self.store(scope).field(at, 1) != 0
     }
 
-    fn has_item(&self, at: Address, item: Operand<'_>) -> bool {
-        match self.store(at.scope).list(at.bit) {
-            Heap::Strings(items) => items.iter().any(|text| text == item.text),
-            list => list.has_int(item.number),
-        }
+    /// An unsigned integer or a member. The top bit of a `u64` becomes the sign.
+    #[inline]
+    pub fn field(&self, scope: u8, at: u32, width: u32) -> i64 {
+        self.store(scope).field(at, width) as i64
     }
 
-    /// The members of the set at `at` that are in `subset`.
-    fn members_in(&self, at: Address, subset: u16) -> impl Iterator<Item = u16> {
-        let store = self.store(at.scope);
-        let is_in_set = move |&member: &u16| store.field(at.bit + u32::from(member), 1) != 0;
-        self.tables.members(subset).filter(is_in_set)
+    /// Reads the low `width` bits of a field as a signed integer.
+    #[inline]
+    pub fn extend_sign(&self, field: i64, width: u32) -> i64 {
+        field << (64 - width) >> (64 - width)
     }
 
-    fn column(&self, ty: u16, member: usize, column: u16) -> Operand<'a> {
-        let (tables, attribute) = (self.tables, self.tables.attribute(column));
-        let columns = tables.ty(ty).columns.expect("only a table has columns");
-        let at = attribute.slot(columns.scope).expect("a column is in its table's scope").value;
-        let row = columns.words.chunk(member, tables.scope(columns.scope).defaults.len());
-        let word = tables.item(row, at as usize / 64);
-        let raw = bits::field(&[word], at as usize % 64, tables.width(attribute.row.ty));
-        match attribute.row.ty {
-            Type::String => Operand { number: 0, text: tables.constant_text(raw) },
-            Type::Int(int) => Operand { number: int.widen(raw), text: "" },
-            _ => Operand { number: raw.into(), text: "" },
-        }
+    #[inline]
+    pub fn text(&self, scope: u8, at: u32) -> &'a str {
+        self.store(scope).text(at)
+    }
+
+    /// A string of the tables: a literal, or what the field of a string column names.
+    #[inline]
+    pub fn constant(&self, position: i64) -> &'a str {
+        self.tables.constant_text(position as u64)
+    }
+
+    #[inline]
+    pub fn text_len(&self, text: &str) -> i64 {
+        text.len() as i64
+    }
+
+    pub fn list_len(&self, scope: u8, at: u32) -> i64 {
+        self.store(scope).list(at).size() as i64
+    }
+
+    pub fn set_len(&self, scope: u8, at: u32, words: usize) -> i64 {
+        bits::count(self.store(scope).members(at, words)) as i64
+    }
+
+    /// Whether a list of integers or members has `item`.
+    pub fn has_number(&self, scope: u8, at: u32, item: i128) -> bool {
+        self.store(scope).list(at).has_int(item)
+    }
+
+    pub fn has_text(&self, scope: u8, at: u32, item: &str) -> bool {
+        matches!(self.store(scope).list(at), Heap::Strings(items) if items.iter().any(|it| it == item))
+    }
+
+    /// How many members of a set are in a subset.
+    pub fn count(&self, scope: u8, at: u32, subset: u16) -> i64 {
+        let members = self.tables.members(subset);
+        members.filter(|&member| self.bit(scope, at + u32::from(member))).count() as i64
+    }
+
+    pub fn is_in(&self, subset: u16, member: i64) -> bool {
+        self.tables.has_member(subset, member as u16)
+    }
+
+    /// As [`field`](Self::field), in the row of columns that a member of type `ty` has.
+    pub fn column(&self, ty: u16, at: u32, width: u32, member: i64) -> i64 {
+        let columns = self.tables.ty(ty).columns.expect("only a table has columns");
+        let word = self.tables.item(self.tables.row_of(columns, member as usize), at as usize / 64);
+        bits::field(&[word], at as usize % 64, width) as i64
+    }
+
+    #[inline]
+    pub fn wide(&self, number: i64) -> i128 {
+        number.into()
+    }
+
+    /// Reads a field of 64 bits as unsigned.
+    #[inline]
+    pub fn wide_unsigned(&self, field: i64) -> i128 {
+        (field as u64).into()
+    }
+
+    /// The number is known to fit.
+    #[inline]
+    pub fn narrow(&self, number: i128) -> i64 {
+        number as i64
+    }
+
+    /// The result of an operation. If it is undefined, so is the whole expression.
+    #[inline]
+    pub fn defined(&self, result: Result<i128, Undefined>) -> i128 {
+        result.unwrap_or_else(|why| {
+            self.undefined.set(self.undefined.get().or(Some(why)));
+            0
+        })
     }
 }
 
 /// What messages say of an expression.
-impl Evaluator<'_, '_> {
+impl Frame<'_> {
     /// The value of each attribute that it names.
     pub fn values(&self, expression: Expression) -> String {
         let values = self.tables.iter(expression.reads).map(|read| {
             let attribute = self.tables.attribute(read.attribute);
-            let value = self.asked_members(expression, read).unwrap_or_else(|| {
+            let value = self.asked_members(read).unwrap_or_else(|| {
                 self.store(read.slot.scope).value(attribute.row.ty, read.slot).to_string()
             });
             format!("{} = {value}", attribute.name())
@@ -185,27 +223,18 @@ impl Evaluator<'_, '_> {
     }
 
     /// `{+a, -b}`, if `read` is a set and the expression asks only about some of its members.
-    fn asked_members(&self, expression: Expression, read: Read) -> Option<String> {
-        let Type::Set(ty) = self.tables.attribute(read.attribute).row.ty else { return None };
-        let (group, start) =
-            (self.tables.group(ty), Address { scope: read.slot.scope, bit: read.slot.value });
-        let bits = start.bit..start.bit + group.size() as u32;
-        let mut asked = Vec::new();
-        for op in self.tables.iter(expression.code) {
-            match op {
-                Op::SetLen(at, _) if at == start => return None,
-                Op::Count(at, subset) if at == start => asked.extend(self.members_in(at, subset)),
-                Op::Bit(at) if at.scope == start.scope && bits.contains(&at.bit) => {
-                    asked.push((at.bit - start.bit) as u16);
-                }
-                _ => {}
-            }
+    fn asked_members(&self, read: Read) -> Option<String> {
+        let (tables, asked) = (self.tables, self.tables.get(read.asked?));
+        let Type::Set(ty) = tables.attribute(read.attribute).row.ty else { return None };
+        let has = |member: u16| self.bit(read.slot.scope, read.slot.value + u32::from(member));
+        let mut members = Vec::from_iter(tables.iter(asked.members));
+        for subset in tables.iter(asked.subsets) {
+            members.extend(tables.members(subset).filter(|&member| has(member)));
         }
-        sort::ascending(&mut asked);
-        asked.dedup();
-        let signed = asked.into_iter().map(|member| {
-            let has = self.store(start.scope).field(start.bit + u32::from(member), 1) != 0;
-            [if has { "+" } else { "-" }, group.name(member)].concat()
+        members.sort_unstable();
+        members.dedup();
+        let signed = members.into_iter().map(|member| {
+            [if has(member) { "+" } else { "-" }, tables.group(ty).name(member)].concat()
         });
         Some(format!("{{{}}}", joined(signed, ", ")))
     }

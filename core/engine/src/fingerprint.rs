@@ -2,61 +2,38 @@
 //!
 //! Users key caches on these bytes, which the manual lists, so they never change.
 
-use alloc::vec::Vec;
 use core::hash::Hasher;
 
 use siphasher::sip128::{Hasher128, SipHasher24};
 
-use crate::Value;
-use crate::sort;
+use crate::bits;
 use crate::store::StoreRef;
-use crate::tables::{Slot, Type};
+use crate::tables::{Heap, Slot, Type, root};
 
 pub fn store(store: StoreRef<'_>) -> u128 {
     let mut stream = Stream::default();
-    stream.store(store);
+    stream.store(store, Parts::All);
     stream.finish()
 }
 
 pub fn configuration(target: Option<&str>, stores: &[StoreRef<'_>]) -> u128 {
     let mut stream = Stream::default();
     stream.text(target.unwrap_or_default());
-    stream.count(stores.len());
-    for store in by_name(stores) {
-        stream.text(store.scope_name());
-        stream.store(store);
-    }
+    stream.stores(stores, Parts::All);
     stream.finish()
 }
 
 /// By values alone, with no target and no set flags.
 pub fn values(stores: &[StoreRef<'_>]) -> u128 {
     let mut stream = Stream::default();
-    stream.count(stores.len());
-    for store in by_name(stores) {
-        stream.text(store.scope_name());
-        let tracked = tracked(store);
-        stream.count(tracked.len());
-        for (name, ty, slot) in tracked {
-            stream.text(name);
-            stream.value(store.value(ty, slot));
-        }
-    }
+    stream.stores(stores, Parts::Values);
     stream.finish()
 }
 
-fn by_name<'a>(stores: &[StoreRef<'a>]) -> Vec<StoreRef<'a>> {
-    let mut stores = stores.to_vec();
-    sort::by_key(&mut stores, |store| store.scope_name());
-    stores
-}
-
-fn tracked(store: StoreRef<'_>) -> Vec<(&str, Type, Slot)> {
-    let tracked = store.attributes().filter(|(attribute, _)| attribute.row.tracked);
-    let mut tracked: Vec<_> =
-        tracked.map(|(attribute, slot)| (attribute.name(), attribute.row.ty, slot)).collect();
-    sort::by_key(&mut tracked, |&(name, ..)| name);
-    tracked
+#[derive(Clone, Copy, PartialEq)]
+enum Parts {
+    All,
+    Values,
 }
 
 #[derive(Default)]
@@ -76,39 +53,79 @@ impl Stream {
         self.0.write(text.as_bytes());
     }
 
-    fn store(&mut self, store: StoreRef<'_>) {
-        self.text(store.target().map_or("", |id| store.tables.target_name(id)));
-        let tracked = tracked(store);
-        self.count(tracked.len());
-        for (name, ty, slot) in tracked {
-            self.text(name);
-            self.0.write(&[store.is_set(slot).into()]);
-            self.value(store.value(ty, slot));
+    fn stores(&mut self, stores: &[StoreRef<'_>], parts: Parts) {
+        self.count(stores.len());
+        let Some(tables) = stores.first().map(|store| store.tables) else { return };
+        for scope in tables.iter(tables.get(root::SCOPES_BY_NAME)) {
+            if let Some(&store) = stores.iter().find(|store| store.scope == scope) {
+                self.text(store.scope_name());
+                self.store(store, parts);
+            }
         }
     }
 
-    fn value(&mut self, value: Value) {
-        match value {
-            Value::Bool(value) => self.0.write(&[b'b', value.into()]),
-            Value::Int(value) => {
-                self.0.write(b"i");
-                self.0.write(&value.to_le_bytes());
+    fn store(&mut self, store: StoreRef<'_>, parts: Parts) {
+        if parts == Parts::All {
+            self.text(store.target().map_or("", |id| store.tables.target_name(id)));
+        }
+        let tracked = store.tables.scope(store.scope).tracked;
+        self.count(tracked.len());
+        for (attribute, slot) in store.tables.iter(tracked).filter_map(|id| store.locate(id)) {
+            self.text(attribute.name());
+            if parts == Parts::All {
+                self.0.write(&[store.is_set(slot).into()]);
             }
-            Value::String(text) | Value::Member(text) => {
-                self.0.write(b"s");
-                self.text(&text);
+            self.value(store, attribute.row.ty, slot);
+        }
+    }
+
+    fn value(&mut self, store: StoreRef<'_>, ty: Type, slot: Slot) {
+        let tables = store.tables;
+        let member = |ty, member: i128| tables.name(tables.ty(ty).members, member as u16);
+        match ty {
+            Type::Bool => self.0.write(&[b'b', store.field(slot.value, 1) as u8]),
+            Type::Int(_) => self.integer(store.number(ty, slot)),
+            Type::Member(id) => self.string(member(id, store.number(ty, slot))),
+            Type::String => self.string(store.text(slot.value)),
+            Type::Set(id) => {
+                let group = tables.group(id);
+                let set = store.members(slot.value, group.words());
+                self.list(bits::count(set));
+                for member in tables.iter(group.row.by_name) {
+                    if bits::get(set, member.into()) {
+                        self.string(group.name(member));
+                    }
+                }
             }
-            Value::Set(mut names) => {
-                sort::ascending(&mut names);
-                self.value(Value::List(names.into_iter().map(Value::Member).collect()));
-            }
-            Value::List(items) => {
-                self.0.write(b"l");
-                self.count(items.len());
-                for item in items {
-                    self.value(item);
+            Type::Ints(_) | Type::Strings | Type::Members(_) => {
+                let list = store.list(slot.value);
+                self.list(list.size());
+                if let Heap::Strings(items) = list {
+                    items.iter().for_each(|item| self.string(item));
+                }
+                for item in list.ints().map(|(_, items)| items).unwrap_or_default() {
+                    match ty {
+                        Type::Members(id) => self.string(member(id, item)),
+                        _ => self.integer(item),
+                    }
                 }
             }
         }
+    }
+
+    fn integer(&mut self, value: i128) {
+        self.0.write(b"i");
+        self.0.write(&value.to_le_bytes());
+    }
+
+    fn string(&mut self, text: &str) {
+        self.0.write(b"s");
+        self.text(text);
+    }
+
+    /// Starts a list of `len` items.
+    fn list(&mut self, len: usize) {
+        self.0.write(b"l");
+        self.count(len);
     }
 }

@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 
 use crate::attribute::Attribute;
 use crate::data::Data;
-use crate::expression::{Evaluator, Operand};
+use crate::expression::{Frame, Operand};
 use crate::store::StoreRef;
 use crate::tables::{FormulaRow, Heap, Tables, Type};
 use crate::wording::Quoted;
@@ -18,8 +18,9 @@ impl StoreRef<'_> {
     /// The result of a formula of this store's scope, or why it has none.
     #[inline]
     pub fn result(self, formula: &FormulaRow) -> Result<Data, String> {
-        let result = Evaluator::new(self.tables, &[self]).run(formula.expression.code);
-        match result {
+        let stores = [self];
+        let operand = Frame::new(self.tables, &stores).evaluate(formula.expression);
+        match operand {
             Ok(Operand { number, .. }) if formula.ty == Type::Bool => {
                 Ok(Data::Field(number as u64))
             }
@@ -31,7 +32,8 @@ impl StoreRef<'_> {
     /// A fault for each formula that is followed, and fails.
     pub fn failing_formulas(self) -> Vec<Fault> {
         let (tables, mut faults) = (self.tables, Vec::new());
-        for formula in tables.iter(tables.scope(self.scope).formulas) {
+        let scope = tables.scope(self.scope);
+        for formula in tables.iter(scope.fallible).map(|at| tables.item(scope.formulas, at)) {
             if self.follows(&formula)
                 && let Err(why) = self.result(&formula)
             {
@@ -48,7 +50,7 @@ impl StoreRef<'_> {
 
     /// The value of each attribute that a formula names, for a message.
     pub fn values_read(self, formula: &FormulaRow) -> String {
-        Evaluator::new(self.tables, &[self]).values(formula.expression)
+        Frame::new(self.tables, &[self]).values(formula.expression)
     }
 }
 

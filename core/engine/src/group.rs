@@ -71,6 +71,15 @@ impl<'t> Group<'t> {
         set
     }
 
+    /// Adds all that the members of `set` imply. Unlike `enable`, it applies no `implied_by_all`.
+    pub fn add_implied(self, set: &mut [u64]) {
+        for member in bits::ones(set.to_vec()) {
+            for (word, implied) in set.iter_mut().zip(self.implied(member)) {
+                *word |= implied;
+            }
+        }
+    }
+
     #[inline]
     pub fn enable(self, set: &mut [u64], member: u16) {
         if self.row.has_implied_by_all {

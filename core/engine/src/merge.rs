@@ -1,78 +1,164 @@
 //! Merging a callee's attributes into its caller's, and asking whether a host covers a request.
+//!
+//! Most attributes are the same on both sides, or differ in a way that their policy ignores. So
+//! lowering prepares masks of the bits whose difference matters, and a merge looks only at the
+//! attributes that own such a bit.
+//!
+//! Every policy compares the values from before the merge. The writes can then change what a
+//! `default_formula` reads. Its attribute's policy decides whether it goes on following the formula
+//! or keeps its value: see [`keeps_value`].
 
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
 use crate::attribute::Attribute;
-use crate::data::{Data, Edit};
+use crate::data::Data;
 use crate::group::Group;
-use crate::sort;
 use crate::store::StoreRef;
 use crate::stores::{self, Stores};
-use crate::tables::{Merge, Slot, Switch, Type};
+use crate::tables::{Differences, FormulaRow, Merge, ScopeRow, Slot, Switch, Type};
 use crate::wording::abridged;
-use crate::write::Source;
+use crate::write::{Source, StoreMut};
 use crate::{Error, Fault, FaultKind, bits};
 
 /// Merges every attribute by its policy, or none.
 pub fn merge<S: Stores>(caller: &mut S, callee: &S) -> Result<(), Error> {
-    let (mut edits, mut faults) = (Vec::new(), Vec::new());
-    for pair in pairs(caller, callee) {
+    let callee = callee.views();
+    let writes = planned_writes(caller.views().as_ref(), callee.as_ref())?;
+    if writes.is_empty() {
+        return Ok(());
+    }
+    stores::transact(caller, |caller| write(caller, callee.as_ref(), &writes))
+}
+
+/// Fails unless merging `request` into `host` would be accepted and would change no value, and each
+/// difference between the two has a policy.
+pub fn covers<S: Stores>(host: &S, request: &S) -> Result<(), Error> {
+    let sets_a_flag = check_policies(host.views().as_ref(), request.views().as_ref())?;
+    if !sets_a_flag {
+        return Ok(());
+    }
+    // A formula may ask whether that attribute is set.
+    let mut merged = host.clone();
+    merge(&mut merged, request)?;
+    refuse_changes(host.views().as_ref(), merged.views().as_ref())
+}
+
+/// A value that a policy gives the caller.
+struct Write {
+    ty: Type,
+    slot: Slot,
+    data: Data,
+    /// Whether the attribute may go on following its formula, if that gives the same value.
+    may_follow: bool,
+}
+
+fn planned_writes(callers: &[StoreRef<'_>], callees: &[StoreRef<'_>]) -> Result<Vec<Write>, Error> {
+    let (mut writes, mut faults) = (Vec::new(), Vec::new());
+    for pair in differing_pairs(callers, callees, |scope| scope.merged) {
+        let Pair { attribute, slot, caller, .. } = pair;
         match pair.merged() {
             Ok(None) => {}
             Ok(Some(data)) => {
-                edits.push((pair.slot.scope, Edit { attribute: pair.attribute.id, data }))
+                let may_follow =
+                    gives_a_value(attribute.row.merge) && caller.follows_formula(attribute);
+                writes.push(Write { ty: attribute.row.ty, slot, data, may_follow });
             }
-            Err(why) => faults
-                .push(pair.fault(format!("`{}` can't be merged: {why}", pair.attribute.name()))),
+            Err(why) => {
+                faults.push(pair.fault(format!("`{}` can't be merged: {why}", attribute.name())));
+            }
         }
     }
-    refuse(faults)?;
-    let mut stores = caller.views_mut();
-    for store in stores.as_mut() {
-        let own = edits.extract_if(.., |(scope, _)| *scope == store.scope);
-        store.apply(&Vec::from_iter(own.map(|(_, edit)| edit)), Source::Explicit);
-    }
-    stores::adopt(stores.as_mut());
-    Ok(())
+    refuse(faults).map(|()| writes)
 }
 
-/// Fails unless merging `request` into `host` would be accepted and would change no value.
-pub fn covers<S: Stores>(host: &S, request: &S) -> Result<(), Error> {
-    let mut faults = Vec::new();
-    for pair in pairs(host, request) {
-        let is_covered = match pair.merged() {
-            Ok(None) => true,
-            Ok(Some(data)) => data == pair.caller.data(pair.attribute.row.ty, pair.slot),
-            Err(_) => false,
-        };
-        if !is_covered {
-            faults.push(pair.uncovered());
+fn write(callers: &mut [StoreMut<'_>], callees: &[StoreRef<'_>], writes: &[Write]) {
+    stores::write_each(callers, &mut |writer| {
+        let scope = writer.store.scope;
+        for write in writes.iter().filter(|write| write.slot.scope == scope) {
+            writer.store.put(write.ty, write.slot.value, &write.data);
+            if write.may_follow {
+                writer.outdate(write.slot);
+            } else {
+                writer.wrote(write.slot, Source::Explicit);
+            }
+        }
+        let callee = callees.iter().find(|callee| callee.scope == scope);
+        let callee = *callee.expect("both sides have the same scopes");
+        writer.finish_holding(Some(&|formula, result| keeps_value(formula, result, callee)));
+    });
+}
+
+/// Whether a policy says what the value is after a merge, whichever side is set.
+fn gives_a_value(policy: Merge) -> bool {
+    matches!(policy, Merge::And | Merge::Or | Merge::Min | Merge::Max | Merge::Equal)
+}
+
+/// Whether an attribute stops following its formula, which after a merge has another `result`.
+fn keeps_value(formula: &FormulaRow, result: Option<&Data>, callee: StoreRef<'_>) -> bool {
+    let policy = callee.tables.attribute(formula.attribute).row.merge;
+    let Some(&Data::Field(bits)) = result else { return gives_a_value(policy) };
+    let ours = formula.ty.int().map_or(bits.into(), |int| int.widen(bits));
+    match policy {
+        Merge::AtMost => callee.number(formula.ty, formula.slot) > ours,
+        Merge::AtLeast => callee.number(formula.ty, formula.slot) < ours,
+        _ => gives_a_value(policy),
+    }
+}
+
+/// Fails for each attribute that is not covered. Otherwise it says whether a merge would set one.
+fn check_policies(hosts: &[StoreRef<'_>], requests: &[StoreRef<'_>]) -> Result<bool, Error> {
+    let (mut sets_a_flag, mut faults) = (false, Vec::new());
+    for pair in differing_pairs(hosts, requests, |scope| scope.covered) {
+        let Pair { attribute, slot, caller: host, callee: request } = pair;
+        if !attribute.row.has_merge_key {
+            let both_follow = host.follows_formula(attribute) && request.follows_formula(attribute);
+            if !both_follow && !pair.is_equal() {
+                faults.push(pair.uncovered(
+                    "; give it a `merge` policy, which is `keep` if the difference doesn't matter",
+                ));
+            }
+            continue;
+        }
+        match pair.merged() {
+            Ok(None) => {}
+            Ok(Some(data)) if host.holds(attribute.row.ty, slot, &data) => sets_a_flag = true,
+            Ok(Some(_)) | Err(_) => faults.push(pair.uncovered("")),
         }
     }
-    refuse(faults)?;
-    // The merge may still set an attribute, and a formula may ask whether that is set.
-    let (mut current, mut merged) = (host.clone(), host.clone());
-    stores::adopt(current.views_mut().as_mut());
-    merge(&mut merged, request)?;
-    refuse(
-        pairs(&current, &merged)
-            .iter()
-            .filter(|pair| !pair.is_equal())
-            .map(Pair::changed)
-            .collect(),
-    )
+    refuse(faults).map(|()| sets_a_flag)
+}
+
+/// Fails for each value of `hosts` that is another in `merged`.
+fn refuse_changes(hosts: &[StoreRef<'_>], merged: &[StoreRef<'_>]) -> Result<(), Error> {
+    let mut faults = Vec::new();
+    for (&host, &merged) in hosts.iter().zip(merged) {
+        for (attribute, slot) in host.attributes() {
+            if !host.has_same_value(attribute.row.ty, slot, merged, slot) {
+                let [old, new] = [host, merged].map(|it| it.value(attribute.row.ty, slot));
+                let name = attribute.name();
+                let message =
+                    format!("`{name}` is not covered: the host's {old} would become {new}");
+                faults.push(attribute.fault(FaultKind::Merge, message));
+            }
+        }
+    }
+    refuse(faults)
 }
 
 /// An attribute of several scopes may be refused alike in each.
+#[inline]
 fn refuse(mut faults: Vec<Fault>) -> Result<(), Error> {
-    sort::by_key(&mut faults, |fault| fault.details.attribute_ids().next());
-    faults.dedup();
+    if faults.len() > 1 {
+        faults.sort_by_key(|fault| fault.details.attribute_ids().next());
+        faults.dedup();
+    }
     Error::unless_empty(faults)
 }
 
 /// One attribute of one scope, on both sides.
+#[derive(Clone, Copy)]
 struct Pair<'a> {
     attribute: Attribute<'a>,
     slot: Slot,
@@ -80,12 +166,37 @@ struct Pair<'a> {
     callee: StoreRef<'a>,
 }
 
-fn pairs<'a, S: Stores>(caller: &'a S, callee: &'a S) -> Vec<Pair<'a>> {
-    let mut pairs = Vec::new();
-    for (&caller, &callee) in caller.views().as_ref().iter().zip(callee.views().as_ref()) {
-        for (attribute, slot) in caller.attributes() {
-            if attribute.row.merge != Merge::Keep || attribute.row.formula.is_some() {
+/// The attributes that may differ in a way that the `masks` of their scope say matters.
+fn differing_pairs<'a>(
+    callers: &[StoreRef<'a>],
+    callees: &[StoreRef<'a>],
+    masks: fn(ScopeRow) -> Differences,
+) -> Vec<Pair<'a>> {
+    let mut pairs = Vec::<Pair<'a>>::new();
+    for (&caller, &callee) in callers.iter().zip(callees) {
+        let tables = caller.tables;
+        let Differences { gained, lost } = masks(tables.scope(caller.scope));
+        if gained.is_empty() {
+            continue;
+        }
+        let first = pairs.len();
+        let mut add_owner_of = |bit| {
+            let (attribute, slot) = caller.owner_of(bit);
+            if !pairs[first..].last().is_some_and(|last| last.attribute.id == attribute.id) {
                 pairs.push(Pair { attribute, slot, caller, callee });
+            }
+        };
+        let words = caller.words.iter().zip(callee.words);
+        let masks = tables.iter(gained).zip(tables.iter(lost));
+        for (word, ((ours, theirs), (gained, lost))) in words.zip(masks).enumerate() {
+            for bit in bits::ones([theirs & !ours & gained | ours & !theirs & lost]) {
+                add_owner_of(64 * word as u32 + u32::from(bit));
+            }
+        }
+        // A string or a list that a store owns doesn't show in its words.
+        for &(bit, _) in caller.changed.as_slice().iter().chain(callee.changed.as_slice()) {
+            if tables.item(lost, bit as usize / 64) >> (bit % 64) & 1 != 0 {
+                add_owner_of(bit);
             }
         }
     }
@@ -101,21 +212,11 @@ impl Pair<'_> {
         self.attribute.fault(FaultKind::Merge, message)
     }
 
-    fn uncovered(&self) -> Fault {
+    fn uncovered(&self, advice: &str) -> Fault {
         let [host, request] =
             [self.caller, self.callee].map(|it| it.value(self.attribute.row.ty, self.slot));
         self.fault(format!(
-            "`{}` is not covered: the host has {host}, and the request has {request}",
-            self.attribute.name()
-        ))
-    }
-
-    /// The callee here is the host after the merge.
-    fn changed(&self) -> Fault {
-        let [old, new] =
-            [self.caller, self.callee].map(|it| it.value(self.attribute.row.ty, self.slot));
-        self.fault(format!(
-            "`{}` is not covered: the host's {old} would become {new}",
+            "`{}` is not covered: the host has {host}, and the request has {request}{advice}",
             self.attribute.name()
         ))
     }

@@ -5,10 +5,10 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use crate::bits::{self, outside};
-use crate::expression::Evaluator;
+use crate::expression::Frame;
 use crate::group::Group;
 use crate::store::StoreRef;
-use crate::tables::{ContractRow, PipelineRow, Reliance, StepRow, Tables, root};
+use crate::tables::{ContractRow, PipelineRow, StepRow, Tables, root};
 use crate::{Error, Fault, FaultKind, validate};
 
 impl Tables {
@@ -47,29 +47,9 @@ pub fn running_steps(
     pipeline: u16,
     stores: &[StoreRef<'_>],
 ) -> Result<Vec<u16>, Error> {
-    validate::refuse_stale(stores)?;
-    refuse_unproved(tables, pipeline, stores)?;
+    // The proof of a pipeline covers only valid configurations.
+    Error::unless_empty(validate::configuration(stores))?;
     selected_steps(tables, pipeline, stores)
-}
-
-/// Fails if a configuration breaks something that the proof of the pipeline relied on.
-fn refuse_unproved(tables: &Tables, pipeline: u16, stores: &[StoreRef<'_>]) -> Result<(), Error> {
-    let relies_on = tables.get(tables.pipeline(pipeline).relies_on);
-    if relies_on.is_empty() {
-        return Ok(());
-    }
-    let mut faults = validate::all_faults(stores);
-    faults.retain(|fault| {
-        let broken = match (&fault.details.rule, fault.kind(), fault.details.attribute_ids().next())
-        {
-            (&Some((rule, _)), ..) => Reliance::Rule(rule),
-            (None, FaultKind::Formula, Some(attribute)) => Reliance::Formula(attribute),
-            (None, _, Some(attribute)) => Reliance::Set(attribute),
-            (None, _, None) => return false,
-        };
-        tables.search(relies_on, broken, |it| it).is_some()
-    });
-    Error::unless_empty(faults)
 }
 
 /// The positions of the steps whose conditions hold, whether or not the configuration is valid.
@@ -78,11 +58,11 @@ pub fn selected_steps(
     pipeline: u16,
     stores: &[StoreRef<'_>],
 ) -> Result<Vec<u16>, Error> {
-    let mut evaluator = Evaluator::new(tables, stores);
+    let frame = Frame::new(tables, stores);
     let (mut running, mut faults) = (Vec::new(), Vec::new());
     'steps: for (step, position) in tables.iter(tables.pipeline(pipeline).steps).zip(0..=u16::MAX) {
         for when in tables.iter(step.when).map(|when| tables.get(when)) {
-            match evaluator.holds(when) {
+            match frame.holds(when) {
                 Ok(true) => continue,
                 Ok(false) => {}
                 Err(undefined) => {
@@ -91,10 +71,10 @@ pub fn selected_steps(
                         tables.pipeline_name(pipeline),
                         tables.str(when.text),
                         tables.describe_step(step, position),
-                        evaluator.values(when),
+                        frame.values(when),
                     );
                     let mut fault = Fault::new(FaultKind::Rule, message);
-                    evaluator.blame(when, &mut fault);
+                    frame.blame(when, &mut fault);
                     faults.push(fault);
                 }
             }

@@ -1,6 +1,7 @@
 //! A short cut for `set_text`, for a bool, an integer or a member with nothing to report.
 //!
-//! It builds no report and no edit. What it declines takes the long way, which says why.
+//! It builds no report and no edit, and keeps no copy to undo the write with. What it declines takes
+//! the long way, which says why.
 
 use crate::stores;
 use crate::tables::{IntType, Shape, Tables, Type, root};
@@ -37,7 +38,9 @@ impl<'a> Literal<'a> {
 pub fn set(tables: &Tables, stores: &mut [StoreMut<'_>], id: u16, literal: Literal<'_>) -> bool {
     let row = tables.row(root::ATTRIBUTES, id);
     let (field, width) = match literal {
-        _ if row.is_read_only => return false,
+        _ if row.is_read_only || tables.iter(row.slots).any(|slot| tables.can_fail(slot)) => {
+            return false;
+        }
         Literal::Bool(value) if row.ty == Type::Bool => (value.into(), 1),
         Literal::Int(value, text) => match row.ty {
             Type::Bool if matches!(text, "0" | "1") => (value as u64, 1),
@@ -60,7 +63,7 @@ pub fn set(tables: &Tables, stores: &mut [StoreMut<'_>], id: u16, literal: Liter
         }
     }
     if is_exported {
-        stores::adopt(stores);
+        stores::adopt_all(stores);
     }
     is_done
 }

@@ -5,32 +5,57 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
+use crate::attribute::Attribute;
 use crate::store::StoreRef;
+use crate::tables::{Slot, Type};
 use crate::wording::joined;
-use crate::{Error, FaultKind, Value};
+use crate::{Error, FaultKind, Value, bits};
 
 pub fn to_text(stores: &[StoreRef<'_>]) -> Result<String, Error> {
-    let items = set_values(stores)?.into_iter().map(|(name, value)| match value {
-        Value::Bool(true) => name.into(),
-        value => format!("{name}={value}"),
-    });
-    Ok(joined(items, ", "))
+    let mut items = Vec::new();
+    for SetValue { attribute, value, disabled } in set_values(stores)? {
+        let name = attribute.name();
+        items.push(if value == Value::Bool(true) {
+            name.into()
+        } else {
+            format!("{name}={value}")
+        });
+        if !disabled.is_empty() {
+            items.push(format!("{name}={{-{}}}", disabled.join(", -")));
+        }
+    }
+    Ok(items.join(", "))
 }
 
 pub fn to_toml(stores: &[StoreRef<'_>]) -> Result<String, Error> {
-    let lines = set_values(stores)?.into_iter().map(|(name, value)| {
+    let mut lines = String::new();
+    for SetValue { attribute, value, disabled } in set_values(stores)? {
+        let name = attribute.name();
+        if let Some(member) = disabled.first() {
+            let message = format!(
+                "`{name}` is invalid, and a file can't say so: reading it would add `{member}`"
+            );
+            return Err(attribute.fault(FaultKind::Set, message).into());
+        }
         let key = if name.contains('.') { toml_string(name) } else { name.into() };
-        format!("{key} = {}\n", toml_value(&value))
-    });
-    Ok(lines.collect())
+        lines += &format!("{key} = {}\n", toml_value(&value));
+    }
+    Ok(lines)
+}
+
+struct SetValue<'a> {
+    attribute: Attribute<'a>,
+    value: Value,
+    /// The members that a set lacks, though listing it would add them through `implied_by_all`.
+    disabled: Vec<&'a str>,
 }
 
 /// Each attribute that is set, in declaration order. Text gives one a value in all its scopes, so
 /// it can't say what differs between them.
-fn set_values<'a>(stores: &[StoreRef<'a>]) -> Result<Vec<(&'a str, Value)>, Error> {
+fn set_values<'a>(stores: &[StoreRef<'a>]) -> Result<Vec<SetValue<'a>>, Error> {
     let (mut values, mut faults) = (BTreeMap::new(), Vec::new());
     for &store in stores {
-        for (attribute, slot) in store.attributes().filter(|&(_, slot)| store.is_set(slot)) {
+        for (attribute, slot) in store.set_attributes() {
             let (name, ty) = (attribute.name(), attribute.row.ty);
             let differs = |other: &&StoreRef<'_>| {
                 attribute.slot(other.scope).is_some_and(|other_slot| {
@@ -38,7 +63,9 @@ fn set_values<'a>(stores: &[StoreRef<'a>]) -> Result<Vec<(&'a str, Value)>, Erro
                         || !store.has_same_value(ty, slot, **other, other_slot)
                 })
             };
-            if values.insert(attribute.id, (name, store.value(ty, slot))).is_none()
+            let disabled = disabled_members(store, ty, slot);
+            let value = SetValue { attribute, value: store.value(ty, slot), disabled };
+            if values.insert(attribute.id, value).is_none()
                 && let Some(other) = stores.iter().find(differs)
             {
                 let (one, other) = (store.scope_name(), other.scope_name());
@@ -50,6 +77,13 @@ fn set_values<'a>(stores: &[StoreRef<'a>]) -> Result<Vec<(&'a str, Value)>, Erro
         }
     }
     Error::unless_empty(faults).map(|()| values.into_values().collect())
+}
+
+fn disabled_members(store: StoreRef<'_>, ty: Type, slot: Slot) -> Vec<&str> {
+    let Type::Set(id) = ty else { return Vec::new() };
+    let group = store.tables.group(id);
+    let set = store.members(slot.value, group.words());
+    bits::outside(&group.closure(bits::ones(set)), set).map(|member| group.name(member)).collect()
 }
 
 fn toml_value(value: &Value) -> String {

@@ -32,12 +32,12 @@ impl Store {
 
     /// Row `position` of some columns.
     pub fn of_columns(tables: &Tables, columns: Columns, position: usize) -> Self {
-        let words = columns.words.chunk(position, tables.scope(columns.scope).defaults.len());
+        let words = tables.row_of(columns, position);
         Self { scope: columns.scope, words: tables.iter(words).collect(), changed: Changed::NONE }
     }
 
     pub fn defaults(tables: &Tables, scope: u8) -> Self {
-        let words = tables.iter(tables.scope(scope).defaults).collect();
+        let words = tables.iter(tables.defaults(scope)).collect();
         Self { scope, words, changed: Changed::NONE }
     }
 }
@@ -71,9 +71,32 @@ impl<'a> StoreRef<'a> {
         ids.filter_map(move |id| self.locate(id))
     }
 
+    /// The attributes that are set, in declaration order.
+    pub fn set_attributes(self) -> impl Iterator<Item = (Attribute<'a>, Slot)> + Clone {
+        let scope = self.tables.scope(self.scope);
+        let flags = scope.first_flag as usize..scope.first_flag as usize + scope.attributes.len();
+        bits::ones_within(self.words, flags.clone()).filter_map(move |flag| {
+            self.locate(self.tables.item(scope.attributes, flag - flags.start))
+        })
+    }
+
+    #[inline]
     pub fn locate(self, id: u16) -> Option<(Attribute<'a>, Slot)> {
         let attribute = self.tables.attribute(id);
         Some((attribute, attribute.slot(self.scope)?))
+    }
+
+    /// The attribute that has `bit` in its value, or as its set flag.
+    pub fn owner_of(self, bit: u32) -> (Attribute<'a>, Slot) {
+        let (tables, scope) = (self.tables, self.tables.scope(self.scope));
+        let id = match bit.checked_sub(scope.first_flag) {
+            Some(position) => tables.item(scope.attributes, position as usize),
+            None => {
+                let after = tables.partition_point(scope.by_offset, |owner| owner.bit <= bit);
+                tables.item(scope.by_offset, after - 1).attribute
+            }
+        };
+        self.locate(id).expect("a scope has a slot for each of its attributes")
     }
 
     #[inline]
@@ -126,7 +149,7 @@ impl<'a> StoreRef<'a> {
     pub fn list(self, at: u32) -> &'a Heap {
         self.changed
             .get(at)
-            .unwrap_or_else(|| &self.tables.constants[self.field(at, Type::HEAP_BITS) as usize])
+            .unwrap_or_else(|| &self.tables.lists[self.field(at, Type::HEAP_BITS) as usize])
     }
 
     /// A bool, integer or member as a number.
@@ -154,6 +177,16 @@ impl<'a> StoreRef<'a> {
             Type::Set(_) => Data::Set(self.members(slot.value, width as usize / 64).to_vec()),
             _ if ty.is_on_heap() => Data::Heap(self.list(slot.value).clone()),
             _ => Data::Field(self.field(slot.value, width)),
+        }
+    }
+
+    /// Whether `slot` holds `data`, which is a whole value.
+    #[inline]
+    pub fn holds(self, ty: Type, slot: Slot, data: &Data) -> bool {
+        match data {
+            &Data::Field(bits) => self.field(slot.value, self.tables.width(ty)) == bits,
+            Data::Heap(Heap::String(text)) => self.text(slot.value) == text,
+            _ => self.data(ty, slot) == *data,
         }
     }
 

@@ -1,13 +1,16 @@
-//! What one store and a whole configuration have in common.
+//! The calls that write to one store or to a whole configuration.
+//!
+//! Each checks all that it is given before it touches a store, and then writes through [`transact`].
+//! So a call that fails changes nothing, and one that succeeds leaves every formula with its result.
 
 use alloc::vec::Vec;
 
-use crate::data::{Change, Edit};
+use crate::data::Change;
 use crate::report::Report;
 use crate::scope::ScopeSet;
 use crate::store::{Store, StoreRef};
 use crate::tables::{Tables, root};
-use crate::write::{Source, StoreMut};
+use crate::write::{Source, StoreMut, Writer};
 use crate::{Error, Value, Warning};
 use crate::{fingerprint, text, validate};
 
@@ -25,108 +28,152 @@ pub trait ConfigStores: Stores {
 }
 
 #[inline]
-pub fn scopes(stores: &[StoreMut<'_>]) -> ScopeSet {
-    stores.iter().map(|store| store.scope).collect()
+pub fn scopes(stores: &impl Stores) -> ScopeSet {
+    stores.views().as_ref().iter().map(|store| store.scope).collect()
 }
 
-/// Writes each value, and marks it as set, in each of `stores` that has the attribute.
-pub fn write(stores: &mut [StoreMut<'_>], edits: &[Edit]) {
-    for store in &mut *stores {
-        store.apply(edits, Source::Explicit);
+/// Runs `write`, and undoes it if it leaves a formula without a result.
+#[inline]
+pub fn transact<S: Stores>(
+    stores: &mut S,
+    write: impl FnOnce(&mut [StoreMut<'_>]),
+) -> Result<(), Error> {
+    if !stores.tables().get(root::HAS_FALLIBLE_FORMULAS) {
+        write(stores.views_mut().as_mut());
+        return Ok(());
     }
-    adopt(stores);
+    let before = stores.clone();
+    let judged = {
+        let mut views = stores.views_mut();
+        write(views.as_mut());
+        refuse_failures(views.as_mut())
+    };
+    judged.inspect_err(|_| *stores = before)
 }
 
-/// As [`write()`], with each preset's values in its place.
-pub fn write_changes(stores: &mut [StoreMut<'_>], changes: impl IntoIterator<Item = Change>) {
-    let Some(tables) = stores.first().map(|store| store.tables) else { return };
-    let mut edits = Vec::new();
-    for change in changes {
-        match change {
-            Change::Edit(edit) => edits.push(edit),
-            Change::Preset(id) => {
-                edits.append(&mut tables.preset_edits(id));
-                write(stores, &core::mem::take(&mut edits));
+/// Fails if a formula that failed during a write still does.
+#[inline]
+fn refuse_failures(stores: &[StoreMut<'_>]) -> Result<(), Error> {
+    let mut faults = Vec::new();
+    for store in stores.iter().filter(|store| store.has_met_failure) {
+        faults.append(&mut store.view().failing_formulas());
+    }
+    Error::unless_empty(faults)
+}
+
+/// Lets `write` write to each store, from the outermost inwards. The writer that it is given has
+/// already taken in the new values of the outer stores, and `write` must finish it.
+pub fn write_each(stores: &mut [StoreMut<'_>], write: &mut dyn FnMut(&mut Writer<'_, '_>)) {
+    let tables = match stores {
+        [] => return,
+        [only] => return write(&mut only.writer()),
+        [first, ..] => first.tables,
+    };
+    for scope in tables.iter(tables.get(root::SCOPES_OUTERMOST_FIRST)) {
+        let Some(at) = stores.iter().position(|store| store.scope == scope) else { continue };
+        let (before, [inner, after @ ..]) = stores.split_at_mut(at) else { continue };
+        let mut writer = inner.writer();
+        for outer in before.iter().chain(&*after) {
+            if tables.scope(outer.scope).adopters >> scope & 1 != 0 {
+                writer.adopt(outer.view());
             }
         }
+        write(&mut writer);
     }
-    write(stores, &edits);
+}
+
+/// Writes each change, and marks it as set, in each of `stores` that has the attribute. A formula
+/// may be left failing, so the caller must judge the result.
+pub fn write_changes(stores: &mut [StoreMut<'_>], changes: &[Change]) {
+    write_each(stores, &mut |writer| {
+        for change in changes {
+            match change {
+                Change::Edit(edit) => writer.apply(edit, Source::Explicit),
+                &Change::Preset(id) => writer.apply_preset(id),
+            }
+        }
+        writer.finish();
+    });
 }
 
 /// Brings the outer values that each of `stores` remembers up to date with the others.
 #[inline]
-pub fn adopt(stores: &mut [StoreMut<'_>]) {
+pub fn adopt_all(stores: &mut [StoreMut<'_>]) {
     if let [first, _, ..] = stores
-        && !first.tables.get(root::ADOPTING_SCOPES).is_empty()
+        && first.tables.get(root::HAS_INPUTS)
     {
-        adopt_in_order(first.tables, stores);
+        write_each(stores, &mut |writer| writer.finish());
     }
 }
 
-fn adopt_in_order(tables: &Tables, stores: &mut [StoreMut<'_>]) {
-    for scope in tables.iter(tables.get(root::ADOPTING_SCOPES)) {
-        let Some(at) = stores.iter().position(|store| store.scope == scope) else {
-            continue;
-        };
-        let (before, [inner, after @ ..]) = stores.split_at_mut(at) else { continue };
-        for outer in before.iter().chain(&*after) {
-            if tables.scope(outer.scope).adopters >> scope & 1 != 0 {
-                inner.adopt(outer.view());
-            }
+/// Brings a lone store up to date with the stores that it is within, which come nearest first.
+pub fn adopt(store: &mut impl Stores, outers: &[StoreRef<'_>]) -> Result<(), Error> {
+    Error::unless_empty(validate::unfit_outers(store.views().as_ref()[0], outers))?;
+    transact(store, |stores| {
+        let mut writer = stores[0].writer();
+        for &outer in outers {
+            writer.adopt(outer);
         }
-    }
+        writer.finish();
+    })
 }
 
-pub fn apply(
-    tables: &Tables,
-    stores: &mut [StoreMut<'_>],
-    text: &str,
-) -> Result<Vec<Warning>, Error> {
+pub fn apply(stores: &mut impl Stores, text: &str) -> Result<Vec<Warning>, Error> {
     let mut report = Report::default();
-    let changes = text::changes(tables, scopes(stores), text, &mut report);
+    let changes = text::changes(stores.tables(), scopes(stores), text, &mut report);
+    commit(stores, &changes, report)
+}
+
+/// As [`apply`], but it leaves a formula that fails for `validate` to find. A search that tries many
+/// texts needs to tell that from a text that is malformed.
+pub fn apply_unjudged(stores: &mut impl Stores, text: &str) -> Result<Vec<Warning>, Error> {
+    let mut report = Report::default();
+    let changes = text::changes(stores.tables(), scopes(stores), text, &mut report);
     let warnings = report.finish()?;
-    write_changes(stores, changes);
+    write_changes(stores.views_mut().as_mut(), &changes);
     Ok(warnings)
 }
 
-pub fn set_text(
-    tables: &Tables,
-    stores: &mut [StoreMut<'_>],
-    name: &str,
-    text: &str,
-) -> Result<Vec<Warning>, Error> {
-    let mut report = Report::default();
-    if let Some(setting) =
-        tables.resolve_setting(scopes(stores), name.trim_ascii(), &None, &mut report)
-        && let Some(change) = text::lone_value(tables, setting, text, &mut report)
-    {
-        write_changes(stores, [change]);
-    }
-    report.finish()
+pub fn set_text(stores: &mut impl Stores, name: &str, text: &str) -> Result<Vec<Warning>, Error> {
+    let (tables, mut report) = (stores.tables(), Report::default());
+    let setting = tables.resolve_setting(scopes(stores), name.trim_ascii(), &None, &mut report);
+    let change = setting.and_then(|setting| text::lone_value(tables, setting, text, &mut report));
+    commit(stores, change.as_slice(), report)
 }
 
-pub fn set_value(
-    tables: &Tables,
-    stores: &mut [StoreMut<'_>],
-    id: u16,
-    value: &Value,
-) -> Result<(), Error> {
+pub fn set_value(stores: &mut impl Stores, id: u16, value: &Value) -> Result<(), Error> {
     let edit = Report::expect(|report| {
-        tables.attribute(id).require_in(scopes(stores), &None, report)?.check_value(value, report)
+        let attribute = stores.tables().attribute(id);
+        attribute.require_in(scopes(stores), &None, report)?.check_value(value, report)
     })?;
-    write(stores, &[edit]);
-    Ok(())
+    transact(stores, |stores| write_changes(stores, &[Change::Edit(edit)]))
+}
+
+pub fn apply_preset(stores: &mut impl Stores, preset: u16) -> Result<(), Error> {
+    transact(stores, |stores| write_changes(stores, &[Change::Preset(preset)]))
+}
+
+/// Writes `changes`, unless `report` has a fault.
+fn commit(
+    stores: &mut impl Stores,
+    changes: &[Change],
+    report: Report,
+) -> Result<Vec<Warning>, Error> {
+    let warnings = report.finish()?;
+    transact(stores, |stores| write_changes(stores, changes))?;
+    Ok(warnings)
 }
 
 /// Unsets an attribute in each of `stores` that has it.
-pub fn unset(tables: &Tables, stores: &mut [StoreMut<'_>], id: u16) {
-    let attribute = tables.attribute(id);
-    for store in &mut *stores {
-        if let Some(slot) = attribute.slot(store.scope) {
-            store.unset(attribute.row.ty, slot);
+pub fn unset(stores: &mut impl Stores, id: u16) -> Result<(), Error> {
+    transact(stores, |stores| {
+        for store in &mut *stores {
+            if let Some((attribute, slot)) = store.view().locate(id) {
+                store.unset(attribute.row.ty, slot);
+            }
         }
-    }
-    adopt(stores);
+        adopt_all(stores);
+    })
 }
 
 /// Makes `config` a fresh configuration for `target`.

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use crate::bits;
 use crate::data::Data;
 use crate::report::Report;
-use crate::tables::{List, Patch, Slot, Tables, TargetRow, Type, root};
+use crate::tables::{List, Patch, Slot, Tables, TargetRow, TargetValues, Type, root};
 use crate::{Fault, FaultKind};
 
 pub fn abstract_target(name: &str) -> Fault {
@@ -20,6 +20,10 @@ pub fn abstract_target(name: &str) -> Fault {
 impl Tables {
     pub fn target(&self, id: u16) -> TargetRow {
         self.row(root::TARGETS, id)
+    }
+
+    pub fn target_values(&self, id: u16) -> TargetValues {
+        self.row(root::TARGET_VALUES, id)
     }
 
     pub fn target_name(&self, id: u16) -> &str {
@@ -60,14 +64,12 @@ impl Tables {
 
     /// The patches of a target, its first parent, that one's first parent and so on.
     fn patches(&self, target: Option<u16>) -> impl Iterator<Item = List<Patch>> {
-        let first_parent =
-            |row: &TargetRow| self.iter(row.parents).next().map(|id| self.target(id));
-        core::iter::successors(target.map(|id| self.target(id)), first_parent)
-            .map(|row| self.get(row.patches))
+        let first_parent = |&id: &u16| self.iter(self.target(id).parents).next();
+        core::iter::successors(target, first_parent).map(|id| self.target_values(id).patches)
     }
 
     pub fn fill_words(&self, scope: u8, target: Option<u16>, words: &mut [u64]) {
-        for (word, default) in words.iter_mut().zip(self.iter(self.scope(scope).defaults)) {
+        for (word, default) in words.iter_mut().zip(self.iter(self.defaults(scope))) {
             *word = default;
         }
         let patches = self.patches(target).flat_map(|patches| self.iter(patches));
@@ -78,7 +80,7 @@ impl Tables {
 
     /// Turns the words of a target's first parent into its own, or back.
     pub fn flip_patches(&self, scope: u8, target: u16, words: &mut [u64]) {
-        let patches = self.iter(self.get(self.target(target).patches));
+        let patches = self.iter(self.target_values(target).patches);
         for patch in patches.filter(|patch| patch.scope == scope) {
             words[patch.word as usize] ^= patch.flip;
         }
@@ -88,20 +90,22 @@ impl Tables {
         let place = |patch: Patch| (patch.scope, patch.word);
         let patches =
             self.patches(target).filter_map(|patches| self.search(patches, (scope, word), place));
-        let default = self.item(self.scope(scope).defaults, word as usize);
+        let default = self.item(self.defaults(scope), word as usize);
         patches.fold(default, |word, patch| word ^ patch.flip)
     }
 }
 
-/// The ancestors of `start` and then itself, from left to right and each after its own parents.
-/// It leaves out those that are marked in `is_applied`, and marks the rest.
-pub fn lineage(start: u16, is_applied: &mut [bool], parents: &dyn Fn(u16) -> Vec<u16>) -> Vec<u16> {
+/// A depth-first ordering: all that can be reached from `start`, each after its own `parents`, which
+/// are followed from left to right. It leaves out what is marked in `is_visited`, and marks the rest.
+pub fn lineage(start: u16, is_visited: &mut [bool], parents: &dyn Fn(u16) -> Vec<u16>) -> Vec<u16> {
     let mut order = Vec::new();
+    if core::mem::replace(&mut is_visited[usize::from(start)], true) {
+        return order;
+    }
     let mut path = vec![(start, parents(start).into_iter())];
-    is_applied[usize::from(start)] = true;
     while let Some((id, unvisited)) = path.last_mut() {
-        if let Some(parent) = unvisited.find(|&parent| !is_applied[usize::from(parent)]) {
-            is_applied[usize::from(parent)] = true;
+        if let Some(parent) = unvisited.find(|&parent| !is_visited[usize::from(parent)]) {
+            is_visited[usize::from(parent)] = true;
             path.push((parent, parents(parent).into_iter()));
         } else {
             order.push(*id);

@@ -47,7 +47,7 @@ pub fn for_each_item(
     }
 }
 
-/// Reads all of `text` as one value. Empty text gives nothing, unless a string is wanted.
+/// Reads all of `text` as one value. Only a string can be empty.
 #[inline]
 pub fn lone_value(
     tables: &Tables,
@@ -55,11 +55,7 @@ pub fn lone_value(
     text: &str,
     report: &mut Report,
 ) -> Option<Change> {
-    let is_string = setting.attribute().is_some_and(|attribute| attribute.row.ty == Type::String);
     let value = Scanner::new(text, report)?.value(setting.attribute(), |_| false)?;
-    if value.text.is_empty() && !is_string {
-        return None;
-    }
     tables.check_setting(setting, &value, report)
 }
 

@@ -26,8 +26,7 @@ impl Tables {
     /// The members of an enum, a group or a subset, in order.
     pub fn members(&self, ty: u16) -> impl Iterator<Item = u16> + Clone {
         let row = self.ty(ty);
-        let listed =
-            if let Shape::Subset(members) = row.shape { Some(self.get(members)) } else { None };
+        let listed = matches!(row.shape, Shape::Subset).then(|| self.row(root::SUBSETS, ty));
         let len = listed.map_or(row.members.entries.len(), List::len);
         (0..len).map(move |at| listed.map_or(at as u16, |listed| self.item(listed, at)))
     }
@@ -35,7 +34,7 @@ impl Tables {
     /// Whether type `ty` has a member of its enum, which a subset may not.
     pub fn has_member(&self, ty: u16, member: u16) -> bool {
         match self.ty(ty).shape {
-            Shape::Subset(members) => self.search(self.get(members), member, |one| one).is_some(),
+            Shape::Subset => self.search(self.row(root::SUBSETS, ty), member, |one| one).is_some(),
             Shape::Enum | Shape::Group(_) => true,
         }
     }

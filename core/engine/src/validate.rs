@@ -1,27 +1,63 @@
 //! Checking a store's formulas and sets, and the rules that hold in its scope.
 //!
-//! A chain is a store and then those that it is within, nearest first.
+//! A rule reads its own store and those that it is within. For a lone store, the caller hands those
+//! in, so they must first be checked to belong together. The stores of a configuration always do.
 
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use crate::expression::Evaluator;
+use crate::expression::Frame;
 use crate::store::StoreRef;
 use crate::tables::{Type, root};
 use crate::wording::abridged;
 use crate::{Error, Fault, FaultKind, Warning};
 
-/// Validates the first store of a chain.
+/// Validates the first store of `chain`. The others are those that it is within, nearest first.
 pub fn store(chain: &[StoreRef<'_>]) -> Result<(), Error> {
-    Error::unless_empty(
-        missing_target(chain[0]).map_or_else(|| faults(chain), |fault| [fault].into()),
-    )
+    let (store, outers) = (chain[0], &chain[1..]);
+    if let Some(fault) = missing_target(store) {
+        return Err(fault.into());
+    }
+    // All else would be judged on values that are out of date, or that don't belong together.
+    Error::unless_empty(unfit_outers(store, outers))?;
+    Error::unless_empty(stale_inputs(store, outers))?;
+    let mut faults = Vec::new();
+    add_faults(store, chain, &mut faults);
+    Error::unless_empty(faults)
+}
+
+/// What keeps `store` from relying on `outers`: one is for another target, is itself stale, or has
+/// a formula that fails.
+pub fn unfit_outers(store: StoreRef<'_>, outers: &[StoreRef<'_>]) -> Vec<Fault> {
+    let mut faults = Vec::from_iter(outers.iter().filter_map(|&it| other_target(it, store)));
+    if faults.is_empty() {
+        for &outer in outers {
+            faults.append(&mut stale_inputs(outer, outers));
+            faults.append(&mut outer.failing_formulas());
+        }
+    }
+    faults
+}
+
+/// A fault if `store` was made for another target than `expected` was.
+#[inline]
+pub fn other_target(store: StoreRef<'_>, expected: StoreRef<'_>) -> Option<Fault> {
+    let target = |store: StoreRef<'_>| match store.target() {
+        Some(id) => format!("target `{}`", store.tables.target_name(id)),
+        None => "no target".into(),
+    };
+    (store.target() != expected.target()).then(|| {
+        let (scope, found, expected) = (store.scope_name(), target(store), target(expected));
+        let message =
+            format!("the `{scope}` store is for {found}, but is used with one for {expected}");
+        Fault::new(FaultKind::Target, message)
+    })
 }
 
 /// What is wrong with the stores of a configuration.
 pub fn configuration(stores: &[StoreRef<'_>]) -> Vec<Fault> {
-    match stores.iter().copied().find_map(missing_target) {
+    match stores.first().copied().and_then(missing_target) {
         Some(fault) => [fault].into(),
         None => all_faults(stores),
     }
@@ -29,55 +65,38 @@ pub fn configuration(stores: &[StoreRef<'_>]) -> Vec<Fault> {
 
 /// As [`configuration`], whether or not they have a target.
 pub fn all_faults(stores: &[StoreRef<'_>]) -> Vec<Fault> {
-    let mut all = Vec::new();
+    let mut faults = Vec::new();
     for &store in stores {
-        all.append(&mut faults(&chain(store, stores)));
+        add_faults(store, stores, &mut faults);
     }
-    all
+    faults
 }
 
-/// The rules of level `warn` that the first store of a chain breaks.
-pub fn warnings(chain: &[StoreRef<'_>]) -> Vec<Warning> {
-    if missing_target(chain[0]).is_some() {
+/// A fault for each formula of `stores` that is followed, and fails.
+pub fn failing_formulas(stores: &[StoreRef<'_>]) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    for store in stores {
+        faults.append(&mut store.failing_formulas());
+    }
+    faults
+}
+
+/// The rules of level `warn` that `store` breaks. The stores that it is within are among `stores`.
+pub fn warnings(store: StoreRef<'_>, stores: &[StoreRef<'_>]) -> Vec<Warning> {
+    if missing_target(store).is_some() {
         return Vec::new();
     }
-    broken_rules(chain, Level::Warn).into_iter().map(Warning).collect()
+    broken_rules(store, stores, Level::Warn).into_iter().map(Warning).collect()
 }
 
 pub fn all_warnings(stores: &[StoreRef<'_>]) -> Vec<Warning> {
-    let mut all = Vec::new();
-    for &store in stores {
-        all.append(&mut warnings(&chain(store, stores)));
-    }
-    all
+    stores.iter().flat_map(|&store| warnings(store, stores)).collect()
 }
 
-/// Fails if a store of a configuration remembers a value that its outer store no longer has.
-pub fn refuse_stale(stores: &[StoreRef<'_>]) -> Result<(), Error> {
-    let mut all = Vec::new();
-    for &store in stores {
-        all.append(&mut stale_inputs(store, stores));
-    }
-    Error::unless_empty(all)
-}
-
-/// The chain of `store` among `stores`.
-pub fn chain<'a>(store: StoreRef<'a>, stores: &[StoreRef<'a>]) -> Vec<StoreRef<'a>> {
-    let outer = |store: &StoreRef<'_>| {
-        let within = store.tables.scope(store.scope).within?;
-        stores.iter().copied().find(|other| other.scope == within)
-    };
-    core::iter::successors(Some(store), outer).collect()
-}
-
-fn faults(chain: &[StoreRef<'_>]) -> Vec<Fault> {
-    let stale = stale_inputs(chain[0], chain);
-    if !stale.is_empty() {
-        // All else would be judged on results that are out of date.
-        return stale;
-    }
-    [chain[0].failing_formulas(), invalid_sets(chain[0]), broken_rules(chain, Level::Error)]
-        .concat()
+fn add_faults(store: StoreRef<'_>, stores: &[StoreRef<'_>], faults: &mut Vec<Fault>) {
+    faults.append(&mut store.failing_formulas());
+    faults.append(&mut invalid_sets(store));
+    faults.append(&mut broken_rules(store, stores, Level::Error));
 }
 
 fn missing_target(store: StoreRef<'_>) -> Option<Fault> {
@@ -146,26 +165,27 @@ pub enum Level {
     Warn,
 }
 
-pub fn broken_rules(chain: &[StoreRef<'_>], level: Level) -> Vec<Fault> {
-    let (tables, mut faults) = (chain[0].tables, Vec::new());
-    let mut evaluator = Evaluator::new(tables, chain);
-    let rules = tables.iter(tables.scope(chain[0].scope).rules);
+/// The rules of one level that `store` breaks. The stores that it is within are among `stores`.
+pub fn broken_rules(store: StoreRef<'_>, stores: &[StoreRef<'_>], level: Level) -> Vec<Fault> {
+    let (tables, mut faults) = (store.tables, Vec::new());
+    let frame = Frame::new(tables, stores);
+    let rules = tables.iter(tables.scope(store.scope).rules);
     for rule in rules.filter(|rule| rule.is_warning == (level == Level::Warn)) {
-        let cause = match evaluator.holds(rule.check) {
+        let cause = match frame.holds(rule.check) {
             Ok(true) => continue,
             Ok(false) => String::new(),
             Err(undefined) => format!(" by {undefined}"),
         };
-        let (name, place) = (tables.str(rule.name), in_scope(chain[0], rule.has_several_scopes));
+        let (name, place) = (tables.str(rule.name), in_scope(store, rule.has_several_scopes));
         let why = match rule.message {
             Some(message) => tables.str(message).into(),
             None => format!("`{}` must hold", tables.str(rule.check.text)),
         };
-        let values = evaluator.values(rule.check);
+        let values = frame.values(rule.check);
         let message = format!("rule `{name}` is broken{place}{cause}: {why} ({values})");
         let mut fault = Fault::new(FaultKind::Rule, message);
         fault.details.rule = Some((rule.id, name.into()));
-        evaluator.blame(rule.check, &mut fault);
+        frame.blame(rule.check, &mut fault);
         faults.push(fault);
     }
     faults

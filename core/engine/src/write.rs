@@ -1,4 +1,12 @@
-//! Writing to a store. Every write ends in [`StoreMut::end_writes`], which keeps formulas current.
+//! Writing to one store, and keeping its formulas current.
+//!
+//! A write has two halves. The first puts a value in its slot. The second records who gave it, and
+//! evaluates the formulas that depend on it. A [`Writer`] puts the evaluation off until it is
+//! finished, so that values which change together are only ever read together.
+//!
+//! A formula that fails does not stop the write, since a later part of the same call may mend it.
+//! Its attribute takes the value that it has in a default store, and the store notes the failure.
+//! [`stores::transact`](crate::stores::transact) then refuses the call if one is left at its end.
 
 use alloc::vec::Vec;
 
@@ -14,6 +22,8 @@ pub struct StoreMut<'a> {
     pub words: &'a mut [u64],
     /// `None` for a generated store that has no string or list.
     pub changed: Option<&'a mut Changed>,
+    /// Whether a formula has failed since this was made. It may have been mended since.
+    pub has_met_failure: bool,
 }
 
 /// Who gives a value.
@@ -35,66 +45,47 @@ impl Store {
             scope: self.scope,
             words: &mut self.words,
             changed: Some(&mut self.changed),
+            has_met_failure: false,
         }
     }
 }
 
-impl StoreMut<'_> {
+impl<'a> StoreMut<'a> {
     #[inline]
     pub fn view(&self) -> StoreRef<'_> {
         let changed = self.changed.as_deref().unwrap_or(const { &Changed::NONE });
         StoreRef { tables: self.tables, scope: self.scope, words: self.words, changed }
     }
 
-    /// As [`end_writes`](Self::end_writes), for one slot.
     #[inline]
-    pub fn end_write(&mut self, slot: Slot, source: Source) {
-        self.end_writes(&[slot], source);
+    pub fn writer(&mut self) -> Writer<'_, 'a> {
+        let formulas = self.tables.scope(self.scope).formulas;
+        Writer { store: self, formulas, outdated: Outdated::new(formulas.len()) }
     }
 
-    /// Records who gave the values that have just been put in `slots`, and updates each formula
-    /// that reads one.
+    /// Ends a write of the one value that has just been put in `slot`.
     #[inline(always)]
-    pub fn end_writes(&mut self, slots: &[Slot], source: Source) {
-        let mut is_watched = false;
-        for slot in slots {
-            bits::put(self.words, slot.flag as usize, source == Source::Explicit);
-            is_watched |= slot.watch.is_some();
+    pub fn end_write(&mut self, slot: Slot, source: Source) {
+        match slot.watch {
+            None => bits::put(self.words, slot.flag as usize, source == Source::Explicit),
+            Some(_) => self.end_watched_write(slot, source),
         }
-        if is_watched {
-            self.update_after(slots, source);
-        }
+    }
+
+    #[inline(never)]
+    fn end_watched_write(&mut self, slot: Slot, source: Source) {
+        let mut writer = self.writer();
+        writer.wrote(slot, source);
+        writer.finish();
     }
 
     /// Applies, in order, those of `edits` whose attributes this store has.
     pub fn apply(&mut self, edits: &[Edit], source: Source) {
-        let mut written = Vec::new();
+        let mut writer = self.writer();
         for edit in edits {
-            let attribute = self.tables.attribute(edit.attribute);
-            if let Some(slot) = attribute.slot(self.scope) {
-                self.put(attribute.row.ty, slot.value, &edit.data);
-                if edits.len() == 1 {
-                    // Most writes are single, and they allocate nothing.
-                    return self.end_write(slot, source);
-                }
-                written.push(slot);
-            }
+            writer.apply(edit, source);
         }
-        self.end_writes(&written, source);
-    }
-
-    /// Copies from `outer` those of its values that this store's formulas read.
-    pub fn adopt(&mut self, outer: StoreRef<'_>) {
-        let (mut set, mut unset) = (Vec::new(), Vec::new());
-        for input in self.tables.iter(self.tables.scope(self.scope).inputs) {
-            if input.outer.scope == outer.scope && !self.view().is_current(&input, outer) {
-                self.put(input.ty, input.copy.value, &outer.data(input.ty, input.outer));
-                let is_set = input.has_flag && outer.is_set(input.outer);
-                if is_set { set.push(input.copy) } else { unset.push(input.copy) }
-            }
-        }
-        self.end_writes(&set, Source::Explicit);
-        self.end_writes(&unset, Source::Implicit);
+        writer.finish();
     }
 
     /// Gives an attribute its target's value again.
@@ -124,86 +115,185 @@ impl StoreMut<'_> {
     }
 }
 
-/// Keeping formulas current. Each has a bit that says whether it is out of date.
-impl StoreMut<'_> {
-    /// Evaluates every formula that is followed.
-    pub fn update_all(&mut self) {
-        let formulas = self.tables.scope(self.scope).formulas;
-        let mut outdated = alloc::vec![0; formulas.len().div_ceil(64)];
-        for position in 0..formulas.len() {
-            bits::put(&mut outdated, position, true);
+/// Some writes to one store. Its formulas are out of date until this is finished.
+#[must_use]
+pub struct Writer<'w, 'a> {
+    pub store: &'w mut StoreMut<'a>,
+    formulas: List<FormulaRow>,
+    outdated: Outdated,
+}
+
+/// Decides whether an attribute keeps the value that it has, and stops following its formula. It is
+/// given the formula's new result, which is another value, or `None` if the formula fails.
+pub type Hold<'h> = &'h dyn Fn(&FormulaRow, Option<&Data>) -> bool;
+
+impl Writer<'_, '_> {
+    /// Applies an edit, if the store has its attribute.
+    #[inline]
+    pub fn apply(&mut self, edit: &Edit, source: Source) {
+        let attribute = self.store.tables.attribute(edit.attribute);
+        if let Some(slot) = attribute.slot(self.store.scope) {
+            self.store.put(attribute.row.ty, slot.value, &edit.data);
+            self.wrote(slot, source);
         }
-        self.update(formulas, &mut outdated);
     }
 
-    #[inline(never)]
-    fn update_after(&mut self, slots: &[Slot], source: Source) {
-        let (tables, formulas) = (self.tables, self.tables.scope(self.scope).formulas);
-        let (mut few, mut many) = ([0; 8], Vec::new());
-        let outdated = few.get_mut(..formulas.len().div_ceil(64)).unwrap_or_else(|| {
-            many.resize(formulas.len().div_ceil(64), 0);
-            &mut many
-        });
-        for &slot in slots {
-            if let Some(own) = slot.watch.and_then(|watch| tables.get(watch).own) {
-                self.record_given(&tables.item(formulas, own), source);
-                bits::put(outdated, own.into(), true);
+    /// Copies from `outer` those of its values that this store's formulas read.
+    pub fn adopt(&mut self, outer: StoreRef<'_>) {
+        let tables = self.store.tables;
+        for input in tables.iter(tables.scope(self.store.scope).inputs) {
+            if input.outer.scope == outer.scope && !self.store.view().is_current(&input, outer) {
+                self.store.put(input.ty, input.copy.value, &outer.data(input.ty, input.outer));
+                let is_set = input.has_flag && outer.is_set(input.outer);
+                self.wrote(input.copy, if is_set { Source::Explicit } else { Source::Implicit });
             }
-            self.outdate_readers(slot, outdated);
         }
-        self.update(formulas, outdated);
     }
 
-    fn record_given(&mut self, formula: &FormulaRow, source: Source) {
-        let Some(bit) = formula.given else { return };
-        let is_given = source != Source::Unset || {
-            let word = self.tables.base_word(self.scope, self.view().target(), bit / 64);
-            bits::get(&[word], bit as usize % 64)
-        };
-        bits::put(self.words, bit as usize, is_given);
+    /// Records who gave the value that has just been put in `slot`.
+    #[inline]
+    pub fn wrote(&mut self, slot: Slot, source: Source) {
+        bits::put(self.store.words, slot.flag as usize, source == Source::Explicit);
+        let Some(watch) = slot.watch else { return };
+        if let Some(own) = self.store.tables.get(watch).own {
+            self.record_given(&self.store.tables.item(self.formulas, own), source);
+        }
+        self.outdate(slot);
+    }
+
+    /// Has the formula of `slot`, and those that read it, evaluated again.
+    pub fn outdate(&mut self, slot: Slot) {
+        if let Some(own) = slot.watch.and_then(|watch| self.store.tables.get(watch).own) {
+            self.outdated.insert(own.into());
+        }
+        self.outdate_readers(slot);
+    }
+
+    /// Has every formula evaluated again.
+    pub fn outdate_all(&mut self) {
+        for position in 0..self.formulas.len() {
+            self.outdated.insert(position);
+        }
     }
 
     #[inline]
-    fn outdate_readers(&self, slot: Slot, outdated: &mut [u64]) {
-        if let Some(watch) = slot.watch {
-            for reader in self.tables.iter(self.tables.get(watch).readers) {
-                bits::put(outdated, reader.into(), true);
-            }
+    pub fn finish(&mut self) {
+        if !self.outdated.is_empty() {
+            self.finish_holding(None);
         }
     }
 
-    /// A formula comes after all that it reads, so one pass in order is enough.
-    fn update(&mut self, formulas: List<FormulaRow>, outdated: &mut [u64]) {
-        for word in 0..outdated.len() {
-            while outdated[word] != 0 {
-                let position = 64 * word + outdated[word].trailing_zeros() as usize;
-                outdated[word] &= outdated[word] - 1;
-                let formula = self.tables.get(formulas.at(position));
-                if self.view().follows(&formula) && self.put_result(&formula) {
-                    self.outdate_readers(formula.slot, outdated);
+    /// Evaluates each formula that is out of date, and whatever that makes out of date in turn.
+    ///
+    /// A formula comes after all whose values it reads, so this is one pass in order. Only `hold`
+    /// can send it back, by setting an attribute whose flag an earlier formula reads.
+    pub fn finish_holding(&mut self, hold: Option<Hold<'_>>) {
+        let tables = self.store.tables;
+        while let Some(position) = self.outdated.take_first() {
+            let formula = tables.item(self.formulas, position);
+            let (view, FormulaRow { ty, slot, .. }) = (self.store.view(), formula);
+            if !view.follows(&formula) {
+                continue;
+            }
+            let result = view.result(&formula).ok();
+            if result.as_ref().is_some_and(|result| view.holds(ty, slot, result)) {
+                continue;
+            }
+            if hold.is_some_and(|hold| hold(&formula, result.as_ref())) {
+                self.wrote(slot, Source::Explicit);
+                continue;
+            }
+            self.store.has_met_failure |= result.is_none();
+            let data = result.unwrap_or_else(|| tables.base_data(ty, slot, None));
+            self.store.put(ty, slot.value, &data);
+            for reader in self.readers(slot) {
+                // An earlier formula reads only its flag, which has not changed.
+                if reader > position {
+                    self.outdated.insert(reader);
                 }
             }
         }
     }
 
-    /// Says whether the value changed. A formula that fails gives what the defaults hold.
+    fn record_given(&mut self, formula: &FormulaRow, source: Source) {
+        let (store, Some(bit)) = (&mut *self.store, formula.given) else { return };
+        let is_given = source != Source::Unset || {
+            let word = store.tables.base_word(store.scope, store.view().target(), bit / 64);
+            bits::get(&[word], bit as usize % 64)
+        };
+        bits::put(store.words, bit as usize, is_given);
+    }
+
     #[inline]
-    fn put_result(&mut self, formula: &FormulaRow) -> bool {
-        let FormulaRow { ty, slot, .. } = *formula;
-        let result = self.view().result(formula);
-        match result.unwrap_or_else(|_| self.tables.base_data(ty, slot, None)) {
-            Data::Field(bits) => {
-                let width = self.tables.width(ty);
-                let has_changed = self.view().field(slot.value, width) != bits;
-                self.put_field(slot.value, width, bits);
-                has_changed
-            }
-            text => {
-                let has_changed = self.view().data(ty, slot) != text;
-                self.put(ty, slot.value, &text);
-                has_changed
-            }
+    fn outdate_readers(&mut self, slot: Slot) {
+        for reader in self.readers(slot) {
+            self.outdated.insert(reader);
         }
+    }
+}
+
+impl<'a> Writer<'_, 'a> {
+    /// The positions of the formulas that read `slot`.
+    #[inline]
+    fn readers(&self, slot: Slot) -> impl Iterator<Item = usize> + use<'a> {
+        let tables = self.store.tables;
+        let readers = slot.watch.map_or_else(List::default, |watch| tables.get(watch).readers);
+        tables.iter(readers).map(usize::from)
+    }
+}
+
+/// The positions of the formulas that are out of date, one bit for each.
+struct Outdated {
+    /// Most scopes have few enough formulas that a write allocates nothing.
+    few: [u64; 8],
+    many: Vec<u64>,
+    words: usize,
+    /// No earlier word has a bit on.
+    first_word: usize,
+}
+
+impl Outdated {
+    #[inline]
+    fn new(formulas: usize) -> Self {
+        let words = formulas.div_ceil(64);
+        Self { few: [0; _], many: Vec::new(), words, first_word: words }
+    }
+
+    #[inline]
+    fn is_empty(&self) -> bool {
+        self.first_word == self.words
+    }
+
+    #[inline]
+    fn word(&mut self, at: usize) -> &mut u64 {
+        if self.words <= self.few.len() {
+            return &mut self.few[at];
+        }
+        if self.many.is_empty() {
+            self.many.resize(self.words, 0);
+        }
+        &mut self.many[at]
+    }
+
+    #[inline]
+    fn insert(&mut self, position: usize) {
+        *self.word(position / 64) |= 1 << (position % 64);
+        self.first_word = self.first_word.min(position / 64);
+    }
+
+    #[inline]
+    fn take_first(&mut self) -> Option<usize> {
+        while !self.is_empty() {
+            let at = self.first_word;
+            let word = self.word(at);
+            if *word != 0 {
+                let position = 64 * at + word.trailing_zeros() as usize;
+                *word &= *word - 1;
+                return Some(position);
+            }
+            self.first_word += 1;
+        }
+        None
     }
 }
 
@@ -243,7 +333,7 @@ impl StoreMut<'_> {
         let constant = self.view().field(at, Type::HEAP_BITS);
         let differs = match &value {
             Heap::String(text) => text != self.tables.constant_text(constant),
-            list => *list != self.tables.constants[constant as usize],
+            list => *list != self.tables.lists[constant as usize],
         };
         self.record_change(at, differs.then_some(value));
     }

@@ -33,7 +33,7 @@ pub(crate) fn run(args: &Args) -> Outcome {
     let [caller, callee] =
         [("--caller", &args.caller), ("--callee", &args.callee)].map(|(flag, text)| {
             let mut config = catalog.configuration(target);
-            let applied = config.apply(catalog, text);
+            let applied = config.apply(text);
             for warning in applied.iter().flatten() {
                 console::warn(format!("{flag}: {warning}"));
             }

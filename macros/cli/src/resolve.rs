@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use attrium::Loader;
 use attrium_report::catalog::{Catalog, Configuration, UnknownName};
-use attrium_runtime::Loader;
 
 use crate::configuration::{self, refuse};
 use crate::console::{self, Format, Outcome};

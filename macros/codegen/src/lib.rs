@@ -8,12 +8,15 @@
 
 pub mod diagnostic;
 mod evaluate;
+pub mod functions;
 pub mod ident;
+mod identifiers;
 pub mod keys;
 mod limits;
 mod lower;
 pub mod markdown;
 pub mod model;
+pub mod operators;
 pub mod perfect_hash;
 mod proof;
 mod read;
@@ -27,9 +30,12 @@ use std::path::Path;
 use attrium_engine::tables::Tables;
 
 use diagnostic::{Diagnostics, Log};
+use functions::Functions;
+pub use identifiers::Identifiers;
 use limits::{Budget, OverLimit};
 use model::{Over, Reference, Registry};
-pub use rust::{RustNames, emit};
+pub use resolve::method_names;
+pub use rust::emit;
 use source::Sources;
 pub use source::{Disk, Files, Located, Location, OneFile, Place};
 
@@ -40,9 +46,11 @@ pub struct Analysis {
     pub registry: Registry,
     /// Each place that names a definition.
     pub references: Vec<Reference>,
-    pub rust_names: RustNames,
+    pub identifiers: Identifiers,
     /// What the engine runs on. After an error, they are unfit for use.
     pub tables: Tables,
+    /// The formulas, rules and conditions that the tables name.
+    pub functions: Functions,
     pub diagnostics: Diagnostics,
 }
 
@@ -77,12 +85,15 @@ fn run_phases(
     let documents = read::documents(path, files, sources, log)?;
     let syntax = read::syntax(&documents, log);
     limits::check_counts(&syntax, log)?;
-    let definitions = resolve::resolve(&syntax, query, &mut references, budget, log)?;
-    let rust_names = RustNames::new(&definitions, log);
-    let mut tables = lower::lower(&definitions, &rust_names, budget, log)?;
-    let values =
-        evaluate::evaluate(&syntax, &definitions, &mut tables, &mut references, budget, log)?;
+    let (definitions, raw) = resolve::resolve(&syntax, query, &mut references, budget, log)?;
+    let identifiers = Identifiers::new(&definitions, log);
+    let declarations = lower::declarations(&definitions, &identifiers, budget, log)?;
+    let (values, words) =
+        evaluate::evaluate(&definitions, &raw, declarations.draft(), &mut references, budget, log)?;
     let registry = Registry::new(definitions, values);
-    proof::prove_pipelines(&registry, &mut tables, log);
-    Ok(Analysis { registry, references, rust_names, tables, diagnostics: Diagnostics::default() })
+    let functions = declarations.functions.clone();
+    let tables = declarations.with_values(&registry, words);
+    proof::prove_pipelines(&registry, &tables, log);
+    let diagnostics = Diagnostics::default();
+    Ok(Analysis { registry, references, identifiers, tables, functions, diagnostics })
 }

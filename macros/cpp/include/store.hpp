@@ -440,7 +440,7 @@ public:
         if (!running.status.ok()) return running;
         const detail::PipelineRow& row = Types::kRegistry.pipelines[id];
         for (const detail::View& view : detail::Views(all))
-            detail::check_store(view, all, &row.relies_on, running.status);
+            detail::check_store(view, all, nullptr, running.status);
         if (!running.status.ok()) return running;
         for (std::size_t at = 0; at < row.steps.size; ++at) {
             if (detail::runs(Types::kRegistry, all, id, at, running.status))

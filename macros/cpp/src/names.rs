@@ -99,7 +99,7 @@ impl<'c> Names<'c> {
     /// Its Rust identifier, less any `_` that was added to make that legal.
     pub(super) fn bare(&self, item: Item) -> &str {
         self.analysis
-            .rust_names
+            .identifiers
             .ident(item)
             .expect("only what has an identifier is declared")
             .trim_matches('_')

@@ -17,8 +17,6 @@ use super::key_paths::{Index, STEP_KINDS, Spot};
 use super::scanner::{Word, scan};
 use super::workspace::{Workspace, is_parsed};
 
-const METHODS: [&str; 8] = ["has", "len", "is_set", "is_in", "count", "column", "min", "max"];
-
 impl Workspace {
     pub(super) fn complete(&self, at: &TextDocumentPositionParams) -> Option<Vec<CompletionItem>> {
         let (root, registry, file) = self.having(&at.text_document.uri).next()?;
@@ -277,7 +275,7 @@ impl Offers<'_> {
         if typed.matches('"').count().is_multiple_of(2) {
             let (before, partial) = last_identifier(typed);
             if before.ends_with('.') {
-                self.words(Kind::METHOD, false, METHODS);
+                self.words(Kind::METHOD, false, attrium_codegen::method_names());
             } else {
                 self.items(catalog.attributes.ids().map(Item::Attribute));
             }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::{Index, IndexMut};
 
 use attrium::Set;
-use attrium_defs::{Config, Property};
+use attrium_defs::{Config, Property, kernel};
 use indexmap::IndexSet;
 use la_arena::Arena;
 use rustc_hash::FxBuildHasher;
@@ -87,10 +87,13 @@ impl Module {
     }
 
     /// The configuration, with `function`'s attributes as its `kernel` store.
-    pub(crate) fn config_for(&self, function: FunctionId) -> Config {
+    pub(crate) fn config_for(&self, function: FunctionId) -> Result<Config, attrium::Error> {
         let mut config = self.config.clone();
-        config.kernel = self[function].attrs.clone();
-        config
+        config.edit(|kernel: &mut kernel::Attrs| {
+            kernel.clone_from(&self[function].attrs);
+            Ok(())
+        })?;
+        Ok(config)
     }
 
     /// The warnings from reading the module and from the passes so far.

@@ -31,7 +31,7 @@ struct Options {
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     let Some(entry) = module.entry_points().next() else { return Ok(()) };
-    let options = Options::from(&module.config_for(entry));
+    let options = Options::from(&module.config_for(entry)?);
     let invocations = invocations(module, entry, options.max_invocations)?;
     let bytes = pressure(module, entry)?;
     let Some((width, count)) = options.choose(bytes, invocations) else { return Ok(()) };

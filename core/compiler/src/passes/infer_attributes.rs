@@ -21,7 +21,7 @@ struct Options {
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     for function in module.functions().collect::<Vec<_>>() {
-        let options = Options::from(&module.config_for(function));
+        let options = Options::from(&module.config_for(function)?);
         if module[function].stage.is_some() {
             workgroup_memory(module, function, &options)?;
             barriers(module, function, &options)?;

@@ -1,34 +1,36 @@
-//! Deserialising.
-
-use alloc::collections::BTreeMap;
+//! Deserialising. All of the data is read and checked before a store is made of it.
 
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
 
-use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{
+    self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor,
+};
 
-use super::{FIELDS, FINGERPRINT, SCOPE_MARK};
+use super::kind::Kind;
+use super::restore::{Marks, Stored, StoredValue};
+use super::{
+    COMPUTED, FINGERPRINT, SCOPE_MARK, SET, TARGET, TYPED_VALUES, VALUES, VERSION, VERSION_2,
+};
 use crate::attribute::Attribute;
 use crate::data::Data;
 use crate::report::Report;
 use crate::scope::ScopeSet;
-use crate::stores::{self, ConfigStores, Stores};
+use crate::stores::{ConfigStores, Stores};
 use crate::tables::{Tables, Type};
-use crate::wording::unknown;
-use crate::write::{Source, StoreMut};
+use crate::wording::{Quoted, unknown};
 use crate::{Error, Value};
+
+/// Some formats read no more fields than this has, and others no field that it lacks.
+const FIELDS: &[&str] = &[VERSION, TARGET, VALUES, TYPED_VALUES, SET, COMPUTED, FINGERPRINT];
 
 pub fn read_store<'de, S: Stores, D: Deserializer<'de>>(
     mut store: S,
     deserializer: D,
 ) -> Result<S, D::Error> {
     let only = store.views().as_ref()[0].scope;
-    let stored = deserializer.deserialize_struct(
-        "Attrs",
-        FIELDS,
-        Reader { tables: store.tables(), only: Some(only), is_lone: true },
-    )?;
+    let stored = read(store.tables(), Some(only), deserializer)?;
     stored.restore(store.views_mut().as_mut());
     Ok(store)
 }
@@ -37,54 +39,29 @@ pub fn read_config<'de, C: ConfigStores, D: Deserializer<'de>>(
     mut config: C,
     deserializer: D,
 ) -> Result<C, D::Error> {
-    let stored = deserializer.deserialize_struct(
-        "Attrs",
-        FIELDS,
-        Reader { tables: config.tables(), only: None, is_lone: false },
-    )?;
+    let stored = read(config.tables(), None, deserializer)?;
     *config.target_id_mut() = stored.target;
     stored.restore(config.views_mut().as_mut());
     Ok(config)
 }
 
-/// By attribute and scope.
-type Values = BTreeMap<(u16, u8), Data>;
-
-/// What was read, checked and ready to apply.
-struct Stored {
-    target: Option<u16>,
-    values: Values,
-    set: Vec<(u16, ScopeSet)>,
+fn read<'de, D: Deserializer<'de>>(
+    tables: &Tables,
+    only: Option<u8>,
+    deserializer: D,
+) -> Result<Stored, D::Error> {
+    let is_human_readable = deserializer.is_human_readable();
+    let reader = Reader { tables, only, is_lone: only.is_some(), is_human_readable };
+    deserializer.deserialize_struct("Attrs", FIELDS, reader)
 }
 
-impl Stored {
-    fn restore(self, stores: &mut [StoreMut<'_>]) {
-        for store in &mut *stores {
-            store.reset(self.target);
-            let (tables, scope) = (store.tables, store.scope);
-            let inputs: Vec<_> = store.view().inputs().collect();
-            // The slot that takes a value, and whether it keeps a set flag.
-            let slot_of = |id: u16| match tables.attribute(id).slot(scope) {
-                Some(slot) => (!tables.attribute(id).row.is_read_only).then_some((slot, true)),
-                None => {
-                    let at = inputs.binary_search_by_key(&id, |input| input.attribute).ok()?;
-                    Some((inputs[at].copy, inputs[at].has_flag))
-                }
-            };
-            let mut given = Vec::new();
-            for (&(id, _), data) in self.values.iter().filter(|(place, _)| place.1 == scope) {
-                if let Some((slot, _)) = slot_of(id) {
-                    store.put(tables.attribute(id).row.ty, slot.value, data);
-                    given.push(slot);
-                }
-            }
-            store.end_writes(&given, Source::Implicit);
-            let set = self.set.iter().filter(|(_, scopes)| scopes.has(scope));
-            let set = set.filter_map(|&(id, _)| slot_of(id)).filter(|&(_, has_flag)| has_flag);
-            store.end_writes(&Vec::from_iter(set.map(|(slot, _)| slot)), Source::Explicit);
-        }
-        stores::adopt(stores);
-    }
+/// The fields as they were read, with no name in them resolved but those of the values.
+#[derive(Default)]
+struct Fields {
+    target: Option<String>,
+    values: Vec<StoredValue>,
+    set: Vec<String>,
+    computed: Option<Vec<String>>,
 }
 
 #[derive(Clone, Copy)]
@@ -94,6 +71,7 @@ struct Reader<'t> {
     only: Option<u8>,
     /// Whether the store is outside any configuration, and so has the outer values that it remembers.
     is_lone: bool,
+    is_human_readable: bool,
 }
 
 impl Reader<'_> {
@@ -103,8 +81,7 @@ impl Reader<'_> {
 
     /// The scopes whose attributes may be named. A formula may have read others when the data was written.
     fn nameable(self, scopes: ScopeSet) -> ScopeSet {
-        let has_formulas = |scope| !self.tables.scope(scope).formulas.is_empty();
-        if !self.is_lone || !ScopeSet::configuration(self.tables).iter().any(has_formulas) {
+        if !self.is_lone {
             return scopes;
         }
         core::iter::successors(self.only, |&scope| self.tables.scope(scope).within).collect()
@@ -119,34 +96,59 @@ impl Reader<'_> {
         })
     }
 
-    fn finish(
-        self,
-        target: Option<String>,
-        values: Values,
-        set: &[String],
-    ) -> Result<Stored, Error> {
+    fn finish(self, Fields { target, mut values, set, computed }: Fields) -> Result<Stored, Error> {
         let mut report = Report::default();
+        values.sort_by_key(|value| (value.attribute, value.scope));
+        for pair in values.windows(2) {
+            if (pair[0].attribute, pair[0].scope) == (pair[1].attribute, pair[1].scope) {
+                let name = self.tables.attribute(pair[0].attribute).name();
+                return Err(Error::new(format_args!("`{name}` is given twice")));
+            }
+        }
         let target = target.and_then(|name| self.tables.select_target(&name, &mut report));
-        let set = set.iter().filter_map(|name| self.flag(name, &values, &mut report)).collect();
-        report.finish().map(|_| Stored { target, values, set })
+        let set = self.marks(&set, &values, &mut report);
+        for attribute in set.iter().map(|&(id, _)| self.tables.attribute(id)) {
+            if attribute.row.is_read_only {
+                report.faults.push(attribute.read_only_fault());
+            }
+        }
+        let computed = computed.map(|names| self.marks(&names, &values, &mut report));
+        report.finish().map(|_| Stored { target, values, set, computed })
     }
 
-    fn flag(self, name: &str, values: &Values, report: &mut Report) -> Option<(u16, ScopeSet)> {
+    fn marks(self, names: &[String], values: &[StoredValue], report: &mut Report) -> Marks {
+        let mut marks = Vec::from_iter(names.iter().filter_map(|it| self.mark(it, values, report)));
+        marks.sort_by_key(|&(id, _)| id);
+        marks
+    }
+
+    fn mark(
+        self,
+        name: &str,
+        values: &[StoredValue],
+        report: &mut Report,
+    ) -> Option<(u16, ScopeSet)> {
         let (scopes, name) = match name.split_once(SCOPE_MARK) {
             Some((scope, name)) => (ScopeSet::only(self.scope(scope, report)?), name),
             None => (self.scopes(), name),
         };
-        let attribute =
-            self.tables.resolve_attribute(self.nameable(scopes), name, &None, report)?;
-        if attribute.row.is_read_only {
-            return report.fail(attribute.read_only_fault(), &None);
-        }
-        let id = attribute.id;
-        // An attribute may have gained a scope since the data was written, and is not set there.
-        let written: ScopeSet =
-            scopes.iter().filter(|&scope| values.contains_key(&(id, scope))).collect();
+        let id = self.tables.resolve_attribute(self.nameable(scopes), name, &None, report)?.id;
+        // An attribute may have gained a scope since the data was written, and is not marked there.
+        let has_value = |&scope: &u8| {
+            values.binary_search_by_key(&(id, scope), |it| (it.attribute, it.scope)).is_ok()
+        };
+        let written: ScopeSet = scopes.iter().filter(has_value).collect();
         Some((id, if written.is_empty() { scopes } else { written }))
     }
+}
+
+/// Fails unless the field `version` says that the data is of version 2.
+fn require_version_2<E: de::Error>(version: Option<&str>) -> Result<(), E> {
+    if version == Some(VERSION_2) {
+        return Ok(());
+    }
+    let version = Quoted(version.unwrap_or_default().trim_start_matches(':'));
+    Err(E::custom(format_args!("the data is of version {version}: upgrade attrium to read it")))
 }
 
 impl<'de> Visitor<'de> for Reader<'_> {
@@ -156,31 +158,47 @@ impl<'de> Visitor<'de> for Reader<'_> {
         f.write_str("attributes, as `target`, `values` and `set`")
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<Stored, A::Error> {
-        let short = |len| de::Error::invalid_length(len, &self);
-        let mut values = Values::new();
-        let target = fields.next_element()?.ok_or_else(|| short(0))?;
-        fields.next_element_seed(ValuesReader(self, &mut values))?.ok_or_else(|| short(1))?;
-        let set: Vec<String> = fields.next_element()?.ok_or_else(|| short(2))?;
-        self.finish(target, values, &set).map_err(de::Error::custom)
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Stored, A::Error> {
+        let mut fields = Fields::default();
+        let missing = de::Error::missing_field;
+        fields.target = items.next_element()?.ok_or_else(|| missing(TARGET))?;
+        let is_typed = fields.target.as_ref().is_some_and(|first| first.starts_with(':'));
+        if is_typed {
+            require_version_2(fields.target.as_deref())?;
+            fields.target = items.next_element()?.ok_or_else(|| missing(TARGET))?;
+        }
+        let values = ValuesReader { reader: self, is_typed, values: &mut fields.values };
+        items.next_element_seed(values)?.ok_or_else(|| missing(VALUES))?;
+        fields.set = items.next_element()?.ok_or_else(|| missing(SET))?;
+        if is_typed {
+            fields.computed = Some(items.next_element()?.ok_or_else(|| missing(COMPUTED))?);
+        } else if self.is_human_readable {
+            fields.computed = items.next_element()?;
+        }
+        self.finish(fields).map_err(de::Error::custom)
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<Stored, A::Error> {
-        let (mut target, mut values, mut set) = (None, Values::new(), Vec::new());
-        let mut seen = Vec::new();
-        while let Some(field) = fields.next_key_seed(FieldName)? {
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Stored, A::Error> {
+        let (mut fields, mut seen) = (Fields::default(), Vec::new());
+        while let Some(field) = entries.next_key_seed(FieldName)? {
             if seen.contains(&field) {
                 return Err(de::Error::duplicate_field(field));
             }
             seen.push(field);
             match field {
-                "target" => target = fields.next_value()?,
-                "values" => fields.next_value_seed(ValuesReader(self, &mut values))?,
-                FINGERPRINT => drop(fields.next_value::<de::IgnoredAny>()?),
-                _ => set = fields.next_value()?,
+                VERSION => require_version_2(entries.next_value::<Option<String>>()?.as_deref())?,
+                TARGET => fields.target = entries.next_value()?,
+                VALUES | TYPED_VALUES => entries.next_value_seed(ValuesReader {
+                    reader: self,
+                    is_typed: field == TYPED_VALUES,
+                    values: &mut fields.values,
+                })?,
+                SET => fields.set = entries.next_value()?,
+                COMPUTED => fields.computed = Some(entries.next_value()?),
+                _ => drop(entries.next_value::<de::IgnoredAny>()?),
             }
         }
-        self.finish(target, values, &set).map_err(de::Error::custom)
+        self.finish(fields).map_err(de::Error::custom)
     }
 }
 
@@ -202,17 +220,18 @@ impl Visitor<'_> for FieldName {
     }
 
     fn visit_str<E: de::Error>(self, name: &str) -> Result<Self::Value, E> {
-        FIELDS
-            .iter()
-            .copied()
-            .chain([FINGERPRINT])
-            .find(|&field| field == name)
-            .ok_or_else(|| E::unknown_field(name, FIELDS))
+        let known = FIELDS.iter().copied().find(|&field| field == name);
+        known.ok_or_else(|| E::unknown_field(name, &[TARGET, VALUES, SET, COMPUTED]))
     }
 }
 
 /// Reads a map of attributes or, for a configuration, a map of scopes.
-struct ValuesReader<'t, 'v>(Reader<'t>, &'v mut Values);
+struct ValuesReader<'t, 'v> {
+    reader: Reader<'t>,
+    /// Whether each value comes with its kind.
+    is_typed: bool,
+    values: &'v mut Vec<StoredValue>,
+}
 
 impl<'de> DeserializeSeed<'de> for ValuesReader<'_, '_> {
     type Value = ();
@@ -226,45 +245,40 @@ impl<'de> Visitor<'de> for ValuesReader<'_, '_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.0.only.is_some() { "values by attribute" } else { "values by scope" })
+        f.write_str(match self.reader.only {
+            Some(_) => "values by attribute",
+            None => "values by scope",
+        })
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
-        let Self(reader, values) = self;
+        let Self { reader, is_typed, values } = self;
+        let tables = reader.tables;
         while let Some(name) = entries.next_key::<String>()? {
             let Some(scope) = reader.only else {
-                let scope = expect(|report| reader.scope(&name, report))?;
-                entries.next_value_seed(ValuesReader(
-                    Reader { only: Some(scope), ..reader },
-                    values,
-                ))?;
+                let only = Some(expect(|report| reader.scope(&name, report))?);
+                let reader = Reader { only, ..reader };
+                entries.next_value_seed(ValuesReader { reader, is_typed, values })?;
                 continue;
             };
-            let attribute = expect(|report| {
-                reader.tables.resolve_attribute(
-                    reader.nameable(reader.scopes()),
-                    &name,
-                    &None,
-                    report,
-                )
-            })?;
-            let value = entries.next_value_seed(ValueReader(attribute, attribute.row.ty))?;
+            let scopes = reader.nameable(reader.scopes());
+            let attribute =
+                expect(|report| tables.resolve_attribute(scopes, &name, &None, report))?;
+            let kind = (!is_typed).then(|| Kind::of(attribute.row.ty));
+            let value = entries.next_value_seed(ValueReader { attribute, kind })?;
             let is_needed = match attribute.slot(scope) {
                 Some(_) => !attribute.row.is_read_only,
                 None => {
-                    let inputs = reader.tables.scope(scope).inputs;
-                    reader.tables.search(inputs, attribute.id, |input| input.attribute).is_some()
+                    let inputs = tables.scope(scope).inputs;
+                    tables.search(inputs, attribute.id, |input| input.attribute).is_some()
                 }
             };
-            if !is_needed {
-                continue;
-            }
-            let edit = expect(|report| attribute.check_stored(&value, report))?;
-            if values.insert((attribute.id, scope), edit.data).is_some() {
-                return Err(de::Error::custom(format_args!(
-                    "`{}` is given twice",
-                    attribute.name()
-                )));
+            if is_needed {
+                let mut data = expect(|report| attribute.check_stored(&value, report))?.data;
+                if let (Data::Set(set), Type::Set(group)) = (&mut data, attribute.row.ty) {
+                    tables.group(group).add_implied(set);
+                }
+                values.push(StoredValue { attribute: attribute.id, scope, data });
             }
         }
         Ok(())
@@ -275,20 +289,25 @@ fn expect<T, E: de::Error>(read: impl FnOnce(&mut Report) -> Option<T>) -> Resul
     Report::expect(read).map_err(E::custom)
 }
 
-/// Reads an attribute's value, or an item of it, of the given type.
+/// Reads an attribute's value, or an item of it.
 #[derive(Clone, Copy)]
-struct ValueReader<'t>(Attribute<'t>, Type);
+struct ValueReader<'t> {
+    attribute: Attribute<'t>,
+    /// `None` if the data gives the kind first.
+    kind: Option<Kind>,
+}
 
 impl<'de> DeserializeSeed<'de> for ValueReader<'_> {
     type Value = Value;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
-        match self.1 {
-            Type::Bool => deserializer.deserialize_bool(self),
-            Type::Int(int) if int.is_signed() => deserializer.deserialize_i64(self),
-            Type::Int(_) => deserializer.deserialize_u64(self),
-            Type::String | Type::Member(_) => deserializer.deserialize_string(self),
-            Type::Set(_) | Type::Ints(_) | Type::Strings | Type::Members(_) => {
+        match self.kind {
+            None => deserializer.deserialize_enum(Kind::ENUM, Kind::NAMES, self),
+            Some(Kind::Bool) => deserializer.deserialize_bool(self),
+            Some(Kind::Signed) => deserializer.deserialize_i64(self),
+            Some(Kind::Unsigned) => deserializer.deserialize_u64(self),
+            Some(Kind::String) => deserializer.deserialize_string(self),
+            Some(Kind::SignedList | Kind::UnsignedList | Kind::StringList) => {
                 deserializer.deserialize_seq(self)
             }
         }
@@ -299,12 +318,13 @@ impl<'de> Visitor<'de> for ValueReader<'_> {
     type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "a value of type `{}` for `{}`",
-            self.0.tables.type_name(self.0.row.ty),
-            self.0.name()
-        )
+        let Attribute { tables, row, .. } = self.attribute;
+        write!(f, "a value of type `{}` for `{}`", tables.type_name(row.ty), self.attribute.name())
+    }
+
+    fn visit_enum<A: EnumAccess<'de>>(self, typed: A) -> Result<Value, A::Error> {
+        let (kind, value) = typed.variant()?;
+        value.newtype_variant_seed(Self { kind: Some(kind), ..self })
     }
 
     fn visit_bool<E>(self, value: bool) -> Result<Value, E> {
@@ -324,7 +344,7 @@ impl<'de> Visitor<'de> for ValueReader<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
-        let item = Self(self.0, self.1.int().map_or(Type::String, Type::Int));
+        let item = Self { kind: self.kind.map(Kind::item), ..self };
         let items = core::iter::from_fn(|| items.next_element_seed(item).transpose());
         items.collect::<Result<_, _>>().map(Value::List)
     }

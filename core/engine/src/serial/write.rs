@@ -4,41 +4,39 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use serde::ser::{Error, Serialize, SerializeStruct, Serializer};
+use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use super::{FIELDS, FINGERPRINT, SCOPE_MARK};
+use super::kind::Kind;
+use super::{
+    COMPUTED, FINGERPRINT, SCOPE_MARK, SET, TARGET, TYPED_VALUES, VALUES, VERSION, VERSION_2,
+};
 use crate::Value;
 use crate::attribute::Attribute;
 use crate::store::StoreRef;
 use crate::stores::{self, ConfigStores, Stores};
-use crate::tables::{Slot, Tables, Type};
+use crate::tables::{Slot, Tables};
 
 pub fn write_store<S: Serializer>(store: &impl Stores, serializer: S) -> Result<S::Ok, S::Error> {
-    let store = store.views().as_ref()[0];
-    let (mut values, mut set) = (given_values(store), set_names(store.tables, &[store]));
+    let (stores, is_typed) = (store.views(), !serializer.is_human_readable());
+    let store = stores.as_ref()[0];
+    let mut fields = Fields::of(store.tables, store.target(), &[store]);
+    let mut values = values(store, is_typed, Results::Omit);
     for input in store.inputs() {
         let name = store.tables.attribute(input.attribute).name();
-        values.0.push((name, TypedValue(input.ty, store.value(input.ty, input.copy))));
+        let value = store.value(input.ty, input.copy);
+        values.0.push((name, KindedValue { kind: Kind::of(input.ty), value, is_typed }));
         if store.is_set(input.copy) {
-            set.push(name.into());
+            fields.set.push(name.into());
         }
     }
-    let fields = serializer.serialize_struct("Attrs", FIELDS.len())?;
-    write(fields, store.target().map(|id| store.tables.target_name(id)), &values, &set)?.end()
+    fields.write(&values, serializer)
 }
 
 pub fn write_config<S: Serializer>(
     config: &impl ConfigStores,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    let stores = config.views();
-    if let Some(stray) = stores.as_ref().iter().find(|store| store.target() != config.target_id()) {
-        let scope = stray.scope_name();
-        return Err(S::Error::custom(format_args!(
-            "the store of scope `{scope}` was made for another target than its configuration"
-        )));
-    }
-    write_scopes(serializer.serialize_struct("Attrs", FIELDS.len())?, config, given_values)?.end()
+    write_scopes(config, Results::Omit, serializer)
 }
 
 /// As [`write_config`], with the results of formulas and the fingerprint, for people and scripts.
@@ -46,66 +44,112 @@ pub fn write_resolved<S: Serializer>(
     config: &impl ConfigStores,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    let fields = serializer.serialize_struct("Attrs", FIELDS.len() + 1)?;
-    let mut fields = write_scopes(fields, config, |store| values(store, store.attributes()))?;
-    fields.serialize_field(FINGERPRINT, &format!("{:032x}", stores::fingerprint(config)))?;
-    fields.end()
+    write_scopes(config, Results::Include, serializer)
 }
 
-fn write_scopes<F: SerializeStruct>(
-    fields: F,
+/// Whether to write the value of an attribute that is following its formula.
+#[derive(Clone, Copy, PartialEq)]
+enum Results {
+    Omit,
+    Include,
+}
+
+fn write_scopes<S: Serializer>(
     config: &impl ConfigStores,
-    values: fn(StoreRef<'_>) -> Map<'_, TypedValue>,
-) -> Result<F, F::Error> {
-    let (tables, stores) = (config.tables(), config.views());
-    let scopes = stores.as_ref().iter().map(|&store| (store.scope_name(), values(store)));
-    let target = config.target_id().map(|id| tables.target_name(id));
-    write(fields, target, &Map(scopes.collect()), &set_names(tables, stores.as_ref()))
+    results: Results,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let (stores, is_typed) = (config.views(), !serializer.is_human_readable());
+    let mut fields = Fields::of(config.tables(), config.target_id(), stores.as_ref());
+    fields.fingerprint = (results == Results::Include).then(|| stores::fingerprint(config));
+    let scopes = stores.as_ref().iter();
+    let scopes = scopes.map(|&store| (store.scope_name(), values(store, is_typed, results)));
+    fields.write(&Map(scopes.collect()), serializer)
 }
 
-fn write<F: SerializeStruct>(
-    mut fields: F,
-    target: Option<&str>,
-    values: &impl Serialize,
-    set: &[String],
-) -> Result<F, F::Error> {
-    fields.serialize_field("target", &target)?;
-    fields.serialize_field("values", values)?;
-    fields.serialize_field("set", set)?;
-    Ok(fields)
+/// All that is written but the values.
+struct Fields<'t> {
+    target: Option<&'t str>,
+    set: Vec<String>,
+    computed: Vec<String>,
+    fingerprint: Option<u128>,
 }
 
-fn set_names(tables: &Tables, stores: &[StoreRef<'_>]) -> Vec<String> {
+impl<'t> Fields<'t> {
+    fn of(tables: &'t Tables, target: Option<u16>, stores: &[StoreRef<'_>]) -> Self {
+        Self {
+            target: target.map(|id| tables.target_name(id)),
+            set: names(tables, stores, |store, _, slot| store.is_set(slot)),
+            computed: names(tables, stores, is_computed),
+            fingerprint: None,
+        }
+    }
+
+    fn write<S: Serializer>(&self, values: &impl Serialize, to: S) -> Result<S::Ok, S::Error> {
+        let is_typed = !to.is_human_readable();
+        let len = 4 + usize::from(is_typed) + usize::from(self.fingerprint.is_some());
+        let mut fields = to.serialize_struct("Attrs", len)?;
+        if is_typed {
+            fields.serialize_field(VERSION, &Some(VERSION_2))?;
+        }
+        fields.serialize_field(TARGET, &self.target)?;
+        fields.serialize_field(if is_typed { TYPED_VALUES } else { VALUES }, values)?;
+        fields.serialize_field(SET, &self.set)?;
+        fields.serialize_field(COMPUTED, &self.computed)?;
+        if let Some(fingerprint) = self.fingerprint {
+            fields.serialize_field(FINGERPRINT, &format!("{fingerprint:032x}"))?;
+        }
+        fields.end()
+    }
+}
+
+/// Whether a value that is not set is more than a default: it overrides a formula, or differs from
+/// its target's.
+fn is_computed(store: StoreRef<'_>, attribute: Attribute<'_>, slot: Slot) -> bool {
+    let ty = attribute.row.ty;
+    match attribute.formula() {
+        _ if store.is_set(slot) => false,
+        Some(formula) => !store.follows(&formula),
+        None => !store.holds(ty, slot, &store.tables.base_data(ty, slot, store.target())),
+    }
+}
+
+/// The attributes that are `picked`. One that is picked in only some of its scopes is named once for
+/// each of those.
+fn names(
+    tables: &Tables,
+    stores: &[StoreRef<'_>],
+    picked: fn(StoreRef<'_>, Attribute<'_>, Slot) -> bool,
+) -> Vec<String> {
     let mut names = Vec::new();
     for attribute in tables.attributes() {
-        let flags = stores
-            .iter()
-            .filter_map(|&store| Some((store, store.is_set(attribute.slot(store.scope)?))));
-        let set_in = flags.clone().filter(|&(_, is_set)| is_set);
-        if flags.clone().all(|(_, is_set)| is_set) {
-            names.extend(set_in.take(1).map(|_| attribute.name().into()));
-        } else {
-            names.extend(set_in.map(|(store, _)| {
-                format!("{}{SCOPE_MARK}{}", store.scope_name(), attribute.name())
-            }));
+        let (first, mut is_everywhere) = (names.len(), true);
+        for &store in stores {
+            match attribute.slot(store.scope) {
+                Some(slot) if picked(store, attribute, slot) => {
+                    names.push(format!("{}{SCOPE_MARK}{}", store.scope_name(), attribute.name()));
+                }
+                Some(_) => is_everywhere = false,
+                None => {}
+            }
+        }
+        if is_everywhere && names.len() > first {
+            names.truncate(first);
+            names.push(attribute.name().into());
         }
     }
     names
 }
 
-/// The values of the attributes that follow no formula.
-fn given_values(store: StoreRef<'_>) -> Map<'_, TypedValue> {
-    values(store, store.attributes().filter(|&(attribute, _)| !store.follows_formula(attribute)))
-}
-
-fn values<'a>(
-    store: StoreRef<'a>,
-    attributes: impl Iterator<Item = (Attribute<'a>, Slot)>,
-) -> Map<'a, TypedValue> {
-    let typed = |ty, slot| TypedValue(ty, store.value(ty, slot));
-    Map(attributes
-        .map(|(attribute, slot)| (attribute.name(), typed(attribute.row.ty, slot)))
-        .collect())
+fn values(store: StoreRef<'_>, is_typed: bool, results: Results) -> Map<'_, KindedValue> {
+    let mut values = Vec::new();
+    for (attribute, slot) in store.attributes() {
+        if results == Results::Include || !store.follows_formula(attribute) {
+            let (kind, value) = (Kind::of(attribute.row.ty), store.value(attribute.row.ty, slot));
+            values.push((attribute.name(), KindedValue { kind, value, is_typed }));
+        }
+    }
+    Map(values)
 }
 
 /// A map that keeps its order.
@@ -117,19 +161,36 @@ impl<V: Serialize> Serialize for Map<'_, V> {
     }
 }
 
-/// A value, or an item of a list, with its attribute's type.
-struct TypedValue(Type, Value);
+struct KindedValue {
+    kind: Kind,
+    value: Value,
+    /// Whether its kind is written with it.
+    is_typed: bool,
+}
 
-impl Serialize for TypedValue {
+impl Serialize for KindedValue {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match &self.1 {
-            &Value::Int(value) if self.0.int().is_some_and(|int| int.is_signed()) => {
-                serializer.serialize_i64(value as i64)
+        let (value, position) = (BareValue(self.kind, &self.value), self.kind as usize);
+        if self.is_typed {
+            let name = Kind::NAMES[position];
+            serializer.serialize_newtype_variant(Kind::ENUM, position as u32, name, &value)
+        } else {
+            value.serialize(serializer)
+        }
+    }
+}
+
+/// A value, or an item of a list. Its kind says whether an integer is written as signed.
+struct BareValue<'v>(Kind, &'v Value);
+
+impl Serialize for BareValue<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match (self.0, self.1) {
+            (Kind::Signed, &Value::Int(value)) => serializer.serialize_i64(value as i64),
+            (kind, Value::List(items)) => {
+                serializer.collect_seq(items.iter().map(|item| Self(kind.item(), item)))
             }
-            Value::List(items) => {
-                serializer.collect_seq(items.iter().map(|item| Self(self.0, item.clone())))
-            }
-            value => value.serialize(serializer),
+            (_, value) => value.serialize(serializer),
         }
     }
 }

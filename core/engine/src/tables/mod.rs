@@ -1,7 +1,9 @@
 //! A checked registry, as flat tables whose rows refer to each other by position.
 //!
-//! Generated code holds the tables in a static. The checker and the command
-//! line own them. The engine reads both in the same way.
+//! All rows are in one run of bytes, because rustc reads a byte string far faster than it checks an
+//! array of structs. The cells of [`root`] are at the start of it, and every other row is reached
+//! from one of them. Generated code holds the tables in a static, while the checker and the command
+//! build theirs at run time. The engine reads both in the same way.
 
 mod encoding;
 mod heap;
@@ -9,33 +11,53 @@ mod names;
 mod schema;
 
 use alloc::borrow::Cow;
+use alloc::string::String;
 use alloc::vec;
 use core::marker::PhantomData;
 
+use crate::expression::Code;
 pub use encoding::Encode;
 pub use heap::Heap;
 pub use names::{Found, Lookup, Spelling};
 pub use schema::*;
 
-/// A hash of this crate's source, from `build.rs`. Generated code with another fails to build.
-pub const LAYOUT_VERSION: u64 = match u64::from_str_radix(env!("ATTRIUM_STAMP"), 10) {
-    Ok(stamp) => stamp,
-    Err(_) => panic!("the stamp is a number"),
-};
+/// Generated code holds bytes that only an engine of this version can read, and asserts that the two
+/// match. A test fails if the form of the tables changes while the version doesn't.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-#[derive(Clone)]
+/// Whether this engine can read the tables that `version` wrote.
+pub const fn is_version(version: &str) -> bool {
+    let (mut ours, mut theirs) = (VERSION.as_bytes(), version.as_bytes());
+    while let ([a, our_rest @ ..], [b, their_rest @ ..]) = (ours, theirs)
+        && *a == *b
+    {
+        (ours, theirs) = (our_rest, their_rest);
+    }
+    ours.is_empty() && theirs.is_empty()
+}
+
 pub struct Tables {
     /// Every string that a [`Str`] points into.
     pub text: Cow<'static, str>,
     /// Every row. The cells of [`root`] come first.
     pub data: Cow<'static, [u8]>,
-    /// The lists that the definitions give.
-    pub constants: Cow<'static, [Heap]>,
+    /// A [`Str`] for each string that the definitions give. A string's slot holds a position here.
+    pub strings: Cow<'static, [u8]>,
+    /// The lists that the definitions give. A list's slot holds a position here.
+    pub lists: Cow<'static, [Heap]>,
+    /// What evaluates each [`Expression`].
+    pub code: Code,
 }
 
 impl Default for Tables {
     fn default() -> Self {
-        Self { text: Cow::default(), data: vec![0; root::SIZE].into(), constants: Cow::default() }
+        Self {
+            text: Cow::default(),
+            data: vec![0; root::SIZE].into(),
+            strings: Cow::default(),
+            lists: Cow::default(),
+            code: Code::Compiled(&[]),
+        }
     }
 }
 
@@ -77,17 +99,26 @@ impl Tables {
         key: K,
         key_of: impl Fn(T) -> K,
     ) -> Option<T> {
+        let at = self.partition_point(list, |row| key_of(row) < key);
+        (at < list.len()).then(|| self.item(list, at)).filter(|&row| key_of(row) == key)
+    }
+
+    /// The position of the first row that is not `is_before` what is sought.
+    pub fn partition_point<T: Encode>(
+        &self,
+        list: List<T>,
+        is_before: impl Fn(T) -> bool,
+    ) -> usize {
         let (mut low, mut high) = (0, list.len());
         while low < high {
             let middle = low.midpoint(high);
-            let row = self.item(list, middle);
-            match key_of(row).cmp(&key) {
-                core::cmp::Ordering::Less => low = middle + 1,
-                core::cmp::Ordering::Equal => return Some(row),
-                core::cmp::Ordering::Greater => high = middle,
+            if is_before(self.item(list, middle)) {
+                low = middle + 1;
+            } else {
+                high = middle;
             }
         }
-        None
+        low
     }
 
     #[inline]
@@ -95,24 +126,40 @@ impl Tables {
         &self.text[text.start as usize..][..text.len as usize]
     }
 
+    /// The string that a slot with these bits names.
+    #[inline]
+    pub fn constant_text(&self, bits: u64) -> &str {
+        self.str(Str::read(&self.strings[bits as usize * Str::SIZE..]))
+    }
+
+    /// The string or list that a slot of type `ty` with these bits names.
+    pub fn constant(&self, ty: Type, bits: u64) -> Heap {
+        match ty {
+            Type::String => Heap::String(String::from(self.constant_text(bits)).into()),
+            _ => self.lists[bits as usize].clone(),
+        }
+    }
+}
+
+/// Building tables.
+impl Tables {
+    /// Adds a string or a list, and gives what a slot holds to name it.
+    pub fn push_constant(&mut self, value: &Heap) -> u64 {
+        let Heap::String(text) = value else {
+            self.lists.to_mut().push(value.clone());
+            return self.lists.len() as u64 - 1;
+        };
+        let mut row = [0; Str::SIZE];
+        self.push_str(text).write(&mut row);
+        self.strings.to_mut().extend_from_slice(&row);
+        (self.strings.len() / Str::SIZE - 1) as u64
+    }
+
+    /// Fills in one of the cells of [`root`].
     pub fn set<T: Encode>(&mut self, at: At<T>, value: T) {
         let bytes = &mut self.data.to_mut()[at.offset as usize..][..T::SIZE];
         bytes.fill(0);
         value.write(bytes);
-    }
-
-    /// Makes room for `len` rows, which are zero until [`fill`](Self::fill) or `set` writes them.
-    pub fn reserve<T: Encode>(&mut self, len: usize) -> List<T> {
-        let start = self.data.len();
-        self.data.to_mut().extend_from_slice(&vec![0; len * T::SIZE]);
-        List { first: At::new(start), len: len as u32 }
-    }
-
-    pub fn fill<T: Encode>(&mut self, list: List<T>, items: &[T]) {
-        let bytes = &mut self.data.to_mut()[list.first.offset as usize..][..list.len() * T::SIZE];
-        for (item, bytes) in items.iter().zip(bytes.chunks_exact_mut(T::SIZE)) {
-            item.write(bytes);
-        }
     }
 
     pub fn push<T: Encode>(&mut self, value: T) -> At<T> {
@@ -120,9 +167,13 @@ impl Tables {
     }
 
     pub fn push_list<T: Encode>(&mut self, items: &[T]) -> List<T> {
-        let list = self.reserve(items.len());
-        self.fill(list, items);
-        list
+        let start = self.data.len();
+        let data = self.data.to_mut();
+        data.extend_from_slice(&vec![0; items.len() * T::SIZE]);
+        for (item, bytes) in items.iter().zip(data[start..].chunks_exact_mut(T::SIZE)) {
+            item.write(bytes);
+        }
+        List { first: At::new(start), len: items.len() as u32 }
     }
 
     /// Adds `items`, and makes the cell at `at` point to them.
@@ -246,10 +297,16 @@ mod tests {
     fn rows_read_back_as_written() {
         let mut tables = Tables::default();
         let name = tables.push_str("größe");
-        let code = tables.push_list(&[Op::Int(i128::MIN), Op::Text(name), Op::Column(7, 300)]);
-        assert!(matches!(tables.item(code, 0_u8), Op::Int(i128::MIN)));
-        assert!(matches!(tables.item(code, 1_u8), Op::Text(text) if tables.str(text) == "größe"));
-        assert!(matches!(tables.item(code, 2_u8), Op::Column(7, 300)));
+        let rows = tables.push_list(&[DataRow::Field(u64::MAX), DataRow::Field(7)]);
+        assert_eq!(tables.str(name), "größe");
+        assert!(matches!(tables.item(rows, 0_u8), DataRow::Field(u64::MAX)));
+        assert!(matches!(tables.item(rows, 1_u8), DataRow::Field(7)));
+    }
+
+    #[test]
+    fn only_the_same_version_is_accepted() {
+        assert!(is_version(VERSION));
+        assert!(!is_version(&VERSION[..3]) && !is_version(&[VERSION, "0"].concat()));
     }
 
     #[test]

@@ -1,4 +1,7 @@
 //! The rows of the tables. A `u16` that names a thing is its position in declaration order.
+//!
+//! Most rows describe what the definitions declare. The values that they give, such as defaults and
+//! targets, are in lists of their own, since the checker needs the other rows to work those out.
 
 use super::encoding::{choices, rows};
 use super::{At, Encode, List, Lookup, Str};
@@ -12,7 +15,7 @@ pub mod root {
         At::new(index * Namespace::SIZE)
     }
 
-    pub const SIZE: usize = 17 * Namespace::SIZE;
+    pub const SIZE: usize = 25 * Namespace::SIZE;
     pub const ATTRIBUTE_NAMES: At<Namespace> = cell(0);
     pub const ATTRIBUTES: At<List<AttributeRow>> = cell(1);
     pub const SCOPES: At<List<ScopeRow>> = cell(2);
@@ -31,11 +34,25 @@ pub mod root {
     pub const IR_GROUP: At<Option<u16>> = cell(11);
     pub const PRESET_NAMES: At<Namespace> = cell(12);
     pub const PRESETS: At<List<PresetRow>> = cell(13);
-    /// The scopes that remember outer values, each after those that it is within.
-    pub const ADOPTING_SCOPES: At<List<u8>> = cell(14);
+    /// Every scope, each after those that it is within.
+    pub const SCOPES_OUTERMOST_FIRST: At<List<u8>> = cell(14);
     pub const REQUIRES_TARGET: At<bool> = cell(15);
     /// The condition that a command was given, if any.
     pub const QUERY: At<Option<At<Expression>>> = cell(16);
+    pub const SCOPES_BY_NAME: At<List<u8>> = cell(17);
+    /// Whether some scope remembers a value of an outer one.
+    pub const HAS_INPUTS: At<bool> = cell(18);
+    /// Whether some formula can fail. If none can, no write needs to be undone.
+    pub const HAS_FALLIBLE_FORMULAS: At<bool> = cell(19);
+
+    /// For each scope, the words of a store with no target.
+    pub const DEFAULTS: At<List<List<u64>>> = cell(20);
+    /// For each table of [`Columns`], the words of all its rows.
+    pub const ROWS: At<List<List<u64>>> = cell(21);
+    /// For each type that is a subset, the discriminants of its members in order.
+    pub const SUBSETS: At<List<List<u16>>> = cell(22);
+    pub const TARGET_VALUES: At<List<TargetValues>> = cell(23);
+    pub const PRESET_VALUES: At<List<PresetValues>> = cell(24);
 }
 
 rows! {
@@ -71,18 +88,46 @@ rows! {
         pub within: Option<u8>,
         /// Whether it holds a table's columns, and so is no part of a configuration.
         pub is_column: bool,
+        /// The words in a store.
+        pub words: u32,
+        /// In declaration order, which is also the order of their set flags.
         pub attributes: List<u16>,
+        /// The bit that is the set flag of its first attribute.
+        pub first_flag: u32,
+        /// Its attributes in the order of their values' bits.
+        pub by_offset: List<Owner>,
+        /// The attributes that fingerprints cover, in the order of their names.
+        pub tracked: List<u16>,
         /// Those of its attributes that are sets.
         pub sets: List<u16>,
         pub rules: List<RuleRow>,
-        /// Each comes after those that it reads.
+        /// Each comes after the formulas whose values it reads.
         pub formulas: List<FormulaRow>,
+        /// The positions of the formulas that can fail.
+        pub fallible: List<u16>,
         /// In the order of their attributes.
         pub inputs: List<Input>,
         /// The scopes that remember one of its values.
         pub adopters: u64,
-        /// The words of a store with no target.
-        pub defaults: List<u64>,
+        /// The differences that some merge policy acts on.
+        pub merged: Differences,
+        /// Those, and the differences that `covers` has no policy for.
+        pub covered: Differences,
+    }
+
+    /// The attribute whose value starts at a bit.
+    pub struct Owner {
+        pub bit: u32,
+        pub attribute: u16,
+    }
+
+    /// Two masks over a store's words, which say where a difference from another store matters.
+    /// Both are empty if none does.
+    pub struct Differences {
+        /// The bits that matter when only the other store has them on.
+        pub gained: List<u64>,
+        /// The bits that matter when only this store has them on.
+        pub lost: List<u64>,
     }
 
     pub struct AttributeRow {
@@ -90,6 +135,8 @@ rows! {
         pub slots: List<Slot>,
         pub limits: Option<At<Limits>>,
         pub merge: Merge,
+        /// Whether the definitions give it a `merge`. Without one, `covers` refuses a difference.
+        pub has_merge_key: bool,
         pub tracked: bool,
         pub formula: Option<At<FormulaRow>>,
         /// Whether it has a `formula`, and so takes no value.
@@ -112,6 +159,8 @@ rows! {
     pub struct Watch {
         pub own: Option<u16>,
         pub readers: List<u16>,
+        /// Whether the write can reach a formula that can fail, in this scope or an inner one.
+        pub can_fail: bool,
     }
 
     pub struct FormulaRow {
@@ -120,6 +169,8 @@ rows! {
         pub slot: Slot,
         /// For a `default_formula`, the bit that says that something gave the attribute a value.
         pub given: Option<u32>,
+        /// Whether it may be undefined, or give a result that its attribute doesn't take.
+        pub can_fail: bool,
         pub expression: Expression,
     }
 
@@ -161,7 +212,8 @@ rows! {
     /// The columns of some things: the words of a store of `scope` for each, in order.
     pub struct Columns {
         pub scope: u8,
-        pub words: List<u64>,
+        /// Its position in [`root::ROWS`].
+        pub table: u32,
     }
 
     pub struct GroupRow {
@@ -171,6 +223,8 @@ rows! {
         /// For each member, a row of bits: itself and all that imply it.
         pub disables: List<u64>,
         pub relations: List<Relations>,
+        /// The members in the order of their names.
+        pub by_name: List<u16>,
         pub has_conflicts: bool,
         pub has_implied_by_all: bool,
     }
@@ -180,7 +234,6 @@ rows! {
         pub implies: List<u16>,
         /// Listed on both sides.
         pub conflicts: List<u16>,
-
         /// Each list is one way to enable it.
         pub implied_by_all: List<List<u16>>,
         /// The members whose `implied_by_all` names it.
@@ -192,18 +245,36 @@ rows! {
         pub is_abstract: bool,
         pub parents: List<u16>,
         pub presets: List<u16>,
-        /// Its own values.
-        pub edits: At<List<EditRow>>,
+    }
+
+    pub struct TargetValues {
+        /// Its own values, as they are written.
+        pub edits: List<EditRow>,
         /// How its words differ from its first parent's, or from the defaults. Sorted.
-        pub patches: At<List<Patch>>,
+        pub patches: List<Patch>,
     }
 
     pub struct PresetRow {
         pub parents: List<u16>,
-        /// Its own values.
-        pub edits: At<List<EditRow>>,
         /// Its name in SHOUTY_SNAKE_CASE, which a variable may use.
         pub key: Str,
+    }
+
+    pub struct PresetValues {
+        /// Its own values, as they are written.
+        pub edits: List<EditRow>,
+        /// Those of them that only change bits, set flags included.
+        pub fills: List<Fill>,
+        /// The rest: strings, lists, what formulas read or give, and sets with `implied_by_all`.
+        pub others: List<EditRow>,
+    }
+
+    /// Gives the bits under `mask`, in one word of a store, the values that they have in `bits`.
+    pub struct Fill {
+        pub scope: u8,
+        pub word: u32,
+        pub mask: u64,
+        pub bits: u64,
     }
 
     pub struct EditRow {
@@ -226,8 +297,8 @@ rows! {
 
     pub struct Expression {
         pub text: Str,
-
-        pub code: List<Op>,
+        /// Its position in [`Tables::code`](super::Tables::code).
+        pub function: u32,
         /// The attributes that it names, each once.
         pub reads: List<Read>,
     }
@@ -235,13 +306,15 @@ rows! {
     pub struct Read {
         pub attribute: u16,
         pub slot: Slot,
+        /// If it is a set and the expression asks only about some members, a message shows those.
+        pub asked: Option<At<AskedMembers>>,
     }
 
-    /// A bit in the store of a scope.
-    #[derive(PartialEq, Eq)]
-    pub struct Address {
-        pub scope: u8,
-        pub bit: u32,
+    pub struct AskedMembers {
+        /// Those that `has` names.
+        pub members: List<u16>,
+        /// The subsets that `count` names.
+        pub subsets: List<u16>,
     }
 
     /// A rule, as one scope checks it.
@@ -269,8 +342,6 @@ rows! {
         /// As `certain`, with what a module may have too.
         pub possible: List<u64>,
         pub steps: List<StepRow>,
-        /// What its proof needs a configuration to keep, in order.
-        pub relies_on: At<List<Reliance>>,
     }
 
     pub struct StepRow {
@@ -325,18 +396,9 @@ choices! {
         AtLeast,
     }
 
-        /// Something that `validate` checks: a rule, an attribute's formula, or an attribute's set.
-    #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-    pub enum Reliance {
-        Rule(rule: u16),
-        Formula(attribute: u16),
-        Set(attribute: u16),
-    }
-
     pub enum Shape {
         Enum,
-        /// The discriminants of its members, in order.
-        Subset(members: At<List<u16>>),
+        Subset,
         Group(row: At<GroupRow>),
     }
 
@@ -344,59 +406,5 @@ choices! {
         /// What the slot holds.
         Field(bits: u64),
         Members(replace: bool, switches: List<Switch>),
-    }
-
-    /// One instruction of an expression. Each leaves its result in the number, or else in the text.
-    /// A bool or a member is a number. A jump skips `len` instructions.
-    pub enum Op {
-        Int(value: i128),
-        Text(text: Str),
-        /// A bool, a set flag, or whether a set has a member.
-        Bit(at: Address),
-        Load(at: Address, int: IntType),
-        LoadText(at: Address),
-        ListLen(at: Address),
-        SetLen(at: Address, words: u16),
-        TextLen,
-        /// Whether a list has the number or the text.
-        HasItem(at: Address),
-        /// How many members of a set are in a subset.
-        Count(at: Address, subset: u16),
-        IsIn(subset: u16),
-        /// A column of the member that the number is.
-        Column(ty: u16, column: u16),
-        Not,
-        Negate,
-        /// Saves the number and the text as a left operand.
-        Push,
-        /// Takes its left operand from the stack.
-        Binary(operator: Operator),
-        BinaryWith(operator: Operator, right: i128),
-        /// Compares the text with the one on the stack.
-        SameText,
-        JumpIf(value: bool, len: u16),
-        Jump(len: u16),
-    }
-
-    #[derive(Debug, PartialEq, Eq, Hash)]
-    pub enum Operator {
-        Equal,
-        NotEqual,
-        Less,
-        LessOrEqual,
-        Greater,
-        GreaterOrEqual,
-        Add,
-        Subtract,
-        Multiply,
-        Divide,
-        Remainder,
-        BitAnd,
-        BitOr,
-        BitXor,
-        ShiftLeft,
-        ShiftRight,
-        Min,
-        Max,
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use attrium_codegen::{Analysis, OneFile, analyze};
 use attrium_engine::data::{Data, Edit};
-use attrium_engine::expression::Evaluator;
+use attrium_engine::expression::Frame;
 use attrium_engine::report::Report;
 use attrium_engine::stores::{self, DynamicConfig, Stores};
 use attrium_engine::write::Source;
@@ -112,7 +112,7 @@ impl Case {
             tables,
             target.and_then(|it| tables.select_target(it, &mut Report::default())),
         );
-        stores::apply(tables, config.views_mut().as_mut(), text).unwrap();
+        stores::apply_unjudged(&mut config, text).unwrap();
         config
     }
 
@@ -152,7 +152,7 @@ impl Case {
                     let mut other = config.clone();
                     other.views_mut().as_mut()[scope]
                         .apply(&[Edit { attribute, data: Data::Field(value) }], Source::Implicit);
-                    stores::adopt(other.views_mut().as_mut());
+                    stores::adopt_all(other.views_mut().as_mut());
                     all.push(other);
                 }
             }
@@ -272,7 +272,7 @@ fn find_answers_just_when_some_text_does() {
         let query =
             asked.tables.get(asked.tables.get(attrium_engine::tables::root::QUERY).unwrap());
         let meets = |it: &DynamicConfig<'_>| {
-            is_valid(it) && Evaluator::new(&asked.tables, it.views().as_ref()).holds(query).unwrap()
+            is_valid(it) && Frame::new(&asked.tables, it.views().as_ref()).holds(query).unwrap()
         };
         let exists = case.by_text().iter().any(meets);
         let run = crate::folder::finish(

@@ -13,6 +13,7 @@ use super::Evaluation;
 use crate::diagnostic::{Code, Subject};
 use crate::model::{Assignment, AttributeId, Item, MemberId, Reference, Ty};
 use crate::read::{Raw, ValuesTable};
+use crate::resolve::RawTables;
 use crate::source::Place;
 
 impl Evaluation<'_> {
@@ -20,13 +21,13 @@ impl Evaluation<'_> {
     /// A value that a later one replaces is not judged.
     pub(super) fn assignments(
         &mut self,
-        values: &[ValuesTable<'_>],
+        values: RawTables<'_>,
         scopes: ScopeSet,
         owner: Subject<'_>,
     ) -> Vec<Assignment> {
         let (mut written, mut last_replacement) = (Vec::new(), HashMap::new());
         for (layer, &ValuesTable { table, source }) in values.iter().enumerate() {
-            let mut keys = Keys::new(self.tables, scopes, source.text.as_str());
+            let mut keys = Keys::new(&self.tables, scopes, source.text.as_str());
             for (key, node) in in_order(table) {
                 let place = source.place(key.span());
                 match keys.setting(key, node, &mut self.report) {
@@ -55,7 +56,7 @@ impl Evaluation<'_> {
                 let has_failed = |id| self.definitions.attributes[AttributeId(id)].ty == Ty::Error;
                 if let Some(fault) = self.report.faults.last()
                     && (fault.details.attribute_ids().any(has_failed)
-                        || self.syntax.lost.may_mention(key.get_ref()))
+                        || self.raw.lost_files.may_mention(key.get_ref()))
                 {
                     self.report.faults.clear();
                     self.log.mark_faulty(owner);

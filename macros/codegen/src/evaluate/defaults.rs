@@ -9,8 +9,7 @@ use attrium_engine::written::Written;
 
 use super::Evaluation;
 use crate::diagnostic::{Code, Subject};
-use crate::keys::Key;
-use crate::model::{AttributeId, Id, Item, ScopeId, Ty};
+use crate::model::{AttributeId, Item, ScopeId, Ty};
 
 /// The scopes whose defaults are worked out together.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,13 +48,16 @@ impl Evaluation<'_> {
                 .any(|it| self.is_in_doubt(&it.expression));
         }
         for store in &mut stores {
-            store.view_mut(self.tables).update_all();
+            let mut store = store.view_mut(&self.tables);
+            let mut writer = store.writer();
+            writer.outdate_all();
+            writer.finish();
         }
         self.settle(&mut stores);
         self.save_defaults(&stores);
 
         for store in &stores {
-            let view = store.view(self.tables);
+            let view = store.view(&self.tables);
             for (attribute, slot) in view.attributes() {
                 if attribute.row.formula.is_some() || matches!(attribute.row.ty, Type::Set(_)) {
                     self.values.defaults[AttributeId(attribute.id)] =
@@ -66,7 +68,7 @@ impl Evaluation<'_> {
         // A formula is reported before those that read it.
         sort::by_key(&mut stores, |store| definitions.scope_chain(ScopeId(store.scope)).count());
         for store in &stores {
-            for fault in store.view(self.tables).failing_formulas() {
+            for fault in store.view(&self.tables).failing_formulas() {
                 self.report_invalid(&fault, Subject::DEFAULTS, &[]);
                 self.default_failures.insert(fault.message().into());
                 self.failing_in_defaults.extend(fault.details.attribute_ids().next());
@@ -76,47 +78,49 @@ impl Evaluation<'_> {
 
     /// A store with each `default` in it, and no formula's result.
     fn plain_defaults(&mut self, scope: ScopeId) -> Store {
-        let mut store = Store::defaults(self.tables, scope.0);
-        let view = store.view(self.tables);
+        let mut store = Store::defaults(&self.tables, scope.0);
+        let view = store.view(&self.tables);
         let own = view.attributes().map(|(attribute, slot)| (attribute.id, attribute.row.ty, slot));
         let slots: Vec<_> =
             own.chain(view.inputs().map(|it| (it.attribute, it.ty, it.copy))).collect();
         for (id, ty, slot) in slots {
-            let data = self.constants.in_words(&self.values.defaults[AttributeId(id)], self.tables);
-            store.view_mut(self.tables).put(ty, slot.value, &data);
+            let data = self
+                .words
+                .constants
+                .in_words(&self.values.defaults[AttributeId(id)], &mut self.tables);
+            store.view_mut(&self.tables).put(ty, slot.value, &data);
         }
         store
     }
 
     fn save_defaults(&mut self, stores: &[Store]) {
         for store in stores {
-            self.tables.fill(self.tables.scope(store.scope).defaults, &store.words);
+            self.words.defaults[ScopeId(store.scope)].clone_from(&store.words);
         }
+        self.words.write_defaults(&mut self.tables);
     }
 
     fn default(&mut self, id: AttributeId) -> Data {
-        let (attribute, table) =
-            (&self.definitions.attributes[id], &self.syntax.attributes[id.index()]);
-        if let Some(raw) = table.raw(Key::Default)
+        let attribute = &self.definitions.attributes[id];
+        let subject = self.definitions.subject(Item::Attribute(id));
+        if let Some(raw) = self.raw.defaults[id]
             && attribute.ty != Ty::Error
             && attribute.formula.is_none()
         {
-            return self
-                .check_value(id, raw, table.subject)
-                .unwrap_or_else(|| self.zero(attribute.ty));
+            return self.check_value(id, raw, subject).unwrap_or_else(|| self.zero(attribute.ty));
         }
         let zero = self.zero(attribute.ty);
         if !attribute.limits.is_empty()
             && attribute.formula.is_none()
-            && !self.log.is_faulty(table.subject)
+            && !self.log.is_faulty(subject)
         {
-            let value = zero.to_value(self.tables, attribute.ty.lowered());
+            let value = zero.to_value(&self.tables, attribute.ty.lowered());
             let check = |report: &mut Report| {
                 self.tables.attribute(id.0).check(&Written::of_value(&value), report)
             };
             if let Err(error) = Report::expect(check) {
-                let message = format!("{} needs a `default`: {error}", table.subject);
-                self.log.error(Code::MissingKey, table.subject, Some(table.place), message);
+                let message = format!("{subject} needs a `default`: {error}");
+                self.log.error(Code::MissingKey, subject, subject.place(), message);
             }
         }
         zero

@@ -1,10 +1,13 @@
 //! Checking the values that the definitions give, with the engine that will run on them.
 //!
-//! Each checked value goes into the model, and into the room that lowering left in the tables.
+//! Defaults, rows of columns, subsets with a `where`, presets and targets all come in as they are
+//! written. They leave as [`Values`] for the model, and as [`StoreWords`] for lowering.
+//!
+//! Each stage needs the engine to know what the earlier ones found. So this phase has a draft of the
+//! tables, to which it adds values as it goes. The draft is thrown away at the end.
 
 mod assignments;
 mod columns;
-mod constants;
 mod defaults;
 mod groups;
 mod literals;
@@ -22,16 +25,17 @@ use attrium_engine::tables::Tables;
 
 use crate::diagnostic::Log;
 use crate::limits::{Budget, OverLimit};
+use crate::lower::{self, StoreWords};
 use crate::model::{Arena, AttributeId, Definitions, Reference, TypeKind, Values};
-use crate::read::Syntax;
-use constants::Constants;
+use crate::resolve::RawValues;
 use defaults::Stage;
 
 struct Evaluation<'e> {
-    syntax: &'e Syntax<'e>,
+    raw: &'e RawValues<'e>,
     definitions: &'e Definitions,
-    tables: &'e mut Tables,
-    constants: Constants,
+    /// The draft.
+    tables: Tables,
+    words: StoreWords,
     values: Values,
     /// An error has left each of these attributes with a value that nobody wrote.
     is_unknown: Arena<AttributeId, bool>,
@@ -47,23 +51,23 @@ struct Evaluation<'e> {
 }
 
 pub(crate) fn evaluate(
-    syntax: &Syntax<'_>,
     definitions: &Definitions,
-    tables: &mut Tables,
+    raw: &RawValues<'_>,
+    tables: Tables,
     references: &mut Vec<Reference>,
     budget: &mut Budget,
     log: &mut Log,
-) -> Result<Values, OverLimit> {
+) -> Result<(Values, StoreWords), OverLimit> {
     let members = definitions.types.iter().map(|ty| match &ty.kind {
         TypeKind::Subset(subset) => subset.listed.clone(),
         TypeKind::Enum | TypeKind::Group(_) => ty.members.ids().collect(),
     });
     let len = definitions.attributes.len();
     let mut evaluation = Evaluation {
-        syntax,
+        raw,
         definitions,
+        words: StoreWords::new(definitions, &tables),
         tables,
-        constants: Constants::default(),
         values: Values {
             members: members.collect(),
             defaults: vec![Data::Field(0); len].into(),
@@ -77,6 +81,8 @@ pub(crate) fn evaluate(
         budget,
         log,
     };
+    evaluation.words.write_defaults(&mut evaluation.tables);
+    evaluation.write_subsets();
     evaluation.check_groups();
     // A `where` reads rows of columns, and the attributes of a configuration may be of its subset.
     evaluation.defaults(Stage::Columns);
@@ -86,17 +92,21 @@ pub(crate) fn evaluate(
     evaluation.definition_columns();
     evaluation.check_literals();
     evaluation.targets()?;
-    Ok(evaluation.values)
+    Ok((evaluation.values, evaluation.words))
 }
 
 impl Evaluation<'_> {
+    fn write_subsets(&mut self) {
+        lower::write_subsets(self.definitions, &|ty| &self.values.members[ty], &mut self.tables);
+    }
+
     /// Brings each of `stores` up to date with the others, and leaves all its values in its words.
     fn settle(&mut self, stores: &mut [Store]) {
-        stores::adopt(&mut Vec::from_iter(
-            stores.iter_mut().map(|store| store.view_mut(self.tables)),
+        stores::adopt_all(&mut Vec::from_iter(
+            stores.iter_mut().map(|store| store.view_mut(&self.tables)),
         ));
         for store in stores {
-            self.constants.freeze(store, self.tables);
+            self.words.constants.freeze(store, &mut self.tables);
         }
     }
 }

@@ -1,13 +1,12 @@
 //! The members that each `where` picks.
 
-use attrium_engine::expression::Evaluator;
+use attrium_engine::expression::Frame;
 use attrium_engine::store::Store;
-use attrium_engine::tables::Shape;
 
 use super::Evaluation;
 use crate::diagnostic::Code;
 use crate::limits::OverLimit;
-use crate::model::{Id, Item, raw_ids};
+use crate::model::{Id, Item};
 
 impl Evaluation<'_> {
     pub(super) fn pick_subsets(&mut self) -> Result<(), OverLimit> {
@@ -17,7 +16,6 @@ impl Evaluation<'_> {
                 continue;
             };
             let (row, subject) = (self.tables.ty(id.0), definitions.subject(Item::Type(id)));
-            let Shape::Subset(list) = row.shape else { continue };
             let all = &definitions.types[definitions.definer(id)].members;
             let mut members = Vec::new();
             match (row.columns, row.condition) {
@@ -25,17 +23,15 @@ impl Evaluation<'_> {
                     if !self.has_unknown_members(id) && !self.is_in_doubt(condition) =>
                 {
                     for (member, definition) in all.entries() {
-                        let store = Store::of_columns(self.tables, columns, member.index());
-                        let stores = [store.view(self.tables)];
-                        let mut evaluator = Evaluator::new(self.tables, &stores);
-                        match evaluator.holds(self.tables.get(code)) {
+                        let store = Store::of_columns(&self.tables, columns, member.index());
+                        let stores = [store.view(&self.tables)];
+                        let frame = Frame::new(&self.tables, &stores);
+                        match frame.holds(self.tables.get(code)) {
                             Ok(true) => members.push(member),
                             Ok(false) => {}
                             Err(undefined) => {
-                                let (name, values) = (
-                                    &definition.header.name,
-                                    evaluator.values(self.tables.get(code)),
-                                );
+                                let (name, values) =
+                                    (&definition.header.name, frame.values(self.tables.get(code)));
                                 let message = format!(
                                     "`where` meets {undefined} for the member `{name}` ({values})"
                                 );
@@ -62,9 +58,9 @@ impl Evaluation<'_> {
                 members = all.ids().collect();
             }
             self.budget.reserve(4 * members.len(), subject, self.log)?;
-            self.tables.set_list(list, &raw_ids(&members));
             self.values.members[id] = members;
         }
+        self.write_subsets();
         Ok(())
     }
 }

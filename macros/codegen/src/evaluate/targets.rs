@@ -8,17 +8,15 @@ use std::collections::HashSet;
 use attrium_engine::data::{Data, Edit};
 use attrium_engine::scope::ScopeSet;
 use attrium_engine::store::Store;
-use attrium_engine::tables::{At, EditRow, List, Patch};
+use attrium_engine::tables::Patch;
 use attrium_engine::target;
 use attrium_engine::write::Source;
 
 use super::Evaluation;
-use super::constants::edit_rows;
 use crate::diagnostic::{Code, Subject};
-use crate::keys::Key;
 use crate::limits::OverLimit;
 use crate::model::{Arena, Assignment, AttributeId, Id, Item, PresetId, TargetId, raw_ids};
-use crate::read::Table;
+use crate::resolve::RawTables;
 
 /// What one target or preset itself gives.
 struct OwnValues {
@@ -56,27 +54,21 @@ enum Move {
 
 impl Evaluation<'_> {
     pub(super) fn targets(&mut self) -> Result<(), OverLimit> {
-        let (targets, scopes) = (&self.definitions.targets, ScopeSet::configuration(self.tables));
+        let (targets, scopes) = (&self.definitions.targets, ScopeSet::configuration(&self.tables));
         let presets: Arena<PresetId, _> = self
             .definitions
             .presets
             .ids()
-            .map(|id| {
-                self.own_values(&self.syntax.presets[id.index()], self.tables.preset(id.0).edits)
-            })
+            .map(|id| self.own_values(Item::Preset(id), self.raw.presets[id]))
             .collect();
         let mut own = Arena::default();
         for (id, target) in targets.entries() {
-            let table = &self.syntax.targets[id.index()];
-            let mut values = self.own_values(table, self.tables.target(id.0).edits);
+            let subject = self.definitions.subject(Item::Target(id));
+            let mut values = self.own_values(Item::Target(id), self.raw.targets[id]);
             let mut edits = Vec::new();
             for preset in target.presets.iter().flat_map(|&it| self.definitions.preset_lineage(it))
             {
-                self.budget.reserve(
-                    1 + 4 * presets[preset].edits.len(),
-                    table.subject,
-                    self.log,
-                )?;
+                self.budget.reserve(1 + 4 * presets[preset].edits.len(), subject, self.log)?;
                 edits.extend_from_slice(&presets[preset].edits);
                 values.is_faulty |= presets[preset].is_faulty;
             }
@@ -87,7 +79,7 @@ impl Evaluation<'_> {
             self.values.assignments.insert(Item::Preset(id), preset.assignments);
         }
         let mut walk = Walk {
-            stores: scopes.iter().map(|scope| Store::defaults(self.tables, scope)).collect(),
+            stores: scopes.iter().map(|scope| Store::defaults(&self.tables, scope)).collect(),
             is_applied: vec![false; targets.len()],
             writers: vec![Vec::new(); self.definitions.attributes.len()].into(),
             faulty: 0,
@@ -120,13 +112,12 @@ impl Evaluation<'_> {
         Ok(())
     }
 
-    fn own_values(&mut self, table: &Table<'_>, rows_at: At<List<EditRow>>) -> OwnValues {
-        let scopes = ScopeSet::configuration(self.tables);
-        let assignments = self.assignments(table.values(Key::Values), scopes, table.subject);
-        let edits = self.constants.edits(&assignments, self.tables);
-        let rows = edit_rows(&edits, self.tables);
-        self.tables.set_list(rows_at, &rows);
-        OwnValues { assignments, edits, is_faulty: self.log.is_faulty(table.subject) }
+    fn own_values(&mut self, item: Item, given: RawTables<'_>) -> OwnValues {
+        let (scopes, subject) =
+            (ScopeSet::configuration(&self.tables), self.definitions.subject(item));
+        let assignments = self.assignments(given, scopes, subject);
+        let edits = self.words.constants.edits(&assignments, &mut self.tables);
+        OwnValues { assignments, edits, is_faulty: self.log.is_faulty(subject) }
     }
 
     fn enter(
@@ -156,7 +147,7 @@ impl Evaluation<'_> {
         }
 
         for store in &mut walk.stores {
-            store.view_mut(self.tables).apply(&edits, Source::Implicit);
+            store.view_mut(&self.tables).apply(&edits, Source::Implicit);
         }
         self.settle(&mut walk.stores);
 
@@ -169,7 +160,7 @@ impl Evaluation<'_> {
             }
         }
         self.budget.reserve(2 * patches.len(), subject, self.log)?;
-        self.tables.set_list(self.tables.target(id.0).patches, &patches);
+        self.words.patches[id] = patches;
 
         let is_judged = !targets[id].is_abstract && walk.faulty == 0;
         let reported =
@@ -200,7 +191,7 @@ impl Evaluation<'_> {
     }
 
     fn leave(&self, walk: &mut Walk, own: &Arena<TargetId, OwnValues>, undo: &Undo) {
-        for patch in self.tables.iter(self.tables.get(self.tables.target(undo.target.0).patches)) {
+        for patch in &self.words.patches[undo.target] {
             let store = walk.stores.iter_mut().find(|store| store.scope == patch.scope);
             store.expect("a patch comes from a store").words[patch.word as usize] ^= patch.flip;
         }

@@ -6,20 +6,20 @@ use attrium_engine::{Fault, FaultKind};
 
 use super::Evaluation;
 use crate::diagnostic::{Code, Severity, Subject};
-use crate::keys::Key;
 use crate::model::{
-    Assignment, AttributeId, Expr, ExprKind, ExprTy, Expression, Id, Item, RuleId, TypeId,
+    Assignment, AttributeId, Expr, ExprKind, ExprTy, Expression, Item, RuleId, TypeId,
 };
+use crate::read::Raw;
 
 impl Evaluation<'_> {
     /// All that is wrong with some stores, and the warning rules that they break. A formula that
     /// fails just as it does in the defaults has been reported there.
     pub(super) fn faults(&self, stores: &[Store]) -> Vec<Fault> {
-        let stores: Vec<_> = stores.iter().map(|store| store.view(self.tables)).collect();
+        let stores: Vec<_> = stores.iter().map(|store| store.view(&self.tables)).collect();
         let mut faults = validate::all_faults(&stores);
         faults.retain(|fault| !self.default_failures.contains(fault.message()));
         for &store in &stores {
-            faults.extend(validate::broken_rules(&validate::chain(store, &stores), Level::Warn));
+            faults.extend(validate::broken_rules(store, &stores, Level::Warn));
         }
         faults
     }
@@ -35,23 +35,18 @@ impl Evaluation<'_> {
         if attributes.iter().any(|&id| self.is_unknown[id]) {
             return;
         }
-        let of_attribute = || &self.syntax.attributes[attributes[0].index()];
         let (code, definition, at_fault) = match &fault.details.rule {
             &Some((rule, _)) => {
-                let table = &self.syntax.rules[usize::from(rule)];
-                (Code::BrokenRule, table.place_of(Key::Check), Item::Rule(RuleId(rule)))
+                (Code::BrokenRule, self.raw.check_places[RuleId(rule)], Item::Rule(RuleId(rule)))
             }
             None if fault.kind() == FaultKind::Formula => {
-                let place = of_attribute()
-                    .place_of(Key::Formula)
-                    .or(of_attribute().place_of(Key::DefaultFormula));
+                let place = self.raw.formula_places[attributes[0]];
                 (Code::InvalidFormula, place, Item::Attribute(attributes[0]))
             }
-            None => (
-                Code::InvalidSet,
-                of_attribute().place_of(Key::Default),
-                Item::Attribute(attributes[0]),
-            ),
+            None => {
+                let place = self.raw.defaults[attributes[0]].map(Raw::place);
+                (Code::InvalidSet, place, Item::Attribute(attributes[0]))
+            }
         };
         let severity = match at_fault {
             Item::Rule(id) if self.is_in_doubt(&self.definitions.rules[id].check) => return,

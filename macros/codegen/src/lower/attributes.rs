@@ -17,15 +17,17 @@ impl Lowering<'_> {
         let mut rows = Vec::with_capacity(attributes.len());
         for (id, attribute) in attributes.entries() {
             let limits = (!attribute.limits.is_empty()).then(|| self.limits(&attribute.limits));
+            let slots = Vec::from_iter(attribute.scopes.iter().map(|&scope| self.slot(scope, id)));
             rows.push(AttributeRow {
                 ty: attribute.ty.lowered(),
-                slots: self.tables.push_list(&self.layout.slots[id]),
+                slots: self.tables.push_list(&slots),
                 limits: limits.map(|limits| self.tables.push(limits)),
                 merge: attribute.merge,
+                has_merge_key: attribute.has_merge_key,
                 tracked: attribute.is_tracked,
                 formula: formulas.of_attribute.get(&id).copied(),
                 is_read_only: attribute.is_read_only(),
-                key: self.tables.push_str(self.rust_names.key(id)),
+                key: self.tables.push_str(self.identifiers.key(id)),
                 group: attribute.header.note(Key::Group).map(|group| self.tables.push_str(group)),
             });
         }

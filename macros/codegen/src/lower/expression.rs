@@ -1,138 +1,239 @@
-//! From a typed tree to the engine's instructions.
+//! From a typed expression to a [`Term`], and to the row that names it.
+//!
+//! Each attribute becomes an address, and each number gets the range that the attributes' types and
+//! limits allow. The ranges show which operations are always defined, and which fit in 64 bits.
 
-use attrium_engine::tables::{self, Address, IntType, Op, Operator, Read, Slot, Tables};
+use attrium_engine::Value;
+use attrium_engine::tables::{self, AskedMembers, At, Heap, Read, Tables, Type};
 
 use super::Lowering;
-use crate::model::{AttributeId, Definitions, Expr, ExprKind, ExprTy, Expression, Ty};
+use super::layout::{Layout, Position};
+use crate::functions::{Address, Encoding, Term, TermKind, TermTy};
+use crate::model::{
+    Attribute, AttributeId, Definitions, Expr, ExprKind, ExprTy, Expression, ScopeId, Ty,
+};
+use crate::operators::{Operator, Signature};
+
+/// Says which scope's store an expression reads each attribute from.
+pub(super) type Locate<'l> = &'l dyn Fn(AttributeId) -> ScopeId;
 
 impl Lowering<'_> {
-    /// `locate` gives the slot that it reads each attribute from.
-    pub(super) fn expression(
+    /// Adds the function of an expression, and gives its position.
+    pub(super) fn function(&mut self, expression: &Expression, locate: Locate<'_>) -> u32 {
+        let (definitions, layout, tables) = (self.definitions, &self.layout, &mut self.tables);
+        self.terms.push(TermBuilder { definitions, layout, tables, locate }.term(&expression.root));
+        self.terms.len() as u32 - 1
+    }
+
+    pub(super) fn expression(&mut self, it: &Expression, locate: Locate<'_>) -> tables::Expression {
+        let function = self.function(it, locate);
+        self.expression_row(it, function, locate)
+    }
+
+    pub(super) fn expression_row(
         &mut self,
         expression: &Expression,
-        locate: &dyn Fn(AttributeId) -> Slot,
+        function: u32,
+        locate: Locate<'_>,
     ) -> tables::Expression {
-        let mut compiler = Compiler {
-            definitions: self.definitions,
-            tables: &mut self.tables,
-            locate,
-            code: Vec::new(),
-        };
-        compiler.compile(&expression.root);
-        let code = compiler.code;
-        let reads = expression.reads.iter().map(|&id| Read { attribute: id.0, slot: locate(id) });
+        let mut reads = Vec::with_capacity(expression.reads.len());
+        for &id in &expression.reads {
+            let asked = self.asked_members(expression, id);
+            reads.push(Read { attribute: id.0, slot: self.slot(locate(id), id), asked });
+        }
         tables::Expression {
             text: self.tables.push_str(expression.text.trim()),
-            code: self.tables.push_list(&code),
-            reads: self.tables.push_list(&Vec::from_iter(reads)),
+            function,
+            reads: self.tables.push_list(&reads),
         }
+    }
+
+    /// What an expression asks about `set`, unless that is no set or it is read as a whole.
+    fn asked_members(&mut self, of: &Expression, set: AttributeId) -> Option<At<AskedMembers>> {
+        let Ty::Set(_) = self.definitions.attributes[set].ty else { return None };
+        let (mut members, mut subsets) = (Vec::new(), Vec::new());
+        for expr in of.root.descendants() {
+            match expr.kind {
+                ExprKind::Attribute(id) if id == set => return None,
+                ExprKind::HasMember(id, member) if id == set => members.push(member.0),
+                ExprKind::Count(id, subset) if id == set => subsets.push(subset.0),
+                _ => {}
+            }
+        }
+        let (members, subsets) = (self.tables.push_list(&members), self.tables.push_list(&subsets));
+        Some(self.tables.push(AskedMembers { members, subsets }))
     }
 }
 
-struct Compiler<'c> {
-    definitions: &'c Definitions,
-    tables: &'c mut Tables,
-    locate: &'c dyn Fn(AttributeId) -> Slot,
-    code: Vec<Op>,
+/// Whether every result that `term` may give is one that `attribute` takes.
+pub(super) fn always_fits(term: &Term, attribute: &Attribute, definitions: &Definitions) -> bool {
+    let one_of = &attribute.limits.one_of;
+    match (&term.kind, attribute.ty) {
+        (TermKind::If(parts), _) => {
+            parts[1..].iter().all(|arm| always_fits(arm, attribute, definitions))
+        }
+        (_, Ty::Member(ty)) => definitions.types[ty].subset().is_none(),
+        (kind, Ty::Int(_)) => {
+            let (range, limits) = (term.range(), attribute.range().expect("it is an integer"));
+            let is_listed =
+                matches!(*kind, TermKind::Literal(it) if one_of.contains(&Value::Int(it)));
+            limits.contains(range.start())
+                && limits.contains(range.end())
+                && (one_of.is_empty() || is_listed)
+        }
+        _ => one_of.is_empty(),
+    }
 }
 
-impl Compiler<'_> {
+struct TermBuilder<'b> {
+    definitions: &'b Definitions,
+    layout: &'b Layout,
+    tables: &'b mut Tables,
+    locate: Locate<'b>,
+}
+
+/// No string or list is longer than this.
+const LENGTH: TermTy = TermTy::Number(0..=i64::MAX as i128);
+
+impl TermBuilder<'_> {
+    fn position(&self, id: AttributeId) -> Position {
+        self.layout.position((self.locate)(id), id)
+    }
+
     /// Where bit `offset` of an attribute's value is.
     fn address(&self, id: AttributeId, offset: u16) -> Address {
-        let slot = (self.locate)(id);
-        Address { scope: slot.scope, bit: slot.value + u32::from(offset) }
+        let Position { scope, value, .. } = self.position(id);
+        Address { scope: scope.0, bit: value + u32::from(offset) }
     }
 
-    /// It recurses on the tree, whose depth the limit on tokens bounds.
-    fn compile(&mut self, expr: &Expr) {
-        let op = match &expr.kind {
-            ExprKind::Bool(_) | ExprKind::Int(_) | ExprKind::Member(_) | ExprKind::Error => {
-                Op::Int(expr.constant().unwrap_or(0))
+    fn term(&mut self, expr: &Expr) -> Term {
+        match &expr.kind {
+            &ExprKind::Bool(value) => term(TermKind::Literal(value.into()), TermTy::Bool),
+            ExprKind::Int(_) | ExprKind::Member(_) | ExprKind::Error => {
+                number(expr.constant().unwrap_or(0))
             }
-            ExprKind::String(text) => Op::Text(self.tables.push_str(text)),
-            &ExprKind::Attribute(id) => match self.definitions.attributes[id].ty {
-                Ty::Bool => Op::Bit(self.address(id, 0)),
-                Ty::Int(int) => Op::Load(self.address(id, 0), int),
-                Ty::Member(_) => Op::Load(self.address(id, 0), IntType::U16),
-                _ => Op::LoadText(self.address(id, 0)),
-            },
+            ExprKind::String(text) => {
+                let position = self.tables.push_constant(&Heap::String(text.clone().into()));
+                term(TermKind::Constant(number(position.into()).into()), TermTy::Text)
+            }
+            &ExprKind::Attribute(id) => self.attribute(id),
             &ExprKind::IsSet(id) => {
-                Op::Bit(Address { bit: (self.locate)(id).flag, ..self.address(id, 0) })
+                let flag = Address { bit: self.position(id).flag, ..self.address(id, 0) };
+                term(TermKind::Bit(flag), TermTy::Bool)
             }
-            &ExprKind::HasMember(id, member) => Op::Bit(self.address(id, member.0)),
-            ExprKind::Len(inner) => match (&inner.kind, inner.ty) {
-                (&ExprKind::Attribute(id), ExprTy::Set(group)) => {
-                    let words = self.definitions.types[group].members.len().div_ceil(64);
-                    Op::SetLen(self.address(id, 0), words as u16)
-                }
-                (&ExprKind::Attribute(id), ty) if ty != ExprTy::String => {
-                    Op::ListLen(self.address(id, 0))
-                }
-                _ => self.after(inner, Op::TextLen),
-            },
-            ExprKind::HasItem(id, item) => self.after(item, Op::HasItem(self.address(*id, 0))),
-            &ExprKind::Count(id, subset) => Op::Count(self.address(id, 0), subset.0),
-            ExprKind::IsIn(inner, subset) => self.after(inner, Op::IsIn(subset.0)),
-            ExprKind::Column(inner, column) => {
-                let ExprTy::Member(ty) = inner.ty else {
-                    unreachable!("only a member has columns")
-                };
-                self.after(inner, Op::Column(ty.0, column.0))
+            &ExprKind::HasMember(id, member) => {
+                term(TermKind::Bit(self.address(id, member.0)), TermTy::Bool)
             }
-            ExprKind::If(parts) => return self.conditional(parts),
-            ExprKind::Not(inner) => self.after(inner, Op::Not),
-            ExprKind::Negate(inner) => self.after(inner, Op::Negate),
-            ExprKind::And(left, right) => return self.short_circuit(left, false, right),
-            ExprKind::Or(left, right) => return self.short_circuit(left, true, right),
-            ExprKind::Binary(operator, left, right) => return self.binary(*operator, left, right),
-        };
-        self.code.push(op);
-    }
-
-    /// Compiles the operand of `op`.
-    fn after(&mut self, operand: &Expr, op: Op) -> Op {
-        self.compile(operand);
-        op
-    }
-
-    /// Skips `right` if `left` is `decisive`.
-    fn short_circuit(&mut self, left: &Expr, decisive: bool, right: &Expr) {
-        self.compile(left);
-        let jump = self.reserve_jump();
-        self.compile(right);
-        self.code[jump] = Op::JumpIf(decisive, self.distance_from(jump));
-    }
-
-    fn conditional(&mut self, [condition, then, otherwise]: &[Expr; 3]) {
-        self.compile(condition);
-        let to_otherwise = self.reserve_jump();
-        self.compile(then);
-        let to_end = self.reserve_jump();
-        self.code[to_otherwise] = Op::JumpIf(false, self.distance_from(to_otherwise));
-        self.compile(otherwise);
-        self.code[to_end] = Op::Jump(self.distance_from(to_end));
-    }
-
-    fn reserve_jump(&mut self) -> usize {
-        self.code.push(Op::JumpIf(false, 0));
-        self.code.len() - 1
-    }
-
-    fn distance_from(&self, jump: usize) -> u16 {
-        (self.code.len() - jump - 1) as u16
-    }
-
-    fn binary(&mut self, operator: Operator, left: &Expr, right: &Expr) {
-        self.compile(left);
-        if let Some(constant) = right.constant() {
-            return self.code.push(Op::BinaryWith(operator, constant));
+            ExprKind::Len(inner) => self.len(inner),
+            ExprKind::HasItem(id, item) => {
+                term(TermKind::Has(self.address(*id, 0), self.term(item).into()), TermTy::Bool)
+            }
+            &ExprKind::Count(id, subset) => {
+                let size = self.definitions.types[self.definitions.definer(subset)].members.len();
+                term(
+                    TermKind::Count(self.address(id, 0), subset.0),
+                    TermTy::Number(0..=size as i128),
+                )
+            }
+            ExprKind::IsIn(member, subset) => {
+                term(TermKind::IsIn(subset.0, self.term(member).into()), TermTy::Bool)
+            }
+            ExprKind::Column(member, column) => self.column(member, *column),
+            ExprKind::If(parts) => conditional(parts.each_ref().map(|part| self.term(part))),
+            ExprKind::Unary(operator, operand) => apply(*operator, vec![self.term(operand)]),
+            ExprKind::And(a, b) => apply(Operator::And, vec![self.term(a), self.term(b)]),
+            ExprKind::Or(a, b) => apply(Operator::Or, vec![self.term(a), self.term(b)]),
+            ExprKind::Binary(operator, a, b) => apply(*operator, vec![self.term(a), self.term(b)]),
         }
-        self.code.push(Op::Push);
-        self.compile(right);
-        match (left.ty, operator) {
-            (ExprTy::String, Operator::Equal) => self.code.push(Op::SameText),
-            (ExprTy::String, _) => self.code.extend([Op::SameText, Op::Not]),
-            _ => self.code.push(Op::Binary(operator)),
+    }
+
+    fn attribute(&self, id: AttributeId) -> Term {
+        let (attribute, at) = (&self.definitions.attributes[id], self.address(id, 0));
+        match attribute.ty {
+            Ty::Bool => term(TermKind::Bit(at), TermTy::Bool),
+            Ty::String => term(TermKind::Text(at), TermTy::Text),
+            _ => {
+                let (encoding, ty) = field_of(attribute);
+                term(TermKind::Field(at, encoding), ty)
+            }
         }
+    }
+
+    fn len(&mut self, of: &Expr) -> Term {
+        match (&of.kind, of.ty) {
+            (&ExprKind::Attribute(id), ExprTy::Set(group)) => {
+                let size = self.definitions.types[group].members.len();
+                let kind = TermKind::SetLen(self.address(id, 0), size.div_ceil(64));
+                term(kind, TermTy::Number(0..=size as i128))
+            }
+            (&ExprKind::Attribute(id), ty) if ty != ExprTy::String => {
+                term(TermKind::ListLen(self.address(id, 0)), LENGTH)
+            }
+            _ => term(TermKind::TextLen(self.term(of).into()), LENGTH),
+        }
+    }
+
+    fn column(&mut self, member: &Expr, column: AttributeId) -> Term {
+        let ExprTy::Member(ty) = member.ty else { unreachable!("only a member has columns") };
+        let (definitions, attribute) = (self.definitions, &self.definitions.attributes[column]);
+        let scope = definitions.types[definitions.definer(ty)].column_scope;
+        let bit = self.layout.position(scope.expect("only a table has columns"), column).value;
+        let ((encoding, range), member) = (field_of(attribute), self.term(member).into());
+        let field = term(TermKind::Column { ty: ty.0, bit, encoding, member }, range);
+        match attribute.ty {
+            Ty::Bool => apply(Operator::NotEqual, vec![field, number(0)]),
+            Ty::String => term(TermKind::Constant(field.into()), TermTy::Text),
+            _ => field,
+        }
+    }
+}
+
+/// How the slot of an attribute that is no set is read as a number, and the range of that.
+fn field_of(attribute: &Attribute) -> (Encoding, TermTy) {
+    let ty = attribute.ty.lowered();
+    let width = ty.width(|_| 0);
+    let encoding = Encoding { width, is_signed: matches!(ty, Type::Int(int) if int.is_signed()) };
+    // Limits that allow nothing are an error, which has been reported.
+    let limits = attribute.range().filter(|range| !range.is_empty());
+    (encoding, TermTy::Number(limits.unwrap_or(0..=(1 << width) - 1)))
+}
+
+fn term(kind: TermKind, ty: TermTy) -> Term {
+    let may_be_undefined = match &kind {
+        TermKind::Column { member: part, .. }
+        | TermKind::Constant(part)
+        | TermKind::TextLen(part)
+        | TermKind::Has(_, part)
+        | TermKind::IsIn(_, part) => part.may_be_undefined,
+        TermKind::If(parts) => parts.iter().any(|part| part.may_be_undefined),
+        TermKind::Apply(_, parts) => parts.iter().any(|part| part.may_be_undefined),
+        _ => false,
+    };
+    Term { kind, ty, may_be_undefined }
+}
+
+fn number(value: i128) -> Term {
+    term(TermKind::Literal(value), TermTy::Number(value..=value))
+}
+
+fn conditional(parts: [Term; 3]) -> Term {
+    let ty = match (&parts[1].ty, &parts[2].ty) {
+        (TermTy::Number(a), TermTy::Number(b)) => {
+            TermTy::Number(*a.start().min(b.start())..=*a.end().max(b.end()))
+        }
+        (ty, _) => ty.clone(),
+    };
+    term(TermKind::If(parts.into()), ty)
+}
+
+fn apply(operator: Operator, operands: Vec<Term>) -> Term {
+    let Signature::Arithmetic(_) = operator.signature() else {
+        return term(TermKind::Apply(operator, operands), TermTy::Bool);
+    };
+    let range = operator.range(&operands[0].range(), &operands.get(1).map_or(0..=0, Term::range));
+    let kind = TermKind::Apply(operator, operands);
+    match range {
+        Some(range) => term(kind, TermTy::Number(range)),
+        None => Term { kind, ty: TermTy::Number(i128::MIN..=i128::MAX), may_be_undefined: true },
     }
 }

@@ -1,69 +1,118 @@
-//! From definitions to the tables that the engine runs on.
+//! From a registry to the tables that the engine runs on, in Rust and in C++.
 //!
-//! Lowering leaves room for the values, which only the engine can check. `evaluate` fills that in.
+//! Lowering prepares whatever an operation would otherwise work out at run time: where each value
+//! is, which formulas a write reaches and which can fail, the masks of a merge, a preset's words,
+//! and names in sorted order.
+//!
+//! It has two steps, because only the engine can check the values that definitions give, and the
+//! engine needs tables. [`declarations`] writes all the rows that need no value. `evaluate` works on
+//! a copy of those, which it throws away. [`Declarations::with_values`] then appends the values. No
+//! row is changed once it is written.
 
 mod attributes;
+mod constants;
 mod expression;
 mod formulas;
 mod layout;
 mod lookup;
+mod merging;
 mod names;
 mod pipelines;
+mod presets;
 mod scopes;
 mod types;
+mod values;
 
-use attrium_engine::tables::{DefinitionColumns, List, PresetRow, Tables, TargetRow, root};
+use std::collections::HashMap;
+
+use attrium_engine::tables::{
+    At, Columns, DefinitionColumns, PresetRow, Slot, Tables, TargetRow, Watch, root,
+};
 
 use crate::diagnostic::Log;
-
+use crate::functions::{Functions, Term};
 use crate::ident;
+use crate::identifiers::Identifiers;
 use crate::limits::{Budget, OverLimit};
-use crate::model::{Definitions, Item, raw_ids};
-use crate::rust::RustNames;
-use layout::Layout;
+use crate::model::{AttributeId, Definitions, Item, ScopeId, raw_ids};
+pub(crate) use constants::Constants;
+use layout::{Layout, Position};
+pub(crate) use values::{StoreWords, write_subsets};
+
+/// The tables of all that the definitions declare, with none of the values that they give.
+pub(crate) struct Declarations {
+    tables: Tables,
+    pub(crate) functions: Functions,
+}
+
+impl Declarations {
+    /// A copy of the tables, for the checker to add values to as it works them out.
+    pub(crate) fn draft(&self) -> Tables {
+        let Tables { text, data, strings, lists, .. } = &self.tables;
+        let (text, data, strings, lists) =
+            (text.clone(), data.clone(), strings.clone(), lists.clone());
+        Tables { text, data, strings, lists, code: self.functions.interpreted() }
+    }
+}
 
 struct Lowering<'d> {
     definitions: &'d Definitions,
-    rust_names: &'d RustNames,
-    layout: &'d Layout,
+    identifiers: &'d Identifiers,
+    layout: Layout,
+    watches: HashMap<(ScopeId, AttributeId), At<Watch>>,
     /// If so, a name may be defined twice.
     has_errors: bool,
     tables: Tables,
+    terms: Vec<Term>,
 }
 
-pub(crate) fn lower(
+pub(crate) fn declarations(
     definitions: &Definitions,
-    rust_names: &RustNames,
+    identifiers: &Identifiers,
     budget: &mut Budget,
     log: &mut Log,
-) -> Result<Tables, OverLimit> {
-    let mut tables = Tables::default();
-    let layout = &Layout::new(definitions, &mut tables, budget, log)?;
+) -> Result<Declarations, OverLimit> {
+    let layout = Layout::new(definitions, budget, log)?;
     for (id, rule) in definitions.rules.entries().filter(|(_, rule)| rule.scopes.len() > 1) {
-        // Each of its scopes has its own copy of its code.
-        budget.reserve(
-            rule.scopes.len() * rule.check.text.len(),
-            definitions.subject(Item::Rule(id)),
-            log,
-        )?;
+        // Each of its scopes has a function of its own.
+        let words = rule.scopes.len() * rule.check.text.len();
+        budget.reserve(words, definitions.subject(Item::Rule(id)), log)?;
     }
-    let mut lowering =
-        Lowering { definitions, rust_names, layout, has_errors: log.has_errors(), tables };
+    let mut lowering = Lowering {
+        definitions,
+        identifiers,
+        layout,
+        watches: HashMap::new(),
+        has_errors: log.has_errors(),
+        tables: Tables::default(),
+        terms: Vec::new(),
+    };
 
     let formulas = lowering.formulas();
     lowering.attributes(&formulas);
     lowering.scopes(&formulas);
+    lowering.pipelines();
+    // Only the checker and the command evaluate a `where` or a query.
+    let generated = lowering.terms.len();
     lowering.types();
+    lowering.query();
     lowering.targets();
     lowering.presets();
     lowering.definition_columns();
     lowering.tables.set(root::REQUIRES_TARGET, definitions.requires_target);
-    lowering.pipelines();
-    lowering.query();
-    Ok(lowering.tables)
+
+    let functions = Functions::new(lowering.terms, generated);
+    let tables = Tables { code: functions.interpreted(), ..lowering.tables };
+    Ok(Declarations { tables, functions })
 }
 
 impl Lowering<'_> {
+    /// `scope` has the attribute, or remembers it.
+    fn slot(&self, scope: ScopeId, attribute: AttributeId) -> Slot {
+        let Position { value, flag, .. } = self.layout.position(scope, attribute);
+        Slot { scope: scope.0, value, flag, watch: self.watches.get(&(scope, attribute)).copied() }
+    }
+
     fn targets(&mut self) {
         let targets = &self.definitions.targets;
         let names = self.namespace("target", &Vec::from_iter(targets.ids().map(Item::Target)));
@@ -73,8 +122,6 @@ impl Lowering<'_> {
                 is_abstract: target.is_abstract,
                 parents: self.tables.push_list(&raw_ids(&target.parents)),
                 presets: self.tables.push_list(&raw_ids(&target.presets)),
-                edits: self.tables.push(List::default()),
-                patches: self.tables.push(List::default()),
             });
         }
         self.tables.set(root::TARGET_NAMES, names);
@@ -88,7 +135,6 @@ impl Lowering<'_> {
         for preset in presets.iter() {
             rows.push(PresetRow {
                 parents: self.tables.push_list(&raw_ids(&preset.parents)),
-                edits: self.tables.push(List::default()),
                 key: self.tables.push_str(&ident::key(preset.header.ident_source().value)),
             });
         }
@@ -97,25 +143,27 @@ impl Lowering<'_> {
     }
 
     fn query(&mut self) {
-        let (layout, Some(query)) = (self.layout, &self.definitions.query) else { return };
-        let locate = |read| {
-            query.scope.and_then(|scope| layout.slot(scope, read)).unwrap_or(layout.slots[read][0])
+        let (definitions, Some(query)) = (self.definitions, &self.definitions.query) else {
+            return;
+        };
+        let locate = |read: AttributeId| {
+            let scopes = &definitions.attributes[read].scopes;
+            query.scope.filter(|scope| scopes.contains(scope)).unwrap_or(scopes[0])
         };
         let row = self.expression(&query.condition, &locate);
         let row = self.tables.push(row);
         self.tables.set(root::QUERY, Some(row));
     }
 
+    /// Their tables of rows follow those of the types.
     fn definition_columns(&mut self) {
-        let (definitions, scopes) = (self.definitions, self.definitions.column_scopes);
+        let (scopes, first) = (self.definitions.column_scopes, self.definitions.types.len() as u32);
+        let columns =
+            |scope: Option<ScopeId>, table| scope.map(|it| Columns { scope: it.0, table });
         let columns = DefinitionColumns {
-            attributes: scopes
-                .attributes
-                .map(|scope| self.columns(scope, definitions.attributes.len())),
-            targets: scopes
-                .targets
-                .map(|scope| self.columns(scope, definitions.selectable_targets().count())),
-            passes: scopes.passes.map(|scope| self.columns(scope, definitions.passes.len())),
+            attributes: columns(scopes.attributes, first),
+            targets: columns(scopes.targets, first + 1),
+            passes: columns(scopes.passes, first + 2),
         };
         self.tables.set(root::COLUMNS, columns);
     }

@@ -37,7 +37,7 @@ impl Lowering<'_> {
                     spellings.push((text, Spelling { start: stored.name.start, len, found }));
                 }
             }
-            let ident = self.rust_names.ident(item).unwrap_or_default();
+            let ident = self.identifiers.ident(item).unwrap_or_default();
             entries.push(Entry {
                 name,
                 ident: if ident == header.name { name } else { tables.push_str(ident) },

@@ -18,7 +18,7 @@ impl Lowering<'_> {
 
         let mut conditions = Arena::<ConditionId, _>::default();
         for condition in definitions.conditions.iter() {
-            let row = self.expression(condition, &|read| self.layout.slots[read][0]);
+            let row = self.expression(condition, &|read| definitions.attributes[read].scopes[0]);
             conditions.push(self.tables.push(row));
         }
         let ir = definitions.ir_group.and_then(|id| definitions.types[id].group());
@@ -46,7 +46,6 @@ impl Lowering<'_> {
                     self.tables.push_list(&pipeline.possible_on_entry(ir))
                 }),
                 steps: self.tables.push_list(&steps),
-                relies_on: self.tables.push(List::default()),
             });
         }
         let names = self.namespace(

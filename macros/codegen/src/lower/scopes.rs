@@ -1,11 +1,12 @@
 //! The rows of scopes, and of the rules that each checks.
 
-use attrium_engine::tables::{RuleRow, ScopeRow, root};
+use attrium_engine::sort;
+use attrium_engine::tables::{Owner, RuleRow, ScopeRow, root};
 
 use super::Lowering;
 use super::formulas::Formulas;
 use crate::keys::Key;
-use crate::model::{Arena, ScopeId, Ty, raw_ids};
+use crate::model::{Arena, Item, ScopeId, Ty, raw_ids};
 
 impl Lowering<'_> {
     pub(super) fn scopes(&mut self, formulas: &Formulas) {
@@ -20,24 +21,45 @@ impl Lowering<'_> {
         for (id, scope) in definitions.scopes.entries() {
             let mut sets = scope.attributes.clone();
             sets.retain(|&id| matches!(definitions.attributes[id].ty, Ty::Set(_)));
+            let mut tracked = scope.attributes.clone();
+            tracked.retain(|&id| definitions.attributes[id].is_tracked);
+            sort::by_key(&mut tracked, |&id| definitions.name(Item::Attribute(id)));
+            let mut owners = Vec::from_iter(scope.attributes.iter().map(|&attribute| Owner {
+                bit: self.layout.position(id, attribute).value,
+                attribute: attribute.0,
+            }));
+            sort::by_key(&mut owners, |owner| owner.bit);
+            let [merged, covered] = self.differences(id);
             rows.push(ScopeRow {
                 name: self.tables.push_str(&scope.header.name),
                 within: scope.within.map(|outer| outer.0),
                 is_column: scope.holds_columns,
                 attributes: self.tables.push_list(&raw_ids(&scope.attributes)),
+                words: self.layout.words[id] as u32,
+                first_flag: self.layout.first_flags[id],
+                by_offset: self.tables.push_list(&owners),
+                tracked: self.tables.push_list(&raw_ids(&tracked)),
                 sets: self.tables.push_list(&raw_ids(&sets)),
                 rules: self.tables.push_list(&rules[id]),
                 formulas: formulas.of_scope[id],
                 inputs: self.inputs(id),
                 adopters: adopters[id],
-                defaults: self.tables.reserve(self.layout.words[id]),
+                fallible: formulas.fallible[id],
+                merged,
+                covered,
             });
         }
         self.tables.set_list(root::SCOPES, &rows);
+
+        let mut ids = Vec::from_iter(definitions.scopes.ids().map(|id| id.0));
+        sort::by_key(&mut ids, |&id| definitions.scope_chain(ScopeId(id)).count());
+        self.tables.set_list(root::SCOPES_OUTERMOST_FIRST, &ids);
+        sort::by_key(&mut ids, |&id| definitions.name(Item::Scope(ScopeId(id))));
+        self.tables.set_list(root::SCOPES_BY_NAME, &ids);
     }
 
     fn rules(&mut self) -> Arena<ScopeId, Vec<RuleRow>> {
-        let (definitions, layout) = (self.definitions, self.layout);
+        let definitions = self.definitions;
         let mut rows: Arena<ScopeId, _> = vec![Vec::new(); definitions.scopes.len()].into();
         for (id, rule) in definitions.rules.entries() {
             let name = self.tables.push_str(&rule.header.name);
@@ -45,8 +67,7 @@ impl Lowering<'_> {
                 rule.header.note(Key::Message).map(|message| self.tables.push_str(message));
             for &scope in &rule.scopes {
                 let locate = |read| {
-                    let nearest =
-                        definitions.scope_chain(scope).find_map(|it| layout.slot(it, read));
+                    let nearest = definitions.nearest_scope(scope, read);
                     nearest.expect("a rule's scopes can read its attributes")
                 };
                 rows[scope].push(RuleRow {

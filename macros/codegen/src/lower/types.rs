@@ -4,7 +4,7 @@ use attrium_engine::sort;
 use attrium_engine::tables::{Columns, GroupRow, Namespace, Relations, Shape, TypeRow, root};
 
 use super::Lowering;
-use crate::model::{Arena, Group, Id, Item, MemberId, ScopeId, TypeDef, TypeId, TypeKind, raw_ids};
+use crate::model::{Arena, Group, Id, Item, MemberId, TypeDef, TypeId, TypeKind, raw_ids};
 
 impl Lowering<'_> {
     pub(super) fn types(&mut self) {
@@ -12,17 +12,13 @@ impl Lowering<'_> {
         for (id, ty) in self.definitions.types.entries() {
             let name = self.tables.push_str(&ty.header.name);
             if let TypeKind::Subset(subset) = &ty.kind {
-                let members = self.tables.push_list(&raw_ids(&subset.listed));
-                let (layout, scope) =
-                    (self.layout, self.definitions.types[subset.parent].column_scope);
-                let locate = |read| {
-                    scope.and_then(|scope| layout.slot(scope, read)).expect("it reads columns")
-                };
+                let scope = self.definitions.types[subset.parent].column_scope;
+                let locate = |_| scope.expect("a `where` reads only columns");
                 let condition = subset.condition.as_ref().map(|it| self.expression(it, &locate));
                 rows.push(TypeRow {
                     name,
                     condition: condition.map(|it| self.tables.push(it)),
-                    shape: Shape::Subset(self.tables.push(members)),
+                    shape: Shape::Subset,
                     ..rows[subset.parent.index()]
                 });
                 continue;
@@ -35,15 +31,11 @@ impl Lowering<'_> {
                 }
                 None => Shape::Enum,
             };
-            let columns = ty.column_scope.map(|scope| self.columns(scope, ty.members.len()));
+            let columns =
+                ty.column_scope.map(|scope| Columns { scope: scope.0, table: id.0.into() });
             rows.push(TypeRow { name, members, shape, columns, condition: None });
         }
         self.tables.set_list(root::TYPES, &rows);
-    }
-
-    /// Room for `len` rows of columns.
-    pub(super) fn columns(&mut self, scope: ScopeId, len: usize) -> Columns {
-        Columns { scope: scope.0, words: self.tables.reserve(len * self.layout.words[scope]) }
     }
 
     fn members(&mut self, id: TypeId, ty: &TypeDef) -> Namespace {
@@ -81,8 +73,11 @@ impl Lowering<'_> {
                 helps_imply: self.tables.push_list(&helps_imply[id]),
             });
         }
+        let mut by_name = Vec::from_iter(ty.members.ids());
+        sort::by_key(&mut by_name, |&id| &ty.members[id].header.name);
         GroupRow {
             members,
+            by_name: self.tables.push_list(&raw_ids(&by_name)),
             enables: self.tables.push_list(&group.implied),
             disables: self.tables.push_list(&group.implying),
             relations: self.tables.push_list(&relations),

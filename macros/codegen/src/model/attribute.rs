@@ -16,7 +16,7 @@ pub struct Scope {
     pub holds_columns: bool,
     /// In declaration order.
     pub attributes: Vec<AttributeId>,
-    /// Those that have a formula, each after those that it reads.
+    /// Those that have a formula, each after those whose values it reads.
     pub formulas: Vec<AttributeId>,
     /// In the order of their attributes.
     pub inputs: Vec<Input>,
@@ -46,6 +46,8 @@ pub struct Attribute {
     pub scopes: Vec<ScopeId>,
     pub limits: Limits,
     pub merge: Merge,
+    /// Whether `merge` is written. If it isn't, `covers` refuses a difference in this attribute.
+    pub has_merge_key: bool,
     pub is_tracked: bool,
     pub formula: Option<Formula>,
 }

@@ -1,11 +1,11 @@
 //! Expressions, as typed trees.
 
+use std::collections::HashSet;
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
-use attrium_engine::tables::Operator;
-
 use super::{AttributeId, MemberId, ScopeId, TypeId};
+use crate::operators::Operator;
 use crate::source::Place;
 
 #[derive(Debug)]
@@ -61,8 +61,8 @@ pub enum ExprKind {
     Column(Box<Expr>, AttributeId),
     /// The condition, and the two arms.
     If(Box<[Expr; 3]>),
-    Not(Box<Expr>),
-    Negate(Box<Expr>),
+    Unary(Operator, Box<Expr>),
+    /// These two skip their right side if the left one decides.
     And(Box<Expr>, Box<Expr>),
     Or(Box<Expr>, Box<Expr>),
     Binary(Operator, Box<Expr>, Box<Expr>),
@@ -88,6 +88,21 @@ pub enum ExprTy {
 impl Expression {
     pub fn is_valid(&self) -> bool {
         self.root.kind != ExprKind::Error
+    }
+
+    /// The attributes whose values it reads, and not only their set flags.
+    pub fn value_reads(&self) -> Vec<AttributeId> {
+        let mut read = HashSet::new();
+        for expr in self.root.descendants() {
+            if let ExprKind::Attribute(id)
+            | ExprKind::HasMember(id, _)
+            | ExprKind::HasItem(id, _)
+            | ExprKind::Count(id, _) = expr.kind
+            {
+                read.insert(id);
+            }
+        }
+        self.reads.iter().copied().filter(|id| read.contains(id)).collect()
     }
 
     /// Makes it an error that reads nothing, for a reason that has been reported.
@@ -132,8 +147,7 @@ impl Expr {
             If(parts) => parts.iter().collect(),
             Len(inner)
             | HasItem(_, inner)
-            | Not(inner)
-            | Negate(inner)
+            | Unary(_, inner)
             | IsIn(inner, _)
             | Column(inner, _) => vec![inner],
             And(left, right) | Or(left, right) | Binary(_, left, right) => vec![left, right],

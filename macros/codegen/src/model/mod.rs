@@ -124,10 +124,6 @@ impl Definitions {
         self.attributes.iter().any(|attribute| attribute.formula.is_some())
     }
 
-    pub fn has_warning_rules(&self) -> bool {
-        self.rules.iter().any(|rule| rule.is_warning)
-    }
-
     /// The scope that holds the columns of `item`, if it has a row.
     pub fn column_scope(&self, item: Item) -> Option<ScopeId> {
         match item {

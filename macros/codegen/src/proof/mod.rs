@@ -10,15 +10,12 @@ use std::collections::{HashMap, HashSet};
 
 use attrium_engine::bits;
 use attrium_engine::pipeline::selected_steps;
-use attrium_engine::sort;
 use attrium_engine::stores::{DynamicConfig, Stores};
-use attrium_engine::tables::{Reliance, Tables};
+use attrium_engine::tables::Tables;
 
 use crate::diagnostic::{Log, Subject};
 use crate::model::*;
-use crate::solve::{
-    Answer, Bit, Circuit, Component, Components, Constraint, Effort, Reach, Solver, Space,
-};
+use crate::solve::{Answer, Bit, Circuit, Component, Components, Effort, Reach, Solver, Space};
 
 /// One misplaced pass can break every later step.
 const MAX_REFUSALS: usize = 64;
@@ -98,13 +95,11 @@ struct Proof<'a> {
     is_runnable: Bit,
     /// The breaches that have been ruled out.
     proved: HashSet<Bit>,
-    /// What those would not be ruled out without.
-    relied_on: HashSet<Constraint>,
     refusals: usize,
 }
 
-/// Proves each pipeline that has no other error, and records in `tables` what each proof relies on.
-pub(crate) fn prove_pipelines(registry: &Registry, tables: &mut Tables, log: &mut Log) {
+/// Proves each pipeline that has no other error.
+pub(crate) fn prove_pipelines(registry: &Registry, tables: &Tables, log: &mut Log) {
     let Some(ty) = registry.ir_group else { return };
     let components = Components::new(registry, &[]);
     for id in registry.runnable_pipelines() {
@@ -136,18 +131,9 @@ pub(crate) fn prove_pipelines(registry: &Registry, tables: &mut Tables, log: &mu
             is_runnable: !circuit.any(undefined),
             solver: Solver::new(circuit, Effort::Build),
             proved: HashSet::new(),
-            relied_on: HashSet::new(),
             refusals: 0,
         };
         proof.prove(log);
-        let mut relied_on = Vec::from_iter(proof.relied_on.into_iter().map(|it| match it {
-            Constraint::Rule(rule) => Reliance::Rule(rule.0),
-            Constraint::Formula(attribute) => Reliance::Formula(attribute.0),
-            Constraint::Conflict(set, ..) | Constraint::Conclusion(set, _) => Reliance::Set(set.0),
-        }));
-        sort::ascending(&mut relied_on);
-        relied_on.dedup();
-        tables.set_list(tables.pipeline(id.0).relies_on, &relied_on);
     }
 }
 
@@ -278,36 +264,32 @@ impl<'a> Proof<'a> {
         if breach == Bit::FALSE || self.proved.contains(&breach) {
             return Ok(None);
         }
-        // A pipeline that is safe without the rules must not come to rely on them.
+        // Most pipelines are safe whatever the rules say, and that is quicker to show.
         let goal = [breach, self.is_runnable];
         let needed = [&goal[..], &space.validity()].concat();
-        if solver.solve(&goal) != Ok(false) {
-            if solver.solve(&needed)? {
-                let model = solver.model();
-                let running = |config: &DynamicConfig<'_>| {
-                    let mut running = vec![false; self.runs.len()];
-                    for step in selected_steps(space.tables, self.id.0, config.views().as_ref())
-                        .unwrap_or_default()
-                    {
-                        running[usize::from(step)] = true;
-                    }
-                    running
-                };
-                let reach = space.example(solver, &needed, &|config| {
-                    let running = running(config);
-                    let last =
-                        history.events.iter().rfind(|event| running[usize::from(event.step)]);
-                    running[usize::from(step)]
-                        && last.map_or(history.starts_wrong, |event| event.endangers(demand))
-                        && space.accepts(config)
-                })?;
-                let running = match &reach {
-                    Reach::Text(_, config) => running(config),
-                    Reach::OnlyCode => self.runs.iter().map(|&bit| model.get(bit)).collect(),
-                };
-                return Ok(Some((reach, running)));
-            }
-            self.relied_on.extend(solver.blame(&goal, &space.constraints));
+        if solver.solve(&goal) != Ok(false) && solver.solve(&needed)? {
+            let model = solver.model();
+            let running = |config: &DynamicConfig<'_>| {
+                let mut running = vec![false; self.runs.len()];
+                for step in selected_steps(space.tables, self.id.0, config.views().as_ref())
+                    .unwrap_or_default()
+                {
+                    running[usize::from(step)] = true;
+                }
+                running
+            };
+            let reach = space.example(solver, &needed, &|config| {
+                let running = running(config);
+                let last = history.events.iter().rfind(|event| running[usize::from(event.step)]);
+                running[usize::from(step)]
+                    && last.map_or(history.starts_wrong, |event| event.endangers(demand))
+                    && space.accepts(config)
+            })?;
+            let running = match &reach {
+                Reach::Text(_, config) => running(config),
+                Reach::OnlyCode => self.runs.iter().map(|&bit| model.get(bit)).collect(),
+            };
+            return Ok(Some((reach, running)));
         }
         self.proved.insert(breach);
         Ok(None)

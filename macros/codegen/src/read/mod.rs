@@ -14,6 +14,6 @@ mod shapes;
 mod syntax;
 mod table;
 
-pub(crate) use files::documents;
+pub(crate) use files::{LostFiles, documents};
 pub(crate) use syntax::{Syntax, syntax};
 pub(crate) use table::{Raw, Table, Text, ValuesTable};

@@ -56,6 +56,7 @@ impl Resolver<'_, '_> {
             }
             let is_tracked = table.bool(Key::Tracked).unwrap_or(true);
             attributes.push(Attribute {
+                has_merge_key: table.place_of(Key::Merge).is_some(),
                 header: header(table),
                 ty,
                 scopes: own_scopes,

@@ -3,12 +3,15 @@
 use std::collections::HashMap;
 
 use attrium_engine::sort;
+use attrium_engine::target::lineage;
 
 use super::rules::{SCOPE_HELP, whereabouts};
 use super::{Resolver, graph};
 use crate::diagnostic::Code;
 use crate::keys::Key;
-use crate::model::{AttributeId, Definitions, ExprKind, Formula, Id, Input, Item, ScopeId, Ty};
+use crate::model::{
+    AttributeId, Definitions, ExprKind, Formula, Id, Input, Item, ScopeId, Ty, raw_ids,
+};
 use crate::read::Table;
 use crate::source::Located;
 
@@ -23,21 +26,21 @@ impl Resolver<'_, '_> {
             return;
         }
 
-        let mut reads = vec![Vec::new(); tables.len()];
-        for (attribute, reads) in declared.attributes.iter().zip(&mut reads) {
+        // A formula that reads only the set flag of an attribute doesn't depend on its value, so
+        // only values can make a cycle.
+        let mut value_reads = vec![Vec::new(); tables.len()];
+        for (attribute, reads) in declared.attributes.iter().zip(&mut value_reads) {
             if let Some(Formula { expression, .. }) = &attribute.formula {
-                reads.extend(
-                    expression
-                        .reads
-                        .iter()
-                        .map(|&value| Located { value, place: expression.place }),
-                );
+                let located = |value| Located { value, place: expression.place };
+                reads.extend(expression.value_reads().into_iter().map(located));
             }
         }
-        for id in graph::order("a formula", &mut reads, tables, self.log) {
+        let lengths = Vec::from_iter(value_reads.iter().map(Vec::len));
+        graph::order("a formula", &mut value_reads, tables, self.log);
+        for id in evaluation_order(declared, &value_reads) {
             let attribute = &mut declared.attributes[id];
             let Some(formula) = &mut attribute.formula else { continue };
-            if reads[id.index()].len() < formula.expression.reads.len() {
+            if value_reads[id.index()].len() < lengths[id.index()] {
                 formula.expression.poison();
             }
             declared.scopes[attribute.scopes[0]].formulas.push(id);
@@ -114,6 +117,24 @@ impl Resolver<'_, '_> {
         }
         Some(Formula { expression, is_default: key == Key::DefaultFormula })
     }
+}
+
+/// Orders the attributes so that each follows those whose values it reads. It also follows those whose
+/// set flags it reads, unless that would make a cycle, since a merge may set them.
+fn evaluation_order(
+    declared: &Definitions,
+    value_reads: &[Vec<Located<AttributeId>>],
+) -> Vec<AttributeId> {
+    let order = |roots: Vec<u16>, reads: &dyn Fn(u16) -> Vec<u16>| {
+        let mut is_visited = vec![false; roots.len()];
+        Vec::from_iter(roots.into_iter().flat_map(|root| lineage(root, &mut is_visited, reads)))
+    };
+    let preferred = order(declared.attributes.ids().map(|id| id.0).collect(), &|id| {
+        let formula = &declared.attributes[AttributeId(id)].formula;
+        formula.as_ref().map_or_else(Vec::new, |formula| raw_ids(&formula.expression.reads))
+    });
+    let values = |id: u16| value_reads[usize::from(id)].iter().map(|read| read.value.0).collect();
+    order(preferred, &values).into_iter().map(AttributeId).collect()
 }
 
 /// The outer attributes that the formulas of `scope` read.

@@ -1,4 +1,9 @@
-//! From syntax to definitions. Each file here resolves the names in one kind of definition.
+//! From syntax to definitions.
+//!
+//! The syntax has tables whose keys and shapes are right, but in which a name is only text. This
+//! phase finds what each name refers to, types each expression, and refuses cycles. Each file here
+//! does that for one kind of definition. Values are handed on as they are written, since checking
+//! them takes the engine.
 
 mod attributes;
 mod expression;
@@ -16,12 +21,15 @@ mod splices;
 mod subsets;
 mod targets;
 mod types;
+mod values;
 
 use crate::diagnostic::Log;
 use crate::limits::{Budget, OverLimit};
 use crate::model::{Definitions, Over, Reference};
 use crate::read::{Syntax, Text};
+pub use expression::method_names;
 use names::Names;
+pub(crate) use values::{RawTables, RawValues};
 
 /// What resolving any definition needs.
 struct Resolver<'a, 'r> {
@@ -32,13 +40,13 @@ struct Resolver<'a, 'r> {
     log: &'r mut Log,
 }
 
-pub(crate) fn resolve(
-    syntax: &Syntax<'_>,
+pub(crate) fn resolve<'a>(
+    syntax: &'a Syntax<'a>,
     query: Option<(Text<'_>, Over)>,
     references: &mut Vec<Reference>,
     budget: &mut Budget,
     log: &mut Log,
-) -> Result<Definitions, OverLimit> {
+) -> Result<(Definitions, RawValues<'a>), OverLimit> {
     let names = &Names::define(syntax, log);
     let mut resolver = Resolver { syntax, names, references, budget, log };
 
@@ -60,7 +68,7 @@ pub(crate) fn resolve(
     let ir_group = resolver.admit_ir_group(&ir);
     let query = query.map(|(text, over)| resolver.query(text, over, &declared));
     let requires_target = syntax.requires_target;
-    Ok(Definitions {
+    let definitions = Definitions {
         query,
         requires_target,
         targets,
@@ -71,5 +79,7 @@ pub(crate) fn resolve(
         conditions,
         ir_group,
         ..declared
-    })
+    };
+    let values = resolver.raw_values(&definitions);
+    Ok((definitions, values))
 }

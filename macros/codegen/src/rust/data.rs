@@ -1,10 +1,11 @@
-//! The tables, and the rows of columns in them.
+//! The tables, the functions that they name, and the rows of columns in them.
 
-use attrium_engine::tables::{Columns, Encode, Heap};
+use attrium_engine::tables::{Columns, Encode, Heap, root};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
 use super::{Emitter, identifier};
+use crate::functions::Language;
 use crate::model::{Item, ScopeId};
 
 /// A row as a byte string.
@@ -17,22 +18,46 @@ pub(super) fn encoded<T: Encode>(row: T) -> Literal {
 impl Emitter<'_> {
     pub(super) fn tables(self) -> TokenStream {
         let (text, data) = (&*self.tables.text, Literal::byte_string(&self.tables.data));
-        let constants = self.tables.constants.iter().map(heap);
+        let strings = Literal::byte_string(&self.tables.strings);
+        let lists = self.tables.lists.iter().map(heap);
+        let functions = self.functions();
         quote! {
             static __TABLES: __rt::Tables = __rt::Tables {
                 text: __rt::Cow::Borrowed(#text),
                 data: __rt::Cow::Borrowed(#data),
-                constants: __rt::Cow::Borrowed(&[#(#constants),*]),
+                strings: __rt::Cow::Borrowed(#strings),
+                lists: __rt::Cow::Borrowed(&[#(#lists),*]),
+                code: __rt::Code::Compiled(__functions::ALL),
             };
+
+            #functions
+        }
+    }
+
+    /// The formulas, rules and conditions. They have a module, so that no definition's name is in scope.
+    fn functions(self) -> TokenStream {
+        let mut items = self.functions.print(Language::Rust);
+        items += "pub(super) const ALL: &[Function] = &[";
+        for (position, kind) in self.functions.result_kinds().enumerate() {
+            items += &format!("Function::{kind:?}(f{position}),");
+        }
+        let items: TokenStream = (items + "];").parse().expect("the printer writes Rust");
+        quote! {
+            mod __functions {
+                #[allow(unused_imports)]
+                use super::__rt::functions::*;
+
+                #items
+            }
         }
     }
 
     /// `attrs()` of an enum that has `len` rows of `columns`.
     pub(super) fn columns(self, name: &Ident, columns: Columns, len: usize) -> TokenStream {
         let module = self.ident(Item::Scope(ScopeId(columns.scope)));
-        let words = self.tables.scope(columns.scope).defaults.len();
-        let [words, len, offset] =
-            [words, len, columns.words.offset() as usize].map(Literal::usize_unsuffixed);
+        let words = self.tables.scope(columns.scope).words as usize;
+        let offset = self.tables.row(root::ROWS, columns.table as usize).offset() as usize;
+        let [words, len, offset] = [words, len, offset].map(Literal::usize_unsuffixed);
         quote!(__rt::columns!(#name in #module, [[u64; #words]; #len] at #offset);)
     }
 }

@@ -58,10 +58,8 @@ impl Emitter<'_> {
                 registry.runnable_pipelines().map(Item::Pipeline).collect(),
             ),
         ];
-        if !registry.presets.is_empty() {
-            let presets = registry.presets.ids().map(Item::Preset).collect();
-            fixed.push(enumeration(PRESET_TYPE, " The presets.", root::PRESET_NAMES, presets));
-        }
+        let presets = registry.presets.ids().map(Item::Preset).collect();
+        fixed.push(enumeration(self.preset_type(), " The presets.", root::PRESET_NAMES, presets));
         let columns = self.tables.get(root::COLUMNS);
         for (name, columns, len) in [
             ("Attr", columns.attributes, registry.attributes.len()),
@@ -81,6 +79,11 @@ impl Emitter<'_> {
             __rt::passes!(#ir);
             #(#defined)*
         }
+    }
+
+    /// A registry with no presets leaves the name `Preset` free, and hides its enum of none.
+    pub(super) fn preset_type(self) -> &'static str {
+        if self.registry.presets.is_empty() { "__Preset" } else { PRESET_TYPE }
     }
 
     fn defined(self, id: TypeId) -> TokenStream {

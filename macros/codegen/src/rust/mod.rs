@@ -1,31 +1,36 @@
-//! The Rust back end: the types, the tables as bytes, and a call to a wrapper macro for the methods.
+//! The Rust back end.
+//!
+//! It writes as little as it can, because rustc's time goes by the tokens. Each attribute is one
+//! variant and one constant, each expression is a small function, and all else about the registry is
+//! the tables, as a byte string. The methods come from macros of the crate `attrium`, which are the
+//! same for every registry.
 
 mod data;
 mod enums;
-mod names;
 mod stores;
 
-use attrium_engine::tables::{LAYOUT_VERSION, Tables};
-use proc_macro2::{Ident, Literal, Span, TokenStream};
+use attrium_engine::tables::{Tables, VERSION};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
+use crate::functions::Functions;
+use crate::identifiers::{self, Identifiers};
 use crate::keys::Key;
 use crate::model::{Item, Registry};
 use crate::{Analysis, markdown};
-pub use names::RustNames;
 
 /// The items of a registry that has no errors. `attrium` is the path of that crate.
 pub fn emit(analysis: &Analysis, attrium: &TokenStream) -> TokenStream {
     assert!(analysis.is_valid(), "only a valid registry has code");
-    let Analysis { registry, rust_names, tables, .. } = analysis;
-    let emitter = Emitter { registry, names: rust_names, tables };
+    let Analysis { registry, identifiers, tables, functions, .. } = analysis;
+    let emitter = Emitter { registry, names: identifiers, tables, functions };
     let (data, enums, stores) = (emitter.tables(), emitter.enums(), emitter.stores());
-    let stamp = Literal::u64_unsuffixed(LAYOUT_VERSION);
 
     let defined =
         registry.scopes.ids().map(Item::Scope).chain(registry.types.ids().map(Item::Type));
-    let names =
-        names::fixed_types(registry).map(identifier).chain(defined.map(|item| emitter.ident(item)));
+    let names = identifiers::fixed_types(registry)
+        .map(identifier)
+        .chain(defined.map(|item| emitter.ident(item)));
     // A crate that forbids the lint can't allow it.
     let is_deprecated = |item| registry.header(item).note(Key::Deprecated).is_some();
     let deprecated =
@@ -42,7 +47,7 @@ pub fn emit(analysis: &Analysis, attrium: &TokenStream) -> TokenStream {
             use #attrium::__private as __rt;
 
             const _: () = ::core::assert!(
-                __rt::LAYOUT_VERSION == #stamp,
+                __rt::is_version(#VERSION),
                 "this code is from another version of attrium: run `attrium generate` again"
             );
 
@@ -56,9 +61,10 @@ pub fn emit(analysis: &Analysis, attrium: &TokenStream) -> TokenStream {
 #[derive(Clone, Copy)]
 struct Emitter<'a> {
     registry: &'a Registry,
-    names: &'a RustNames,
+    names: &'a Identifiers,
     /// The emitter copies their bytes, and takes offsets from them.
     tables: &'a Tables,
+    functions: &'a Functions,
 }
 
 fn identifier(text: &str) -> Ident {

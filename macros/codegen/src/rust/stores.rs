@@ -12,46 +12,26 @@ impl Emitter<'_> {
         let configured = self.registry.configuration_scopes().map(Item::Scope);
         let modules: Vec<_> = configured.clone().map(|scope| self.ident(scope)).collect();
         let docs = configured.map(|scope| self.attributes(scope));
-        let optional = self.optional_methods();
+        let presets = identifier(self.preset_type());
         quote! {
             #(#scopes)*
 
-            /// A store for each scope.
+            /// A store for each scope. They can be read as its fields, and written through its methods.
             #[derive(Clone, PartialEq, Eq, Hash)]
-            #[non_exhaustive]
             pub struct Config {
-                #(#docs pub #modules: #modules::Attrs,)*
+                __stores: __Stores,
                 __target: ::core::option::Option<u16>,
             }
 
-            __rt::config!(#(#modules)*);
-            #optional
-        }
-    }
+            /// The stores of a `Config`.
+            #[derive(Clone, PartialEq, Eq, Hash)]
+            #[non_exhaustive]
+            pub struct __Stores {
+                #(#docs pub #modules: #modules::Attrs,)*
+            }
 
-    /// Methods that would be of no use without the keys that they serve.
-    fn optional_methods(self) -> TokenStream {
-        let registry = self.registry;
-        let chains: Vec<_> = registry
-            .scopes
-            .ids()
-            .map(|id| {
-                let (module, outers) = (self.ident(Item::Scope(id)), self.outers(id));
-                quote!(#module within [#(#outers)*])
-            })
-            .collect();
-        let mut methods = TokenStream::new();
-        if registry.has_formulas() {
-            methods.extend(quote!(__rt::adopt!(#(#chains)*);));
+            __rt::config!([#(#modules)*] presets #presets);
         }
-        if registry.has_warning_rules() {
-            methods.extend(quote!(__rt::warnings!(#(#chains)*);));
-        }
-        if !registry.presets.is_empty() {
-            let modules = registry.configuration_scopes().map(|id| self.ident(Item::Scope(id)));
-            methods.extend(quote!(__rt::presets!(#(#modules::Attrs,)* Config);));
-        }
-        methods
     }
 
     /// The modules of the scopes that `scope` is within, nearest first.
@@ -68,8 +48,9 @@ impl Emitter<'_> {
         let (module, attributes) = (self.ident(Item::Scope(id)), self.attributes(Item::Scope(id)));
         let keys = scope.attributes.iter().map(|&attribute| self.key(attribute, id));
         let outers = self.outers(id);
-        let words = Literal::usize_unsuffixed(self.tables.scope(id.0).defaults.len());
-        let mut wrappers = quote!(__rt::store!(#module within [#(#outers)*]););
+        let words = Literal::u32_unsuffixed(self.tables.scope(id.0).words);
+        let presets = identifier(self.preset_type());
+        let mut wrappers = quote!(__rt::store!(#module within [#(#outers)*] presets #presets););
         let mut derives = quote!(Clone);
         let inputs = scope.inputs.iter().map(|input| &input.attribute);
         let mut held = scope.attributes.iter().chain(inputs);
@@ -114,7 +95,11 @@ impl Emitter<'_> {
         if attribute.is_read_only() {
             ty = quote!(__rt::Formula<#ty>);
         }
-        let watch = slot.watch.map(|watch| Literal::u32_unsuffixed(watch.offset())).into_iter();
+        let watch = slot.watch.into_iter().map(|watch| {
+            let (offset, can_fail) =
+                (Literal::u32_unsuffixed(watch.offset()), self.tables.can_fail(slot));
+            quote!(#offset, #can_fail)
+        });
         quote! {
             #attributes
             pub const #name: __rt::Key<Attrs, #ty> = __rt::key(#id, #value, #flag, #has_limits)#(.watched(#watch))*;

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use attrium_engine::store::Store;
-use attrium_engine::tables::Operator;
 
 use super::{Bit, Circuit, Held, Integer, Scalar, Space};
 use crate::model::{AttributeId, ConditionId, Expr, ExprKind, ExprTy, Id, ScopeId, Step, TypeId};
+use crate::operators::Operator;
 
 /// What an expression gives. Its value means nothing where it is not defined.
 #[derive(Clone)]
@@ -92,7 +92,6 @@ impl Space<'_> {
                 defined = vec![defined[0], circuit.choose(truth(0), defined[1], defined[2])];
                 circuit.pick_scalar(truth(0), &operands[1].value, &operands[2].value)
             }
-            Not(_) => (!truth(0)).into(),
             And(..) => {
                 defined[1] = circuit.or(!truth(0), defined[1]);
                 circuit.and(truth(0), truth(1)).into()
@@ -101,22 +100,13 @@ impl Space<'_> {
                 defined[1] = circuit.or(truth(0), defined[1]);
                 circuit.or(truth(0), truth(1)).into()
             }
-            Negate(_) => {
-                let (number, fits) = circuit.apply(
-                    Operator::Subtract,
-                    &Integer::constant(0),
-                    &operands[0].value.number,
-                );
-                defined.push(fits);
-                number.into()
-            }
             Binary(operator, left, _) if left.ty == ExprTy::String => circuit
                 .are_equal(&operands[0].value, &operands[1].value)
                 .is(*operator == Operator::Equal)
                 .into(),
-            Binary(operator, ..) => {
-                let (number, is_defined) =
-                    circuit.apply(*operator, &operands[0].value.number, &operands[1].value.number);
+            Unary(operator, _) | Binary(operator, ..) => {
+                let [a, b] = [0, operands.len() - 1].map(|at| &operands[at].value.number);
+                let (number, is_defined) = circuit.apply(*operator, a, b);
                 defined.push(is_defined);
                 number.into()
             }

@@ -1,7 +1,7 @@
 //! Integers as bits of a circuit, each with just the bits that its range needs.
 
+use crate::operators::Operator;
 use attrium_engine::sort;
-use attrium_engine::tables::Operator;
 
 use super::{Bit, Circuit, Model};
 
@@ -163,10 +163,14 @@ impl Circuit {
         }
     }
 
-    /// What [`Operator::apply`] gives, and whether that is defined.
+    /// What [`Operator::apply`] gives, and whether that is defined. A bool is 0 or 1, and an operator
+    /// with one operand ignores `b`.
     pub(super) fn apply(&mut self, operator: Operator, a: &Integer, b: &Integer) -> (Integer, Bit) {
         use Operator::*;
         let total = match operator {
+            Or => Integer::of_bit(self.or(a.bit(), b.bit())),
+            And => Integer::of_bit(self.and(a.bit(), b.bit())),
+            Not => Integer::of_bit(!a.bit()),
             Equal => Integer::of_bit(self.equal(a, b)),
             NotEqual => Integer::of_bit(!self.equal(a, b)),
             Less => Integer::of_bit(self.less(a, b)),
@@ -180,6 +184,7 @@ impl Circuit {
                 Integer::within(&picked.bits, a.corners(operator, b).expect("neither overflows"))
             }
             Add | Subtract | Multiply => return self.arithmetic(operator, a, b),
+            Negate => return self.arithmetic(Subtract, &Integer::constant(0), a),
             Divide | Remainder => return self.divide(operator, a, b),
             ShiftLeft | ShiftRight => return self.shift(operator, a, b),
         };
@@ -354,7 +359,7 @@ fn pairs(a: &Integer, b: &Integer) -> impl DoubleEndedIterator<Item = (Bit, Bit)
 #[cfg(test)]
 mod tests {
     use super::*;
-    use Operator::*;
+    use crate::operators::Signature;
 
     #[test]
     fn each_operator_agrees_with_the_engine_at_the_edges_of_each_range() {
@@ -369,27 +374,7 @@ mod tests {
             (0, u64::MAX.into()),
             range_of(128),
         ];
-        let operators = [
-            Equal,
-            NotEqual,
-            Less,
-            LessOrEqual,
-            Greater,
-            GreaterOrEqual,
-            Add,
-            Subtract,
-            Multiply,
-            Divide,
-            Remainder,
-            BitAnd,
-            BitOr,
-            BitXor,
-            ShiftLeft,
-            ShiftRight,
-            Min,
-            Max,
-        ];
-        for operator in operators {
+        for &operator in Operator::ALL.iter().filter(|it| it.signature() != Signature::Logic) {
             for left in ranges {
                 for right in ranges {
                     agrees(operator, [left, right]);

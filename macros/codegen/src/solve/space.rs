@@ -7,7 +7,9 @@ use attrium_engine::tables::Tables;
 use attrium_engine::validate;
 
 use super::{Bit, Circuit, Component, Held};
-use crate::model::{AttributeId, Id, Item, MemberId, Registry, RuleId, ScopeId, Ty, TypeId};
+use crate::model::{
+    AttributeId, Formula, Id, Item, MemberId, Registry, RuleId, ScopeId, Ty, TypeId,
+};
 use crate::source::Place;
 
 /// What one store holds of one attribute.
@@ -75,8 +77,9 @@ impl<'r> Space<'r> {
     ) -> Self {
         let (states, asked_flags, constraints, warning_rules) = Default::default();
         let mut space = Self { registry, tables, states, asked_flags, constraints, warning_rules };
+        let mut unfinished = HashSet::new();
         for &id in &component.attributes {
-            space.add_attribute(circuit, id, input);
+            space.add_attribute(circuit, id, input, &mut unfinished);
         }
         for &id in &component.rules {
             let (rule, mut holds) = (&registry.rules[id], Vec::new());
@@ -93,43 +96,74 @@ impl<'r> Space<'r> {
         space
     }
 
-    /// Adds `wanted` after all that its formula reads, which may be a long chain.
-    fn add_attribute(&mut self, circuit: &mut Circuit, wanted: AttributeId, input: Input<'_>) {
+    /// Adds `wanted` after all whose values its formula reads, which may be a long chain.
+    ///
+    /// Formulas may read each other's set flags. So an attribute with a formula first gets a state
+    /// that has only its flags right, and is `unfinished` until its formula has been encoded.
+    fn add_attribute(
+        &mut self,
+        circuit: &mut Circuit,
+        wanted: AttributeId,
+        input: Input<'_>,
+        unfinished: &mut HashSet<AttributeId>,
+    ) {
         let (registry, mut pending) = (self.registry, vec![wanted]);
         while let Some(&id) = pending.last() {
-            let attribute = &registry.attributes[id];
-            let mut reads = attribute.formula.iter().flat_map(|it| &it.expression.reads);
-            if let Some(&read) = reads.find(|&&read| self.states_of(read).next().is_none()) {
+            let Some(formula) = &registry.attributes[id].formula else {
+                self.add_inputs(circuit, id, input, unfinished);
+                pending.pop();
+                continue;
+            };
+            let is_missing = |&read: &AttributeId| {
+                self.states_of(read).next().is_none() || unfinished.contains(&read)
+            };
+            if let Some(read) = formula.expression.value_reads().into_iter().find(is_missing) {
                 pending.push(read);
                 continue;
             }
             pending.pop();
-            if self.states_of(id).next().is_some() {
-                continue;
+            for &read in formula.expression.reads.iter().chain([&id]) {
+                self.add_inputs(circuit, read, input, unfinished);
             }
-            for &scope in
-                attribute.scopes.iter().filter(|&&scope| !registry.scopes[scope].holds_columns)
-            {
-                let state = self.new_state(circuit, id, scope, input);
-                self.states.insert((id, scope), state);
-            }
-            if let Ty::Set(group) = attribute.ty {
-                self.constrain_set(circuit, id, group);
+            if unfinished.remove(&id) {
+                self.add_formula(circuit, id, formula);
             }
         }
     }
 
-    fn new_state(
+    /// Gives an attribute the state that `input` says in each of its scopes, unless it has one.
+    fn add_inputs(
         &mut self,
         circuit: &mut Circuit,
         id: AttributeId,
-        scope: ScopeId,
         input: Input<'_>,
-    ) -> State {
+        unfinished: &mut HashSet<AttributeId>,
+    ) {
+        if self.states_of(id).next().is_some() {
+            return;
+        }
         let (registry, attribute) = (self.registry, &self.registry.attributes[id]);
-        let Some(formula) = &attribute.formula else {
-            return input(circuit, id);
-        };
+        for &scope in attribute.scopes.iter().filter(|&&it| !registry.scopes[it].holds_columns) {
+            let state = if attribute.is_read_only() {
+                let held = Held::Scalar(Bit::FALSE.into());
+                State { held, is_set: Bit::FALSE, is_given: Bit::FALSE }
+            } else {
+                input(circuit, id)
+            };
+            self.states.insert((id, scope), state);
+        }
+        if attribute.formula.is_some() {
+            unfinished.insert(id);
+        }
+        if let Ty::Set(group) = attribute.ty {
+            self.constrain_set(circuit, id, group);
+        }
+    }
+
+    /// Makes an attribute hold its formula's result wherever it has not been given a value.
+    fn add_formula(&mut self, circuit: &mut Circuit, id: AttributeId, formula: &Formula) {
+        let (registry, attribute) = (self.registry, &self.registry.attributes[id]);
+        let scope = attribute.scopes[0];
         let mut result = self.encode(circuit, Some(scope), &formula.expression.root);
         let is_admitted = circuit.admits(registry, attribute, &result.value);
         let succeeds = circuit.and(result.is_defined, is_admitted);
@@ -139,16 +173,13 @@ impl<'r> Space<'r> {
         // A formula that fails gives what the defaults hold.
         let fallback = circuit.constants(attribute.ty, registry.default_data(id));
         let mut value = circuit.pick_scalar(succeeds, &result.value, &fallback[0]);
-        let (mut is_set, mut is_given) = (Bit::FALSE, Bit::FALSE);
-        if formula.is_default
-            && let state = input(circuit, id)
-            && let Held::Scalar(given) = state.held
-        {
-            (is_set, is_given) = (state.is_set, state.is_given);
-            value = circuit.pick_scalar(is_given, &given, &value);
+        let state = self.read(Some(scope), id);
+        let is_given = state.is_given;
+        if let (true, Held::Scalar(given)) = (formula.is_default, &state.held) {
+            value = circuit.pick_scalar(is_given, given, &value);
         }
+        state.held = Held::Scalar(value);
         self.constraints.push((Constraint::Formula(id), circuit.or(is_given, succeeds)));
-        State { held: Held::Scalar(value), is_set, is_given }
     }
 
     fn constrain_set(&mut self, circuit: &mut Circuit, id: AttributeId, group: TypeId) {

@@ -188,7 +188,7 @@ impl<'s> Start<'s> {
     /// What the engine makes of some items, unless it refuses them.
     pub fn replay(&self, items: &[String]) -> Option<DynamicConfig<'s>> {
         let mut config = self.config.clone();
-        stores::apply(self.space.tables, config.views_mut().as_mut(), &items.join(", ")).ok()?;
+        stores::apply_unjudged(&mut config, &items.join(", ")).ok()?;
         Some(config)
     }
 }

@@ -2,7 +2,8 @@
 
 use attrium_codegen::keys::Key;
 use attrium_codegen::model::{Expr, ExprKind, ExprTy, Expression, Id};
-use attrium_engine::tables::{Heap, Operator};
+use attrium_codegen::operators::Operator;
+use attrium_engine::tables::Heap;
 
 use super::{Writer, braces, row, text};
 
@@ -59,8 +60,6 @@ impl Writer<'_> {
                 ("Column", vec![self.node(inner), ty.index(), column.index()])
             }
             If(_) => ("If", self.children(expr)),
-            Not(_) => ("Not", self.children(expr)),
-            Negate(_) => ("Negate", self.children(expr)),
             And(..) => ("And", self.children(expr)),
             Or(..) => ("Or", self.children(expr)),
             Binary(operator, left, _) if left.ty == ExprTy::String => {
@@ -73,7 +72,9 @@ impl Writer<'_> {
                 };
             }
             // Both languages give the operators the same names.
-            Binary(operator, ..) => (&*format!("{operator:?}"), self.children(expr)),
+            Unary(operator, _) | Binary(operator, ..) => {
+                (&*format!("{operator:?}"), self.children(expr))
+            }
         };
         self.push_node(op, operands)
     }

@@ -1,7 +1,6 @@
 //! The tables of passes and pipelines.
 
-use attrium_codegen::model::{Contract, Id, PipelineId};
-use attrium_engine::tables::Reliance;
+use attrium_codegen::model::{Contract, Id};
 
 use super::{Array, Writer, braces, row};
 
@@ -32,24 +31,10 @@ impl Writer<'_> {
                 steps.add_span(own),
                 self.ids(pipeline.has.iter().map(|it| it.value)),
                 self.ids(pipeline.has.iter().chain(&pipeline.may_have).map(|it| it.value)),
-                self.relied_on(id),
             ]);
         }
         self.out.extend([&contracts, &conditions, &steps].map(Array::definition));
         [contracts.pointer(0), self.array("PipelineRow", "kPipelines", rows).pointer(0)]
-    }
-
-    fn relied_on(&mut self, id: PipelineId) -> String {
-        let tables = &self.names.analysis.tables;
-        let (mut rules, mut formulas, mut sets) = (Vec::new(), Vec::new(), Vec::new());
-        for reliance in tables.iter(tables.get(tables.pipeline(id.0).relies_on)) {
-            match reliance {
-                Reliance::Rule(rule) => rules.push(rule),
-                Reliance::Formula(attribute) => formulas.push(attribute),
-                Reliance::Set(attribute) => sets.push(attribute),
-            }
-        }
-        braces([rules, formulas, sets].map(|ids| self.shared.ids.add_span(ids)))
     }
 
     fn contract(&mut self, contract: &Contract) -> String {

@@ -25,7 +25,7 @@ impl Writer<'_> {
             };
             let members = attribute.ty.type_id().map(|ty| names.constant(Item::Type(ty)));
             rows.push(row![
-                text::string_literal(names.analysis.rust_names.key(id)),
+                text::string_literal(names.analysis.identifiers.key(id)),
                 format!("Type::k{item_type}"),
                 matches!(attribute.ty, Ty::Ints(_) | Ty::Strings | Ty::Members(_)),
                 if attribute.merge == Merge::Keep { "{}".into() } else { merge(attribute.merge) },

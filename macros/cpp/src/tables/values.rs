@@ -103,7 +103,7 @@ impl Writer<'_> {
             let (Visit::Enter(id) | Visit::Leave(id)) = visit;
             let old = words.clone();
             // A second flip undoes the first.
-            for patch in tables.iter(tables.get(tables.target(id.0).patches)) {
+            for patch in tables.iter(tables.target_values(id.0).patches) {
                 words[usize::from(patch.scope)][patch.word as usize] ^= patch.flip;
             }
             if let Visit::Enter(_) = visit {

@@ -32,6 +32,10 @@ pub(super) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
         let (allowances, ty) = (attributes.filter(|one| one.path().is_ident("allow")), &field.ty);
         quote!(#(#allowances)* const #constant: __view::Binding<#config, #ty> = #binding;)
     });
+    let field_names = members.iter().map(|member| match member {
+        Member::Named(name) => name.unraw().to_string(),
+        Member::Unnamed(position) => position.index.to_string(),
+    });
     let (name, len) = (&input.ident, bound.len());
     let (generics, arguments, bounds) = input.generics.split_for_impl();
     let attr = quote!(<#config as #attrium::__private::Generated>::Attr);
@@ -50,6 +54,27 @@ pub(super) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
                 }
             }
 
+            #[automatically_derived]
+            impl #generics __view::Fields<#config> for #name #arguments #bounds {
+                #[inline]
+                fn visit(&self, __visitor: &mut impl __view::Visitor<#config>) {
+                    #(__visitor.field(#field_names, &Self::#constants, &self.#members);)*
+                }
+            }
+
+            #[automatically_derived]
+            impl #generics #attrium::__private::Editable<#config> for #name #arguments #bounds {
+                #[inline]
+                fn lend(__config: &#config) -> Self {
+                    <Self as ::core::convert::From<&#config>>::from(__config)
+                }
+
+                #[inline]
+                fn give_back(self, __config: &mut #config) -> ::core::result::Result<(), #attrium::Error> {
+                    __view::write(&self, __config, __view::Checked::Written)
+                }
+            }
+
             impl #generics #name #arguments #bounds {
                 #(#bindings)*
 
@@ -63,9 +88,10 @@ pub(super) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
                 ///
                 /// # Errors
                 ///
-                /// Each field that is outside its attribute's limits. Nothing changes.
+                /// A field is outside its attribute's limits or would not read back as it is
+                /// written, or a formula would fail. Nothing changes.
                 pub fn write_to(&self, config: &mut #config) -> ::core::result::Result<(), #attrium::Error> {
-                    __view::Writer::new(config)#(.field(&Self::#constants, &self.#members))*.finish()
+                    __view::write(self, config, __view::Checked::All)
                 }
             }
         };

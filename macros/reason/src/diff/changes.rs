@@ -143,7 +143,7 @@ impl Log<'_, '_> {
     fn identifiers(&mut self, before: Item, after: Item) {
         let (old, new) = (self.old.catalog, self.new.catalog);
         let key = |item, catalog: &Catalog| match item {
-            Item::Attribute(id) => Some(catalog.analysis.rust_names.key(id).to_owned()),
+            Item::Attribute(id) => Some(catalog.analysis.identifiers.key(id).to_owned()),
             _ => None,
         };
         let (old_key, new_key) = (key(before, old), key(after, new));
@@ -237,15 +237,6 @@ impl Log<'_, '_> {
     /// What is so of the whole registry.
     fn registry(&mut self) {
         let (old, new) = (self.old.catalog, self.new.catalog);
-        if old.has_formulas() && !new.has_formulas() {
-            self.note_of_registry(true, "no formula is left, so stores lose `adopt`");
-        }
-        if old.has_warning_rules() && !new.has_warning_rules() {
-            self.note_of_registry(
-                true,
-                "no rule of level `warn` is left, so stores lose `warnings`",
-            );
-        }
         if old.requires_target != new.requires_target {
             self.note_of_registry(
                 false,

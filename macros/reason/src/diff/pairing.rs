@@ -159,8 +159,8 @@ impl<'t> Version<'t> {
                 format!("{} {}", attribute(id), self.name(Item::Type(subset)))
             }
             (&IsIn(_, subset), _) => self.name(Item::Type(subset)).into(),
-            (Binary(operator, ..), _) => format!("{operator:?}"),
-            (Len(_) | Not(_) | Negate(_) | And(..) | Or(..) | If(_) | Error, _) => "".into(),
+            (Unary(operator, _) | Binary(operator, ..), _) => format!("{operator:?}"),
+            (Len(_) | And(..) | Or(..) | If(_) | Error, _) => "".into(),
         };
         let children = joined(expr.children().into_iter().map(|child| self.canonical(child)), ", ");
         format!("{:?} {detail}({children})", std::mem::discriminant(&expr.kind))

@@ -10,7 +10,7 @@ use attrium_codegen::model::{AttributeId, Id, Item, Ty, TypeId};
 use attrium_codegen::solve::*;
 use attrium_engine::data::Data;
 use attrium_engine::report::Report;
-use attrium_engine::stores::{self, DynamicConfig, Stores};
+use attrium_engine::stores::{self, DynamicConfig};
 use attrium_engine::{Error, bits};
 use attrium_report::catalog::Catalog;
 
@@ -82,7 +82,7 @@ fn resolve<'c>(
         .map(|name| Report::expect(|report| tables.select_target(name, report)))
         .transpose()?;
     let mut config = DynamicConfig::new(tables, target);
-    stores::apply(tables, config.views_mut().as_mut(), &items.join(", "))?;
+    stores::apply(&mut config, &items.join(", "))?;
     stores::validate(&config).map(|()| config)
 }
 

@@ -59,7 +59,7 @@ pub(super) fn find(
 
 /// Its key in Rust and in C++, and its field in a view.
 fn spellings(catalog: &Catalog, id: AttributeId) -> [String; 3] {
-    let key = catalog.analysis.rust_names.key(id);
+    let key = catalog.analysis.identifiers.key(id);
     let cpp_key = attrium_cpp::constant(&catalog.analysis, Item::Attribute(id));
     [
         key.into(),

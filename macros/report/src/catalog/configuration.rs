@@ -5,7 +5,7 @@
 
 use attrium_codegen::model::{Assignment, AttributeId, PipelineId, ScopeId, TargetId};
 use attrium_engine::data::{Change, Edit};
-use attrium_engine::expression::Evaluator;
+use attrium_engine::expression::Frame;
 use attrium_engine::report::Report;
 use attrium_engine::scope::ScopeSet;
 use attrium_engine::stores::{self, ConfigStores, DynamicConfig, Stores};
@@ -115,14 +115,14 @@ impl<'c> Configuration<'c> {
     }
 
     /// Applies a text as a compiler does: whole, or not at all.
-    pub fn apply(&mut self, catalog: &Catalog, text: &str) -> Result<Vec<Warning>, Error> {
-        stores::apply(&catalog.analysis.tables, self.0.views_mut().as_mut(), text)
+    pub fn apply(&mut self, text: &str) -> Result<Vec<Warning>, Error> {
+        stores::apply(&mut self.0, text)
     }
 
     /// Writes some items, even if that leaves a formula without a result.
     pub fn write<'i>(&mut self, items: impl IntoIterator<Item = &'i TextItem>) {
-        let changes = items.into_iter().map(|item| item.change.clone());
-        stores::write_changes(self.0.views_mut().as_mut(), changes);
+        let changes = Vec::from_iter(items.into_iter().map(|item| item.change.clone()));
+        stores::write_changes(self.0.views_mut().as_mut(), &changes);
     }
 
     /// Gives a value as a target does, without marking the attribute as set.
@@ -159,15 +159,15 @@ impl<'c> Configuration<'c> {
     pub fn meets_query(&self) -> bool {
         let (tables, stores) = (self.0.tables(), self.0.views());
         let Some(query) = tables.get(root::QUERY) else { return true };
-        Evaluator::new(tables, stores.as_ref()).holds(tables.get(query)) == Ok(true)
+        Frame::new(tables, stores.as_ref()).holds(tables.get(query)) == Ok(true)
     }
 
     /// Whether evaluating the `when` of a step fails, as a division by zero does.
     pub fn is_step_undefined(&self, pipeline: PipelineId, position: usize) -> bool {
         let (tables, stores) = (self.0.tables(), self.0.views());
-        let mut evaluator = Evaluator::new(tables, stores.as_ref());
+        let frame = Frame::new(tables, stores.as_ref());
         for condition in tables.iter(tables.step(pipeline.0, position as u16).when) {
-            match evaluator.holds(tables.get(condition)) {
+            match frame.holds(tables.get(condition)) {
                 Ok(true) => {}
                 result => return result.is_err(),
             }

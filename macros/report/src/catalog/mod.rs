@@ -37,7 +37,7 @@ impl Deref for Catalog {
 impl Catalog {
     /// The type, variant or module of `item` in Rust.
     pub fn ident(&self, item: Item) -> Option<&str> {
-        self.analysis.rust_names.ident(item)
+        self.analysis.identifiers.ident(item)
     }
 
     /// The doc of `item` on one line, after any note that it is deprecated.

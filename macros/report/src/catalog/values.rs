@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use attrium_codegen::model::{Assignment, AttributeId, Id, Item, PresetId, ScopeId, TargetId};
 use attrium_engine::Value;
 use attrium_engine::data::{Change, Data, Edit};
-use attrium_engine::expression::Evaluator;
+use attrium_engine::expression::Frame;
 use attrium_engine::store::{Store, StoreRef};
 use attrium_engine::stores::{self, DynamicConfig, Stores};
 use attrium_engine::tables::root;
@@ -72,7 +72,10 @@ impl Catalog {
         let edits = inherited.iter().flat_map(|&layer| self.assignments(layer));
         let edits = edits.map(|it| Edit { attribute: it.attribute.0, data: it.data.clone() });
         let mut before = DynamicConfig::new(tables, None);
-        stores::write_changes(before.views_mut().as_mut(), edits.map(Change::Edit));
+        stores::write_changes(
+            before.views_mut().as_mut(),
+            &Vec::from_iter(edits.map(Change::Edit)),
+        );
 
         let after = DynamicConfig::new(tables, Some(target.0));
         let change = |id: AttributeId| difference(&before.value(id.0)?, &after.value(id.0)?);
@@ -149,7 +152,7 @@ impl Catalog {
         let (Some(row), Some(query)) = (self.row(item), tables.get(root::QUERY)) else {
             return Ok(false);
         };
-        let holds = Evaluator::new(tables, &[row.view(tables)]).holds(tables.get(query));
+        let holds = Frame::new(tables, &[row.view(tables)]).holds(tables.get(query));
         holds.map_err(|why| Undefined(why.to_string()))
     }
 

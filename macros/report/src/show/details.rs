@@ -317,7 +317,7 @@ fn rust_paths(catalog: &Catalog, item: Item) -> Vec<String> {
     let within = |owner, ident| format!("{}::{ident}", catalog.ident(owner).unwrap_or_default());
     match item {
         Item::Attribute(id) => {
-            let key = catalog.analysis.rust_names.key(id);
+            let key = catalog.analysis.identifiers.key(id);
             let keys =
                 catalog.attributes[id].scopes.iter().map(|&scope| within(Item::Scope(scope), key));
             keys.chain([format!("Attr::{ident}")]).collect()

@@ -1,6 +1,6 @@
 #![no_main]
 
-use attrium_runtime::Store;
+use attrium::Store;
 use attrium_tests::dsp::{Config, Unit, func};
 use attrium_tests::gpu;
 
@@ -25,8 +25,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     }
     let (name, value) = text.split_once('=').unwrap_or(("Tags", text));
     _ = Config::default().set_text(name, value);
-    _ = value.parse::<attrium_runtime::Set<Unit>>();
-    if let Ok(loaded) = attrium_runtime::Loader::<Config>::new().text(text).load() {
+    _ = value.parse::<attrium::Set<Unit>>();
+    if let Ok(loaded) = attrium::Loader::<Config>::new().text(text).load() {
         loaded.explain("Units").unwrap();
     }
 
@@ -37,7 +37,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         assert_eq!(adopted, config);
         gpu::Config::default().apply(&config.to_text().unwrap()).unwrap();
     }
-    if let Ok(loaded) = attrium_runtime::Loader::<gpu::Config>::new().text(text).load() {
+    if let Ok(loaded) = attrium::Loader::<gpu::Config>::new().text(text).load() {
         loaded.explain("Unroll").unwrap();
     }
 });

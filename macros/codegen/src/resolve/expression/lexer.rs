@@ -8,14 +8,12 @@ use rustc_literal_escaper::{EscapeError, unescape_str};
 
 use super::typing::Typer;
 use crate::diagnostic::Code;
+use crate::operators::{Operator, Syntax};
 
 const MAX_TOKENS: usize = 1024;
 
-/// Longer ones come before their prefixes.
-const PUNCTUATION: [&str; 24] = [
-    "||", "&&", "<<", ">>", "==", "!=", "<=", ">=", "<", ">", "!", "+", "-", "*", "/", "%", "(",
-    ")", ".", "&", "|", "^", "{", "}",
-];
+/// The punctuation that is no operator.
+const DELIMITERS: [&str; 5] = ["(", ")", ".", "{", "}"];
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Token<'a> {
@@ -37,11 +35,18 @@ pub(super) fn tokens<'t>(text: &'t str, typer: &mut Typer<'_, '_, '_>) -> Option
     while !rest.is_empty() {
         let start = text.len() - rest.len();
         let is_method = matches!(tokens.last(), Some((Token::Punctuation("."), _)));
-        let (len, token) = if !is_method && (rest.starts_with("min(") || rest.starts_with("max(")) {
-            (rest.len(), Err("calls a function; write `a.min(b)` or `a.max(b)`"))
-        } else {
-            token(rest)
-        };
+        let (len, token) = token(rest);
+        if !is_method
+            && rest[len..].starts_with('(')
+            && let Some(operator) = Operator::find(&rest[..len], Syntax::is_method)
+        {
+            let argument = if operator.syntax() == Syntax::BinaryMethod { "b" } else { "" };
+            let call = format!("a.{}({argument})", operator.spelling());
+            let message = format!("{} calls a function; write `{call}`", Quoted(rest));
+            typer.error(Code::ExpressionSyntax, start..text.len(), &message);
+            tokens.push((Token::Error, start..text.len()));
+            break;
+        }
         let span = start..start + len;
         if tokens.len() == MAX_TOKENS {
             typer.error(
@@ -71,9 +76,7 @@ fn token(text: &str) -> (usize, Result<Token<'_>, &'static str>) {
     let word_len = |text: &str| {
         text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(text.len())
     };
-    if let Some(punctuation) =
-        PUNCTUATION.into_iter().find(|punctuation| text.starts_with(punctuation))
-    {
+    if let Some(punctuation) = punctuation(text) {
         return (punctuation.len(), Ok(Token::Punctuation(punctuation)));
     }
     match text.as_bytes() {
@@ -108,6 +111,21 @@ fn token(text: &str) -> (usize, Result<Token<'_>, &'static str>) {
             len => (len, Ok(Token::Word(&text[..len]))),
         },
     }
+}
+
+/// The longest operator or delimiter that `text` starts with.
+fn punctuation(text: &str) -> Option<&'static str> {
+    if !text.starts_with(|c: char| c.is_ascii_punctuation()) {
+        return None;
+    }
+    let mut longest = DELIMITERS.into_iter().find(|delimiter| text.starts_with(delimiter));
+    for operator in Operator::ALL {
+        let spelling = operator.spelling();
+        if text.starts_with(spelling) && longest.is_none_or(|it| it.len() < spelling.len()) {
+            longest = Some(spelling);
+        }
+    }
+    longest
 }
 
 fn string(text: &str) -> (usize, Result<Token<'_>, &'static str>) {

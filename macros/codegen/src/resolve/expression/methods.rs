@@ -2,47 +2,59 @@
 
 use std::ops::Range;
 
-use attrium_engine::tables::Operator;
 use attrium_engine::wording::unknown;
 
 use super::typing::{Typer, expr_ty, is_literal};
 use crate::diagnostic::Code;
 use crate::model::{AttributeId, Expr, ExprKind, ExprTy, Ty, TypeId};
+use crate::operators::{Operator, Syntax};
 
 #[derive(Clone, Copy)]
 pub(super) enum Method {
     IsSet,
     Len,
     Has,
-    Min,
-    Max,
     IsIn,
     Column,
     Count,
+    Operator(Operator),
+}
+
+/// The methods that are not operators.
+const METHODS: [(&str, Method); 6] = [
+    ("is_set", Method::IsSet),
+    ("len", Method::Len),
+    ("has", Method::Has),
+    ("is_in", Method::IsIn),
+    ("column", Method::Column),
+    ("count", Method::Count),
+];
+
+/// The name of every method that an expression may call.
+pub fn method_names() -> impl Iterator<Item = &'static str> {
+    METHODS.into_iter().map(|(name, _)| name).chain(Operator::methods())
 }
 
 impl Method {
-    pub(super) const EXPECTED: &str =
-        "`is_set`, `len`, `has`, `min`, `max`, `is_in`, `column` or `count`";
+    /// What a message says is expected in place of an unknown method.
+    pub(super) fn expected() -> String {
+        let mut names = Vec::from_iter(method_names());
+        let last = names.pop().unwrap_or_default();
+        format!("`{}` or `{last}`", names.join("`, `"))
+    }
 
     pub(super) fn named(name: &str) -> Option<Self> {
-        match name {
-            "is_set" => Some(Self::IsSet),
-            "len" => Some(Self::Len),
-            "has" => Some(Self::Has),
-            "min" => Some(Self::Min),
-            "max" => Some(Self::Max),
-            "is_in" => Some(Self::IsIn),
-            "column" => Some(Self::Column),
-            "count" => Some(Self::Count),
-            _ => None,
+        match METHODS.into_iter().find(|&(known, _)| known == name) {
+            Some((_, method)) => Some(method),
+            None => Operator::find(name, Syntax::is_method).map(Self::Operator),
         }
     }
 
     pub(super) fn takes_argument(self) -> bool {
         match self {
             Self::IsSet | Self::Len => false,
-            Self::Has | Self::Min | Self::Max | Self::IsIn | Self::Column | Self::Count => true,
+            Self::Has | Self::IsIn | Self::Column | Self::Count => true,
+            Self::Operator(operator) => operator.syntax() == Syntax::BinaryMethod,
         }
     }
 }
@@ -64,8 +76,10 @@ impl Typer<'_, '_, '_> {
             Method::IsSet => self.is_set(&receiver),
             Method::Len => self.len(receiver),
             Method::Has => self.has(&receiver, argument()),
-            Method::Min => self.extreme(Operator::Min, receiver, argument()),
-            Method::Max => self.extreme(Operator::Max, receiver, argument()),
+            Method::Operator(operator) if method.takes_argument() => {
+                return Expr { span, ..self.binary(operator, receiver, argument()) };
+            }
+            Method::Operator(operator) => return Expr { span, ..self.unary(operator, receiver) },
             Method::IsIn => self.is_in(receiver, &argument()),
             Method::Column => self.column(receiver, &argument()),
             Method::Count => self.count(&receiver, &argument()),
@@ -142,13 +156,6 @@ impl Typer<'_, '_, '_> {
                 Err(self.mismatch(&item, &but))
             }
         }
-    }
-
-    fn extreme(&mut self, operator: Operator, mut left: Expr, mut right: Expr) -> Call {
-        for side in [&mut left, &mut right] {
-            self.require(side, ExprTy::Int, "each side of `min` or `max` is");
-        }
-        Ok((ExprKind::Binary(operator, left.into(), right.into()), ExprTy::Int))
     }
 
     fn is_in(&mut self, receiver: Expr, name: &Expr) -> Call {

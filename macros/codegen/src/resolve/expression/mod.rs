@@ -13,6 +13,7 @@ use crate::keys::Key;
 use crate::model::{Definitions, Expr, ExprKind, ExprTy, Expression, Id, Item, Over, Query, Ty};
 use crate::read::{Table, Text};
 use crate::source::{Located, Place};
+pub use methods::method_names;
 use typing::Typer;
 
 impl Resolver<'_, '_> {

@@ -2,49 +2,21 @@
 
 use std::ops::Range;
 
-use attrium_engine::tables::Operator;
-
 use super::lexer::{self, Spanned, Token};
 use super::methods::Method;
-use super::typing::{Infix, Typer};
+use super::typing::Typer;
 use crate::diagnostic::Code;
 use crate::model::{Expr, ExprKind, ExprTy};
+use crate::operators::{Operator, Signature, Syntax};
 
 const MAX_DEPTH: usize = 32;
-const COMPARISON: u8 = 3;
 
-/// An operator and its precedence, which is Rust's.
-fn infix(token: &Token<'_>) -> Option<(Infix, u8)> {
+/// An infix operator and its precedence.
+fn infix(token: &Token<'_>) -> Option<(Operator, u8)> {
     let Token::Punctuation(spelling) = token else { return None };
-    let (operator, precedence) = match *spelling {
-        "||" => return Some((Infix::Or, 1)),
-        "&&" => return Some((Infix::And, 2)),
-        "==" => (Operator::Equal, COMPARISON),
-        "!=" => (Operator::NotEqual, COMPARISON),
-        "<" => (Operator::Less, COMPARISON),
-        "<=" => (Operator::LessOrEqual, COMPARISON),
-        ">" => (Operator::Greater, COMPARISON),
-        ">=" => (Operator::GreaterOrEqual, COMPARISON),
-        "|" => (Operator::BitOr, 4),
-        "^" => (Operator::BitXor, 5),
-        "&" => (Operator::BitAnd, 6),
-        "<<" => (Operator::ShiftLeft, 7),
-        ">>" => (Operator::ShiftRight, 7),
-        "+" => (Operator::Add, 8),
-        "-" => (Operator::Subtract, 8),
-        "*" => (Operator::Multiply, 9),
-        "/" => (Operator::Divide, 9),
-        "%" => (Operator::Remainder, 9),
-        _ => return None,
-    };
-    Some((
-        if precedence == COMPARISON {
-            Infix::Comparison(operator)
-        } else {
-            Infix::Arithmetic(operator)
-        },
-        precedence,
-    ))
+    let operator = Operator::find(spelling, |syntax| matches!(syntax, Syntax::Infix(_)))?;
+    let Syntax::Infix(precedence) = operator.syntax() else { return None };
+    Some((operator, precedence))
 }
 
 pub(super) fn parse(text: &str, typer: &mut Typer<'_, '_, '_>) -> Expr {
@@ -122,7 +94,8 @@ impl<'p> Parser<'p, '_, '_, '_> {
             && precedence > floor
         {
             let span = self.take();
-            if previous.replace(precedence) == Some(COMPARISON) && precedence == COMPARISON {
+            let compares = matches!(operator.signature(), Signature::Equality | Signature::Order);
+            if previous.replace(precedence) == Some(precedence) && compares {
                 self.typer.error(
                     Code::ExpressionSyntax,
                     span,
@@ -131,19 +104,19 @@ impl<'p> Parser<'p, '_, '_, '_> {
                 return None;
             }
             let right = self.binary(precedence)?;
-            left = self.typer.binary(operator, &span, left, right);
+            left = self.typer.binary(operator, left, right);
         }
         Some(left)
     }
 
     fn unary(&mut self) -> Option<Expr> {
-        if let Some(sign) = self.eat("!") {
+        if let Token::Punctuation(spelling) = self.peek()
+            && let Some(operator) = Operator::find(spelling, |syntax| syntax == Syntax::Prefix)
+        {
+            let sign = self.take();
             let operand = self.nested(&sign, Self::unary)?;
-            return Some(self.typer.not(&sign, operand));
-        }
-        if let Some(sign) = self.eat("-") {
-            let operand = self.nested(&sign, Self::unary)?;
-            return Some(self.typer.negate(&sign, operand));
+            let span = sign.start..operand.span.end;
+            return Some(Expr { span, ..self.typer.unary(operator, operand) });
         }
         let mut operand = self.primary()?;
         while self.eat(".").is_some() {
@@ -234,7 +207,7 @@ impl<'p> Parser<'p, '_, '_, '_> {
         if *self.peek() == Token::Word("contains") {
             return self.expected("`has`");
         }
-        let Some(method) = method else { return self.expected(Method::EXPECTED) };
+        let Some(method) = method else { return self.expected(&Method::expected()) };
         self.take();
         let open = self.expect("(")?;
         let argument = if method.takes_argument() {

@@ -2,24 +2,16 @@
 
 use std::ops::Range;
 
-use attrium_engine::tables::Operator;
 use attrium_engine::wording::Quoted;
 
 use crate::diagnostic::{Code, Subject};
 use crate::model::{
     AttributeId, Definitions, Expr, ExprKind, ExprTy, Expression, Item, Ty, TypeId,
 };
+use crate::operators::{Operator, Signature};
 use crate::read::Text;
 use crate::resolve::Resolver;
 use crate::source::Located;
-
-#[derive(Clone, Copy)]
-pub(super) enum Infix {
-    Or,
-    And,
-    Comparison(Operator),
-    Arithmetic(Operator),
-}
 
 pub(super) struct Typer<'t, 'a, 'r> {
     pub(super) resolver: &'t mut Resolver<'a, 'r>,
@@ -195,18 +187,17 @@ impl<'t, 'a, 'r> Typer<'t, 'a, 'r> {
         Expr { kind: ExprKind::Attribute(id), ty, span }
     }
 
-    pub(super) fn not(&mut self, sign: &Range<usize>, mut operand: Expr) -> Expr {
-        self.require(&mut operand, ExprTy::Bool, "`!` takes");
-        let span = sign.start..operand.span.end;
-        Expr { ty: operand.ty, kind: ExprKind::Not(operand.into()), span }
-    }
-
-    pub(super) fn negate(&mut self, sign: &Range<usize>, mut operand: Expr) -> Expr {
-        self.require(&mut operand, ExprTy::Int, "`-` takes");
-        let (span, ty) = (sign.start..operand.span.end, operand.ty);
-        let kind = match operand.kind {
-            ExprKind::Int(value) if value != i128::MIN => ExprKind::Int(-value),
-            _ => ExprKind::Negate(operand.into()),
+    /// The result has the span of its operand.
+    pub(super) fn unary(&mut self, operator: Operator, mut operand: Expr) -> Expr {
+        let user = format!("`{}` takes", operator.spelling());
+        self.require(&mut operand, result_ty(operator), &user);
+        let (span, ty) = (operand.span.clone(), operand.ty);
+        let kind = match (operator, &operand.kind) {
+            // A negative literal is a literal.
+            (Operator::Negate, &ExprKind::Int(value)) if value != i128::MIN => {
+                ExprKind::Int(-value)
+            }
+            _ => ExprKind::Unary(operator, operand.into()),
         };
         Expr { kind, ty, span }
     }
@@ -243,17 +234,11 @@ impl<'t, 'a, 'r> Typer<'t, 'a, 'r> {
         Expr { kind: ExprKind::If([condition, then, otherwise].into()), ty, span }
     }
 
-    pub(super) fn binary(
-        &mut self,
-        infix: Infix,
-        sign: &Range<usize>,
-        mut left: Expr,
-        mut right: Expr,
-    ) -> Expr {
-        let (sign, span) = (&self.source.value[sign.clone()], left.span.start..right.span.end);
-        let ty = if let Infix::Arithmetic(_) = infix { ExprTy::Int } else { ExprTy::Bool };
-        if let Infix::Comparison(operator) = infix {
-            self.compare(operator, sign, &mut left, &mut right);
+    pub(super) fn binary(&mut self, operator: Operator, mut left: Expr, mut right: Expr) -> Expr {
+        let (sign, span) = (operator.spelling(), left.span.start..right.span.end);
+        let ty = result_ty(operator);
+        if let Signature::Equality | Signature::Order = operator.signature() {
+            self.compare(operator, &mut left, &mut right);
         } else if let Some(wrong) =
             [&left, &right].into_iter().find(|side| ![ty, ExprTy::Error].contains(&side.ty))
         {
@@ -265,18 +250,16 @@ impl<'t, 'a, 'r> Typer<'t, 'a, 'r> {
             return Expr { span, ..self.mismatch(wrong, &but) };
         }
         let (left, right) = (left.into(), right.into());
-        let kind = match infix {
-            Infix::Or => ExprKind::Or(left, right),
-            Infix::And => ExprKind::And(left, right),
-            Infix::Comparison(operator) | Infix::Arithmetic(operator) => {
-                ExprKind::Binary(operator, left, right)
-            }
+        let kind = match operator {
+            Operator::Or => ExprKind::Or(left, right),
+            Operator::And => ExprKind::And(left, right),
+            _ => ExprKind::Binary(operator, left, right),
         };
         Expr { kind, ty, span }
     }
 
-    fn compare(&mut self, operator: Operator, sign: &str, left: &mut Expr, right: &mut Expr) {
-        let is_ordered = !matches!(operator, Operator::Equal | Operator::NotEqual);
+    fn compare(&mut self, operator: Operator, left: &mut Expr, right: &mut Expr) {
+        let (sign, is_ordered) = (operator.spelling(), operator.signature() == Signature::Order);
         if !matches!(left.ty, ExprTy::Member(_) | ExprTy::Int | ExprTy::Bool | ExprTy::String) {
             self.mismatch(left, &format!("that takes `has(..)` and `len()`, not `{sign}`"));
         } else if !self.unify(right, left.ty) && !self.unify(left, right.ty) {
@@ -291,6 +274,13 @@ impl<'t, 'a, 'r> Typer<'t, 'a, 'r> {
         {
             self.mismatch(left, &format!("that takes `==` and `!=`, not `{sign}`"));
         }
+    }
+}
+
+fn result_ty(operator: Operator) -> ExprTy {
+    match operator.signature() {
+        Signature::Arithmetic(_) => ExprTy::Int,
+        Signature::Logic | Signature::Equality | Signature::Order => ExprTy::Bool,
     }
 }
 

@@ -1,0 +1,45 @@
+//! What generated code names. Being hidden, it also seals the public traits.
+
+pub use alloc::borrow::Cow;
+pub use alloc::string::String;
+pub use alloc::vec::Vec;
+
+pub use attrium_engine::changed::Changed;
+pub use attrium_engine::expression::Code;
+pub use attrium_engine::store::StoreRef;
+pub use attrium_engine::stores::{ConfigStores, Stores};
+pub use attrium_engine::tables::{Heap, Tables, is_version};
+pub use attrium_engine::write::StoreMut;
+#[cfg(feature = "serde")]
+pub use serde;
+
+pub use crate::typed::edit::Editable;
+pub use crate::typed::enums::{AttrEnum, Enum};
+pub use crate::typed::key::key;
+pub use crate::typed::packed::Packed;
+pub use crate::typed::pipeline::{NoGroup, Passes};
+pub use crate::typed::set::Group;
+pub use crate::typed::store::{Generated, HasStore, RegistryConfig};
+pub use crate::typed::stored::{Read, Stored};
+pub use crate::{
+    __attr as attr, __codes as codes, __column_store as column_store, __columns as columns,
+    __config as config, __enumeration as enumeration, __group as group, __passes as passes,
+    __store as store, __subset as subset, Formula, Key, Set,
+};
+
+/// The functions that the wrappers and the derives forward to.
+pub mod call {
+    pub use attrium_engine::*;
+
+    pub use crate::typed::{
+        edit, enums, key, kinded, pipeline as passes, set, store as typed, view,
+    };
+}
+
+/// All that the functions of formulas, rules and conditions name.
+pub mod functions {
+    pub use core::result::Result::{Err, Ok};
+
+    pub use attrium_engine::expression::Undefined::{DivisionByZero, Overflow, ShiftCount};
+    pub use attrium_engine::expression::{Frame, Function};
+}

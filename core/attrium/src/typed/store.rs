@@ -1,0 +1,95 @@
+//! What ties a generated store or `Config` to the engine.
+
+use alloc::borrow::Cow;
+use alloc::vec::Vec;
+use core::fmt::Debug;
+use core::hash::Hash;
+
+use super::enums::{self, Enum};
+use crate::{Attribute, Error, Value, Warning};
+use attrium_engine::store::StoreRef;
+use attrium_engine::stores::{self, ConfigStores, Stores};
+use attrium_engine::tables::{Slot, Tables};
+use attrium_engine::{attribute, plain};
+
+/// A store or a `Config`.
+pub trait Generated: Stores + Default + Eq + Hash + Debug + Send + Sync + 'static {
+    type Attr: Attribute;
+    type TargetEnum: Enum;
+
+    fn for_target_index(target: Option<u16>) -> Self;
+    fn target_index(&self) -> Option<u16>;
+    fn own_fingerprint(&self) -> u128;
+}
+
+pub trait RegistryConfig: Generated + ConfigStores {}
+
+/// The `Config` of a registry. Only `registry!` implements it.
+pub trait Configuration: RegistryConfig {}
+
+impl<C: RegistryConfig> Configuration for C {}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` holds no `{S}`",
+    label = "this key is of another scope or registry, or of a table's columns"
+)]
+pub trait HasStore<S>: Stores {
+    fn scope(&self) -> &S;
+    fn scope_mut(&mut self) -> &mut S;
+}
+
+/// The one view of a scope's store.
+#[inline]
+pub fn view(store: &impl Stores) -> StoreRef<'_> {
+    store.views().as_ref()[0]
+}
+
+#[inline]
+pub fn set_text<S: Generated>(to: &mut S, name: &str, text: &str) -> Result<Vec<Warning>, Error> {
+    let literal = plain::Literal::of(text);
+    if let Some(found) = enums::find::<S::Attr>(name).filter(|found| !found.warns)
+        && plain::set(S::Attr::TABLES, to.views_mut().as_mut(), found.index, literal)
+    {
+        return Ok(Vec::new());
+    }
+    stores::set_text(to, name, text)
+}
+
+/// Each attribute and its value.
+pub fn values<S: Generated>(stores: &S) -> impl Iterator<Item = (S::Attr, Value)> {
+    let stores = Vec::from(stores.views().as_ref()).into_iter();
+    stores.flat_map(|store| store.attributes().map(move |found| typed_value(store, found)))
+}
+
+/// Each attribute that is set, and its value.
+pub fn set_values<S: Generated>(stores: &S) -> impl Iterator<Item = (S::Attr, Value)> {
+    let stores = Vec::from(stores.views().as_ref()).into_iter();
+    stores.flat_map(|store| store.set_attributes().map(move |found| typed_value(store, found)))
+}
+
+fn typed_value<A: Enum>(
+    store: StoreRef<'_>,
+    (attribute, slot): (attribute::Attribute<'_>, Slot),
+) -> (A, Value) {
+    (enums::widen(attribute.id), store.value(attribute.row.ty, slot))
+}
+
+/// The words of `N` rows of columns, which take `BYTES` bytes at `offset` in the tables' data.
+///
+/// One cast reads them all, since rustc is slow to evaluate a loop over every word.
+pub const fn column_words<const WORDS: usize, const N: usize, const BYTES: usize>(
+    tables: &Tables,
+    offset: usize,
+) -> [[u64; WORDS]; N] {
+    let Cow::Borrowed(data) = &tables.data else { panic!("generated tables are borrowed") };
+    let bytes: &[u8; BYTES] = data.split_at(offset).1.first_chunk().expect("the rows are whole");
+    let mut rows: [[u64; WORDS]; N] = bytemuck::must_cast(*bytes);
+    if cfg!(target_endian = "big") {
+        let mut words = rows.as_flattened_mut();
+        while let [word, rest @ ..] = words {
+            *word = word.swap_bytes();
+            words = rest;
+        }
+    }
+    rows
+}

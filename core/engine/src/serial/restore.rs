@@ -1,0 +1,84 @@
+//! Making stores of what has been read and checked.
+
+use alloc::vec::Vec;
+
+use crate::attribute::Attribute;
+use crate::bits;
+use crate::data::Data;
+use crate::scope::ScopeSet;
+use crate::store::StoreRef;
+use crate::stores;
+use crate::tables::Slot;
+use crate::write::{Source, StoreMut};
+
+/// The stored value of one attribute in one scope.
+pub(super) struct StoredValue {
+    pub(super) attribute: u16,
+    pub(super) scope: u8,
+    pub(super) data: Data,
+}
+
+/// Attributes in order, each with the scopes in which something is so of it.
+pub(super) type Marks = Vec<(u16, ScopeSet)>;
+
+pub(super) struct Stored {
+    pub(super) target: Option<u16>,
+    pub(super) values: Vec<StoredValue>,
+    pub(super) set: Marks,
+    /// Version 1 doesn't say which values were computed.
+    pub(super) computed: Option<Marks>,
+}
+
+impl Stored {
+    /// A formula that fails is left for `validate` to find, so that old data still opens.
+    pub(super) fn restore(self, stores: &mut [StoreMut<'_>]) {
+        for store in &mut *stores {
+            store.reset(self.target);
+        }
+        stores::write_each(stores, &mut |writer| {
+            let (tables, scope) = (writer.store.tables, writer.store.scope);
+            for value in self.values.iter().filter(|value| value.scope == scope) {
+                let attribute = tables.attribute(value.attribute);
+                if let Some((slot, _)) = slot_of(writer.store.view(), attribute)
+                    && !self.is_outdated_default(writer.store.view(), attribute)
+                {
+                    writer.store.put(attribute.row.ty, slot.value, &value.data);
+                    writer.wrote(slot, Source::Implicit);
+                }
+            }
+            for &(id, _) in self.set.iter().filter(|(_, scopes)| scopes.has(scope)) {
+                if let Some((slot, true)) = slot_of(writer.store.view(), tables.attribute(id)) {
+                    writer.wrote(slot, Source::Explicit);
+                }
+            }
+            writer.finish();
+        });
+    }
+
+    /// Whether the stored value was only a default, and the attribute now has a formula to follow.
+    /// `store` is still as its target left that attribute.
+    fn is_outdated_default(&self, store: StoreRef<'_>, attribute: Attribute<'_>) -> bool {
+        let (Some(computed), Some(formula)) = (&self.computed, attribute.formula()) else {
+            return false;
+        };
+        let is_marked = |marks: &Marks| {
+            let first = marks.partition_point(|&(id, _)| id < attribute.id);
+            let mut own = marks[first..].iter().take_while(|&&(id, _)| id == attribute.id);
+            own.any(|(_, scopes)| scopes.has(store.scope))
+        };
+        formula.slot.scope == store.scope
+            && formula.given.is_some_and(|given| !bits::get(store.words, given as usize))
+            && !is_marked(computed)
+            && !is_marked(&self.set)
+    }
+}
+
+/// The slot that takes a stored value of `attribute`, if any does, and whether it keeps a set flag.
+fn slot_of(store: StoreRef<'_>, attribute: Attribute<'_>) -> Option<(Slot, bool)> {
+    if let Some(slot) = attribute.slot(store.scope) {
+        return (!attribute.row.is_read_only).then_some((slot, true));
+    }
+    let inputs = store.tables.scope(store.scope).inputs;
+    let input = store.tables.search(inputs, attribute.id, |input| input.attribute)?;
+    Some((input.copy, input.has_flag))
+}

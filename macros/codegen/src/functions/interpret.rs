@@ -1,0 +1,77 @@
+//! Evaluating terms, for the checker and the command.
+
+use attrium_engine::expression::{Frame, Interpreter, Operand};
+
+use super::{Address, Encoding, Functions, Term, TermKind, TermTy};
+use crate::operators::Operator;
+
+impl Interpreter for Functions {
+    fn evaluate<'a>(&self, function: u32, frame: &Frame<'a>) -> Operand<'a> {
+        let term = &self.terms[function as usize];
+        match term.ty {
+            TermTy::Text => Operand { number: 0, text: text(term, frame) },
+            TermTy::Bool | TermTy::Number(_) => Operand { number: number(term, frame), text: "" },
+        }
+    }
+}
+
+/// A bool is 0 or 1.
+fn number(term: &Term, frame: &Frame<'_>) -> i128 {
+    match &term.kind {
+        &TermKind::Literal(value) => value,
+        &TermKind::Bit(Address { scope, bit }) => frame.bit(scope, bit).into(),
+        &TermKind::Field(Address { scope, bit }, encoding) => {
+            decode(frame.field(scope, bit, encoding.width), encoding, frame)
+        }
+        &TermKind::Column { ty, bit, encoding, ref member } => {
+            let member = number(member, frame) as i64;
+            decode(frame.column(ty, bit, encoding.width, member), encoding, frame)
+        }
+        TermKind::TextLen(inner) => frame.text_len(text(inner, frame)).into(),
+        &TermKind::ListLen(Address { scope, bit }) => frame.list_len(scope, bit).into(),
+        &TermKind::SetLen(Address { scope, bit }, words) => frame.set_len(scope, bit, words).into(),
+        &TermKind::Has(Address { scope, bit }, ref item) => match item.ty {
+            TermTy::Text => frame.has_text(scope, bit, text(item, frame)).into(),
+            _ => frame.has_number(scope, bit, number(item, frame)).into(),
+        },
+        &TermKind::Count(Address { scope, bit }, subset) => frame.count(scope, bit, subset).into(),
+        TermKind::IsIn(subset, member) => frame.is_in(*subset, number(member, frame) as i64).into(),
+        TermKind::If(parts) => number(chosen_arm(parts, frame), frame),
+        TermKind::Apply(operator, operands) => apply(*operator, operands, frame),
+        TermKind::Text(_) | TermKind::Constant(_) => unreachable!("it was typed as a number"),
+    }
+}
+
+fn text<'a>(term: &Term, frame: &Frame<'a>) -> &'a str {
+    match &term.kind {
+        &TermKind::Text(Address { scope, bit }) => frame.text(scope, bit),
+        TermKind::Constant(position) => frame.constant(number(position, frame) as i64),
+        TermKind::If(parts) => text(chosen_arm(parts, frame), frame),
+        _ => unreachable!("it was typed as a string"),
+    }
+}
+
+fn chosen_arm<'t>([condition, then, otherwise]: &'t [Term; 3], frame: &Frame<'_>) -> &'t Term {
+    if number(condition, frame) != 0 { then } else { otherwise }
+}
+
+fn decode(field: i64, encoding: Encoding, frame: &Frame<'_>) -> i128 {
+    if encoding.is_signed {
+        frame.extend_sign(field, encoding.width).into()
+    } else {
+        frame.wide_unsigned(field)
+    }
+}
+
+fn apply(operator: Operator, operands: &[Term], frame: &Frame<'_>) -> i128 {
+    if operands[0].ty == TermTy::Text {
+        let are_equal = text(&operands[0], frame) == text(&operands[1], frame);
+        return (are_equal == (operator == Operator::Equal)).into();
+    }
+    let left = number(&operands[0], frame);
+    if let (Operator::And, 0) | (Operator::Or, 1) = (operator, left) {
+        return left;
+    }
+    let right = operands.get(1).map_or(0, |right| number(right, frame));
+    frame.defined(operator.apply(left, right))
+}
