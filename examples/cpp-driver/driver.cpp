@@ -23,13 +23,17 @@ bool report(std::string_view place, const attrium::Status& status) {
     return status.ok();
 }
 
-bool read_attributes(const std::string& path, gpu::kernel::Attrs& kernel) {
+bool read_attributes(const std::string& path, gpu::Config& config) {
     std::ifstream file(path);
     bool is_ok = true;
     std::string line;
     for (int number = 1; std::getline(file, line); ++number) {
         if (line.rfind(kDirective, 0) != 0) continue;
-        const attrium::Status status = kernel.apply(line.substr(kDirective.size()));
+        // A `.kernel_attr` line may not set what belongs to the device.
+        const attrium::Status status =
+            config.edit<gpu::kernel::Attrs>([&](gpu::kernel::Attrs& kernel) {
+                return kernel.apply(line.substr(kDirective.size()));
+            });
         is_ok = report(path + ':' + std::to_string(number), status) && is_ok;
     }
     return file.eof() ? is_ok : report(path, attrium::Status::error("it can't be read"));
@@ -58,13 +62,12 @@ bool run_pipeline(gpu::Config& config) {
     // What a front end would have found in the kernel.
     attrium::Set<gpu::Property> properties{gpu::Property::kAllowOverrides,
                                            gpu::Property::kAllow8BitIntegers};
-    const auto steps = config.steps(gpu::Pipeline::kSpirv);
-    for (const auto& step : steps) {
+    for (const auto& step : config.steps(gpu::Pipeline::kSpirv)) {
         const auto body = [&](gpu::Pass pass) { return run_pass(pass, config); };
         if (!report("driver", step.run(properties, body))) return false;
     }
     std::cout << "// properties: " << attrium::to_string(properties) << '\n';
-    return report("driver", steps.status);
+    return true;
 }
 
 void write_attributes(const gpu::kernel::Attrs& kernel) {
@@ -91,7 +94,7 @@ int main(int argc, char** argv) {
     }
 
     auto config = gpu::Config::for_target(*target);
-    if (!read_attributes(argv[2], config.kernel)) return EXIT_FAILURE;
+    if (!read_attributes(argv[2], config)) return EXIT_FAILURE;
     if (argc == 4 && !report("driver", config.apply(argv[3]))) return EXIT_FAILURE;
     if (!report("driver", config.validate()) || !run_pipeline(config)) return EXIT_FAILURE;
     write_attributes(config.kernel);

@@ -26,16 +26,14 @@ template <class Config>
 void apply_to_config(std::string_view text) {
     Config config;
     require(config.apply(text).ok() || config == Config());
-    Config adopted = config;
-    adopted.adopt();
-    require(adopted == config);
+    const Config before = config;
     const attrium::Status status = config.validate();
     require(status.ok() == status.message().empty());
 
     const std::size_t equals = text.find('=');
     const std::string_view name =
         equals == std::string_view::npos ? "Tags" : text.substr(0, equals);
-    require(config.set_text(name, text.substr(equals + 1)).ok() || config == adopted);
+    require(config.set_text(name, text.substr(equals + 1)).ok() || config == before);
 }
 
 }  // namespace

@@ -48,8 +48,8 @@ std::vector<std::string_view> scopes(A attr) {
 template <class A, detail::IfAttr<A> = 0>
 Value default_value(A attr) {
     for (const detail::Scope* scope : attrium_registry(attr).scopes) {
-        const detail::View view{&attrium_registry(attr), scope, const_cast<void*>(scope->defaults),
-                                nullptr, 0};
+        const detail::View view =
+            detail::constant_view(attrium_registry(attr), *scope, scope->defaults.data);
         if (const detail::Slot* slot = view.find(static_cast<std::uint32_t>(attr)))
             return detail::value_of(view, *slot);
     }

@@ -1,4 +1,7 @@
 // Checking a value against its attribute.
+//
+// A `Checker` is given each setting of a text, or the one value of a call. It turns what is valid
+// into `Edits` and gathers a fault for all else, and touches no store until it has seen them all.
 
 #pragma once
 
@@ -7,6 +10,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "edits.hpp"
 #include "limits.hpp"
@@ -81,10 +85,20 @@ inline std::string describe(const Value& value) {
     return text.empty() ? std::string("empty") : detail::quoted(text);
 }
 
+inline void warn_if_deprecated(const Names& names, const Spelling& found, Status& status) {
+    if (found.is_deprecated_alias)
+        status.warn(
+            {"`", found.text, "` is a deprecated name for `", name_of(names, found.index), "`"});
+    if (names.deprecations && names.deprecations[found.index].data) {
+        status.warn({"`", name_of(names, found.index),
+                     "` is deprecated: ", names.deprecations[found.index]});
+    }
+}
+
 /// Finds a name or an alias, and warns if it is deprecated.
 inline const Spelling* find_and_warn(const Names& names, std::string_view text, Status& status) {
     const Spelling* found = find(names, text);
-    if (found && found->warning) status.warn({*found->warning});
+    if (found) warn_if_deprecated(names, *found, status);
     return found;
 }
 
@@ -103,10 +117,7 @@ public:
 
     /// Applies the edits unless there is a fault.
     Status finish(Source source) {
-        if (status.ok()) {
-            apply_edits(views, edits, source);
-            adopt_all(views);
-        }
+        if (status.ok()) apply_edits(views, edits, source, status);
         return std::move(status);
     }
 
@@ -147,7 +158,7 @@ public:
         for (const View& view : views) {
             const Slot* slot = view.find(id);
             const FormulaRow* formula = slot ? view.formula(*slot) : nullptr;
-            if (formula && !formula->is_default) return formula;
+            if (formula && !formula->is_default()) return formula;
         }
         return nullptr;
     }
@@ -284,13 +295,28 @@ private:
     }
 };
 
-/// Gives an attribute a whole value, which can't be an edit of a set.
+/// Gives an attribute a whole value. A set gets just the members that are named, which must include
+/// all that they imply.
 inline void check_value(Checker& checker, std::uint16_t id, const Value& value) {
     checker.check(checker.require(id), value);
-    if (checker.status.ok() && checker.registry.attributes[id].type == Type::kSet &&
-        checker.edits.list[0].kind != Edit::Kind::kClear) {
+    const Attribute& attribute = checker.registry.attributes[id];
+    if (!checker.status.ok() || attribute.type != Type::kSet) return;
+    if (checker.edits.list[0].kind != Edit::Kind::kClear) {
         refuse(checker.registry, id, "names with no signs", describe(value), checker.status);
+        return;
     }
+    std::vector<std::uint64_t> set(words_of(*attribute.members));
+    for (Edit& edit : checker.edits.list) {
+        if (edit.kind != Edit::Kind::kEnable) continue;
+        edit.kind = Edit::Kind::kInsert;
+        put_bit(set.data(), static_cast<std::size_t>(edit.operand), true);
+    }
+    admit_set(checker.registry, id, set.data(), checker.status);
+}
+
+/// Says whether a caller gave text, and not a null pointer.
+inline bool check_not_null(TextArgument text, std::string_view what, Status& status) {
+    return !text.is_null() || status.fail(FaultKind::kInput, {what, " is a null pointer"});
 }
 
 }  // namespace detail

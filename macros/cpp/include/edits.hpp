@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <vector>
 
 #include "group.hpp"
@@ -15,11 +16,13 @@ namespace attrium {
 
 namespace detail {
 
-/// Changes that have been checked. Applying them can't fail.
+/// Changes that have been checked against their attributes.
 struct Edits {
     std::vector<Edit> list;
     /// The strings and lists that they give.
     std::vector<Owned> items;
+    /// Unless this is null, they are for the store of this scope alone.
+    const Scope* only = nullptr;
 };
 
 /// The ancestors of a preset and then itself, from left to right and each after its own parents.
@@ -44,38 +47,64 @@ inline std::vector<std::uint64_t> preset_lineage(const Registry& registry, std::
     return order;
 }
 
-inline void apply_edit(const View& view, const Edit& edit, const Edits& edits, Source source,
-                       Writer& writer) {
+/// Applies an edit that is not a preset, if the store has its attribute.
+inline void apply_edit(Writer& writer, const Edit& edit, const Edits& edits, Source source) {
+    const View& view = writer.view();
     const Slot* slot = view.find(edit.attribute);
     if (!slot) return;
     const Enum* group = view.attribute(*slot).members;
     const auto operand = static_cast<std::size_t>(edit.operand);
     switch (edit.kind) {
         case Edit::Kind::kItems: view.put_items(*slot, edits.items[operand]); break;
-        case Edit::Kind::kClear: std::memset(view.words(*slot), 0, 8 * words_of(*group)); break;
-        case Edit::Kind::kEnable: enable(*group, view.words(*slot), operand); break;
-        case Edit::Kind::kDisable: disable(*group, view.words(*slot), operand); break;
+        case Edit::Kind::kClear: std::memset(view.members(*slot), 0, 8 * words_of(*group)); break;
+        case Edit::Kind::kInsert: put_bit(view.members(*slot), operand, true); break;
+        case Edit::Kind::kEnable: enable(*group, view.members(*slot), operand); break;
+        case Edit::Kind::kDisable: disable(*group, view.members(*slot), operand); break;
         default: view.put_bits(*slot, edit.operand); break;
     }
     writer.wrote(*slot, source);
 }
 
-/// Applies each edit in each of `views` that has its attribute.
-inline void apply_edits(Views views, const Edits& edits, Source source) {
-    for (const View& view : views) {
-        Writer writer(view);
-        for (const Edit& edit : edits.list) {
-            if (edit.kind != Edit::Kind::kPreset) {
-                apply_edit(view, edit, edits, source, writer);
-                continue;
-            }
-            for (const std::uint64_t preset : preset_lineage(*view.registry, edit.operand)) {
-                for (const Edit& own : view.registry->presets[preset].edits)
-                    apply_edit(view, own, edits, source, writer);
+/// Sets those of a preset's own values whose attributes the store has.
+inline void apply_own_values(Writer& writer, const PresetRow& preset) {
+    const View& view = writer.view();
+    for (const Fill& fill : preset.fills) {
+        if (fill.scope == view.scope->id)
+            view.words[fill.word] = (view.words[fill.word] & ~fill.mask) | fill.bits;
+    }
+    for (const Edit& edit : preset.others) apply_edit(writer, edit, {}, Source::kExplicit);
+}
+
+inline void apply_preset(Writer& writer, std::uint64_t preset) {
+    const Registry& registry = *writer.view().registry;
+    if (registry.presets[preset].parents.size == 0)
+        return apply_own_values(writer, registry.presets[preset]);
+    for (const std::uint64_t id : preset_lineage(registry, preset))
+        apply_own_values(writer, registry.presets[id]);
+}
+
+inline bool can_fail(Views views, const Edits& edits) {
+    if (views.size == 0 || !views[0].registry->has_fallible_formulas) return false;
+    for (const Edit& edit : edits.list) {
+        if (edit.kind == Edit::Kind::kPreset || can_fail(views, edit.attribute)) return true;
+    }
+    return false;
+}
+
+/// Applies each edit in each of `views` that has its attribute, or else none.
+inline void apply_edits(Views views, const Edits& edits, Source source, Status& status) {
+    detail::transact(views, can_fail(views, edits), status, [&](Writer& writer) {
+        if (!edits.only || writer.view().scope == edits.only) {
+            for (const Edit& edit : edits.list) {
+                if (edit.kind == Edit::Kind::kPreset) {
+                    apply_preset(writer, edit.operand);
+                } else {
+                    apply_edit(writer, edit, edits, source);
+                }
             }
         }
-        writer.finish();
-    }
+        writer.update();
+    });
 }
 
 }  // namespace detail

@@ -52,7 +52,10 @@ inline void check_variable(Checker& checker, std::string_view variable, std::str
                             {"the variable ", detail::quoted(variable),
                              " is the key of several attributes or presets: write a name"});
     } else {
-        Scanner(text, checker).lone_value(checker.resolve(meant));
+        const Checker::Setting setting = checker.resolve(meant);
+        // An empty variable is how a shell leaves one out.
+        if (!trim(text).empty() || checker.is_of_type(setting, Type::kString))
+            Scanner(text, checker).lone_value(setting);
     }
 }
 

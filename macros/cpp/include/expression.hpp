@@ -1,4 +1,12 @@
-// Evaluating expressions.
+// Evaluating formulas, rules and conditions.
+//
+// Each expression is a plain function in the registry's part of the header. It reads its attributes
+// through a `Frame`, which has the methods of the Rust engine's, since one printer writes the
+// functions of both languages.
+//
+// An operation that is undefined doesn't return early. It tells the frame and yields zero, and the
+// function runs on. That is safe because expressions have no effects, and it keeps the generated
+// functions free of error handling.
 
 #pragma once
 
@@ -7,6 +15,7 @@
 #include <string>
 #include <string_view>
 
+#include "bits.hpp"
 #include "integer.hpp"
 #include "tables.hpp"
 #include "view.hpp"
@@ -15,172 +24,178 @@ namespace attrium {
 
 namespace detail {
 
-/// The result of an expression. Its type says which of the two fields counts.
-struct Operand {
-    /// An integer, a bool or a member.
-    Integer number;
-    std::string_view text;
-};
-
-/// Evaluates expressions over some stores. An attribute is read from the first that has it.
-class Evaluator {
+/// The stores that one evaluation reads, each of another scope.
+///
+/// Each `scope` and `at` name a store and a bit of it. A number is `Narrow` wherever lowering can
+/// prove that this is enough, and an `Integer` elsewhere.
+class Frame {
 public:
-    /// With `reads_inputs`, a store also has the outer values that it remembers.
-    Evaluator(const Registry& registry, Views views, bool reads_inputs)
-        : registry_(registry), views_(views), reads_inputs_(reads_inputs) {}
+    /// The type of a literal that ends in `LL`.
+    using Narrow = long long;
 
-    /// Why an expression has had no value, or null.
+    explicit Frame(Views views) : views_(views) {}
+
+    /// What the first undefined operation was, or null.
     const char* undefined() const { return undefined_; }
 
-    bool holds(std::uint32_t at) { return evaluate(at).number != kZero; }
-
-    /// It recurses on the tree, whose depth the limit on an expression's tokens bounds.
-    Operand evaluate(std::uint32_t at) {
-        const Node& node = registry_.nodes[at];
-        switch (node.op) {
-            case Op::kInteger: return {registry_.integers[node.first], {}};
-            case Op::kText: return {kZero, registry_.constants[node.first].texts[0]};
-            case Op::kRead: return read(locate(node.first));
-            case Op::kIsSet: return truth(locate(node.first).is_set());
-            case Op::kLength: return count(length(locate(node.first)));
-            case Op::kTextLength: return count(evaluate(node.first).text.size());
-            case Op::kHasMember: return truth(has_bit(locate(node.first).words(), node.second));
-            case Op::kHasItem: return truth(has_item(locate(node.first), evaluate(node.second)));
-            case Op::kCount:
-                return count(count_in(locate(node.first), *registry_.types[node.second]));
-            case Op::kIsIn:
-                return truth(
-                    has_member(*registry_.types[node.second], evaluate(node.first).number.low));
-            case Op::kColumn:
-                return column(*registry_.types[node.second], evaluate(node.first).number.low,
-                              node.third);
-            case Op::kIf: return evaluate(holds(node.first) ? node.second : node.third);
-            case Op::kNot: return truth(!holds(node.first));
-            case Op::kNegate: return apply(Op::kSubtract, kZero, evaluate(node.first).number);
-            case Op::kAnd: return truth(holds(node.first) && holds(node.second));
-            case Op::kOr: return truth(holds(node.first) || holds(node.second));
-            case Op::kSameText:
-                return truth(evaluate(node.first).text == evaluate(node.second).text);
-            default: {
-                const Integer left = evaluate(node.first).number;
-                return apply(node.op, left, evaluate(node.second).number);
-            }
-        }
+    /// The definitions were checked, so an expression names only the scopes that are here.
+    const View& store(std::uint8_t scope) const {
+        const View* view = views_.data;
+        while (view->scope->id != scope) ++view;
+        return *view;
     }
 
-    /// The value of each attribute that an expression names, for a message.
-    std::string values(const Expression& expression) const {
-        std::string text;
-        for (const std::uint16_t id : expression.reads) {
-            const Place place = locate(id);
-            add_to_list(text, ", ",
-                        {place.view->name(*place.slot), " = ",
-                         to_string(value_of(*place.view, *place.slot))});
-        }
-        return text;
+    /// A bool, a set flag, or whether a set has a member.
+    bool bit(std::uint8_t scope, std::uint32_t at) const { return has_bit(store(scope).words, at); }
+
+    /// An unsigned integer or a member. The top bit of a `u64` becomes the sign.
+    Narrow field(std::uint8_t scope, std::uint32_t at, std::size_t width) const {
+        return static_cast<Narrow>(get_field(store(scope).words, at, width));
     }
 
-private:
-    struct Place {
-        const View* view;
-        const Slot* slot;
-
-        const Attribute& attribute() const { return view->attribute(*slot); }
-        bool is_set() const { return view->is_set(*slot); }
-        const std::uint64_t* words() const { return view->words(*slot); }
-        Items items() const { return view->items(slot->offset); }
-    };
-
-    static Operand truth(bool value) { return {{value ? 1U : 0U, 0}, {}}; }
-    static Operand count(std::size_t value) { return {{value, 0}, {}}; }
-
-    /// The definitions were checked, so one of the stores has the attribute.
-    Place locate(std::uint32_t id) const {
-        for (const View* view = views_.data;; ++view) {
-            const Slot* slot = view->find(id);
-            if (!slot && reads_inputs_) slot = find_slot(view->input_slots(), id);
-            if (slot) return {view, slot};
-        }
+    /// As `field`, in the row of columns that a member of an enum has.
+    Narrow column(std::uint16_t type, std::uint32_t at, std::size_t width, Narrow member) const {
+        const Enum& table = *registry().types[type];
+        const std::size_t words = registry().scopes[table.row_scope]->defaults.size;
+        const std::uint64_t* row = table.rows + static_cast<std::size_t>(member) * words;
+        return static_cast<Narrow>(get_field(row, at, width));
     }
 
-    static Operand read(Place place) {
-        if (place.attribute().type == Type::kString) return {kZero, place.items().text(0)};
-        return {place.view->number(*place.slot), {}};
+    std::string_view text(std::uint8_t scope, std::uint32_t at) const {
+        return store(scope).text(at);
     }
 
-    static std::size_t length(Place place) {
-        const Attribute& attribute = place.attribute();
-        return attribute.is_list ? place.items().size
-                                 : count_bits(place.words(), words_of(*attribute.members));
+    /// A string of the tables: a literal, or what the field of a string column names.
+    std::string_view constant(Narrow position) const { return registry().strings[position]; }
+
+    static Narrow text_len(std::string_view text) { return static_cast<Narrow>(text.size()); }
+
+    Narrow list_len(std::uint8_t scope, std::uint32_t at) const {
+        return static_cast<Narrow>(store(scope).list(at).size);
     }
 
-    static bool has_item(Place place, const Operand& item) {
-        const Items items = place.items();
-        const Type type = place.attribute().type;
-        for (std::size_t at = 0; at < items.size; ++at) {
-            if (type == Type::kString ? items.text(at) == item.text
-                                      : widen(type, items.number(at)) == item.number)
+    Narrow set_len(std::uint8_t scope, std::uint32_t at, std::size_t words) const {
+        return static_cast<Narrow>(count_bits(store(scope).words + at / 64, words));
+    }
+
+    /// Whether a list of integers or members has `item`.
+    bool has_number(std::uint8_t scope, std::uint32_t at, Integer item) const {
+        const Items items = store(scope).list(at);
+        for (std::size_t it = 0; it < items.size; ++it) {
+            if (widen(items.is_signed ? Type::kI64 : Type::kU64, items.number(it)) == item)
                 return true;
         }
         return false;
     }
 
-    static std::size_t count_in(Place place, const Enum& subset) {
-        std::size_t found = 0;
-        for (const std::uint64_t member : subset.subset)
-            found += has_bit(place.words(), static_cast<std::size_t>(member)) ? 1U : 0U;
+    bool has_text(std::uint8_t scope, std::uint32_t at, std::string_view item) const {
+        const Items items = store(scope).list(at);
+        for (std::size_t it = 0; it < items.size; ++it) {
+            if (items.text(it) == item) return true;
+        }
+        return false;
+    }
+
+    /// How many members of a set are in a subset.
+    Narrow count(std::uint8_t scope, std::uint32_t at, std::uint16_t subset) const {
+        Narrow found = 0;
+        for (const std::uint64_t member : registry().types[subset]->subset) {
+            if (bit(scope, at + static_cast<std::uint32_t>(member))) ++found;
+        }
         return found;
     }
 
-    Operand column(const Enum& type, std::uint64_t member, std::uint32_t id) const {
-        const Scope* scope = registry_.scopes[type.row_scope];
-        const unsigned char* fields =
-            static_cast<const unsigned char*>(type.rows) + member * scope->size;
-        const View row{&registry_, scope, const_cast<unsigned char*>(fields), nullptr, 0};
-        return read(Evaluator(registry_, {&row, 1}, false).locate(id));
+    bool is_in(std::uint16_t subset, Narrow member) const {
+        return has_member(*registry().types[subset], static_cast<std::uint64_t>(member));
     }
 
-    Operand fail(const char* why) {
+    /// Reads the low `width` bits of a field as a signed integer.
+    static Narrow extend_sign(Narrow field, std::size_t width) {
+        return static_cast<Narrow>(sign_extended(static_cast<std::uint64_t>(field), width));
+    }
+
+    static Integer wide(Narrow number) { return Integer::of(number); }
+
+    /// Reads a field of 64 bits as unsigned.
+    static Integer wide_unsigned(Narrow field) { return {static_cast<std::uint64_t>(field), 0}; }
+
+    /// The number is known to fit.
+    static Narrow narrow(Integer number) { return static_cast<Narrow>(number.low); }
+
+    // The operations of 128-bit integers that can be undefined.
+
+    Integer add(Integer a, Integer b) { return detail::add(a, b) ? a : overflow(); }
+    Integer subtract(Integer a, Integer b) { return detail::subtract(a, b) ? a : overflow(); }
+    Integer multiply(Integer a, Integer b) { return detail::multiply(a, b) ? a : overflow(); }
+    Integer divide(Integer a, Integer b) { return divided(a, b, false); }
+    Integer remainder(Integer a, Integer b) { return divided(a, b, true); }
+
+    Integer shift_left(Integer a, Integer count) {
+        if (!is_shift_count(count)) return fail(kShiftCount);
+        const Integer shifted = detail::shift_left(a, count.low);
+        return detail::shift_right(shifted, count.low) == a ? shifted : overflow();
+    }
+
+    Integer shift_right(Integer a, Integer count) {
+        return is_shift_count(count) ? detail::shift_right(a, count.low) : fail(kShiftCount);
+    }
+
+private:
+    static constexpr const char* kShiftCount = "a shift count outside 0 to 127";
+
+    static bool is_shift_count(Integer count) { return count.high == 0 && count.low < 128; }
+
+    const Registry& registry() const { return *views_[0].registry; }
+
+    Integer fail(const char* why) {
         if (!undefined_) undefined_ = why;
-        return {kZero, {}};
+        return kZero;
     }
 
-    Operand checked(bool fits, const Integer& result) {
-        return fits ? Operand{result, {}} : fail("overflow of i128");
+    Integer overflow() { return fail("overflow of i128"); }
+
+    Integer divided(Integer a, Integer b, bool wants_remainder) {
+        if (b == kZero) return fail("division by zero");
+        return detail::divide(a, b, wants_remainder) ? a : overflow();
     }
 
-    Operand apply(Op op, Integer a, Integer b) {
-        switch (op) {
-            case Op::kEqual: return truth(a == b);
-            case Op::kNotEqual: return truth(a != b);
-            case Op::kLess: return truth(a < b);
-            case Op::kLessOrEqual: return truth(!(b < a));
-            case Op::kGreater: return truth(b < a);
-            case Op::kGreaterOrEqual: return truth(!(a < b));
-            case Op::kAdd: return checked(add(a, b), a);
-            case Op::kSubtract: return checked(subtract(a, b), a);
-            case Op::kMultiply: return checked(multiply(a, b), a);
-            case Op::kDivide:
-            case Op::kRemainder:
-                return b == kZero ? fail("division by zero")
-                                  : checked(divide(a, b, op == Op::kRemainder), a);
-            case Op::kBitAnd: return {{a.low & b.low, a.high & b.high}, {}};
-            case Op::kBitOr: return {{a.low | b.low, a.high | b.high}, {}};
-            case Op::kBitXor: return {{a.low ^ b.low, a.high ^ b.high}, {}};
-            case Op::kMin: return {a < b ? a : b, {}};
-            case Op::kMax: return {a < b ? b : a, {}};
-            default: break;
-        }
-        if (b.high != 0 || b.low > 127) return fail("a shift count outside 0 to 127");
-        if (op == Op::kShiftRight) return {shift_right(a, b.low), {}};
-        return checked(shift_right(shift_left(a, b.low), b.low) == a, shift_left(a, b.low));
-    }
-
-    const Registry& registry_;
     Views views_;
-    bool reads_inputs_;
     const char* undefined_ = nullptr;
 };
+
+/// What an expression gave. Its type says which of the first two fields counts.
+struct Outcome {
+    /// An integer, a bool or a member.
+    Integer number;
+    std::string_view text;
+    /// Why it has no value, or null.
+    const char* undefined;
+};
+
+inline Outcome evaluate(const Expression& expression, Views views) {
+    Frame frame(views);
+    Outcome outcome{};
+    if (expression.gives_bool) {
+        outcome.number.low = expression.gives_bool(frame) ? 1 : 0;
+    } else if (expression.gives_number) {
+        outcome.number = expression.gives_number(frame);
+    } else {
+        outcome.text = expression.gives_text(frame);
+    }
+    outcome.undefined = frame.undefined();
+    return outcome;
+}
+
+/// The value of each attribute that an expression names, in parentheses, to end a message.
+inline std::string values_read(const Expression& expression, Views views) {
+    std::string values;
+    for (const Read read : expression.reads) {
+        const View& view = Frame(views).store(read.scope);
+        const Slot& slot = view.scope->slots[read.slot];
+        add_to_list(values, ", ", {view.name(slot), " = ", to_string(value_of(view, slot))});
+    }
+    return values.empty() ? values : concat({" (", values, ")"});
+}
 
 }  // namespace detail
 

@@ -51,23 +51,19 @@ public:
     }
 
 private:
-    static std::uint64_t rotate(std::uint64_t value, int count) {
-        return value << count | value >> (64 - count);
-    }
-
     void mix(int sum, int other, int count) {
         v_[sum] += v_[other];
-        v_[other] = rotate(v_[other], count) ^ v_[sum];
+        v_[other] = rotate_left(v_[other], count) ^ v_[sum];
     }
 
     void rounds(int count) {
         for (; count != 0; --count) {
             mix(0, 1, 13);
-            v_[0] = rotate(v_[0], 32);
+            v_[0] = rotate_left(v_[0], 32);
             mix(2, 3, 16);
             mix(0, 3, 21);
             mix(2, 1, 17);
-            v_[2] = rotate(v_[2], 32);
+            v_[2] = rotate_left(v_[2], 32);
         }
     }
 
@@ -84,13 +80,17 @@ private:
     std::uint64_t length_ = 0;
 };
 
+inline void hash_string(SipHash& hash, std::string_view text) {
+    hash.byte('s');
+    hash.text(text);
+}
+
 inline void hash_scalar(SipHash& hash, const Attribute& attribute, std::uint64_t bits) {
     if (attribute.type == Type::kBool) {
         hash.byte('b');
         hash.byte(bits);
     } else if (attribute.members) {
-        hash.byte('s');
-        hash.text(name_of(*attribute.members->names, bits));
+        hash_string(hash, name_of(*attribute.members->names, bits));
     } else {
         hash.byte('i');
         hash.word(widen(attribute.type, bits).low);
@@ -102,22 +102,20 @@ inline void hash_value(SipHash& hash, const View& view, const Slot& slot) {
     const Attribute& attribute = view.attribute(slot);
     if (attribute.type == Type::kSet) {
         hash.byte('l');
-        hash.word(count_bits(view.words(slot), words_of(*attribute.members)));
+        hash.word(count_bits(view.members(slot), words_of(*attribute.members)));
         for (const std::uint16_t member : attribute.members->group->by_name) {
-            if (has_bit(view.words(slot), member)) hash_scalar(hash, attribute, member);
+            if (has_bit(view.members(slot), member)) hash_scalar(hash, attribute, member);
         }
         return;
     }
     if (!has_items(attribute)) return hash_scalar(hash, attribute, view.bits(slot));
-    const Items items = view.items(slot.offset);
-    if (attribute.is_list) {
-        hash.byte('l');
-        hash.word(items.size);
-    }
+    if (!attribute.is_list) return hash_string(hash, view.text(slot.value));
+    const Items items = view.list(slot.value);
+    hash.byte('l');
+    hash.word(items.size);
     for (std::size_t at = 0; at < items.size; ++at) {
         if (attribute.type == Type::kString) {
-            hash.byte('s');
-            hash.text(items.text(at));
+            hash_string(hash, items.text(at));
         } else {
             hash_scalar(hash, attribute, items.number(at));
         }
@@ -130,7 +128,7 @@ inline void hash_target(SipHash& hash, const Registry& registry, std::uint16_t t
 
 /// With `values_only`, it leaves out the target and the set flags.
 inline void hash_store(SipHash& hash, const View& view, bool values_only) {
-    if (!values_only) hash_target(hash, *view.registry, view.target);
+    if (!values_only) hash_target(hash, *view.registry, view.target());
     hash.word(view.scope->tracked.size);
     for (const std::uint16_t at : view.scope->tracked) {
         const Slot& slot = view.scope->slots[at];

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "bits.hpp"
 #include "names.hpp"
 #include "status.hpp"
 #include "tables.hpp"
@@ -20,18 +21,6 @@ namespace detail {
 inline constexpr std::size_t kMaxFaults = 64;
 
 constexpr std::size_t words_of(const Enum& group) { return (group.names->size + 63) / 64; }
-
-constexpr bool has_bit(const std::uint64_t* set, std::size_t member) {
-    return (set[member / 64] >> member % 64 & 1) != 0;
-}
-
-constexpr std::size_t count_bits(const std::uint64_t* set, std::size_t words) {
-    std::size_t count = 0;
-    for (std::size_t at = 0; at < words; ++at) {
-        for (std::uint64_t rest = set[at]; rest != 0; rest &= rest - 1) ++count;
-    }
-    return count;
-}
 
 /// The first list of a member's `implied_by_all` that the set has all of, if it lacks the member.
 constexpr const Ids* due_by(const Enum& group, const std::uint64_t* set, std::size_t member) {
@@ -52,8 +41,8 @@ inline void enable_and_conclude(const Enum& group, std::uint64_t* set, std::size
             std::uint64_t added =
                 group.group->implied[member * words_of(group) + word] & ~set[word];
             set[word] |= added;
-            for (std::size_t source = 64 * word; added != 0; ++source, added >>= 1) {
-                if ((added & 1) == 0) continue;
+            for (; added != 0; added &= added - 1) {
+                const std::size_t source = 64 * word + lowest_bit(added);
                 for (const std::uint16_t other : group.group->relations[source].helps_imply) {
                     if (due_by(group, set, other)) pending.push_back(other);
                 }
@@ -69,6 +58,12 @@ constexpr void enable(const Enum& group, std::uint64_t* set, std::size_t member)
     if (group.group->has_implied_by_all) return enable_and_conclude(group, set, member);
     for (std::size_t at = 0; at < words_of(group); ++at)
         set[at] |= group.group->implied[member * words_of(group) + at];
+}
+
+constexpr void enable_each(const Enum& group, std::uint64_t* set, const std::uint64_t* members) {
+    for (std::size_t member = 0; member < group.names->size; ++member) {
+        if (has_bit(members, member)) enable(group, set, member);
+    }
 }
 
 constexpr void disable(const Enum& group, std::uint64_t* set, std::size_t member) {
@@ -99,15 +94,34 @@ inline void check_set(const Enum& group, const std::uint64_t* set, FaultKind kin
     }
 }
 
-/// Adds a fault for each member that implies one that the set lacks.
-inline void check_closed(const Enum& group, const std::uint64_t* set, Status& status) {
+/// Whether a set has all that `member` implies.
+constexpr bool has_implied(const Enum& group, const std::uint64_t* set, std::size_t member) {
+    for (std::size_t at = 0; at < words_of(group); ++at) {
+        if ((group.group->implied[member * words_of(group) + at] & ~set[at]) != 0) return false;
+    }
+    return true;
+}
+
+constexpr bool is_closed(const Enum& group, const std::uint64_t* set) {
     for (std::size_t member = 0; member < group.names->size; ++member) {
+        if (has_bit(set, member) && !has_implied(group, set, member)) return false;
+    }
+    return true;
+}
+
+/// Adds a fault for each member that another implies and the set lacks.
+inline void check_closed(const Enum& group, const std::uint64_t* set, std::string_view prefix,
+                         std::string_view advice, Status& status) {
+    const std::size_t limit = status.faults().size() + kMaxFaults;
+    for (std::size_t member = 0; member < group.names->size; ++member) {
+        if (!has_bit(set, member) || has_implied(group, set, member)) continue;
         const std::uint64_t* implied = group.group->implied + member * words_of(group);
-        for (std::size_t other = 0; has_bit(set, member) && other < group.names->size; ++other) {
-            if (has_bit(implied, other) && !has_bit(set, other) &&
-                status.faults().size() < kMaxFaults) {
-                status.fail(FaultKind::kSet, {"`", name_of(*group.names, member), "` implies `",
-                                              name_of(*group.names, other), "`, which is missing"});
+        for (std::size_t other = 0; other < group.names->size; ++other) {
+            if (status.faults().size() == limit) return;
+            if (has_bit(implied, other) && !has_bit(set, other)) {
+                status.fail(FaultKind::kSet,
+                            {prefix, "`", name_of(*group.names, member), "` implies `",
+                             name_of(*group.names, other), "`, which is missing", advice});
             }
         }
     }

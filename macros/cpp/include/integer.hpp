@@ -50,6 +50,9 @@ struct Integer {
         constexpr std::uint64_t kSign = std::uint64_t{1} << 63;
         return a.high == b.high ? a.low < b.low : (a.high ^ kSign) < (b.high ^ kSign);
     }
+    friend constexpr bool operator>(Integer a, Integer b) { return b < a; }
+    friend constexpr bool operator<=(Integer a, Integer b) { return !(b < a); }
+    friend constexpr bool operator>=(Integer a, Integer b) { return !(a < b); }
 };
 
 namespace detail {
@@ -82,11 +85,21 @@ constexpr Integer shift_right(Integer a, std::uint64_t count) {
     return {a.low >> count | a.high << (64 - count), a.high >> count | sign << (64 - count)};
 }
 
+/// `count` is from 1 to 63.
+constexpr std::uint64_t rotate_left(std::uint64_t word, int count) {
+    return word << count | word >> (64 - count);
+}
+
 constexpr Integer wide_product(std::uint64_t a, std::uint64_t b) {
+#ifdef __SIZEOF_INT128__
+    const __uint128_t product = __uint128_t{a} * b;
+    return {static_cast<std::uint64_t>(product), static_cast<std::uint64_t>(product >> 64)};
+#else
     constexpr std::uint64_t kHalf = 0xffffffff;
     const Integer outer{(a & kHalf) * (b & kHalf), (a >> 32) * (b >> 32)};
     const Integer inner = wrapping_add({(a >> 32) * (b & kHalf), 0}, {(a & kHalf) * (b >> 32), 0});
     return wrapping_add(outer, shift_left(inner, 32));
+#endif
 }
 
 /// Gives a magnitude its sign, and says whether the result fits.

@@ -26,19 +26,34 @@ inline std::string_view item_type_name(const Attribute& attribute) {
 /// The limits of an integer: those of its type, unless it has its own.
 constexpr Limits limits_of(const Attribute& attribute) {
     if (attribute.limits) return *attribute.limits;
-    const std::uint64_t most = ~std::uint64_t{0} >> (64 - 8 * size_of(attribute.type) +
-                                                     (is_signed(attribute.type) ? 1 : 0));
+    const std::uint64_t most =
+        low_bits(width_of(attribute.type) - (is_signed(attribute.type) ? 1 : 0));
     return {
         is_signed(attribute.type) ? Integer{~most, ~std::uint64_t{0}} : kZero, {most, 0}, {}, {}};
+}
+
+/// Whether `value` is in an attribute's `one_of`, which is sorted, or it has none.
+template <class Choice, class T>
+bool is_offered(Span<Choice> choices, T value) {
+    const std::size_t at =
+        detail::lower_bound(choices.size, [&](std::size_t it) { return T(choices[it]) < value; });
+    return choices.size == 0 || (at < choices.size && T(choices[at]) == value);
+}
+
+inline bool allows(const Attribute& attribute, Integer value) {
+    const Limits limits = limits_of(attribute);
+    return limits.least <= value && value <= limits.most && is_offered(limits.integers, value);
+}
+
+inline bool allows(const Attribute& attribute, std::string_view value) {
+    return !attribute.limits || is_offered(attribute.limits->texts, value);
 }
 
 /// What an integer must be instead, or an empty string if it is allowed.
 inline std::string demand_on(const Attribute& attribute, Integer value) {
     const Limits limits = limits_of(attribute);
     const Span<Integer> choices = limits.integers;
-    const std::size_t at =
-        detail::lower_bound(choices.size, [&](std::size_t it) { return choices[it] < value; });
-    if (choices.size != 0 && (at == choices.size || choices[at] != value)) {
+    if (!is_offered(choices, value)) {
         std::string list;
         for (std::size_t it = 0; it < choices.size && it < kMaxFaults; ++it)
             add_to_list(list, ", ", {to_string(choices[it])});
@@ -50,11 +65,8 @@ inline std::string demand_on(const Attribute& attribute, Integer value) {
 
 /// What a string must be instead, or an empty string if it is allowed.
 inline std::string demand_on(const Attribute& attribute, std::string_view value) {
-    if (!attribute.limits) return {};
+    if (allows(attribute, value)) return {};
     const Span<Text> choices = attribute.limits->texts;
-    const std::size_t at = detail::lower_bound(
-        choices.size, [&](std::size_t it) { return std::string_view(choices[it]) < value; });
-    if (at < choices.size && std::string_view(choices[at]) == value) return {};
     std::string list;
     for (std::size_t it = 0; it < choices.size && it < kMaxFaults; ++it)
         add_to_list(list, ", ", {detail::quoted(choices[it])});
@@ -69,9 +81,20 @@ inline bool refuse(const Registry& registry, std::uint16_t id, std::string_view 
                                            "` must be ", must_be, ", not ", found});
 }
 
-inline bool admit(const Registry& registry, std::uint16_t id, Integer value, Status& status) {
+inline bool admit_integer(const Registry& registry, std::uint16_t id, Integer value,
+                          Status& status) {
     const std::string must_be = demand_on(registry.attributes[id], value);
     return must_be.empty() || refuse(registry, id, must_be, to_string(value), status);
+}
+
+/// A store holds exactly the set that it is given, so that must have all that its members imply.
+inline bool admit_set(const Registry& registry, std::uint16_t id, const std::uint64_t* set,
+                      Status& status) {
+    const Enum& group = *registry.attributes[id].members;
+    if (is_closed(group, set)) return true;
+    check_closed(group, set, concat({"in `", name_of(*registry.attribute_names, id), "`, "}),
+                 "; add it with `with_implied`, or take both out with `disable`", status);
+    return false;
 }
 
 }  // namespace detail

@@ -1,4 +1,4 @@
-// Views of arrays.
+// Views of strings and arrays.
 
 #pragma once
 
@@ -20,6 +20,31 @@ struct Text {
     constexpr operator std::string_view() const { return {data, size}; }
 };
 
+/// Text that a caller gives. Unlike a `string_view`, it can be made from a null `const char*`, such
+/// as `getenv` gives, so that the call can refuse it.
+class TextArgument {
+public:
+    constexpr TextArgument() = default;
+    TextArgument(std::nullptr_t) = delete;
+    constexpr TextArgument(const char* text, std::size_t size) : text_(text, size) {}
+    constexpr TextArgument(const char* text)
+        : text_(text ? std::string_view(text) : std::string_view()), is_null_(!text) {}
+
+    template <class T,
+              std::enable_if_t<
+                  std::is_class_v<T> && std::is_convertible_v<const T&, std::string_view>, int> = 0>
+    constexpr TextArgument(const T& text) : text_(text) {}
+
+    constexpr bool is_null() const { return is_null_; }
+
+    /// It is empty for a null pointer.
+    constexpr std::string_view view() const { return text_; }
+
+private:
+    std::string_view text_;
+    bool is_null_ = false;
+};
+
 template <class T>
 struct Span {
     const T* data;
@@ -30,12 +55,29 @@ struct Span {
     constexpr const T& operator[](std::size_t at) const { return data[at]; }
 };
 
+/// The first position below `size` that is not `is_before` what is sought.
+template <class F>
+constexpr std::size_t lower_bound(std::size_t size, F is_before) {
+    std::size_t low = 0;
+    while (low < size) {
+        const std::size_t middle = low + (size - low) / 2;
+        if (is_before(middle)) {
+            low = middle + 1;
+        } else {
+            size = middle;
+        }
+    }
+    return low;
+}
+
 /// The items of a list, in whichever array holds them. With none, they are the numbers from 0.
 struct Items {
     std::size_t size = 0;
     const std::uint64_t* numbers = nullptr;
     const Text* texts = nullptr;
     const std::string* strings = nullptr;
+    /// Whether the top bit of a number is its sign.
+    bool is_signed = false;
 
     constexpr std::uint64_t number(std::size_t at) const { return numbers ? numbers[at] : at; }
 

@@ -1,11 +1,22 @@
-// Merging a callee's attributes into its caller's.
+// Merging a callee's attributes into its caller's, and asking whether a host covers a request.
+//
+// Most attributes are the same on both sides, or differ in a way that their policy ignores. So
+// lowering prepares masks of the bits whose difference matters, and a merge looks only at the
+// attributes that own such a bit.
+//
+// A merge first plans its writes, so every policy compares the values from before it. The writes
+// can then change what a `default_formula` reads. Its attribute's policy decides whether it goes on
+// following the formula or keeps its value: see `keeps_value`.
 
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "group.hpp"
 #include "status.hpp"
@@ -16,7 +27,48 @@ namespace attrium {
 
 namespace detail {
 
-/// Merges one attribute. `result` starts as a copy of `caller`, which stays as it was.
+/// The own slot that has `bit` in its value, or as its set flag.
+inline const Slot& owner_of(const Scope& scope, std::size_t bit) {
+    const std::size_t first_flag = scope.slots[0].flag;
+    if (bit >= first_flag) return scope.slots[bit - first_flag];
+    const std::size_t after = detail::lower_bound(scope.by_offset.size, [&](std::size_t it) {
+        return scope.slots[scope.by_offset[it]].value <= bit;
+    });
+    return scope.slots[scope.by_offset[after - 1]];
+}
+
+/// Calls `visit` once with each slot that may differ in a way that `masks` say matters, in
+/// declaration order.
+template <class F>
+void for_each_difference(const View& ours, const View& theirs, Differences masks, F visit) {
+    if (!masks.gained) return;
+    const Scope& scope = *ours.scope;
+    std::vector<std::uint64_t> found;
+    const auto add_owner_of = [&](std::size_t bit) {
+        if (found.empty()) found.resize((scope.own_slots + 63) / 64);
+        put_bit(found.data(), static_cast<std::size_t>(&owner_of(scope, bit) - scope.slots.data),
+                true);
+    };
+    for (std::size_t at = 0; at < scope.defaults.size; ++at) {
+        const std::uint64_t gained = theirs.words[at] & ~ours.words[at] & masks.gained[at];
+        const std::uint64_t lost = ours.words[at] & ~theirs.words[at] & masks.lost[at];
+        for (std::uint64_t rest = gained | lost; rest != 0; rest &= rest - 1)
+            add_owner_of(64 * at + lowest_bit(rest));
+    }
+    // A string or a list that a store owns doesn't show in its words.
+    for (const OwnedList* owned : {ours.owned, theirs.owned}) {
+        if (!owned) continue;
+        for (const Owned& value : owned->values()) {
+            if (has_bit(masks.lost, value.bit)) add_owner_of(value.bit);
+        }
+    }
+    for (std::size_t at = 0; at < found.size(); ++at) {
+        for (std::uint64_t rest = found[at]; rest != 0; rest &= rest - 1)
+            visit(scope.slots[64 * at + lowest_bit(rest)]);
+    }
+}
+
+/// Applies the policy of one attribute, and changes neither store.
 class Merger {
 public:
     Merger(const View& caller, const View& callee, const Slot& slot, Status& status)
@@ -26,17 +78,15 @@ public:
           attribute_(caller.attribute(slot)),
           status_(status) {}
 
-    /// Says whether it gave `result` a value.
-    bool merge_into(const View& result) {
+    /// Says whether the caller is given a value, or adds a fault. The value is the callee's, unless
+    /// this fills `combined` with a set that is made from both.
+    bool gives_value(std::vector<std::uint64_t>& combined) {
         const Merge policy = attribute_.merge;
         if (policy == Merge::kKeep) return false;
-        if (attribute_.type == Type::kSet && policy != Merge::kAgree && policy != Merge::kFill) {
-            return policy == Merge::kAnd || policy == Merge::kOr ? combine_sets(result.words(slot_))
-                                                                 : compare_sets();
-        }
-        if (!takes_callees()) return false;
-        copy_value(result, slot_, callee_, slot_);
-        return true;
+        if (attribute_.type != Type::kSet || policy == Merge::kAgree || policy == Merge::kFill)
+            return takes_callees();
+        return policy == Merge::kAnd || policy == Merge::kOr ? combine_sets(combined)
+                                                             : compare_sets();
     }
 
 private:
@@ -78,8 +128,8 @@ private:
         const Enum& group = *attribute_.members;
         std::string problems;
         for (std::size_t member = 0; member < group.names->size; ++member) {
-            const bool is_callees = has_bit(callee_.words(slot_), member);
-            if (is_callees == has_bit(caller_.words(slot_), member)) continue;
+            const bool is_callees = has_bit(callee_.members(slot_), member);
+            if (is_callees == has_bit(caller_.members(slot_), member)) continue;
             const Relations* relations = group.group->relations;
             const Merge policy = relations && relations[member].has_merge ? relations[member].merge
                                                                           : attribute_.merge;
@@ -94,12 +144,14 @@ private:
     }
 
     /// `and` or `or`.
-    bool combine_sets(std::uint64_t* result) {
+    bool combine_sets(std::vector<std::uint64_t>& combined) {
         const Enum& group = *attribute_.members;
+        combined.assign(caller_.members(slot_), caller_.members(slot_) + words_of(group));
+        std::uint64_t* result = combined.data();
         bool has_changed = false;
         for (std::size_t member = 0; member < group.names->size; ++member) {
-            const bool is_callees = has_bit(callee_.words(slot_), member);
-            if (is_callees == has_bit(caller_.words(slot_), member) ||
+            const bool is_callees = has_bit(callee_.members(slot_), member);
+            if (is_callees == has_bit(caller_.members(slot_), member) ||
                 is_callees != (attribute_.merge == Merge::kOr))
                 continue;
             (is_callees ? enable : disable)(group, result, member);
@@ -116,37 +168,103 @@ private:
     Status& status_;
 };
 
-/// Merges each of `callees` into `results`, which start as copies of `callers`.
-inline Status merge(Views results, Views callers, Views callees) {
-    Status status;
-    for (std::size_t at = 0; at < results.size; ++at) {
-        Writer writer(results[at]);
-        for (const Slot& slot : results[at].own_slots()) {
-            if (Merger(callers[at], callees[at], slot, status).merge_into(results[at]))
-                writer.wrote(slot, Source::kExplicit);
-        }
-        writer.finish();
+/// Whether a policy says what the value is after a merge, whichever side is set.
+constexpr bool decides_value(Merge policy) {
+    return policy == Merge::kAnd || policy == Merge::kOr || policy == Merge::kMin ||
+           policy == Merge::kMax || policy == Merge::kEqual;
+}
+
+/// Whether an attribute stops following its formula, which after a merge has another `result`, or
+/// none.
+inline bool keeps_value(const View& callee, const Slot& slot, const Outcome* result) {
+    const Merge policy = callee.attribute(slot).merge;
+    if (result && policy == Merge::kAtMost) return result->number < callee.number(slot);
+    if (result && policy == Merge::kAtLeast) return callee.number(slot) < result->number;
+    return decides_value(policy);
+}
+
+/// A value that a policy gives the caller.
+struct PlannedWrite {
+    const Scope* scope;
+    const Slot* slot;
+    /// If it is empty, the value is the callee's.
+    std::vector<std::uint64_t> combined;
+};
+
+inline void write_planned(Writer& writer, const View& callee, const PlannedWrite& write) {
+    const View& caller = writer.view();
+    const Slot& slot = *write.slot;
+    if (write.combined.empty()) {
+        copy_value(caller, slot, callee, slot);
+    } else {
+        std::memcpy(caller.members(slot), write.combined.data(), 8 * write.combined.size());
     }
-    adopt_all(results);
+    if (decides_value(caller.attribute(slot).merge) && caller.follows_formula(slot)) {
+        // It goes on following its formula if that gives the same value.
+        writer.outdate_slot(slot);
+    } else {
+        writer.wrote(slot, Source::kExplicit);
+    }
+}
+
+/// Merges every attribute by its policy, or none.
+inline Status merge(Views callers, Views callees) {
+    Status status;
+    std::vector<PlannedWrite> writes;
+    bool reaches_fallible = false;
+    for (std::size_t at = 0; at < callers.size; ++at) {
+        const View& caller = callers[at];
+        for_each_difference(caller, callees[at], caller.scope->merged, [&](const Slot& slot) {
+            PlannedWrite write{caller.scope, &slot, {}};
+            if (!Merger(caller, callees[at], slot, status).gives_value(write.combined)) return;
+            writes.push_back(std::move(write));
+            reaches_fallible = reaches_fallible || can_fail(slot);
+        });
+    }
+    if (!status.ok() || writes.empty()) return status;
+    detail::transact(callers, reaches_fallible, status, [&](Writer& writer) {
+        const View& callee = *find_view(callees, writer.view().scope->id);
+        for (const PlannedWrite& write : writes) {
+            if (write.scope == callee.scope) write_planned(writer, callee, write);
+        }
+        writer.update([&](const Slot& slot, const Outcome* result) {
+            return keeps_value(callee, slot, result);
+        });
+    });
     return status;
 }
 
-/// Fails for each attribute whose policy would refuse or change its value. `scratch` starts as
-/// copies of `hosts`.
-inline Status check_covered(Views scratch, Views hosts, Views requests) {
-    Status status;
-    for (std::size_t at = 0; at < hosts.size; ++at) {
-        for (const Slot& slot : hosts[at].own_slots()) {
-            Status merged;
-            Merger(hosts[at], requests[at], slot, merged).merge_into(scratch[at]);
-            if (!merged.ok() || !has_same_value(hosts[at], slot, scratch[at], slot))
-                status.fail(FaultKind::kMerge,
-                            {"`", hosts[at].name(slot), "` is not covered: the host has ",
-                             to_string(value_of(hosts[at], slot)), ", and the request has ",
-                             to_string(value_of(requests[at], slot))});
-        }
+/// Adds a fault unless a merge would leave the value of `slot` as it is, and any difference has a
+/// policy. It says whether the merge would set the attribute.
+inline bool check_covered(const View& host, const View& request, const Slot& slot, Status& status) {
+    const bool is_equal = has_same_value(host, slot, request, slot);
+    std::string_view advice;
+    if (host.attribute(slot).has_merge_key) {
+        Status merged;
+        std::vector<std::uint64_t> combined;
+        const bool is_written = Merger(host, request, slot, merged).gives_value(combined);
+        if (merged.ok() && (!is_written || is_equal)) return is_written;
+    } else {
+        if (is_equal || (host.follows_formula(slot) && request.follows_formula(slot))) return false;
+        advice = "; give it a `merge` policy, which is `keep` if the difference doesn't matter";
     }
-    return status;
+    return status.fail(
+        FaultKind::kMerge,
+        {"`", host.name(slot), "` is not covered: the host has ", to_string(value_of(host, slot)),
+         ", and the request has ", to_string(value_of(request, slot)), advice});
+}
+
+/// Adds a fault for each attribute that is not covered, and says whether a merge would set one.
+inline bool check_policies(Views hosts, Views requests, Status& status) {
+    bool sets_a_flag = false;
+    for (std::size_t at = 0; at < hosts.size; ++at) {
+        for_each_difference(hosts[at], requests[at], hosts[at].scope->covered,
+                            [&](const Slot& slot) {
+                                if (check_covered(hosts[at], requests[at], slot, status))
+                                    sets_a_flag = true;
+                            });
+    }
+    return sets_a_flag;
 }
 
 /// Adds a fault for each value of `hosts` that a merge has changed.

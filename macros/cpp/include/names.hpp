@@ -1,4 +1,9 @@
-// What every generated enum can do.
+// What every generated enum can do, and how a name is found.
+//
+// A name is found through the perfect hash that lowering built for Rust, so `hash_name` must give
+// what the engine's `Lookup::hash` does. The hash picks a bucket, whose displacement picks a slot,
+// which holds the one spelling that the name can be. Branches on a name's length are what make
+// lookups slow, so a table takes the same number of words from most of its names.
 
 #pragma once
 
@@ -7,6 +12,7 @@
 #include <optional>
 #include <string_view>
 
+#include "integer.hpp"
 #include "list.hpp"
 #include "tables.hpp"
 
@@ -22,64 +28,57 @@ constexpr std::uint64_t four_bytes(const char* bytes) {
     return byte_at(bytes, 0) | byte_at(bytes, 1) | byte_at(bytes, 2) | byte_at(bytes, 3);
 }
 
-/// Word `at` of a name of eight bytes or more. The last overlaps the one before.
-constexpr std::uint64_t long_word(const char* name, std::size_t size, std::size_t at) {
-    const char* bytes = name + (8 * at < size - 8 ? 8 * at : size - 8);
+constexpr std::uint64_t eight_bytes(const char* bytes) {
     return four_bytes(bytes) | byte_at(bytes, 4) | byte_at(bytes, 5) | byte_at(bytes, 6) |
            byte_at(bytes, 7);
 }
 
-/// The one word of a shorter name.
+/// All of a name of fewer than eight bytes, in one word.
 constexpr std::uint64_t short_word(const char* name, std::size_t size) {
-    if (size >= 4) return four_bytes(name) | four_bytes(name + size - 4) << 32;
+    if (size >= 4) return four_bytes(name) << 32 | four_bytes(name + size - 4);
     std::uint64_t word = 0;
-    for (std::size_t at = 0; at < size; ++at) word |= byte_at(name, at);
+    for (std::size_t at = 0; at < size; ++at) word = word << 8 | byte_at(name + at, 0);
     return word;
 }
 
-constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t word, std::uint64_t seed) {
-    hash = (hash ^ word) * seed;
-    return hash ^ hash >> 32;
+constexpr std::uint64_t mix(std::uint64_t left, std::uint64_t right) {
+    const Integer product = wide_product(left, right);
+    return product.high ^ product.low;
+}
+
+/// The hash of a name that is longer than the words that its table takes.
+constexpr std::uint64_t hash_long_name(std::uint64_t seed, const char* name, std::size_t size) {
+    std::uint64_t hash = seed * (2 * size + 3);
+    for (std::size_t at = 0; at + 16 < size; at += 16)
+        hash = mix(eight_bytes(name + at) ^ hash, eight_bytes(name + at + 8) ^ seed);
+    return mix(eight_bytes(name + (size < 16 ? 0 : size - 16)) ^ hash,
+               eight_bytes(name + size - 8) ^ rotate_left(seed, 21));
+}
+
+constexpr std::uint64_t hash_name(const Names& names, const char* name, std::size_t size) {
+    if (size > 8 * names.words) return hash_long_name(names.seed, name, size);
+    std::uint64_t folded = 0;
+    if (size < 8) {
+        folded = short_word(name, size);
+        for (std::size_t at = 1; at < names.words; ++at) folded = rotate_left(folded, 5);
+    } else {
+        // The words of a shorter name overlap.
+        for (std::size_t at = 0; at < 8 * names.words; at += 8)
+            folded = rotate_left(folded, 5) ^ eight_bytes(name + (at < size - 8 ? at : size - 8));
+    }
+    return mix(folded, names.seed + size);
 }
 
 /// The name or alias that is spelt so, or null.
 constexpr const Spelling* find(const Names& names, std::string_view name) {
     if (names.slots.size == 0) return nullptr;
-    const std::size_t size = name.size();
-    std::uint64_t hash = names.seed * (2 * size + 1);
-    if (size < 8) {
-        const std::uint64_t word = short_word(name.data(), size);
-        for (std::size_t at = 0; at < names.words; ++at) hash = mix(hash, word, names.seed);
-    } else {
-        // Most names take just the first loop, whose branches are the same for all of them.
-        for (std::size_t at = 0; at < names.words; ++at)
-            hash = mix(hash, long_word(name.data(), size, at), names.seed);
-        for (std::size_t at = names.words; 8 * at < size; ++at)
-            hash = mix(hash, long_word(name.data(), size, at), names.seed);
-    }
-    // A word's last bytes have reached only the high bits of each half.
-    hash = mix(hash, 0, names.seed);
+    const std::uint64_t hash = hash_name(names, name.data(), name.size());
     const std::uint32_t displacement =
         names.displacements[static_cast<std::size_t>(hash >> 32) & (names.displacements.size - 1)];
     const Spelling& found =
         names.spellings[names.slots[(static_cast<std::uint32_t>(hash) ^ displacement) &
                                     (names.slots.size - 1)]];
     return std::string_view(found.text) == name ? &found : nullptr;
-}
-
-/// The first position below `size` that is not `is_before` what is sought.
-template <class F>
-constexpr std::size_t lower_bound(std::size_t size, F is_before) {
-    std::size_t low = 0;
-    while (low < size) {
-        const std::size_t middle = low + (size - low) / 2;
-        if (is_before(middle)) {
-            low = middle + 1;
-        } else {
-            size = middle;
-        }
-    }
-    return low;
 }
 
 /// Whether a type has a member of its enum, which a subset may not.
@@ -121,10 +120,10 @@ constexpr List<E> all() {
     return List<E>({type.subset.size != 0 ? type.subset.size : type.names->size, type.subset.data});
 }
 
-/// The member with this name or alias.
+/// The member with this name or alias. A null pointer names none.
 template <class E, detail::IfGenerated<E> = 0>
-constexpr std::optional<E> from_name(std::string_view text) {
-    const detail::Spelling* found = detail::find(*attrium_describe(E{}).names, text);
+constexpr std::optional<E> from_name(detail::TextArgument text) {
+    const detail::Spelling* found = detail::find(*attrium_describe(E{}).names, text.view());
     return found ? detail::member_of<E>(found->index) : std::nullopt;
 }
 

@@ -8,22 +8,31 @@
 #include <utility>
 #include <vector>
 
+#include "list.hpp"
+
 namespace attrium {
 
 namespace detail {
 
 /// A string or a list that a store holds for itself. A string is a list of one.
 struct Owned {
-    /// Of the field that names it.
-    std::uint32_t offset = 0;
+    /// The first bit of the slot whose constant it overrides.
+    std::uint32_t bit = 0;
+    bool is_signed = false;
     std::vector<std::uint64_t> numbers;
     std::vector<std::string> strings;
+
+    Items items() const {
+        return {numbers.size() + strings.size(), numbers.data(), nullptr, strings.data(),
+                is_signed};
+    }
 };
 
-/// What a store owns. Most own nothing, and then copying this or destroying it is one test.
+/// What a store owns, in the order of its slots. Most stores own nothing, and then copying this or
+/// destroying it is one test.
 class OwnedList {
 public:
-    // If this were `constexpr`, GCC would make a store field by field, and not copy the defaults.
+    // If this were `constexpr`, GCC would make a store word by word, and not copy the defaults.
     OwnedList() noexcept {}  // NOLINT(modernize-use-equals-default)
     OwnedList(const OwnedList& other) : list_(other.list_ ? clone(*other.list_) : nullptr) {}
     OwnedList(OwnedList&& other) noexcept : list_(std::exchange(other.list_, nullptr)) {}
@@ -35,19 +44,40 @@ public:
 
     ~OwnedList() { delete list_; }
 
-    std::size_t size() const { return list_ ? list_->size() : 0; }
-    Owned& operator[](std::size_t at) { return (*list_)[at]; }
-    Owned& back() { return list_->back(); }
-    void pop_back() { list_->pop_back(); }
+    Span<Owned> values() const {
+        return list_ ? Span<Owned>{list_->data(), list_->size()} : Span<Owned>{};
+    }
 
-    void push_back(Owned value) {
+    /// What overrides the slot at `bit`, or null.
+    const Owned* find(std::uint32_t bit) const {
+        if (!list_) return nullptr;
+        const auto found = position(bit);
+        return found != list_->end() && found->bit == bit ? &*found : nullptr;
+    }
+
+    void put(Owned value) {
         if (!list_) list_ = new std::vector<Owned>;
-        list_->push_back(std::move(value));
+        const auto found = position(value.bit);
+        if (found != list_->end() && found->bit == value.bit) {
+            *found = std::move(value);
+        } else {
+            list_->insert(found, std::move(value));
+        }
+    }
+
+    void erase(std::uint32_t bit) {
+        if (find(bit)) list_->erase(position(bit));
     }
 
 private:
     static std::vector<Owned>* clone(const std::vector<Owned>& list) {
         return new std::vector<Owned>(list);
+    }
+
+    std::vector<Owned>::iterator position(std::uint32_t bit) const {
+        const std::size_t at = detail::lower_bound(
+            list_->size(), [&](std::size_t it) { return (*list_)[it].bit < bit; });
+        return list_->begin() + static_cast<std::ptrdiff_t>(at);
     }
 
     // A `unique_ptr` would put <memory> in every file of a compiler.

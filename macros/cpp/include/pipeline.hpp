@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "expression.hpp"
@@ -32,17 +33,15 @@ inline std::string describe_step(const Registry& registry, std::size_t pipeline,
 /// Says whether a step runs under a configuration.
 inline bool runs(const Registry& registry, Views views, std::size_t pipeline, std::size_t position,
                  Status& status) {
-    for (const std::uint32_t at : registry.pipelines[pipeline].steps[position].when) {
-        const Expression& when = registry.conditions[at];
-        Evaluator evaluator(registry, views, false);
-        const bool holds = evaluator.holds(when.root);
-        if (evaluator.undefined()) {
+    for (const Expression* when : registry.pipelines[pipeline].steps[position].when) {
+        const Outcome outcome = evaluate(*when, views);
+        if (outcome.undefined) {
             return status.fail(
                 FaultKind::kRule,
-                {describe_step(registry, pipeline, position), " has the condition `", when.text,
-                 "`, which meets ", evaluator.undefined(), " (", evaluator.values(when), ")"});
+                {describe_step(registry, pipeline, position), " has the condition `", when->text,
+                 "`, which meets ", outcome.undefined, values_read(*when, views)});
         }
-        if (!holds) return false;
+        if (outcome.number == kZero) return false;
     }
     return true;
 }
@@ -61,13 +60,11 @@ public:
     /// Checks that the module is one that the pipeline takes.
     void enter_pipeline(const std::uint64_t* properties) {
         const PipelineRow& row = registry_.pipelines[pipeline_];
-        const std::vector<std::uint64_t> possible = closure(row.possible);
-        const std::vector<std::uint64_t> certain = closure(row.certain);
         for (std::size_t member = 0; member < group_.names->size; ++member) {
             const bool has = has_bit(properties, member);
-            if (!has && has_bit(certain.data(), member))
+            if (!has && has_bit(row.certain, member))
                 refuse(" is first, and the pipeline needs `", member, "`, which the module lacks");
-            if (has && !has_bit(possible.data(), member))
+            if (has && !has_bit(row.possible, member))
                 refuse(" is first, and the pipeline does not take `", member,
                        "`: list it in `may_have`");
         }
@@ -135,14 +132,17 @@ public:
     Step(std::size_t pipeline, std::size_t position, bool is_first)
         : pipeline_(pipeline), position_(position), is_first_(is_first) {}
 
+    /// What stands for the steps of a configuration that was refused. Its `run` gives `refusal`.
+    explicit Step(Status refusal) : refusal_(std::move(refusal)) {}
+
     /// Its pass, unless it is a checkpoint.
     std::optional<Pass> pass() const {
-        return row().pass == 0 ? std::nullopt
-                               : std::optional<Pass>(static_cast<Pass>(row().pass - 1));
+        if (!refusal_.ok() || row().pass == 0) return std::nullopt;
+        return static_cast<Pass>(row().pass - 1);
     }
 
     /// Its `id`, which is its pass's name unless given. A checkpoint's may be empty.
-    std::string_view id() const { return row().id; }
+    std::string_view id() const { return refusal_.ok() ? row().id : std::string_view(""); }
 
     /// Checks the contract, applies `removes` and `adds`, and calls `body(pass)` unless this is a
     /// checkpoint. `body` returns a `Status` or nothing, and may add what `may_add` lists.
@@ -150,6 +150,7 @@ public:
     Status run(Set<Group>& properties, F&& body) const {
         static_assert(std::is_same_v<Group, typename Types::Properties>,
                       "contracts speak of another group");
+        if (!refusal_.ok()) return refusal_;
         Status status;
         detail::ContractCheck check(Types::kRegistry, pipeline_, position_, status);
         if (is_first_) check.enter_pipeline(properties.words());
@@ -165,7 +166,7 @@ public:
     Status run(F&& body) const {
         static_assert(std::is_void_v<typename Types::Properties>,
                       "give `run` the module's set of properties");
-        return call(body);
+        return refusal_.ok() ? call(body) : refusal_;
     }
 
 private:
@@ -175,18 +176,13 @@ private:
 
     template <class F>
     Status call(F& body) const {
-        if (row().pass == 0) return {};
-        if constexpr (std::is_void_v<decltype(body(Pass{}))>) {
-            body(*pass());
-            return {};
-        } else {
-            return body(*pass());
-        }
+        return row().pass == 0 ? Status() : detail::status_of(body, *pass());
     }
 
-    std::size_t pipeline_;
-    std::size_t position_;
-    bool is_first_;
+    std::size_t pipeline_ = 0;
+    std::size_t position_ = 0;
+    bool is_first_ = false;
+    Status refusal_;
 };
 
 }  // namespace attrium

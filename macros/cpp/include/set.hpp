@@ -15,7 +15,8 @@ namespace attrium {
 
 /// A set of the members of the property group `E`, one bit for each.
 ///
-/// `enable`, `disable` and `restrict` follow `implies`. All else touches just the members named.
+/// `enable`, `disable`, `restrict` and `with_implied` follow `implies`. All else touches just the
+/// members named.
 template <class E>
 class Set {
     static constexpr const detail::Enum& kType = attrium_describe(E{});
@@ -80,17 +81,20 @@ public:
     /// Removes `member` and all that imply it.
     constexpr void disable(E member) { detail::disable(kType, words_, index(member)); }
 
+    /// The set that enabling each of its members gives.
+    [[nodiscard]] constexpr Set with_implied() const {
+        Set enabled;
+        detail::enable_each(kType, enabled.words_, words_);
+        return enabled;
+    }
+
     /// Disables each member that `host` lacks.
     constexpr void restrict(const Set& host) {
         for (const E member : *this - host) disable(member);
     }
 
-    constexpr void insert(E member) {
-        words_[index(member) / 64] |= std::uint64_t{1} << index(member) % 64;
-    }
-    constexpr void remove(E member) {
-        words_[index(member) / 64] &= ~(std::uint64_t{1} << index(member) % 64);
-    }
+    constexpr void insert(E member) { detail::put_bit(words_, index(member), true); }
+    constexpr void remove(E member) { detail::put_bit(words_, index(member), false); }
     constexpr bool contains(E member) const { return detail::has_bit(words_, index(member)); }
     constexpr bool is_subset(const Set& other) const { return (*this - other).empty(); }
     constexpr std::size_t size() const { return detail::count_bits(words_, kWords); }
@@ -105,7 +109,7 @@ public:
     /// Checks that it is closed under `implies` and `implied_by_all`, and has no conflict.
     Status validate() const {
         Status status;
-        detail::check_closed(kType, words_, status);
+        detail::check_closed(kType, words_, "", "", status);
         detail::check_set(kType, words_, FaultKind::kSet, "", status);
         return status;
     }

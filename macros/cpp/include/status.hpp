@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -31,6 +32,8 @@ enum class FaultKind {
     /// A store remembers an outer value that has since changed. `adopt` mends that.
     kStale,
     kMissingTarget,
+    /// Two stores that must be for one target are not.
+    kTarget,
 };
 
 struct Fault {
@@ -91,5 +94,20 @@ private:
     std::vector<Fault> faults_;
     std::vector<std::string> warnings_;
 };
+
+namespace detail {
+
+/// Calls a user's function, which returns a `Status` or nothing.
+template <class F, class Argument>
+Status status_of(F& body, Argument&& argument) {
+    if constexpr (std::is_void_v<decltype(body(std::forward<Argument>(argument)))>) {
+        body(std::forward<Argument>(argument));
+        return {};
+    } else {
+        return body(std::forward<Argument>(argument));
+    }
+}
+
+}  // namespace detail
 
 }  // namespace attrium

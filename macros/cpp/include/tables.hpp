@@ -1,9 +1,13 @@
 // The shapes of the tables that describe a registry. A field that a row leaves out is zero.
+//
+// These are the rows of the Rust engine's `tables/schema.rs`, less what C++ has no use for. Rust
+// reads them from a string of bytes, and C++ from `constexpr` structs that point to each other.
 
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 #include "integer.hpp"
 #include "list.hpp"
@@ -19,8 +23,7 @@ using Ids = Span<std::uint16_t>;
 struct Spelling {
     Text text;
     std::uint16_t index;
-    /// What using it draws, if it is deprecated.
-    const Text* warning;
+    bool is_deprecated_alias;
 };
 
 /// The names of an enum's members, with a perfect hash of them.
@@ -29,8 +32,10 @@ struct Names {
     /// The name of each member, and then every alias.
     Span<Spelling> spellings;
     const Text* docs;
+    /// Why each is deprecated, if it is. Null if none is.
+    const Text* deprecations;
     std::uint64_t seed;
-    /// The fewest words that are hashed of any name, so that most take the same branches.
+    /// How many words are taken from each name that they cover.
     std::size_t words;
     Span<std::uint32_t> displacements;
     /// Positions in `spellings`.
@@ -85,8 +90,8 @@ struct Enum {
     const Group* group;
     const std::int64_t* codes;
     Ids by_code;
-    /// The fields of each member's columns, and the scope that they are of.
-    const void* rows;
+    /// The words of each member's columns, and the scope that they are of.
+    const std::uint64_t* rows;
     std::uint8_t row_scope;
 };
 
@@ -120,88 +125,70 @@ struct Attribute {
     Type type;
     bool is_list;
     Merge merge;
+    /// Whether the definitions give it a `merge`. Without one, `covers` refuses a difference.
+    bool has_merge_key;
     const Enum* members;
     const Limits* limits;
 };
 
-enum class Op : std::uint8_t {
-    kInteger,
-    kText,
-    kRead,
-    kIsSet,
-    kLength,
-    kTextLength,
-    kHasMember,
-    kHasItem,
-    kCount,
-    kIsIn,
-    kColumn,
-    kIf,
-    kNot,
-    kNegate,
-    kAnd,
-    kOr,
-    kSameText,
-    kEqual,
-    kNotEqual,
-    kLess,
-    kLessOrEqual,
-    kGreater,
-    kGreaterOrEqual,
-    kAdd,
-    kSubtract,
-    kMultiply,
-    kDivide,
-    kRemainder,
-    kBitAnd,
-    kBitOr,
-    kBitXor,
-    kShiftLeft,
-    kShiftRight,
-    kMin,
-    kMax,
-};
+class Frame;
 
-/// A part of an expression. `evaluate` says what each kind makes of its operands.
-struct Node {
-    Op op;
-    std::uint32_t first;
-    std::uint32_t second;
-    std::uint32_t third;
+/// An attribute that an expression names.
+struct Read {
+    std::uint8_t scope;
+    /// Its position among the slots of that scope.
+    std::uint16_t slot;
 };
 
 struct Expression {
     Text text;
-    std::uint32_t root;
-    /// The attributes that it names.
-    Ids reads;
+    Span<Read> reads;
+    /// One of these three is its function.
+    bool (*gives_bool)(Frame&);
+    Integer (*gives_number)(Frame&);
+    std::string_view (*gives_text)(Frame&);
 };
 
-/// Where a store has an attribute. Its position in its scope is that of its set flag.
+/// The formulas that a write to one slot bears on, by their positions in its scope.
+struct Watch {
+    /// Its own formula, counting from 1.
+    std::uint16_t own;
+    Ids readers;
+    /// Whether the write can reach a formula that can fail, in this scope or an inner one.
+    bool can_fail;
+};
+
+/// Where an attribute is in the words of one scope's store, in bits.
 struct Slot {
     std::uint16_t attribute;
-    std::uint32_t offset;
-    /// The position of its formula in its scope, counting from 1.
-    std::uint16_t formula;
-    /// The formulas that read it.
-    Ids readers;
+    std::uint32_t value;
+    std::uint32_t flag;
+    /// Null unless it has a formula, or one reads it.
+    const Watch* watch;
 };
 
 struct FormulaRow {
     std::uint16_t slot;
     Expression expression;
-    bool is_default;
-    /// Of the bool that says that a `default_formula` has been given a value.
-    std::uint32_t given_offset;
+    /// Whether it may be undefined, or give a result that its attribute doesn't take.
+    bool can_fail;
+    /// For a `default_formula`, the bit that says that something gave the attribute a value.
+    std::uint32_t given;
+
+    /// Bit 0 is always a value's.
+    constexpr bool is_default() const { return given != 0; }
 };
 
-/// An outer value that a store remembers.
+/// An outer value that a store remembers, since its formulas read it.
 struct Input {
-    std::uint8_t outer;
-    /// Whether a formula asks if it is set.
+    std::uint8_t scope;
+    /// Its position among the slots of that scope.
+    std::uint16_t slot;
+    /// Whether a formula asks if it is set. If none does, the copy never is.
     bool has_flag;
 };
 
+/// A rule, as one scope checks it.
 struct Rule {
     Text name;
     Expression check;
@@ -209,33 +196,47 @@ struct Rule {
     bool is_warning;
 };
 
+/// Two masks over a store's words, which say where a difference from another store matters. Both
+/// are null if none does.
+struct Differences {
+    /// The bits that matter when only the other store has them on.
+    const std::uint64_t* gained;
+    /// The bits that matter when only this store has them on.
+    const std::uint64_t* lost;
+};
+
 struct Scope {
     Text name;
     std::uint8_t id;
-    const void* defaults;
-    std::size_t size;
-    std::size_t flags_offset;
-    /// Its own attributes, and then its inputs.
+    /// The words of a store with no target.
+    Span<std::uint64_t> defaults;
+    /// Its own attributes, which is also the order of their set flags, and then its inputs.
     Span<Slot> slots;
     std::size_t own_slots;
+    /// Its own slots in the order of their values' bits. It is empty if neither mask has a bit.
+    Ids by_offset;
     /// The slots that fingerprints cover, in the order of their names.
     Ids tracked;
     /// The slots that hold sets.
     Ids sets;
-    Ids rules;
-    /// Each comes after those that it reads.
+    Span<Rule> rules;
+    /// Each comes after the formulas whose values it reads.
     Span<FormulaRow> formulas;
+    /// The formulas that can fail.
+    Ids fallible;
     Span<Input> inputs;
-    const Scope* within;
+    /// The differences that some merge policy acts on.
+    Differences merged;
+    /// Those, and the differences that `covers` has no policy for.
+    Differences covered;
     bool holds_columns;
 };
 
-/// A field in which a target differs from its first parent, or from the defaults.
+/// The bits of one word in which a target differs from its first parent, or from the defaults.
 struct Patch {
     std::uint8_t scope;
-    std::uint32_t offset;
-    std::uint8_t size;
-    std::uint64_t bits;
+    std::uint32_t word;
+    std::uint64_t flip;
 };
 
 struct TargetRow {
@@ -246,7 +247,7 @@ struct TargetRow {
 
 /// One checked change.
 struct Edit {
-    enum class Kind : std::uint8_t { kBits, kItems, kClear, kEnable, kDisable, kPreset };
+    enum class Kind : std::uint8_t { kBits, kItems, kClear, kInsert, kEnable, kDisable, kPreset };
 
     std::uint16_t attribute;
     Kind kind;
@@ -254,10 +255,21 @@ struct Edit {
     std::uint64_t operand;
 };
 
+/// Gives the bits under `mask`, in one word of a store, the values that they have in `bits`.
+struct Fill {
+    std::uint8_t scope;
+    std::uint32_t word;
+    std::uint64_t mask;
+    std::uint64_t bits;
+};
+
 struct PresetRow {
     const char* key;
     Ids parents;
-    Span<Edit> edits;
+    /// Those of its own values that only change bits, set flags included.
+    Span<Fill> fills;
+    /// The rest: strings, lists, what formulas read or give, and sets with `implied_by_all`.
+    Span<Edit> others;
 };
 
 struct Contract {
@@ -274,30 +286,22 @@ struct StepRow {
     std::uint16_t pass;
     const Contract* contract;
     /// It runs if all of these conditions hold.
-    Span<std::uint32_t> when;
-};
-
-/// Some of what `validate` checks: rules, and the attributes of formulas and of sets.
-struct Checks {
-    Ids rules;
-    Ids formulas;
-    Ids sets;
+    Span<const Expression*> when;
 };
 
 struct PipelineRow {
     Span<StepRow> steps;
-    /// What a module must have on entry, and what it may have.
-    Ids certain;
-    Ids possible;
-    /// What its proof needs a configuration to keep.
-    Checks relies_on;
+    /// Rows of bits: what a module must have on entry, and what it may have.
+    const std::uint64_t* certain;
+    const std::uint64_t* possible;
 };
 
-/// A string or a list of the definitions. A string is a list of one.
-struct Constant {
+/// A list that the definitions give.
+struct ListRow {
     std::uint32_t size;
     const Text* texts;
     const std::uint64_t* numbers;
+    bool is_signed;
 };
 
 struct Registry {
@@ -307,24 +311,24 @@ struct Registry {
     Span<const Scope*> scopes;
     /// The scopes in the order of their names.
     Ids scopes_by_name;
+    /// Each scope comes after those that it is within.
+    Ids scopes_outermost_first;
     const Enum* const* types;
-    const Constant* constants;
-    const Node* nodes;
-    const Integer* integers;
-    const Rule* rules;
+    /// The slot of a string or a list holds a position in one of these.
+    const Text* strings;
+    const ListRow* lists;
     /// Only of the targets that can be selected, which come first.
     const Names* target_names;
     const TargetRow* targets;
     const Names* preset_names;
     const PresetRow* presets;
     const Names* pass_names;
-    const Contract* passes;
     const Names* pipeline_names;
     const PipelineRow* pipelines;
-    const Expression* conditions;
     /// The group that contracts speak of.
     const Enum* properties;
     bool requires_target;
+    bool has_fallible_formulas;
 };
 
 }  // namespace detail

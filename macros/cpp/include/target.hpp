@@ -18,29 +18,28 @@ constexpr std::uint16_t counting_from_1(Target target) {
     return static_cast<std::uint16_t>(static_cast<unsigned>(target) + 1);
 }
 
-/// Turns the defaults in `fields` into the values of a target, which counts from 1.
+/// Turns the defaults in `words` into the values of a target, which counts from 1. Each target
+/// flips the bits in which it differs from its first parent, so the order of the flips doesn't
+/// matter.
 inline void apply_target(const TargetRow* targets, std::uint16_t target, std::uint8_t scope,
-                         void* fields) {
-    constexpr std::size_t kMaxTargets = 4096;
-    std::uint16_t lineage[kMaxTargets];
-    std::size_t depth = 0;
-    for (; target != 0; target = targets[target - 1].parent) lineage[depth++] = target;
-    while (depth != 0) {
-        for (const Patch& patch : targets[lineage[--depth] - 1].patches) {
-            if (patch.scope == scope) save_bits(fields, patch.offset, patch.size, patch.bits);
+                         std::uint64_t* words) {
+    for (; target != 0; target = targets[target - 1].parent) {
+        for (const Patch& patch : targets[target - 1].patches) {
+            if (patch.scope == scope) words[patch.word] ^= patch.flip;
         }
     }
 }
 
 /// What a field holds in a fresh store for the target of `view`.
-inline std::uint64_t target_bits(const View& view, std::size_t offset, std::size_t size) {
+inline std::uint64_t target_field(const View& view, std::size_t bit, std::size_t width) {
     const TargetRow* targets = view.registry->targets;
-    for (std::uint16_t target = view.target; target != 0; target = targets[target - 1].parent) {
+    std::uint64_t word = view.scope->defaults[bit / 64];
+    for (std::uint16_t target = view.target(); target != 0; target = targets[target - 1].parent) {
         for (const Patch& patch : targets[target - 1].patches) {
-            if (patch.scope == view.scope->id && patch.offset == offset) return patch.bits;
+            if (patch.scope == view.scope->id && patch.word == bit / 64) word ^= patch.flip;
         }
     }
-    return load_bits(view.scope->defaults, offset, size);
+    return get_field(&word, bit % 64, width);
 }
 
 }  // namespace detail

@@ -1,4 +1,7 @@
 // The text syntax of command lines and environment variables.
+//
+// A `Scanner` reads each item into a `Value` and hands that to a `Checker`. After a malformed item
+// it goes on from the next separator, so that one call reports every fault.
 
 #pragma once
 
@@ -65,15 +68,11 @@ public:
         while (skip_separators()) item();
     }
 
-    /// Reads all of the text as one value. Empty text gives nothing, unless a string is wanted.
+    /// Reads all of the text as one value. Only a string can be empty.
     void lone_value(Checker::Setting setting) {
         if (setting.kind == Checker::Setting::Kind::kRefused) return;
         Value read;
-        if (is_too_long() || !value(setting, {false, ','}, read)) return;
-        if (read.kind != Value::Kind::kWord || !read.text.empty() ||
-            checker_.is_of_type(setting, Type::kString)) {
-            checker_.check(setting, read);
-        }
+        if (!is_too_long() && value(setting, {false, ','}, read)) checker_.check(setting, read);
     }
 
 private:
@@ -157,7 +156,8 @@ private:
                 {detail::quoted(text), " edits nothing: no set here has such a member"});
             return;
         }
-        if (found->warning) checker_.status.warn({*found->warning});
+        warn_if_deprecated(*checker_.registry.attributes[owner].members->names, *found,
+                           checker_.status);
         checker_.edits.list.push_back(
             {owner, text[0] == '-' ? Edit::Kind::kDisable : Edit::Kind::kEnable, found->index});
     }

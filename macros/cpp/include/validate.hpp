@@ -1,9 +1,14 @@
 // Checking a store's formulas and sets, and the rules that hold in its scope.
+//
+// A rule reads its own store and those that it is within. For a lone store, the caller hands those
+// in, so they must first be checked to belong together. The stores of a configuration always do.
 
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
+#include <vector>
 
 #include "expression.hpp"
 #include "group.hpp"
@@ -14,55 +19,61 @@ namespace attrium {
 
 namespace detail {
 
-/// Null stands for every check.
-inline bool includes(const Checks* checks, Ids Checks::*kind, std::uint16_t id) {
-    if (!checks) return true;
-    for (const std::uint16_t listed : checks->*kind) {
-        if (listed == id) return true;
-    }
-    return false;
-}
-
 inline bool lacks_target(const View& view) {
-    return view.registry->requires_target && !view.scope->holds_columns && view.target == 0;
+    return view.registry->requires_target && !view.scope->holds_columns && view.target() == 0;
 }
 
-/// Says whether `view` remembers what the stores that it is within, among `views`, now hold.
-inline bool check_current(const View& view, Views views, Status& status) {
-    const std::size_t known = status.faults().size();
-    for_each_stale_input(
-        view, views,
-        [&](const Slot& copy, const View& outer, const Slot& /*original*/, bool /*is_set*/) {
-            status.fail(FaultKind::kStale,
-                        {"the `", view.scope->name, "` store is stale: `", view.name(copy),
-                         "`, which its formulas read, has changed in the `", outer.scope->name,
-                         "` store; call `adopt`"});
-        });
-    return status.faults().size() == known;
+inline std::string describe_target(const View& view) {
+    if (view.target() == 0) return "no target";
+    return concat({"target `", name_of(*view.registry->target_names, view.target() - 1U), "`"});
 }
 
-/// Judges the rules of one level in the scope of `view`. The stores that it is within are among
-/// `views`.
-inline void check_rules(const View& view, Views views, bool are_warnings, const Checks* checks,
-                        Status& status) {
-    constexpr std::size_t kMaxScopes = 64;
-    View chain[kMaxScopes];
-    chain[0] = view;
-    std::size_t depth = 1;
-    for (const Scope* scope = view.scope->within; scope; scope = scope->within) {
-        if (const View* found = find_view(views, scope->id)) chain[depth++] = *found;
+/// Adds a fault if `given` was made for another target than `expected` was.
+inline void check_target(const View& given, const View& expected, Status& status) {
+    if (given.target() == expected.target()) return;
+    status.fail(FaultKind::kTarget,
+                {"the `", given.scope->name, "` store is for ", describe_target(given),
+                 ", but is used with one for ", describe_target(expected)});
+}
+
+/// Adds a fault for each value that `view` remembers, and that `outers` no longer hold.
+inline void check_current(const View& view, Views outers, Status& status) {
+    for (std::size_t at = 0; at < view.scope->inputs.size; ++at) {
+        const View* outer = find_view(outers, view.scope->inputs[at].scope);
+        if (!outer || !is_stale(view, at, *outer)) continue;
+        status.fail(FaultKind::kStale, {"the `", view.scope->name, "` store is stale: `",
+                                        view.name(view.input_slots()[at]),
+                                        "`, which its formulas read, has changed in the `",
+                                        outer->scope->name, "` store; call `adopt`"});
     }
-    for (const std::uint16_t id : view.scope->rules) {
-        const Rule& rule = view.registry->rules[id];
-        if (rule.is_warning != are_warnings || !includes(checks, &Checks::rules, id)) continue;
-        Evaluator evaluator(*view.registry, {chain, depth}, false);
-        if (evaluator.holds(rule.check.root) && !evaluator.undefined()) continue;
+}
+
+/// Finds what keeps `view` from relying on `outers`: one is for another target, is itself stale, or
+/// has a formula that fails.
+inline Status check_outers(const View& view, Views outers) {
+    Status status;
+    for (const View& outer : outers) check_target(outer, view, status);
+    if (!status.ok()) return status;
+    for (const View& outer : outers) {
+        check_current(outer, outers, status);
+        check_formulas(outer, status);
+    }
+    return status;
+}
+
+/// Judges the rules of one level in the scope of `view`. It, and the stores that it is within, are
+/// among `views`.
+inline void check_rules(const View& view, Views views, bool are_warnings, Status& status) {
+    for (const Rule& rule : view.scope->rules) {
+        if (rule.is_warning != are_warnings) continue;
+        const Outcome outcome = evaluate(rule.check, views);
+        if (!outcome.undefined && outcome.number != kZero) continue;
         const std::string cause =
-            evaluator.undefined() ? concat({" by ", evaluator.undefined()}) : std::string();
+            outcome.undefined ? concat({" by ", outcome.undefined}) : std::string();
         const std::string why = rule.message.data ? std::string(rule.message)
                                                   : concat({"`", rule.check.text, "` must hold"});
-        const std::string message = concat({"rule `", rule.name, "` is broken", cause, ": ", why,
-                                            " (", evaluator.values(rule.check), ")"});
+        const std::string message = concat(
+            {"rule `", rule.name, "` is broken", cause, ": ", why, values_read(rule.check, views)});
         if (are_warnings) {
             status.warn({message});
         } else {
@@ -71,55 +82,62 @@ inline void check_rules(const View& view, Views views, bool are_warnings, const 
     }
 }
 
-inline void check_formulas(const View& view, const Checks* checks, Status& status) {
-    for (const FormulaRow& formula : view.scope->formulas) {
-        if (!includes(checks, &Checks::formulas, view.scope->slots[formula.slot].attribute))
-            continue;
-        Operand result{};
-        const std::string why =
-            view.follows(formula) ? evaluate_formula(view, formula, result) : std::string();
-        if (why.empty()) continue;
-        const std::string values =
-            Evaluator(*view.registry, {&view, 1}, true).values(formula.expression);
-        status.fail(FaultKind::kFormula,
-                    {"the formula of `", view.name(view.scope->slots[formula.slot]),
-                     "` fails: ", why, " (", values, ")"});
-    }
-}
-
-inline void check_store(const View& view, Views views, const Checks* checks, Status& status) {
-    check_formulas(view, checks, status);
+inline void check_store(const View& view, Views views, Status& status) {
+    check_formulas(view, status);
     for (const std::uint16_t at : view.scope->sets) {
         const Slot& slot = view.scope->slots[at];
-        if (!includes(checks, &Checks::sets, slot.attribute)) continue;
-        check_set(*view.attribute(slot).members, view.words(slot), FaultKind::kSet,
+        check_set(*view.attribute(slot).members, view.members(slot), FaultKind::kSet,
                   concat({"`", view.name(slot), "` is invalid: "}), status);
     }
-    check_rules(view, views, false, checks, status);
+    check_rules(view, views, false, status);
 }
 
-/// Validates each of `judged`. The stores that they are within are among `views`.
-inline Status validate(Views judged, Views views) {
+inline Status missing_target() {
     Status status;
-    for (const View& view : judged) {
-        if (lacks_target(view)) {
-            status.fail(FaultKind::kMissingTarget, {"a target is required"});
-            return status;
-        }
-    }
-    for (const View& view : judged) {
-        // All else would be judged on results that are out of date.
-        if (check_current(view, views, status)) check_store(view, views, nullptr, status);
-    }
+    status.fail(FaultKind::kMissingTarget, {"a target is required"});
     return status;
 }
 
+/// Validates the first store of `chain`. The others are those that it is within.
+inline Status validate_store(Views chain) {
+    const Views outers{chain.data + 1, chain.size - 1};
+    if (lacks_target(chain[0])) return missing_target();
+    // All else would be judged on values that are out of date, or that don't belong together.
+    Status status = check_outers(chain[0], outers);
+    if (status.ok()) check_current(chain[0], outers, status);
+    if (status.ok()) check_store(chain[0], chain, status);
+    return status;
+}
+
+inline Status validate_configuration(Views views) {
+    if (views.size != 0 && lacks_target(views[0])) return missing_target();
+    Status status;
+    for (const View& view : views) check_store(view, views, status);
+    return status;
+}
+
+/// The rules of level `warn` that `judged` break. They, and the stores that they are within, are
+/// among `views`.
 inline std::vector<std::string> warnings(Views judged, Views views) {
     Status status;
     for (const View& view : judged) {
-        if (!lacks_target(view)) check_rules(view, views, true, nullptr, status);
+        if (!lacks_target(view)) check_rules(view, views, true, status);
     }
     return status.warnings();
+}
+
+/// Brings a lone store up to date with the stores that it is within.
+inline Status adopt(const View& view, Views outers) {
+    Status status = check_outers(view, outers);
+    if (!status.ok()) return status;
+    bool reaches_fallible = false;
+    for (const Slot& input : view.input_slots())
+        reaches_fallible = reaches_fallible || can_fail(input);
+    detail::transact({&view, 1}, reaches_fallible, status, [&](Writer& writer) {
+        writer.adopt(outers);
+        writer.update();
+    });
+    return status;
 }
 
 }  // namespace detail

@@ -1,42 +1,30 @@
-// Writing to stores. Every write goes through a `Writer`, which keeps formulas current.
+// Writing to stores, so that a read is never stale and every formula has its result.
+//
+// A write puts values in slots, and tells a `Writer` of each. That marks the formulas that read
+// them as outdated, and then evaluates those in order, which may outdate others. The stores within
+// then adopt the new values in the same way, outermost first.
+//
+// Values that must change together pass through states in which a formula fails. So a formula that
+// fails only takes the value that it has in the defaults, and the write goes on. `transact`
+// judges it at its end: if a formula still fails then, the stores are put back as they were.
 
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "expression.hpp"
-#include "limits.hpp"
+#include "bits.hpp"
+#include "formula.hpp"
 #include "target.hpp"
 #include "view.hpp"
 
 namespace attrium {
 
 namespace detail {
-
-/// Evaluates a formula of `view`. It gives why that fails, or an empty string.
-inline std::string evaluate_formula(const View& view, const FormulaRow& formula, Operand& result) {
-    const Attribute& attribute = view.attribute(view.scope->slots[formula.slot]);
-    Evaluator evaluator(*view.registry, {&view, 1}, true);
-    result = evaluator.evaluate(formula.expression.root);
-    if (evaluator.undefined()) return concat({"it meets ", evaluator.undefined()});
-    if (attribute.type == Type::kString) {
-        const std::string must_be = demand_on(attribute, result.text);
-        if (!must_be.empty())
-            return concat({"its result must be ", must_be, ", not ", detail::quoted(result.text)});
-    } else if (is_integer(attribute.type)) {
-        const std::string must_be = demand_on(attribute, result.number);
-        if (!must_be.empty())
-            return concat({"its result must be ", must_be, ", not ", to_string(result.number)});
-    } else if (attribute.members && !has_member(*attribute.members, result.number.low)) {
-        return concat({"its result must be a member of the subset `", attribute.members->name,
-                       "`, not `", name_of(*attribute.members->names, result.number.low), "`"});
-    }
-    return {};
-}
 
 /// Who gives a value.
 enum class Source {
@@ -48,121 +36,254 @@ enum class Source {
     kUnset,
 };
 
+/// Whether a write to `slot` reaches a formula that can fail, in its own store or in another.
+constexpr bool can_fail(const Slot& slot) { return slot.watch && slot.watch->can_fail; }
+
+/// Whether the store that `view` is within now has another value for input `at` of `view`.
+inline bool is_stale(const View& view, std::size_t at, const View& outer) {
+    const Input& input = view.scope->inputs[at];
+    const Slot& copy = view.input_slots()[at];
+    const Slot& original = outer.scope->slots[input.slot];
+    return !has_same_value(view, copy, outer, original) ||
+           (input.has_flag && view.is_set(copy) != outer.is_set(original));
+}
+
 /// Records the writes to one store, and then updates the formulas that depend on them.
 class Writer {
 public:
-    explicit Writer(const View& view) : view_(view) {}
+    explicit Writer(const View& view) : view_(view) {
+        const std::size_t words = (view.scope->formulas.size + 63) / 64;
+        if (words > kFewWords) many_.resize(words);
+    }
+
+    const View& view() const { return view_; }
 
     /// Records who gave the value that has just been put in `slot`.
     void wrote(const Slot& slot, Source source) {
-        view_.put_flag(slot, source == Source::kExplicit);
-        if (const FormulaRow* formula = view_.formula(slot)) {
-            if (formula->is_default) {
-                save(view_.fields, formula->given_offset,
-                     source != Source::kUnset || target_bits(view_, formula->given_offset, 1) != 0);
-            }
-            outdate(slot.formula - 1U);
+        put_bit(view_.words, slot.flag, source == Source::kExplicit);
+        if (!slot.watch) return;
+        const FormulaRow* formula = view_.formula(slot);
+        if (formula && formula->is_default()) {
+            put_bit(view_.words, formula->given,
+                    source != Source::kUnset || target_field(view_, formula->given, 1) != 0);
         }
-        for (const std::uint16_t reader : slot.readers) outdate(reader);
+        outdate_slot(slot);
     }
 
-    /// A formula comes after all that it reads, so one pass in order is enough.
-    void finish() {
-        for (std::size_t at = 0; at < 64 * outdated_.size(); ++at) {
-            if (outdated_[at / 64] >> at % 64 == 0) at |= 63;
-            if (!has_bit(outdated_.data(), at)) continue;
-            const FormulaRow& formula = view_.scope->formulas[at];
+    /// Outdates the formula of a watched slot, and those that read it.
+    void outdate_slot(const Slot& slot) {
+        if (slot.watch->own != 0) outdate(slot.watch->own - 1U);
+        for (const std::uint16_t reader : slot.watch->readers) outdate(reader);
+    }
+
+    /// Copies from `outers` the values that the store's formulas read.
+    void adopt(Views outers) {
+        for (std::size_t at = 0; at < view_.scope->inputs.size; ++at) {
+            const Input& input = view_.scope->inputs[at];
+            const View* outer = find_view(outers, input.scope);
+            if (!outer || !is_stale(view_, at, *outer)) continue;
+            const Slot& copy = view_.input_slots()[at];
+            const Slot& original = outer->scope->slots[input.slot];
+            copy_value(view_, copy, *outer, original);
+            const bool is_set = input.has_flag && outer->is_set(original);
+            wrote(copy, is_set ? Source::kExplicit : Source::kImplicit);
+        }
+    }
+
+    /// Evaluates each formula that is outdated, and whatever that outdates in turn.
+    ///
+    /// When a formula has another result than its attribute's value, `holds(slot, result)` decides
+    /// whether the attribute keeps its value, and becomes set. The result is null if it fails.
+    ///
+    /// A formula comes after all whose values it reads, so this is one pass in order. Only `holds`
+    /// can send it back, by setting an attribute whose flag an earlier formula reads.
+    template <class F>
+    void update(F holds) {
+        for (std::size_t position = 0; take_first_outdated(position);) {
+            const FormulaRow& formula = view_.scope->formulas[position];
+            if (!view_.follows(formula)) continue;
             const Slot& slot = view_.scope->slots[formula.slot];
-            if (view_.follows(formula) && put_result(formula, slot)) {
-                for (const std::uint16_t reader : slot.readers) outdate(reader);
+            const Outcome outcome = evaluate(formula.expression, {&view_, 1});
+            const Outcome* result =
+                has_result(view_.attribute(slot), formula, outcome) ? &outcome : nullptr;
+            if (result && is_stored(slot, *result)) continue;
+            if (holds(slot, result)) {
+                wrote(slot, Source::kExplicit);
+                continue;
             }
+            put_result(slot, result);
+            for (const std::uint16_t reader : slot.watch->readers) {
+                // An earlier formula reads only its flag, which has not changed.
+                if (reader > position) outdate(reader);
+            }
+        }
+    }
+
+    void update() {
+        update([](const Slot& /*slot*/, const Outcome* /*result*/) { return false; });
+    }
+
+    /// Whether some formula has failed, though a later write may have mended it.
+    bool has_failed() const { return has_failed_; }
+
+private:
+    static constexpr std::size_t kFewWords = 8;
+
+    std::uint64_t* outdated() { return many_.empty() ? few_ : many_.data(); }
+
+    void outdate(std::size_t formula) {
+        put_bit(outdated(), formula, true);
+        if (formula / 64 < first_word_) first_word_ = formula / 64;
+        if (formula / 64 >= end_word_) end_word_ = formula / 64 + 1;
+    }
+
+    bool take_first_outdated(std::size_t& position) {
+        while (first_word_ < end_word_ && outdated()[first_word_] == 0) ++first_word_;
+        if (first_word_ == end_word_) return false;
+        std::uint64_t& word = outdated()[first_word_];
+        position = 64 * first_word_ + lowest_bit(word);
+        word &= word - 1;
+        return true;
+    }
+
+    bool is_stored(const Slot& slot, const Outcome& result) const {
+        return view_.attribute(slot).type == Type::kString ? view_.text(slot.value) == result.text
+                                                           : view_.number(slot) == result.number;
+    }
+
+    void put_result(const Slot& slot, const Outcome* result) {
+        const Attribute& attribute = view_.attribute(slot);
+        if (!result) {
+            has_failed_ = true;
+            view_.put_bits(slot,
+                           get_field(view_.scope->defaults.data, slot.value, width_of(attribute)));
+        } else if (attribute.type == Type::kString) {
+            Owned text;
+            text.strings.emplace_back(result->text);
+            view_.put_items(slot, std::move(text));
+        } else {
+            view_.put_bits(slot, result->number.low);
+        }
+    }
+
+    const View& view_;
+    /// A bit for each formula of the scope. Only a scope with very many allocates them.
+    std::uint64_t few_[kFewWords] = {};
+    std::vector<std::uint64_t> many_;
+    /// The bits outside these words are off.
+    std::size_t first_word_ = 0;
+    std::size_t end_word_ = 0;
+    bool has_failed_ = false;
+};
+
+/// A copy of some stores.
+class Backup {
+public:
+    void save(Views views) {
+        for (const View& view : views) {
+            for (std::size_t at = 0; at < view.scope->defaults.size; ++at)
+                words_.push_back(view.words[at]);
+            if (view.owned) owned_.push_back(*view.owned);
+        }
+    }
+
+    void restore(Views views) {
+        if (words_.empty()) return;
+        std::size_t next_word = 0;
+        std::size_t next_owned = 0;
+        for (const View& view : views) {
+            for (std::size_t at = 0; at < view.scope->defaults.size; ++at)
+                view.words[at] = words_[next_word++];
+            if (view.owned) *view.owned = std::move(owned_[next_owned++]);
         }
     }
 
 private:
-    void outdate(std::size_t formula) {
-        if (outdated_.empty())
-            outdated_ = std::vector<std::uint64_t>((view_.scope->formulas.size + 63) / 64);
-        outdated_[formula / 64] |= std::uint64_t{1} << formula % 64;
-    }
-
-    /// Says whether the value may have changed. A formula that fails gives what the defaults hold.
-    bool put_result(const FormulaRow& formula, const Slot& slot) {
-        const std::uint64_t before = view_.bits(slot);
-        Operand result{};
-        if (!evaluate_formula(view_, formula, result).empty()) {
-            view_.put_bits(slot, load_bits(view_.scope->defaults, slot.offset,
-                                           size_of(view_.attribute(slot))));
-        } else if (view_.attribute(slot).type != Type::kString) {
-            view_.put_bits(slot, result.number.low);
-        } else if (view_.items(slot.offset).text(0) != result.text) {
-            Owned text;
-            text.strings.emplace_back(result.text);
-            view_.put_items(slot, std::move(text));
-            return true;
-        }
-        return view_.bits(slot) != before;
-    }
-
-    const View& view_;
-    std::vector<std::uint64_t> outdated_;
+    std::vector<std::uint64_t> words_;
+    std::vector<OwnedList> owned_;
 };
 
-/// Calls `visit` with each input of `view` whose outer store, among `outers`, now has another
-/// value.
+/// Lets `write` write to each store, from the outermost inwards. The writer that it is given has
+/// already taken in the new values of the outer stores, and `write` must end with `update`.
+///
+/// If a formula is left without a result, this adds the faults to `status`, which was ok. With
+/// `can_fail` it then undoes every write, and only then does it copy the stores.
 template <class F>
-void for_each_stale_input(const View& view, Views outers, F visit) {
-    for (std::size_t at = 0; at < view.scope->inputs.size; ++at) {
-        const Slot& copy = view.input_slots()[at];
-        const View* outer = find_view(outers, view.scope->inputs[at].outer);
-        const Slot* original = outer ? outer->find(copy.attribute) : nullptr;
-        if (!original) continue;
-        const bool is_set = view.scope->inputs[at].has_flag && outer->is_set(*original);
-        if (view.is_set(copy) != is_set || !has_same_value(view, copy, *outer, *original))
-            visit(copy, *outer, *original, is_set);
+void transact(Views views, bool can_fail, Status& status, F write) {
+    if (views.size == 0) return;
+    Backup backup;
+    if (can_fail) backup.save(views);
+    std::uint64_t failed_scopes = 0;
+    for (const std::uint16_t scope : views[0].registry->scopes_outermost_first) {
+        const View* view = find_view(views, static_cast<std::uint8_t>(scope));
+        if (!view) continue;
+        Writer writer(*view);
+        if (views.size > 1) writer.adopt(views);
+        write(writer);
+        put_bit(&failed_scopes, scope, writer.has_failed());
     }
+    if (failed_scopes == 0) return;
+    for (const View& view : views) {
+        if (has_bit(&failed_scopes, view.scope->id)) check_formulas(view, status);
+    }
+    if (!status.ok()) backup.restore(views);
 }
 
-/// Copies from `outers` the values that the formulas of `view` read.
-inline void adopt(const View& view, Views outers) {
-    Writer writer(view);
-    for_each_stale_input(
-        view, outers, [&](const Slot& copy, const View& outer, const Slot& original, bool is_set) {
-            copy_value(view, copy, outer, original);
-            writer.wrote(copy, is_set ? Source::kExplicit : Source::kImplicit);
-        });
-    writer.finish();
+/// Brings each store up to date with the others. It undoes nothing, so `views` are of a copy.
+inline void adopt_and_judge(Views views, Status& status) {
+    detail::transact(views, false, status, [](Writer& writer) { writer.update(); });
 }
 
-/// Brings each store up to date with the others, outermost first.
-inline void adopt_all(Views views) {
-    for (std::size_t depth = 1, left = views.size - 1; views.size > 1 && left != 0; ++depth) {
-        left = 0;
-        for (const View& view : views) {
-            std::size_t own_depth = 0;
-            for (const Scope* scope = view.scope->within; scope; scope = scope->within) ++own_depth;
-            if (own_depth == depth) adopt(view, views);
-            if (own_depth > depth) ++left;
+/// Writes a bool, an integer, a member or a set that a formula reads or gives, in the store of
+/// `scope` among `views`. `value` is a whole number of words.
+inline void write_watched(Views views, const Scope& scope, const Slot& slot,
+                          const std::uint64_t* value, Source source, Status& status) {
+    detail::transact(views, can_fail(slot), status, [&](Writer& writer) {
+        const View& view = writer.view();
+        if (view.scope == &scope) {
+            const Attribute& attribute = view.attribute(slot);
+            if (attribute.type == Type::kSet) {
+                std::memcpy(view.members(slot), value, 8 * words_of(*attribute.members));
+            } else {
+                view.put_bits(slot, *value);
+            }
+            writer.wrote(slot, source);
         }
-    }
+        writer.update();
+    });
 }
 
-/// Ends the one write that was just made to `slot` of `view`.
-inline void end_write(const View& view, const Slot& slot, Source source) {
-    Writer writer(view);
-    writer.wrote(slot, source);
-    writer.finish();
-}
-
-inline void unset(const View& view, const Slot& slot) {
+/// Gives a slot the value that it has in a fresh store for the same target.
+inline void restore(const View& view, const Slot& slot) {
     const Attribute& attribute = view.attribute(slot);
-    if (attribute.type == Type::kSet) {
-        for (std::size_t at = 0; at < words_of(*attribute.members); ++at)
-            view.words(slot)[at] = target_bits(view, slot.offset + 8 * at, 8);
-    } else {
-        view.put_bits(slot, target_bits(view, slot.offset, size_of(attribute)));
+    if (attribute.type != Type::kSet)
+        return view.put_bits(slot, target_field(view, slot.value, width_of(attribute)));
+    for (std::size_t at = 0; at < words_of(*attribute.members); ++at)
+        view.members(slot)[at] = target_field(view, slot.value + 64 * at, 64);
+}
+
+/// Whether a write to an attribute, in each of `views` that has it, can fail.
+inline bool can_fail(Views views, std::uint16_t attribute) {
+    for (const View& view : views) {
+        const Slot* slot = view.find(attribute);
+        if (slot && can_fail(*slot)) return true;
     }
-    end_write(view, slot, Source::kUnset);
+    return false;
+}
+
+/// Unsets an attribute in the store of scope `only`, or with null in each store that has it.
+inline Status unset(Views views, const Scope* only, std::uint16_t attribute) {
+    Status status;
+    detail::transact(views, can_fail(views, attribute), status, [&](Writer& writer) {
+        const View& view = writer.view();
+        const Slot* slot = view.find(attribute);
+        if (slot && (!only || view.scope == only)) {
+            restore(view, *slot);
+            writer.wrote(*slot, Source::kUnset);
+        }
+        writer.update();
+    });
+    return status;
 }
 
 }  // namespace detail

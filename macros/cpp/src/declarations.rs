@@ -1,10 +1,11 @@
 //! What users name: enums, each scope's `Attrs` and keys, and `Config`.
 
 use attrium_codegen::keys::Key;
-use attrium_codegen::model::{Id, Item, ScopeId};
+use attrium_codegen::model::{AttributeId, Id, Item, ScopeId};
+use attrium_engine::tables::root;
 
-use super::layout::{Layout, Layouts};
 use super::names::Names;
+use super::tables;
 use super::text::{self, comment};
 
 pub(super) fn enums(names: &Names<'_>) -> String {
@@ -36,22 +37,23 @@ pub(super) fn enums(names: &Names<'_>) -> String {
 }
 
 /// A store names those that it is within, so outer scopes come first.
-pub(super) fn scopes(names: &Names<'_>, layouts: &Layouts) -> String {
-    let mut ids = Vec::from_iter(names.scopes.ids());
-    ids.sort_by_key(|&id| names.scope_chain(id).count());
-    Vec::from_iter(ids.into_iter().map(|id| scope(names, id, &layouts[id]))).join("\n")
+pub(super) fn scopes(names: &Names<'_>) -> String {
+    let tables = &names.analysis.tables;
+    let ids = tables.iter(tables.get(root::SCOPES_OUTERMOST_FIRST));
+    Vec::from_iter(ids.map(|id| scope(names, ScopeId(id)))).join("\n")
 }
 
-fn scope(names: &Names<'_>, id: ScopeId, layout: &Layout) -> String {
+fn scope(names: &Names<'_>, id: ScopeId) -> String {
     let (scope, ident) = (&names.scopes[id], names.declared(Item::Scope(id)));
     let mut parts = vec![format!("attrium_tables::{}", names.scope_table(id, "traits"))];
     parts.extend(names.scope_chain(id).skip(1).map(|outer| names.store_path(outer)));
     let mut out = comment(&scope.header.doc, "");
     out +=
         &format!("namespace {ident} {{\n\nusing Attrs = attrium::Store<{}>;\n\n", parts.join(", "));
-    for (position, slot) in layout.slots[..scope.attributes.len()].iter().enumerate() {
-        let attribute = &names.attributes[slot.attribute];
-        let constant = names.constant(Item::Attribute(slot.attribute));
+    let own_slots = tables::slots(&names.analysis.tables, id.0).take(scope.attributes.len());
+    for (position, (owner, slot)) in own_slots.enumerate() {
+        let attribute = &names.attributes[AttributeId(owner)];
+        let constant = names.constant(Item::Attribute(AttributeId(owner)));
         let mut ty = names.value_type(attribute.ty);
         if attribute.is_read_only() {
             ty = format!("attrium::Formula<{ty}>");
@@ -62,11 +64,11 @@ fn scope(names: &Names<'_>, id: ScopeId, layout: &Layout) -> String {
         }
         let fields = text::row![
             // GCC would search the enumerators one by one for a name.
-            format!("Attr{{{}}}", slot.attribute.0),
+            format!("Attr{{{}}}", owner),
             position,
-            slot.offset,
+            slot.value,
             !attribute.limits.is_empty(),
-            slot.engine.watch.is_some(),
+            slot.watch.is_some(),
         ];
         out += &format!("inline constexpr attrium::Key<Attrs, {ty}> {constant}{fields};\n");
     }
@@ -88,13 +90,13 @@ pub(super) fn lookups(names: &Names<'_>) -> String {
         if it.ty.is_some_and(|ty| names.types[ty].group().is_some()) {
             out += &format!("{ident} attrium_group({ident});\n");
         }
-        if let Some(scope) = it.column_scope.filter(|_| !it.members.is_empty()) {
-            let row = format!("attrium::Row<{}>", names.store_path(scope));
+        if let Some(columns) = it.columns.filter(|_| !it.members.is_empty()) {
+            let row = format!("attrium::Row<{}>", names.store_path(ScopeId(columns.scope)));
             let owner =
                 it.ty.map_or(prefix.clone(), |ty| names.constant(Item::Type(names.definer(ty))));
             out += &format!(
                 "constexpr {row} attrium_row({ident} member) {{\n    \
-                 return {row}(attrium_tables::{owner}_rows[static_cast<std::size_t>(member)]);\n}}\n"
+                 return {{attrium_tables::{owner}_rows, static_cast<std::size_t>(member)}};\n}}\n"
             );
         }
     }
@@ -106,21 +108,21 @@ pub(super) fn config(names: &Names<'_>) -> String {
     let mut idents = Vec::new();
     for id in names.configuration_scopes() {
         let (ident, store) = (names.declared(Item::Scope(id)), names.store_path(id));
-        fields += &format!("    {store} {ident};\n");
-        for_target += &format!("        config.{ident} = {store}::for_target(chosen);\n");
+        fields += &format!("    attrium::Field<{store}, Config> {ident};\n");
+        for_target += &format!("        config.{ident}.store_ = {store}::for_target(chosen);\n");
         stores +=
-            &format!("    const auto& attrium_store(const {store}*) const {{ return {ident}; }}\n");
-        idents.push(ident);
+            &format!("    const auto& attrium_store(const {store}*) const {{ return {ident}.store_; }}\n");
+        idents.push(ident + ".store_");
     }
     let idents = idents.join(", ");
     format!(
-        "/// A store for each scope.
+        "/// A store for each scope. They can be read and copied through these fields, but not written.
 struct Config : attrium::Configuration<Config, attrium_tables::Types> {{
 {fields}
     /// The values of a target, with none set.
     static Config for_target(Target chosen) {{
         Config config;
-        config.target_ = attrium::detail::counting_from_1(chosen);
+        config.attrium_number = attrium::detail::counting_from_1(chosen);
 {for_target}        return config;
     }}
 
@@ -128,7 +130,11 @@ private:
     friend attrium::detail::Access;
 
     auto attrium_views() const {{ return attrium::detail::Access::views({idents}); }}
-{stores}}};
+    std::uint16_t attrium_target() const {{ return attrium_number; }}
+{stores}
+    /// Of its target, counting from 1.
+    std::uint16_t attrium_number = 0;
+}};
 "
     )
 }

@@ -8,9 +8,9 @@ macro_rules! files {
 
 /// Each comes after those that it includes.
 const FILES: &[&str] = &files![
-    "list" "integer" "status" "value" "tables" "names" "group" "set" "owned" "view" "limits"
-    "expression" "target" "write" "edits" "check" "text" "environment" "validate" "merge"
-    "fingerprint" "pipeline" "attribute" "key" "store"
+    "list" "bits" "integer" "status" "value" "tables" "names" "group" "set" "owned" "view" "limits"
+    "expression" "formula" "target" "write" "edits" "check" "text" "environment" "print" "validate"
+    "merge" "fingerprint" "pipeline" "attribute" "key" "stores" "store" "field" "config"
 ];
 
 pub(super) struct Part {
@@ -40,6 +40,7 @@ impl Part {
         let version = env!("CARGO_PKG_VERSION").replace(|c: char| !c.is_ascii_alphanumeric(), "_");
         let version = format!("v{version}_{:08x}", super::hash(&body) as u32);
         let guard = format!("ATTRIUM_{}", version.to_uppercase());
+        let body = super::versioned("attrium", &version, &body);
         let definitions = format!(
             r#"#ifndef {guard}
 #ifdef ATTRIUM_INCLUDED
@@ -48,12 +49,13 @@ impl Part {
 #define ATTRIUM_INCLUDED
 #define {guard}
 
-namespace attrium {{
-inline namespace {version} {{
+#if defined(__GNUC__) || defined(__clang__)
+#define ATTRIUM_ABI_TAG __attribute__((__abi_tag__))
+#else
+#define ATTRIUM_ABI_TAG
+#endif
 
-{body}}}  // namespace {version}
-}}  // namespace attrium
-
+{body}
 #endif  // {guard}
 "#
         );

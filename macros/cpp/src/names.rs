@@ -5,7 +5,7 @@ use std::ops::Deref;
 use attrium_codegen::Analysis;
 use attrium_codegen::diagnostic::{Code, Diagnostic, Severity};
 use attrium_codegen::model::{Item, Registry, ScopeId, Ty, TypeId};
-use attrium_engine::tables::{IntType, Namespace, root};
+use attrium_engine::tables::{Columns, IntType, Namespace, root};
 
 // Users' code spells the identifiers that these three lists decide, so none may change.
 
@@ -42,7 +42,8 @@ const ERROR_NUMBERS: &str = "E2BIG EACCES EADDRINUSE EADDRNOTAVAIL EADV EAFNOSUP
     ERFKILL EROFS ESHUTDOWN ESOCKTNOSUPPORT ESPIPE ESRCH ESRMNT ESTALE ESTRPIPE ETIME ETIMEDOUT \
     ETOOMANYREFS ETXTBSY EUCLEAN EUNATCH EUSERS EWOULDBLOCK EXDEV EXFULL";
 
-const CONFIG_METHODS: &str = "adopt apply apply_env apply_preset covers fingerprint for_each \
+/// `edit` is not among them. It came later, so it gives way to a scope of that name.
+const CONFIG_METHODS: &str = "apply apply_env apply_preset covers fingerprint for_each \
     for_target get is_set merge set set_default set_text set_value steps target unset validate \
     value values_eq values_fingerprint warnings";
 
@@ -87,8 +88,8 @@ pub(super) struct Enum {
     /// Unless it is one that every registry has.
     pub(super) ty: Option<TypeId>,
     pub(super) members: Vec<Item>,
-    pub(super) lookup: Namespace,
-    pub(super) column_scope: Option<ScopeId>,
+    pub(super) names: Namespace,
+    pub(super) columns: Option<Columns>,
 }
 
 impl<'c> Names<'c> {
@@ -158,7 +159,8 @@ impl<'c> Names<'c> {
 
     /// Those that the registry defines, in the order of their ids, and then those that all have.
     pub(super) fn enums(&self) -> Vec<Enum> {
-        let (tables, columns) = (&self.analysis.tables, self.column_scopes);
+        let tables = &self.analysis.tables;
+        let columns = tables.get(root::COLUMNS);
         let mut enums = Vec::new();
         for (id, ty) in self.types.entries() {
             let definer = self.definer(id);
@@ -168,23 +170,23 @@ impl<'c> Names<'c> {
                 doc: ty.header.doc.clone(),
                 ty: Some(id),
                 members: self.members(id).iter().map(|&it| Item::Member(definer, it)).collect(),
-                lookup: tables.ty(id.0).members,
-                column_scope: self.types[definer].column_scope,
+                names: tables.ty(id.0).members,
+                columns: tables.ty(id.0).columns,
             });
         }
-        let mut add = |ident: &str, doc: &str, members, lookup, column_scope| {
+        let mut add = |ident: &str, doc: &str, members, names, columns| {
             // A registry with no presets may have its own type of that name.
             let is_free = enums.iter().all(|other| other.ident != ident);
             let ident = if is_free { ident.into() } else { format!("attrium_{ident}") };
-            let (prefix, lookup) = (format!("k{ident}"), tables.get(lookup));
+            let (prefix, names) = (format!("k{ident}"), tables.get(names));
             enums.push(Enum {
                 ident,
                 prefix,
                 doc: doc.into(),
                 ty: None,
                 members,
-                lookup,
-                column_scope,
+                names,
+                columns,
             });
         };
         let attributes = items(self.attributes.ids(), Item::Attribute);

@@ -6,6 +6,7 @@ use crate::folder::{Folder, finish};
 fn with_examples() -> Folder {
     let folder = Folder::with_headers();
     folder.write("main.cpp", "#include \"api.cpp\"\n");
+    folder.write("second.cpp", "#include \"promises.cpp\"\n");
     folder
 }
 
@@ -13,6 +14,8 @@ fn examples_hold(compiler: &str, flags: &str) {
     let folder = with_examples();
     folder.compile(compiler, &format!("{flags} main.cpp"));
     finish(folder.program().env("DSP_SEED", "7").env("DSP_vw", "2"), 0);
+    folder.compile(compiler, &format!("{flags} second.cpp"));
+    finish(&mut folder.program(), 0);
 }
 
 /// GCC finds some of its warnings only as it optimises.
@@ -34,7 +37,7 @@ fn the_examples_compile_as_cpp20_and_cpp23() {
     let folder = with_examples();
     for compiler in [GCC, CLANG] {
         for standard in ["c++20", "c++2b"] {
-            folder.compile(compiler, &format!("-std={standard} -fsyntax-only main.cpp"));
+            folder.compile(compiler, &format!("-std={standard} -fsyntax-only main.cpp second.cpp"));
         }
     }
 }
@@ -46,7 +49,7 @@ fn the_examples_compile_after_windows_h() {
     let macros = "#include <windows.h>\n#include <algorithm>\n#include <array>\n#include <optional>\n\
                   #include <string>\n#include <vector>\n#define min(a, b) 0\n#define max(a, b) 0\n";
     let folder = with_examples();
-    folder.compile(MINGW, "-include windows.h -fsyntax-only main.cpp");
+    folder.compile(MINGW, "-include windows.h -fsyntax-only main.cpp second.cpp");
     folder.write("macros.cpp", format!("{macros}#include \"dsp.hpp\"\n"));
     folder.compile(MINGW, "-w -fsyntax-only macros.cpp");
 }
@@ -63,7 +66,7 @@ fn each_file_of_the_fixed_part_compiles_alone() {
 }
 
 /// Each misuse, and the nearest thing to it that compiles.
-const MISUSES: [(&str, &str); 17] = [
+const MISUSES: &[(&str, &str)] = &[
     ("(void)f.get(dsp::chip::kBanks)", "(void)c.get(dsp::chip::kBanks)"),
     ("(void)f.get(dsp::local::kAlign)", "(void)f.get(dsp::func::kAlign)"),
     (
@@ -84,7 +87,29 @@ const MISUSES: [(&str, &str); 17] = [
     ),
     ("(void)g.set(gpu::device::kHasMatrix, true)", "(void)g.get(gpu::device::kHasMatrix)"),
     ("(void)f.validate()", "(void)f.validate(c.chip)"),
-    ("f.set(dsp::func::kWidth, 1)", "f.unset(dsp::func::kWidth)"),
+    ("f.set(dsp::func::kWidth, 1)", "(void)f.set(dsp::func::kWidth, 1)"),
+    ("f.unset(dsp::func::kWidth)", "(void)f.unset(dsp::func::kWidth)"),
+    ("f.adopt(c.chip)", "(void)f.adopt(c.chip)"),
+    ("g.apply_preset(gpu::Preset::kFast)", "(void)g.apply_preset(gpu::Preset::kFast)"),
+    ("(void)c.apply(nullptr)", "(void)c.apply(std::string())"),
+    // The fields of a `Config` can't be written.
+    ("(void)c.func.set(dsp::func::kWidth, 1)", "(void)c.set(dsp::func::kWidth, 1)"),
+    ("(void)c.func.apply(\"\")", "(void)c.func.get(dsp::func::kWidth)"),
+    ("c.func = f", "f = c.func"),
+    ("c.func = other.func", "c = other"),
+    ("c.func = std::move(other.func)", "c = std::move(other)"),
+    ("c.func = {}", "c = {}"),
+    ("{ dsp::func::Attrs& r = c.func; (void)r; }", "{ const dsp::func::Attrs& r = c.func; (void)r; }"),
+    ("(void)dsp::Config{{}, c.chip, other.func, c.local}", "(void)dsp::Config{c}"),
+    ("(void)c.adopt()", "(void)c.validate()"),
+    // A view of a temporary would dangle.
+    ("(void)dsp::Config().get(dsp::func::kSection)", "(void)dsp::Config().get(dsp::func::kWidth)"),
+    ("(void)dsp::Config().func.get(dsp::func::kTaps)", "(void)dsp::Config().func.get(dsp::func::kModes)"),
+    ("(void)dsp::func::Attrs().get(dsp::func::kTags)", "(void)f.get(dsp::func::kTags)"),
+    (
+        "(void)gpu::Config().get(gpu::kernel::kLabel)",
+        "(void)attrium::attrs(dsp::Opcode::kMac).get(dsp::op::kMnemonic)",
+    ),
     ("(void)f.get(dsp::func::kPipelined)", "(void)f.get(dsp::func::kTraps)"),
     ("(void)dsp::Attr::kPipelined", "(void)dsp::Attr::kTraps"),
 ];
@@ -94,7 +119,7 @@ const MISUSES: [(&str, &str); 17] = [
 fn a_misuse_does_not_compile() {
     let folder = Folder::with_headers();
     let mut source = String::from("#include \"dsp.hpp\"\n#include \"gpu.hpp\"\n");
-    source += "void use(dsp::Config& c, dsp::func::Attrs& f, gpu::Config& g) {\n";
+    source += "void use(dsp::Config& c, dsp::Config& other, dsp::func::Attrs& f, gpu::Config& g) {\n";
     for (at, (misuse, right)) in MISUSES.iter().enumerate() {
         source += &format!("#line 1 \"misuse{at}\"\n{misuse};\n#line 1 \"right\"\n{right};\n");
     }
@@ -172,16 +197,14 @@ fn a_registry_may_have_nothing_in_it() {
 
 #[test]
 #[ignore = "needs GCC"]
-fn steps_refuses_a_broken_rule_only_if_the_proof_relied_on_it() {
+fn steps_refuses_all_that_validate_does() {
     let folder = Folder::empty();
     let path = in_repository("tests/registries/exclusive.toml");
     folder.generate("one", &std::fs::read_to_string(path).unwrap());
     let statements = r#"
         one::Config config;
-        EXPECT(config.apply("Early, Other").ok());
-        EXPECT(config.steps(one::Pipeline::kMain).list.size() == 1);
-        EXPECT(config.apply("Late").ok());
-        const auto refused = config.steps(one::Pipeline::kMain);
-        EXPECT(refused.list.empty() && refused.status.faults().size() == 1);"#;
+        EXPECT(config.apply("Early").ok() && config.steps(one::Pipeline::kMain).status.ok());
+        EXPECT(config.apply("Other").ok() && !config.validate().ok());
+        EXPECT(config.steps(one::Pipeline::kMain).status.message() == config.validate().message());"#;
     folder.run_main(GCC, "#include \"one.hpp\"", statements);
 }

@@ -27,8 +27,19 @@ fn the_header_includes_only_a_few_standard_ones() {
         "<cstddef> <cstdint> <cstdlib> <cstring> <initializer_list> <optional> <string> \
          <string_view> <type_traits> <utility> <vector>"
     );
-    for extension in ["__int128", "__builtin", "__attribute__", "typeof"] {
-        assert!(!header.contains(extension), "{extension}");
+}
+
+#[test]
+fn each_extension_is_behind_a_test_for_it() {
+    let header = Folder::with("a.toml", REGISTRY).output("generate a.toml --lang c++");
+    let mut is_guarded = false;
+    for line in header.lines() {
+        if line.starts_with("#if defined(__") || line.starts_with("#ifdef __") {
+            is_guarded = true;
+        } else if line.starts_with("#else") || line.starts_with("#endif") {
+            is_guarded = false;
+        }
+        assert!(is_guarded || !(line.contains("__") || line.contains("typeof")), "{line}");
     }
 }
 

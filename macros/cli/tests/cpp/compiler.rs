@@ -27,13 +27,14 @@ impl Folder {
         self.run(&format!("generate {name}.toml --lang c++ --namespace {name} -o {name}.hpp"), 0);
     }
 
-    /// Writes the headers that `programs/` include: `defs.hpp`, `dsp.hpp` and `gpu.hpp`.
+    /// Writes the headers that `programs/` include.
     pub(crate) fn with_headers() -> Self {
         let folder = Self::empty();
         for (name, path) in [
             ("defs", "defs/registry.toml"),
             ("dsp", "tests/registries/dsp.toml"),
             ("gpu", "tests/registries/gpu.toml"),
+            ("promises", "macros/cli/tests/cpp/programs/promises.toml"),
         ] {
             let arguments = format!("generate --lang c++ --namespace {name} -o {name}.hpp");
             finish(folder.command(&arguments).arg(in_repository(path)), 0);

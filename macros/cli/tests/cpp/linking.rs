@@ -67,6 +67,87 @@ fn two_versions_share_a_program_but_not_a_file() {
     assert!(finish(both, 1).stderr.contains("headers from two versions of attrium"));
 }
 
+/// Writes `old/gpu.hpp` and `new/gpu.hpp`, which differ in an attribute that moves `Debug`.
+fn with_two_editions() -> Folder {
+    let folder = Folder::empty();
+    let debug = "attributes.Debug.type = \"bool\"\n";
+    let lanes = "attributes.Lanes = { type = \"u8\", default = 8 }\n";
+    for (edition, definitions) in [("old", debug.to_owned()), ("new", [lanes, debug].concat())] {
+        std::fs::create_dir(folder.path(edition)).unwrap();
+        folder.write("gpu.toml", definitions);
+        folder.run(&format!("generate gpu.toml --namespace gpu -o {edition}/gpu.hpp"), 0);
+    }
+    folder
+}
+
+#[test]
+#[ignore = "needs GCC and Clang"]
+fn a_program_links_only_to_a_library_of_the_same_definitions() {
+    let folder = with_two_editions();
+    let library = r#"
+        #include "gpu.hpp"
+        gpu::Config shared;
+        gpu::Config made() { return shared; }
+        void filled(gpu::attr::Attrs& attrs) { (void)attrs.set(gpu::attr::kDebug, true); }
+        gpu::Attr named() { return gpu::Attr::kDebug; }"#;
+    let main = r#"
+        #include "gpu.hpp"
+        extern gpu::Config shared;
+        gpu::Config made();
+        void filled(gpu::attr::Attrs&);
+        gpu::Attr named();
+        int main() {
+            gpu::attr::Attrs attrs;
+            filled(attrs);
+            return attrs.get(gpu::attr::kDebug) && made() == shared && named() == gpu::Attr::kDebug ? 0 : 1;
+        }"#;
+    folder.write("library.cpp", library);
+    folder.write("main.cpp", main);
+    for (ours, theirs) in [(GCC, CLANG), (CLANG, GCC)] {
+        folder.compile(theirs, "-Inew -c library.cpp");
+        folder.compile(ours, "-Inew main.cpp library.o");
+        finish(&mut folder.program(), 0);
+        let errors = finish(&mut folder.compiler(ours, "-Iold main.cpp library.o"), 1).stderr;
+        for symbol in ["shared", "made", "filled", "named"] {
+            assert!(errors.contains(&format!("undefined reference to `{symbol}")), "{errors}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs GCC and Clang"]
+fn two_plug_ins_each_have_their_own_tables() {
+    let folder = with_two_editions();
+    let plug_in = r#"
+        #include "gpu.hpp"
+        extern "C" int count() {
+            gpu::Config config;
+            if (!config.apply("Debug").ok() || !config.get(gpu::attr::kDebug)) return -1;
+            int attributes = 0;
+            config.for_each([&](auto, auto, const auto&, bool) { ++attributes; });
+            return attributes;
+        }"#;
+    folder.write("plug_in.cpp", plug_in);
+    let statements = r#"
+        const auto count = [](const char* path) {
+            void* plug_in = dlopen(path, RTLD_NOW | RTLD_GLOBAL);
+            EXPECT(plug_in != nullptr);
+            return reinterpret_cast<int (*)()>(dlsym(plug_in, "count"))();
+        };
+        EXPECT(count("./old.so") == 1 && count("./new.so") == 2);"#;
+    folder.write(
+        "main.cpp",
+        format!("#include <dlfcn.h>\n#include \"expect.hpp\"\nint main() {{{statements}}}"),
+    );
+    folder.compile(GCC, "main.cpp -ldl");
+    for compiler in [GCC, CLANG] {
+        for edition in ["old", "new"] {
+            folder.compile(compiler, &format!("-I{edition} -fPIC -shared plug_in.cpp -o {edition}.so"));
+        }
+        finish(folder.program().current_dir(folder.path("")), 0);
+    }
+}
+
 #[test]
 #[ignore = "needs GCC and Clang"]
 fn there_is_no_static_constructor_and_no_mutable_global() {
@@ -87,21 +168,21 @@ fn there_is_no_static_constructor_and_no_mutable_global() {
 
 #[test]
 #[ignore = "needs GCC and Clang"]
-fn a_bool_is_a_byte_and_a_store_of_numbers_is_trivial_to_copy() {
+fn a_bool_is_a_bit_and_a_store_of_numbers_is_trivial_to_copy() {
     let folder = Folder::empty();
     let flags = (0..800).map(|at| format!("attributes.F{at}.type = \"bool\"\n"));
     folder.generate("flags", &String::from_iter(flags));
     let source = r#"
         #include "flags.hpp"
         static_assert(std::is_trivially_copyable_v<flags::Config>);
-        static_assert(sizeof(flags::attr::Attrs) >= 900 && sizeof(flags::attr::Attrs) <= 908);
+        static_assert(sizeof(flags::attr::Attrs) == 208);
         bool read(const flags::attr::Attrs& attrs) { return attrs.get(flags::attr::kF700); }"#;
     folder.write("main.cpp", source);
     for compiler in [GCC, CLANG] {
         folder.compile(compiler, "-O2 -S -fcf-protection=none main.cpp");
         let assembly = folder.read("main.s");
         let is_instruction = |line: &&str| line.starts_with('\t') && !line.starts_with("\t.");
-        // A load and a return, and Clang masks the bool.
-        assert!(assembly.lines().filter(is_instruction).count() <= 3, "{assembly}");
+        // A load, a shift, a mask and a return.
+        assert!(assembly.lines().filter(is_instruction).count() <= 4, "{assembly}");
     }
 }

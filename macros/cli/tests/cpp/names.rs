@@ -57,7 +57,7 @@ fn a_type_may_be_named_like_anything_in_the_header() {
 #[test]
 #[ignore = "needs GCC and Clang"]
 fn a_scope_may_be_named_like_what_a_config_or_the_tables_use() {
-    let names = "self views index edit write equals view_of detail config chosen gpu member a b \
+    let names = "self views index adopt edit write equals view_of detail config chosen gpu member a b \
                  other fields operator class new namespace co_await char8_t int8_t size_t min errno \
                  linux stdin near interface 3d k3d k 2d type";
     let scopes = names.split_whitespace().map(|name| {
@@ -68,7 +68,8 @@ fn a_scope_may_be_named_like_what_a_config_or_the_tables_use() {
     folder.generate("gpu", &format!("{REGISTRY}{}{types}", String::from_iter(scopes)));
     let statements = format!(
         "{USE}
-        EXPECT(config.class_.set(gpu::class_::kInClass, 1).ok() && config.get(gpu::class_::kInClass) == 1);
+        EXPECT(config.set(gpu::class_::kInClass, 1).ok() && config.class_.get(gpu::class_::kInClass) == 1);
+        EXPECT(config.set(gpu::edit::kInEdit, 2).ok() && config.edit.get(gpu::edit::kInEdit) == 2);
         EXPECT(config.errno_.get(gpu::errno_::kInErrno) == config._3d.get(gpu::_3d::kIn3d));
         EXPECT(config.type.get(gpu::type::kInType) == config.linux_.get(gpu::linux_::kInLinux));"
     );
@@ -94,7 +95,7 @@ fn globals_may_be_named_like_anything_in_the_header() {
         "int value, text, size, at, view, status, key, member, chosen, scope, detail, find;\n";
     // These would be found through the types of a call's arguments.
     before += "namespace gpu {\n";
-    for function in ["save", "fits", "closed", "name", "to_string", "has_member", "begin"] {
+    for function in ["save", "admit", "as_words", "status_of", "transact", "name", "to_string", "has_member", "begin"] {
         before +=
             &format!("template <class T = void, class... A> void {function}(A&&...) = delete;\n");
     }
@@ -143,8 +144,11 @@ fn a_collision_is_an_error_of_generate_alone() {
 #[test]
 fn each_method_of_config_collides_with_a_scope() {
     let mut methods = BTreeSet::new();
-    for class in ["class Stores {", "class Configuration :"] {
-        let rest = include_str!("../../../cpp/include/store.hpp").split_once(class).unwrap().1;
+    for (file, class) in [
+        (include_str!("../../../cpp/include/stores.hpp"), "class Stores {"),
+        (include_str!("../../../cpp/include/config.hpp"), "class Configuration :"),
+    ] {
+        let rest = file.split_once(class).unwrap().1;
         let public = rest.split_once("\npublic:").unwrap().1;
         for line in public.lines().take_while(|&line| line != "protected:" && line != "};") {
             let is_declaration = line.starts_with("    ") && !line[4..].starts_with([' ', '/']);
@@ -154,6 +158,7 @@ fn each_method_of_config_collides_with_a_scope() {
         }
     }
     assert!(methods.contains("get") && methods.contains("steps"));
+    assert!(methods.remove("edit"), "this one gives way to a scope");
     let scopes = String::from_iter(methods.iter().map(|name| format!("[scopes.{name}]\n")));
     let errors = Folder::with("a.toml", scopes).run("generate a.toml --lang c++", 1).stderr;
     for name in methods {

@@ -13,12 +13,6 @@ impl Array {
         Self { ty: ty.into(), name: name.into(), items: Vec::new() }
     }
 
-    /// Adds an item, and gives its position.
-    pub(super) fn push(&mut self, item: String) -> usize {
-        self.items.push(item);
-        self.items.len() - 1
-    }
-
     /// Adds some items, and gives a pointer to the first.
     pub(super) fn add(&mut self, items: impl IntoIterator<Item = impl ToString>) -> String {
         let start = self.items.len();

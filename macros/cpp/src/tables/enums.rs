@@ -1,112 +1,110 @@
-//! The tables of an enum: its names, codes, relations and columns.
+//! The rows of an enum: its names, codes, relations and columns.
 
-use attrium_codegen::ident::variant;
-use attrium_codegen::model::{Arena, Id, Item, MemberId, TypeDef};
-use attrium_codegen::perfect_hash::PerfectHash;
-use attrium_engine::report::Report;
-use attrium_engine::store::Store;
-use attrium_engine::tables::{Merge, root};
+use attrium_codegen::model::Item;
+use attrium_engine::tables::{GroupRow, Lookup, Shape, root};
 
+use super::attributes::merge;
 use super::{Enum, Writer, row, text};
 
 impl Writer<'_> {
     pub(super) fn enumeration(&mut self, it: &Enum) {
-        let (names, prefix) = (self.names, &it.prefix);
+        let (names, tables, prefix) = (self.names, self.tables, &it.prefix);
         let name = self.text(it.ty.map_or(&it.ident, |ty| names.name(Item::Type(ty))));
-        let fields = match it.ty.and_then(|id| Some((id, names.types[id].subset()?))) {
-            Some((id, subset)) => {
-                let parent = names.constant(Item::Type(subset.parent));
-                let members = self.shared.numbers.add_span(names.members(id).iter().map(|it| it.0));
+        let fields = match it.ty.map(|id| (id, tables.ty(id.0).shape)) {
+            Some((id, Shape::Subset)) => {
+                let parent = names.constant(Item::Type(names.definer(id)));
+                let members = self.shared.numbers.add_span(tables.members(id.0));
                 let shared = ["codes", "by_code", "rows", "row_scope"]
                     .map(|it| format!("{parent}_type.{it}"));
                 row![name, format!("&{parent}_names"), members, "nullptr", shared.join(", ")]
             }
-            None => {
-                let ty = it.ty.map(|id| &names.types[id]);
-                let (spellings, group) = (self.spellings(it), self.group(ty, prefix));
-                let ([codes, by_code], rows) = (self.codes(ty, prefix), self.rows(it));
-                let row_scope = it.column_scope.map_or(0, Id::index);
-                row![name, spellings, "{}", group, codes, by_code, rows, row_scope]
+            ty => {
+                let group = match ty {
+                    Some((_, Shape::Group(row))) => self.group(tables.get(row), prefix),
+                    _ => "nullptr".into(),
+                };
+                let codes = tables.iter(it.names.codes).map(|code| text::integer(code.into()));
+                let rows = it.columns.map(|columns| tables.row(root::ROWS, columns.table as usize));
+                row![
+                    name,
+                    self.spellings(it),
+                    "{}",
+                    group,
+                    self.array("std::int64_t", &format!("{prefix}_codes"), codes).pointer(0),
+                    self.ids(it.names.by_code),
+                    self.words(&format!("{prefix}_rows"), rows.unwrap_or_default()),
+                    it.columns.map_or(0, |columns| columns.scope),
+                ]
             }
         };
         self.define("Enum", &format!("{prefix}_type"), &fields);
     }
 
+    /// An abstract target or pipeline is in the hash, but has no enumerator and so no spelling.
     fn spellings(&mut self, it: &Enum) -> String {
-        let (names, prefix) = (self.names, &it.prefix);
-        let headers = Vec::from_iter(it.members.iter().map(|&item| names.header(item)));
-        let mut spellings = Vec::from_iter(headers.iter().map(|it| it.name.as_str()).zip(0..));
-        for (index, header) in headers.iter().enumerate() {
-            spellings.extend(header.spellings().skip(1).map(|alias| (alias, index)));
+        let (tables, prefix, lookup) = (self.tables, &it.prefix, it.names.lookup);
+        let entries = Vec::from_iter(tables.iter(it.names.entries).take(it.members.len()));
+        let (mut spellings, mut aliases) = (Vec::new(), Vec::new());
+        for (index, entry) in entries.iter().enumerate() {
+            spellings.push((entry.name, index, false));
+            aliases.extend(tables.iter(entry.aliases).map(|it| (it.name, index, it.deprecated)));
         }
+        spellings.append(&mut aliases);
+
+        // A spare slot may name any spelling, since a name that leads there is none of them.
+        let mut slots = vec![0; if entries.is_empty() { 0 } else { lookup.slots.len() }];
         let mut rows = Vec::new();
-        for &(spelling, index) in &spellings {
-            let mut report = Report::default();
-            report.resolve(&names.analysis.tables, it.lookup, spelling, &None);
-            let warning = report.warnings.first().map(|warning| self.text(warning.message()));
-            rows.push(row![self.text(spelling), index, self.shared.texts.add(warning)]);
+        for (position, &(name, index, is_deprecated_alias)) in spellings.iter().enumerate() {
+            slots[self.slot_of(lookup, tables.str(name))] = position;
+            rows.push(row![self.stored_text(name), index, is_deprecated_alias]);
         }
-        let mut docs = Vec::new();
-        if headers.iter().any(|header| !header.doc.is_empty()) {
-            docs.extend(headers.iter().map(|header| self.text(&header.doc)));
+        let (mut docs, mut deprecations) = (Vec::new(), Vec::new());
+        if entries.iter().any(|entry| entry.doc.len != 0) {
+            docs.extend(entries.iter().map(|entry| self.stored_text(entry.doc)));
         }
-        let found = PerfectHash::find(&Vec::from_iter(spellings.iter().map(|it| it.0)), hash);
+        if entries.iter().any(|entry| entry.deprecated.is_some()) {
+            deprecations.extend(entries.iter().map(|entry| self.optional_text(entry.deprecated)));
+        }
+        let displacements = tables.iter(lookup.displacements);
         let fields = row![
-            headers.len(),
+            entries.len(),
             self.array("Spelling", &format!("{prefix}_spellings"), rows).span(0),
             self.array("Text", &format!("{prefix}_docs"), docs).pointer(0),
-            text::bits(found.seed),
-            found.words,
-            self.array("std::uint32_t", &format!("{prefix}_displacements"), found.displacements)
-                .span(0),
-            self.array("std::uint32_t", &format!("{prefix}_positions"), found.slots).span(0),
+            self.array("Text", &format!("{prefix}_deprecations"), deprecations).pointer(0),
+            text::bits(lookup.seed),
+            lookup.words,
+            self.array("std::uint32_t", &format!("{prefix}_displacements"), displacements).span(0),
+            self.array("std::uint32_t", &format!("{prefix}_positions"), slots).span(0),
         ];
         self.define("Names", &format!("{prefix}_names"), &fields)
     }
 
-    /// The code of each member, and the members in the order of their codes.
-    fn codes(&mut self, ty: Option<&TypeDef>, prefix: &str) -> [String; 2] {
-        let members = ty.iter().flat_map(|ty| ty.members.entries());
-        let mut coded = Vec::from_iter(members.filter_map(|(id, member)| Some((member.code?, id))));
-        let codes = coded.iter().map(|&(code, _)| text::integer(code.into()));
-        let codes = self.array("std::int64_t", &format!("{prefix}_codes"), codes).pointer(0);
-        coded.sort_unstable();
-        [codes, self.ids(coded.iter().map(|&(_, id)| id))]
+    /// The slot of the perfect hash that the engine finds `name` in.
+    fn slot_of(&self, lookup: Lookup, name: &str) -> usize {
+        let hash = lookup.hash(name.as_bytes());
+        let bucket = Lookup::bucket(hash, lookup.displacements.len());
+        Lookup::slot(hash, self.tables.item(lookup.displacements, bucket), lookup.slots.len())
     }
 
-    fn group(&mut self, ty: Option<&TypeDef>, prefix: &str) -> String {
-        let Some((ty, group)) = ty.and_then(|ty| Some((ty, ty.group()?))) else {
-            return "nullptr".into();
-        };
-        let implied = ty.members.ids().flat_map(|id| group.implied(id)).map(|&it| text::bits(it));
-        let implying = ty.members.ids().flat_map(|id| group.implying(id)).map(|&it| text::bits(it));
-        let mut by_name = Vec::from_iter(ty.members.ids());
-        by_name.sort_by_key(|&id| &ty.members[id].header.name);
+    fn group(&mut self, group: GroupRow, prefix: &str) -> String {
         let fields = row![
-            self.array("std::uint64_t", &format!("{prefix}_implied"), implied).pointer(0),
-            self.array("std::uint64_t", &format!("{prefix}_implying"), implying).pointer(0),
-            self.relations(ty, prefix),
-            ty.members.iter().any(|member| !member.implied_by_all.is_empty()),
-            self.ids(by_name),
+            self.words(&format!("{prefix}_implied"), group.enables),
+            self.words(&format!("{prefix}_implying"), group.disables),
+            self.relations(group, prefix),
+            group.has_implied_by_all,
+            self.ids(group.by_name),
         ];
         self.define("Group", &format!("{prefix}_group"), &fields)
     }
 
-    fn relations(&mut self, ty: &TypeDef, prefix: &str) -> String {
-        let mut helps_imply: Arena<MemberId, _> = vec![Vec::new(); ty.members.len()].into();
-        for (id, member) in ty.members.entries() {
-            for &source in member.implied_by_all.iter().flatten() {
-                helps_imply[source].push(id);
-            }
-        }
-        let mut rows = Vec::new();
-        for (member, helps_imply) in ty.members.iter().zip(Vec::from(helps_imply)) {
-            let ways =
-                Vec::from_iter(member.implied_by_all.iter().map(|way| self.ids(way.clone())));
+    fn relations(&mut self, group: GroupRow, prefix: &str) -> String {
+        let (tables, mut rows) = (self.tables, Vec::new());
+        for member in tables.iter(group.relations) {
+            let ways = Vec::from_iter(tables.iter(member.implied_by_all).map(|way| self.ids(way)));
             rows.push(row![
-                self.ids(member.conflicts.clone()),
+                self.ids(member.conflicts),
                 self.shared.id_lists.add_span(ways),
-                self.ids(helps_imply),
+                self.ids(member.helps_imply),
                 member.merge.is_some(),
                 member.merge.map_or("{}".into(), merge),
             ]);
@@ -116,46 +114,4 @@ impl Writer<'_> {
         }
         self.array("Relations", &format!("{prefix}_relations"), rows).pointer(0)
     }
-
-    fn rows(&mut self, it: &Enum) -> String {
-        let Some(scope) = it.column_scope else { return "nullptr".into() };
-        let tables = &self.names.analysis.tables;
-        let of_definitions = tables.get(root::COLUMNS);
-        let columns = match (it.ty, it.members.first()) {
-            (Some(ty), _) => tables.ty(ty.0).columns,
-            (None, Some(Item::Attribute(_))) => of_definitions.attributes,
-            (None, Some(Item::Target(_))) => of_definitions.targets,
-            (None, _) => of_definitions.passes,
-        };
-        let mut rows = Vec::new();
-        for position in 0..it.members.len() {
-            let columns = columns.expect("an enum with a scope of columns has rows");
-            rows.push(self.fields(scope, &Store::of_columns(tables, columns, position).words));
-        }
-        let ty = self.names.scope_table(scope, "fields");
-        self.array(&ty, &format!("{}_rows", it.prefix), rows).pointer(0)
-    }
-}
-
-pub(super) fn merge(policy: Merge) -> String {
-    format!("Merge::k{}", variant(policy.name()))
-}
-
-/// The hash that `find` in `cpp/names.hpp` computes. It needs no 128-bit product, as Rust's does.
-fn hash(seed: u64, words: u8, name: &[u8]) -> u64 {
-    let little_endian =
-        |bytes: &[u8]| bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
-    let len = name.len();
-    let mut hash = seed.wrapping_mul(2 * len as u64 + 1);
-    for at in 0..len.div_ceil(8).max(words.into()) {
-        let word = match len {
-            8.. => little_endian(&name[(8 * at).min(len - 8)..][..8]),
-            4.. => little_endian(&name[..4]) | little_endian(&name[len - 4..]) << 32,
-            _ => little_endian(name),
-        };
-        hash = (hash ^ word).wrapping_mul(seed);
-        hash ^= hash >> 32;
-    }
-    hash = hash.wrapping_mul(seed);
-    hash ^ hash >> 32
 }

@@ -1,35 +1,42 @@
-//! The namespace `attrium_tables`, in the shapes of `cpp/tables.hpp`.
+//! The namespace `attrium_tables`: the lowered tables, in the shapes of `include/tables.hpp`.
+//!
+//! This only prints. Every slot, word, mask, order and hash is the one that lowering made for Rust,
+//! so the two engines can't disagree about them. Where a row of the tables holds the position of
+//! another, C++ gets a pointer, so each array is defined before those that point into it.
 
 mod array;
+mod attributes;
 mod enums;
-mod expressions;
 mod pipelines;
 mod scopes;
 mod values;
 
 use std::collections::HashMap;
 
-use attrium_codegen::model::{Id, Item};
-use attrium_engine::tables::Heap;
+use attrium_codegen::functions::{Language, ResultKind};
+use attrium_codegen::model::Item;
+use attrium_engine::tables::{Expression, List, Str, Tables, root};
 
-use super::layout::Layouts;
-use super::names::{Enum, Names};
-use super::text::{self, braces, row};
+use crate::names::{Enum, Names};
+use crate::text::{self, braces, row};
 use array::Array;
+pub(crate) use scopes::slots;
 
-/// Each gets a using-declaration. After a using-directive, a user's `Type` or `Node` would hide it.
-const SHAPES: &str = "Attribute Constant Contract Edit Enum Expression FormulaRow Group Ids Input \
-    Limits Merge Names Node Op Patch PipelineRow PresetRow Registry Relations Rule Scope Slot \
-    Spelling StepRow TargetRow Text Type";
+/// Each gets a using-declaration. After a using-directive, a user's `Type` or `Read` would hide it.
+const SHAPES: &str = "Attribute Contract Edit Enum Expression Fill FormulaRow Frame Group Ids Input \
+    Limits ListRow Merge Names Patch PipelineRow PresetRow Read Registry Relations Rule \
+    Scope Slot Spelling StepRow TargetRow Text Type Watch Words";
 
 struct Writer<'w> {
     names: &'w Names<'w>,
-    layouts: &'w Layouts,
+    tables: &'w Tables,
+    /// The position of each slot among those of its scope, by that scope and its attribute.
+    positions: HashMap<(u8, u16), usize>,
+    /// What the function of each expression returns.
+    result_kinds: Vec<ResultKind>,
     /// The definitions so far. Each follows those that it points to.
     out: String,
     shared: Shared,
-    /// The position of each string and list in `shared.constants`.
-    constants: HashMap<Heap, usize>,
 }
 
 /// The arrays that many tables point into, and that so come first.
@@ -40,23 +47,23 @@ struct Shared {
     numbers: Array,
     integers: Array,
     texts: Array,
-    constants: Array,
-    nodes: Array,
+    reads: Array,
 }
 
-pub(super) fn write(names: &Names<'_>, layouts: &Layouts) -> String {
+pub(crate) fn write(names: &Names<'_>) -> String {
     let shared = Shared {
         long_texts: Vec::new(),
         ids: Array::new("std::uint16_t", "kIds"),
         id_lists: Array::new("Ids", "kIdLists"),
         numbers: Array::new("std::uint64_t", "kNumbers"),
-        integers: Array::new("attrium::Integer", "kIntegers"),
+        integers: Array::new("Integer", "kIntegers"),
         texts: Array::new("Text", "kTexts"),
-        constants: Array::new("Constant", "kConstants"),
-        nodes: Array::new("Node", "kNodes"),
+        reads: Array::new("Read", "kReads"),
     };
-    let mut writer =
-        Writer { names, layouts, out: String::new(), shared, constants: HashMap::new() };
+    let tables = &names.analysis.tables;
+    let positions = scopes::slot_positions(tables);
+    let result_kinds = names.analysis.functions.result_kinds().collect();
+    let mut writer = Writer { names, tables, positions, result_kinds, out: String::new(), shared };
     let enums = names.enums();
     for it in &enums {
         writer.enumeration(it);
@@ -72,15 +79,11 @@ pub(super) fn write(names: &Names<'_>, layouts: &Layouts) -> String {
     for shape in SHAPES.split(' ') {
         out += &format!("using attrium::detail::{shape};\n");
     }
+    out += "using attrium::Integer;\n\n";
+    out += &names.analysis.functions.print(Language::Cpp);
     out += "\n";
-    for (id, layout) in layouts.entries() {
-        out += &(layout.declaration(names, &names.scope_table(id, "fields")) + "\n");
-    }
-    let Shared { long_texts, ids, id_lists, numbers, integers, texts, constants, nodes } =
-        &writer.shared;
-    for array in
-        long_texts.iter().chain([ids, id_lists, numbers, integers, texts, constants, nodes])
-    {
+    let Shared { long_texts, ids, id_lists, numbers, integers, texts, reads } = &writer.shared;
+    for array in long_texts.iter().chain([ids, id_lists, numbers, integers, texts, reads]) {
         out += &array.definition();
     }
     out + &writer.out + "}  // namespace attrium_tables\n"
@@ -88,36 +91,28 @@ pub(super) fn write(names: &Names<'_>, layouts: &Layouts) -> String {
 
 impl Writer<'_> {
     fn registry(&mut self, [attr, target, preset, pass, pipeline]: &[Enum; 5]) {
-        let names = self.names;
+        let (names, tables) = (self.names, self.tables);
         let names_of = |it: &Enum| format!("&{}_names", it.prefix);
         let type_of = |ty| format!("&{}_type", names.constant(Item::Type(ty)));
-        let mut by_name = Vec::from_iter(names.scopes.ids());
-        by_name.sort_by_key(|&id| names.name(Item::Scope(id)));
-        let (attributes, scopes, rules) = (self.attributes(), self.scopes(), self.rules());
-        let (targets, presets) = (self.targets(), self.presets());
-        let ([passes, pipelines], conditions) = (self.pipelines(), self.conditions());
-        let types = self.array("const Enum*", "kTypes", names.types.ids().map(type_of));
         let fields = [
             names_of(attr),
-            attributes,
-            scopes,
-            self.ids(by_name),
-            types.pointer(0),
-            self.shared.constants.pointer(0),
-            self.shared.nodes.pointer(0),
-            self.shared.integers.pointer(0),
-            rules,
+            self.attributes(),
+            self.scopes(),
+            self.shared.ids.add_span(tables.iter(tables.get(root::SCOPES_BY_NAME))),
+            self.shared.ids.add_span(tables.iter(tables.get(root::SCOPES_OUTERMOST_FIRST))),
+            self.array("const Enum*", "kTypes", names.types.ids().map(type_of)).pointer(0),
+            self.strings(),
+            self.lists(),
             names_of(target),
-            targets,
+            self.targets(),
             names_of(preset),
-            presets,
+            self.presets(),
             names_of(pass),
-            passes,
             names_of(pipeline),
-            pipelines,
-            conditions,
+            self.pipelines(pipeline.members.len()),
             names.ir_group.map_or("nullptr".into(), type_of),
-            names.requires_target.to_string(),
+            tables.get(root::REQUIRES_TARGET).to_string(),
+            tables.get(root::HAS_FALLIBLE_FORMULAS).to_string(),
         ];
         self.define("Registry", "kRegistry", &format!("{{\n    {},\n}}", fields.join(",\n    ")));
     }
@@ -138,17 +133,17 @@ impl Writer<'_> {
     static constexpr bool kHasFormulas = {has_formulas};
 }};\n\n"
         );
-        for (id, layout) in self.layouts.entries() {
-            let [traits, fields, scope, defaults] =
-                ["traits", "fields", "scope", "defaults"].map(|it| names.scope_table(id, it));
-            let has_items = layout.has_items();
-            let is_remembered = names.analysis.tables.scope(id.0).adopters != 0;
+        for id in names.scopes.ids() {
+            let [traits, scope, defaults] =
+                ["traits", "scope", "defaults"].map(|it| names.scope_table(id, it));
+            let has_items = scopes::slots(self.tables, id.0)
+                .any(|(attribute, _)| self.tables.attribute(attribute).row.ty.is_on_heap());
+            let is_remembered = self.tables.scope(id.0).adopters != 0;
             self.out += &format!(
                 "struct {traits} {{
     using Types = attrium_tables::Types;
-    using Fields = {fields};
     static constexpr const Scope& kScope = {scope};
-    static constexpr const Fields& kDefaults = {defaults};
+    static constexpr const auto& kDefaults = {defaults};
     static constexpr bool kHasItems = {has_items};
     static constexpr bool kIsRemembered = {is_remembered};
 }};\n\n"
@@ -174,8 +169,37 @@ impl Writer<'_> {
         array
     }
 
-    fn ids(&mut self, ids: impl IntoIterator<Item = impl Id>) -> String {
-        self.shared.ids.add_span(ids.into_iter().map(Id::index))
+    /// Defines an array of words, and gives a pointer to it.
+    fn words(&mut self, name: &str, words: List<u64>) -> String {
+        self.array("std::uint64_t", name, self.tables.iter(words).map(text::bits)).pointer(0)
+    }
+
+    fn ids(&mut self, ids: List<u16>) -> String {
+        self.shared.ids.add_span(self.tables.iter(ids))
+    }
+
+    fn expression(&mut self, expression: Expression) -> String {
+        let reads = self.tables.iter(expression.reads).map(|read| {
+            row![read.slot.scope, self.positions[&(read.slot.scope, read.attribute)]]
+        });
+        let reads = self.shared.reads.add_span(reads);
+        // C++ has a field for each type of function.
+        let fields_before = match self.result_kinds[expression.function as usize] {
+            ResultKind::Bool => "",
+            ResultKind::Number => "nullptr, ",
+            ResultKind::Text => "nullptr, nullptr, ",
+        };
+        let function = format!("{fields_before}f{}", expression.function);
+        row![self.stored_text(expression.text), reads, function]
+    }
+
+    /// A `Text`, which is null if there is none.
+    fn optional_text(&mut self, text: Option<Str>) -> String {
+        text.map_or("{}".into(), |text| self.stored_text(text))
+    }
+
+    fn stored_text(&mut self, text: Str) -> String {
+        self.text(self.tables.str(text))
     }
 
     /// A `Text`.

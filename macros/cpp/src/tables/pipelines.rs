@@ -1,44 +1,55 @@
-//! The tables of passes and pipelines.
+//! The rows of passes and pipelines.
 
-use attrium_codegen::model::{Contract, Id};
+use std::collections::HashMap;
 
-use super::{Array, Writer, braces, row};
+use attrium_engine::tables::{ContractRow, root};
+
+use super::{Array, Writer, braces, row, text};
 
 impl Writer<'_> {
-    /// The contracts, of which those of passes come first, and the pipelines.
-    pub(super) fn pipelines(&mut self) -> [String; 2] {
-        let names = self.names;
+    /// The first `runnable` pipelines, after which come the abstract ones.
+    pub(super) fn pipelines(&mut self, runnable: usize) -> String {
+        let tables = self.tables;
         let mut contracts = Array::new("Contract", "kContracts");
-        let mut conditions = Array::new("std::uint32_t", "kStepConditions");
+        contracts.add(tables.iter(tables.get(root::PASSES)).map(|pass| self.contract(pass)));
+        // A spliced pipeline repeats its conditions, and each is printed once.
+        let (mut conditions, mut printed) =
+            (Array::new("Expression", "kConditions"), HashMap::new());
+        let mut step_conditions = Array::new("const Expression*", "kStepConditions");
         let (mut steps, mut rows) = (Array::new("StepRow", "kSteps"), Vec::new());
-        contracts.add(names.passes.iter().map(|pass| self.contract(&pass.contract)));
-        for id in names.runnable_pipelines() {
-            let pipeline = &names.pipelines[id];
+        for pipeline in tables.iter(tables.get(root::PIPELINES)).take(runnable) {
             let mut own = Vec::new();
-            for step in &pipeline.steps {
+            for step in tables.iter(pipeline.steps) {
                 let contract = match step.pass {
-                    Some(pass) => contracts.pointer(pass.index()),
-                    None => contracts.add([self.contract(names.contract(step))]),
+                    Some(pass) => contracts.pointer(pass.into()),
+                    None => contracts.add([self.contract(step.contract)]),
                 };
+                let mut when = Vec::new();
+                for condition in tables.iter(step.when).map(|at| tables.get(at)) {
+                    let pointer = printed
+                        .entry(condition.function)
+                        .or_insert_with(|| conditions.add([self.expression(condition)]));
+                    when.push(pointer.clone());
+                }
                 own.push(row![
-                    self.text(step.id.as_deref().unwrap_or_default()),
-                    step.pass.map_or(0, |pass| pass.index() + 1),
+                    self.text(step.id.map_or("", |id| tables.str(id))),
+                    step.pass.map_or(0, |pass| u32::from(pass) + 1),
                     contract,
-                    conditions.add_span(step.when.iter().map(|id| id.index())),
+                    step_conditions.add_span(when),
                 ]);
             }
             rows.push(row![
                 steps.add_span(own),
-                self.ids(pipeline.has.iter().map(|it| it.value)),
-                self.ids(pipeline.has.iter().chain(&pipeline.may_have).map(|it| it.value)),
+                self.shared.numbers.add(tables.iter(pipeline.certain).map(text::bits)),
+                self.shared.numbers.add(tables.iter(pipeline.possible).map(text::bits)),
             ]);
         }
-        self.out.extend([&contracts, &conditions, &steps].map(Array::definition));
-        [contracts.pointer(0), self.array("PipelineRow", "kPipelines", rows).pointer(0)]
+        self.out.extend([&contracts, &conditions, &step_conditions, &steps].map(Array::definition));
+        self.array("PipelineRow", "kPipelines", rows).pointer(0)
     }
 
-    fn contract(&mut self, contract: &Contract) -> String {
-        let Contract { requires, forbids, removes, adds, may_add } = contract;
-        braces([requires, forbids, removes, adds, may_add].map(|members| self.ids(members.clone())))
+    fn contract(&mut self, contract: ContractRow) -> String {
+        let ContractRow { requires, forbids, removes, adds, may_add } = contract;
+        braces([requires, forbids, removes, adds, may_add].map(|members| self.ids(members)))
     }
 }

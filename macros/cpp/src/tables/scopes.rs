@@ -1,143 +1,123 @@
-//! The tables of attributes and scopes.
+//! The rows of scopes: their slots, formulas, inputs, rules and masks.
 
 use std::collections::HashMap;
 
-use attrium_codegen::ident::variant;
-use attrium_codegen::model::{Attribute, AttributeId, Item, ScopeId, Ty};
-use attrium_engine::Value;
-use attrium_engine::store::Store;
-use attrium_engine::tables::Merge;
+use attrium_codegen::model::ScopeId;
+use attrium_engine::tables::{Differences, Slot, Tables, root};
 
-use super::enums::merge;
-use super::{Array, Writer, row, text};
+use super::{Array, Writer, braces, row, text};
+
+/// The slots of a scope, each with its attribute: its own, and then those of its inputs.
+pub(crate) fn slots(tables: &Tables, scope: u8) -> impl Iterator<Item = (u16, Slot)> {
+    let row = tables.scope(scope);
+    let own = tables.iter(row.attributes).map(move |id| {
+        (id, tables.attribute(id).slot(scope).expect("a scope has a slot for each attribute"))
+    });
+    own.chain(tables.iter(row.inputs).map(|input| (input.attribute, input.copy)))
+}
+
+pub(super) fn slot_positions(tables: &Tables) -> HashMap<(u8, u16), usize> {
+    let mut positions = HashMap::new();
+    for scope in 0..tables.get(root::SCOPES).len() as u8 {
+        for (position, (attribute, _)) in slots(tables, scope).enumerate() {
+            positions.insert((scope, attribute), position);
+        }
+    }
+    positions
+}
 
 impl Writer<'_> {
-    pub(super) fn attributes(&mut self) -> String {
-        let (names, mut limits) = (self.names, Array::new("Limits", "kLimits"));
-        let mut rows = Vec::new();
-        for (id, attribute) in names.attributes.entries() {
-            let item_type = match attribute.ty {
-                Ty::Bool | Ty::Error => "Bool".into(),
-                Ty::Int(int) | Ty::Ints(int) => variant(int.name()),
-                Ty::String | Ty::Strings => "String".into(),
-                Ty::Member(_) | Ty::Members(_) => "Member".into(),
-                Ty::Set(_) => "Set".into(),
-            };
-            let members = attribute.ty.type_id().map(|ty| names.constant(Item::Type(ty)));
-            rows.push(row![
-                text::string_literal(names.analysis.identifiers.key(id)),
-                format!("Type::k{item_type}"),
-                matches!(attribute.ty, Ty::Ints(_) | Ty::Strings | Ty::Members(_)),
-                if attribute.merge == Merge::Keep { "{}".into() } else { merge(attribute.merge) },
-                members.map_or("nullptr".into(), |prefix| format!("&{prefix}_type")),
-                limits.add((!attribute.limits.is_empty()).then(|| self.limits(attribute))),
-            ]);
-        }
-        self.out += &limits.definition();
-        self.array("Attribute", "kAttributes", rows).pointer(0)
-    }
-
-    fn limits(&mut self, attribute: &Attribute) -> String {
-        let (mut integers, mut texts) = (Vec::new(), Vec::new());
-        for choice in attribute.choices() {
-            match choice {
-                Value::Int(int) => integers.push(text::wide_integer(int)),
-                Value::String(text) => texts.push(text),
-                _ => unreachable!("`one_of` holds integers or strings"),
-            }
-        }
-        texts.sort_unstable();
-        let texts = Vec::from_iter(texts.iter().map(|text| self.text(text)));
-        let (least, most) = attribute.range().unwrap_or(0..=0).into_inner();
-        row![
-            text::wide_integer(least),
-            text::wide_integer(most),
-            self.shared.integers.add_span(integers),
-            self.shared.texts.add_span(texts),
-        ]
-    }
-
     pub(super) fn scopes(&mut self) -> String {
-        let names = self.names;
-        let mut outermost_first = Vec::from_iter(names.scopes.ids());
-        outermost_first.sort_by_key(|&id| names.scope_chain(id).count());
-        for id in outermost_first {
-            self.scope(id);
-        }
-        let pointers = names.scopes.ids().map(|id| format!("&{}", names.scope_table(id, "scope")));
+        let pointers = Vec::from_iter(self.names.scopes.ids().map(|id| self.scope(id)));
         self.array("const Scope*", "kScopes", pointers).span(0)
     }
 
-    fn scope(&mut self, id: ScopeId) {
-        let (names, scope, layout) = (self.names, &self.names.scopes[id], &self.layouts[id]);
+    fn scope(&mut self, id: ScopeId) -> String {
+        let (names, tables, scope) = (self.names, self.tables, self.tables.scope(id.0));
         let table = |table| names.scope_table(id, table);
-        let attribute = |slot: usize| &names.attributes[scope.attributes[slot]];
-        let slots = 0..scope.attributes.len();
-        let mut tracked = Vec::from_iter(slots.clone().filter(|&at| attribute(at).is_tracked));
-        tracked.sort_by_key(|&at| &attribute(at).header.name);
-        let sets = slots.filter(|&at| matches!(attribute(at).ty, Ty::Set(_)));
-        let rules = names.rules.ids().filter(|&rule| names.rules[rule].scopes.contains(&id));
-        let inputs = scope.inputs.iter().map(|input| row![input.outer.0, input.has_flag]);
-        let defaults = self.fields(id, &Store::defaults(&names.analysis.tables, id.0).words);
+        let words = braces([braces(tables.iter(tables.defaults(id.0)).map(text::bits))]);
+        self.define(&format!("Words<{}>", scope.words), &table("defaults"), &words);
+        // Only a merge and `covers` look for the owner of a bit.
+        let is_compared = !scope.merged.gained.is_empty() || !scope.covered.gained.is_empty();
+        let owners = tables.iter(scope.by_offset).filter(|_| is_compared);
         let fields = row![
-            self.text(&scope.header.name),
+            self.stored_text(scope.name),
             id.0,
-            self.define(&table("fields"), &table("defaults"), &defaults),
-            format!("sizeof({})", table("fields")),
-            layout.flags_offset,
+            row![format!("{}.at", table("defaults")), scope.words],
             self.slots(id),
             scope.attributes.len(),
-            self.shared.ids.add_span(tracked),
-            self.shared.ids.add_span(sets),
-            self.ids(rules),
+            self.slot_ids(id, owners.map(|owner| owner.attribute)),
+            self.slot_ids(id, tables.iter(scope.tracked)),
+            self.slot_ids(id, tables.iter(scope.sets)),
+            self.rules(id),
             self.formulas(id),
-            self.array("Input", &table("inputs"), inputs).span(0),
-            scope.within.map_or("nullptr".into(), |outer| format!(
-                "&{}",
-                names.scope_table(outer, "scope")
-            )),
-            scope.holds_columns,
+            self.ids(scope.fallible),
+            self.inputs(id),
+            self.differences(&table("merged"), scope.merged),
+            self.differences(&table("covered"), scope.covered),
+            scope.is_column,
         ];
-        self.define("Scope", &table("scope"), &fields);
+        self.define("Scope", &table("scope"), &fields)
+    }
+
+    /// The positions of the slots that a scope has for some attributes.
+    fn slot_ids(&mut self, id: ScopeId, attributes: impl Iterator<Item = u16>) -> String {
+        self.shared.ids.add_span(attributes.map(|attribute| self.positions[&(id.0, attribute)]))
     }
 
     fn slots(&mut self, id: ScopeId) -> String {
-        let names = self.names;
-        let (mut formulas, mut readers) = (HashMap::new(), HashMap::<AttributeId, Vec<_>>::new());
-        for (position, &owner) in names.scopes[id].formulas.iter().enumerate() {
-            formulas.insert(owner, position + 1);
-            for &read in names.attributes[owner].formula.iter().flat_map(|it| &it.expression.reads)
-            {
-                readers.entry(read).or_default().push(position);
-            }
-        }
+        let mut watches = Array::new("Watch", &self.names.scope_table(id, "watches"));
         let mut rows = Vec::new();
-        for slot in &self.layouts[id].slots {
+        for (attribute, slot) in slots(self.tables, id.0) {
+            let watch = slot.watch.map(|at| self.tables.get(at)).map(|watch| {
+                let own = watch.own.map_or(0, |position| u32::from(position) + 1);
+                row![own, self.ids(watch.readers), watch.can_fail]
+            });
+            rows.push(row![attribute, slot.value, slot.flag, watches.add(watch)]);
+        }
+        self.out += &watches.definition();
+        self.array("Slot", &self.names.scope_table(id, "slots"), rows).span(0)
+    }
+
+    fn rules(&mut self, id: ScopeId) -> String {
+        let mut rows = Vec::new();
+        for rule in self.tables.iter(self.tables.scope(id.0).rules) {
             rows.push(row![
-                slot.attribute.0,
-                slot.offset,
-                formulas.get(&slot.attribute).unwrap_or(&0),
-                self.shared.ids.add_span(readers.remove(&slot.attribute).unwrap_or_default()),
+                self.stored_text(rule.name),
+                self.expression(rule.check),
+                self.optional_text(rule.message),
+                rule.is_warning,
             ]);
         }
-        self.array("Slot", &names.scope_table(id, "slots"), rows).span(0)
+        self.array("Rule", &self.names.scope_table(id, "rules"), rows).span(0)
     }
 
     fn formulas(&mut self, id: ScopeId) -> String {
-        let (names, scope) = (self.names, &self.names.scopes[id]);
         let mut rows = Vec::new();
-        for &owner in &scope.formulas {
-            let formula =
-                names.attributes[owner].formula.as_ref().expect("a scope lists only its formulas");
-            let slot = scope.attributes.binary_search(&owner).expect("a formula is of its scope");
-            let given_offset = self.layouts[id].slots[slot].given_offset;
+        for formula in self.tables.iter(self.tables.scope(id.0).formulas) {
             rows.push(row![
-                slot,
-                self.expression(&formula.expression),
-                formula.is_default,
-                given_offset
+                self.positions[&(id.0, formula.attribute)],
+                self.expression(formula.expression),
+                formula.can_fail,
+                formula.given.unwrap_or(0),
             ]);
         }
-        self.array("FormulaRow", &names.scope_table(id, "formulas"), rows).span(0)
+        self.array("FormulaRow", &self.names.scope_table(id, "formulas"), rows).span(0)
+    }
+
+    fn inputs(&mut self, id: ScopeId) -> String {
+        let mut rows = Vec::new();
+        for input in self.tables.iter(self.tables.scope(id.0).inputs) {
+            let outer = input.outer.scope;
+            rows.push(row![outer, self.positions[&(outer, input.attribute)], input.has_flag]);
+        }
+        self.array("Input", &self.names.scope_table(id, "inputs"), rows).span(0)
+    }
+
+    fn differences(&mut self, name: &str, masks: Differences) -> String {
+        row![
+            self.words(&format!("{name}_gained"), masks.gained),
+            self.words(&format!("{name}_lost"), masks.lost),
+        ]
     }
 }

@@ -1,15 +1,16 @@
-//! Random calls on two configurations, and the text that some of them take.
+//! Random calls on two configurations and their lone stores, and the text that some of them take.
 
 use attrium_engine::Value;
 use fastrand::Rng;
 
-use super::registry::{Attribute, FORMS, Registry, SCOPES};
+use super::registry::{Attribute, FORMS, KNOBS, Registry, SCOPES};
 use super::values::{Type, one_in, pick};
 
 /// Each verb, and how often it is chosen.
-const VERBS: [(&str, usize); 16] = [
-    ("reset", 4),
-    ("copy", 5),
+const VERBS: [(&str, usize); 17] = [
+    ("reset", 3),
+    ("copy", 7),
+    ("take", 2),
     ("apply", 10),
     ("set_text", 5),
     ("set", 6),
@@ -18,8 +19,8 @@ const VERBS: [(&str, usize); 16] = [
     ("get", 2),
     ("unset", 3),
     ("unset_value", 2),
-    ("apply_preset", 1),
-    ("merge", 4),
+    ("apply_preset", 2),
+    ("merge", 8),
     ("covers", 3),
     ("adopt", 2),
     ("validate", 5),
@@ -59,8 +60,10 @@ pub(super) struct Edit {
     pub(super) verb: &'static str,
     /// Which of the two configurations it is called on. The other is its argument.
     pub(super) side: usize,
-    /// `config`, or a scope for a call on that field.
+    /// `config`, or a scope for a call on its lone store.
     pub(super) holder: &'static str,
+    /// Whether the call is made within `edit`, on the store that the configuration lends.
+    pub(super) is_lent: bool,
     pub(super) arguments: Vec<String>,
     /// What a call with a key is given.
     pub(super) value: Option<Value>,
@@ -70,11 +73,12 @@ impl Edit {
     pub(super) fn random(rng: &mut Rng, registry: &Registry) -> Self {
         let verb = pick(rng, &VERBS.map(|(verb, weight)| vec![verb; weight]).concat());
         let (scope, attribute) = pick(rng, &Vec::from_iter(registry.keys()));
-        let mut holder = if one_in(rng, 4) { pick(rng, &SCOPES) } else { "config" };
+        let mut holder = if one_in(rng, 3) { pick(rng, &SCOPES) } else { "config" };
         let mut value = None;
         let arguments = match verb {
             "reset" if one_in(rng, 4) => vec![String::new()],
             "reset" => vec![pick(rng, &registry.targets)],
+            "apply" if one_in(rng, 3) => vec![knobs(rng)],
             "apply" => vec![text(rng, registry)],
             "set_text" => {
                 let text = written(rng, &attribute.ty);
@@ -88,7 +92,11 @@ impl Edit {
             "set" | "set_default" | "get" | "unset" => {
                 holder = if holder == "config" { holder } else { scope };
                 value = Some(attribute.ty.value(rng));
-                vec![scope.into(), attribute.name.clone()]
+                let mut arguments = vec![scope.into(), attribute.name.clone()];
+                if let Type::Set(..) = attribute.ty {
+                    arguments.push(pick(rng, &["exact", "with_implied"]).into());
+                }
+                arguments
             }
             "set_value" if rng.bool() => vec![attribute.name.clone(); 2],
             "set_value" => vec![attribute.name.clone(), any_attribute(rng, registry).name.clone()],
@@ -102,14 +110,23 @@ impl Edit {
                 });
                 vec![pick(rng, &registry.pipelines), entry, flips]
             }
+            // Where the outer store of `device` comes from, and where any other does.
+            "adopt" | "validate" => {
+                Vec::from([(); 2].map(|()| pick(rng, &["field", "field", "lone"]).into()))
+            }
             _ => Vec::new(),
         };
-        Self { verb, side: rng.usize(..2), holder, arguments, value }
+        if holder == "config" && ["adopt", "take"].contains(&verb) {
+            holder = pick(rng, &SCOPES);
+        }
+        let is_lent = holder != "config" && verb != "get" && one_in(rng, 3);
+        Self { verb, side: rng.usize(..2), holder, is_lent, arguments, value }
     }
 
     /// What `replay.hpp` reads: each word with its length before it, since a word can hold anything.
     pub(super) fn line(&self) -> String {
         let mut words = vec![self.verb.into(), self.side.to_string(), self.holder.into()];
+        words.push(self.is_lent.to_string());
         words.extend(self.arguments.clone());
         words.extend(self.value.iter().flat_map(items));
         let counted = words.iter().map(|word| format!(" {}:{word}", word.len()));
@@ -133,6 +150,12 @@ fn any_attribute<'r>(rng: &mut Rng, registry: &'r Registry) -> &'r Attribute {
 /// Only some names have the alias.
 fn spelling(rng: &mut Rng, name: &str) -> String {
     if one_in(rng, 10) { format!("{name}-alias") } else { name.into() }
+}
+
+/// Text that is seldom refused, and that leaves two sides with values that can be merged.
+fn knobs(rng: &mut Rng) -> String {
+    let items = (0..rng.usize(1..4)).map(|_| format!("K{}={}", rng.usize(..KNOBS), rng.u32(..4)));
+    Vec::from_iter(items).join(",")
 }
 
 fn text(rng: &mut Rng, registry: &Registry) -> String {

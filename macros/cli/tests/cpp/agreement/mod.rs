@@ -31,7 +31,9 @@ fn cpp_answers_as_rust_does() {
         let registry = Registry::random(rng, seed);
         let folder = Folder::with("main.cpp", main_function(&registry));
         folder.generate("gpu", &registry.text);
-        folder.compile([GCC, CLANG][seed as usize % 2], &format!("{SANITIZE} main.cpp"));
+        // Half of the builds take the path of a compiler that has no 128-bit type.
+        let portable = ["", "-U__SIZEOF_INT128__"][seed as usize / 2 % 2];
+        folder.compile([GCC, CLANG][seed as usize % 2], &format!("{SANITIZE} {portable} main.cpp"));
         tables += folder.read("gpu.hpp").split_once("\nnamespace gpu {").unwrap().1;
 
         let edits = Vec::from_iter((0..EDITS).map(|_| Edit::random(rng, &registry)));
@@ -47,8 +49,9 @@ fn cpp_answers_as_rust_does() {
             }
             assert_eq!(cpp, rust);
             let outcome = rust.split([' ', '\n']).next().unwrap();
-            outcomes.insert(format!("{} {outcome}", edit.verb));
+            outcomes.insert(format!("{} {outcome}", if edit.is_lent { "edit" } else { edit.verb }));
         }
+        assert!(engine.stopping_merges != 0, "no merge stopped a formula under seed {seed}");
     }
     assert_nothing_was_left_out(&tables, &outcomes);
 }
@@ -62,7 +65,7 @@ fn main_function(registry: &Registry) -> String {
 /// The registries keep only what the checker accepts, so they could lose a feature unnoticed.
 fn assert_nothing_was_left_out(tables: &str, outcomes: &BTreeSet<String>) {
     let shapes = include_str!("../../../../cpp/include/tables.hpp");
-    for name in ["Op", "Merge", "Type"] {
+    for name in ["Merge", "Type"] {
         let body = shapes.split_once(&format!("enum class {name} : std::uint8_t {{")).unwrap().1;
         for enumerator in body.split_once('}').unwrap().0.split([',', ' ', '\n']) {
             let is_used = |end| tables.contains(&format!("{name}::{enumerator}{end}"));
@@ -70,18 +73,22 @@ fn assert_nothing_was_left_out(tables: &str, outcomes: &BTreeSet<String>) {
         }
     }
     let refusals = [
-        ("apply", "Input Name Value"),
-        ("set_text", "Input Name Value"),
-        ("set", "Value"),
-        ("set_default", "Value"),
+        ("apply", "Input Name Value Formula"),
+        ("set_text", "Input Name Value Formula"),
+        ("set", "Value Set Formula"),
+        ("set_default", "Value Set Formula"),
         ("set_value", "Name Value"),
+        ("unset", ""),
+        ("apply_preset", "Formula"),
+        ("edit", "Body Target Formula"),
+        ("adopt", "Stale Target"),
         ("merge", "Merge"),
         ("covers", "Merge"),
-        ("validate", "Set Rule Formula Stale MissingTarget"),
-        ("steps", "Rule Stale Contract"),
+        ("validate", "Set Rule Stale Target MissingTarget"),
+        ("steps", "Set Rule MissingTarget Contract"),
     ];
     for (verb, kinds) in refusals {
-        for outcome in kinds.split(' ').chain(["ok"]) {
+        for outcome in kinds.split_whitespace().chain(["ok"]) {
             assert!(outcomes.contains(&format!("{verb} {outcome}")), "no {verb} gave {outcome}");
         }
     }

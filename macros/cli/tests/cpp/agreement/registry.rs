@@ -12,6 +12,8 @@ use super::values::{INTEGERS, STRINGS, Type, numbered, one_in, pick, some_of, to
 /// `replay.hpp` names them.
 pub(super) const SCOPES: [&str; 3] = ["device", "kernel", "block"];
 pub(super) const FORMS: usize = 5;
+/// The small integers `K0`, `K1` and so on, where merges meet formulas.
+pub(super) const KNOBS: usize = 12;
 
 const COLUMNS: &str = r#"
 scopes.info = {}
@@ -62,6 +64,7 @@ impl Registry {
         for ty in scalars.cycle().take(30) {
             registry.add_attribute(rng, ty, true);
         }
+        registry.add_knobs(rng);
         registry.add_presets_and_targets(rng);
         registry.add_rules(rng);
         registry.add_pipelines(rng);
@@ -185,15 +188,16 @@ impl Registry {
             scopes = vec![SCOPES[0]];
         }
         let is_read_only = has_formula && rng.bool();
+        let depth = if one_in(rng, 6) { 5 } else { 2 };
         self.add(|registry| {
             let mut keys = format!("scope = {scopes:?}, type = {:?}, ", ty.name());
             keys += &(other_names(rng, &name) + &limits(rng, ty));
             keys += &format!("tracked = {}, ", !one_in(rng, 8));
-            if !is_read_only {
+            if !is_read_only && !one_in(rng, 6) {
                 keys += &format!("merge = {:?}, ", pick(rng, &ty.merge_policies()));
             }
             if has_formula {
-                let mut formula = registry.expressions(rng, scopes[0]).of_type(ty, 2);
+                let mut formula = registry.expressions(rng, scopes[0]).of_type(ty, depth);
                 if matches!(ty, Type::Integer(_)) && !one_in(rng, 3) {
                     // Some of the bits of a result that is too wide to store.
                     formula = format!("{formula} >> {} & 127", pick(rng, &[0, 0, 0, 60, 121]));
@@ -206,6 +210,35 @@ impl Registry {
             format!("attributes.{name} = {{ {keys} }}")
         });
         self.attributes.push(Attribute { name, scopes, ty: ty.clone(), is_read_only });
+    }
+
+    /// The first few are plain. Each of the others has a `default_formula` that reads the values of
+    /// earlier ones, and the set flag of any, so some read each other's.
+    fn add_knobs(&mut self, rng: &mut Rng) {
+        let (names, plain) = (numbered("K", KNOBS), KNOBS / 4);
+        let mut policies = ["min", "max", "equal", "at_most", "at_least", "keep", "fill"].repeat(2);
+        policies.truncate(KNOBS - plain);
+        rng.shuffle(&mut policies);
+        for (at, name) in names.iter().enumerate() {
+            let scope = if at == 0 { SCOPES[0] } else { SCOPES[1] };
+            let mut keys = format!("scope = {scope:?}, type = \"u8\", ");
+            if at < plain {
+                keys += &format!("merge = {:?}", pick(rng, &["max", "max", "min", "fill"]));
+            } else {
+                let [left, right] = [(); 2].map(|()| pick(rng, &names[..at]));
+                let flag = &names[plain + (at - plain + pick(rng, &[1, 1, 3, 8])) % (KNOBS - plain)];
+                // The difference can fail, though not in the defaults.
+                let value = match rng.u32(..8) {
+                    0 => format!("3 - {left} % 4 - K1 % 4"),
+                    _ => format!("({left} + 3 * {right} + {at}) % 4"),
+                };
+                let formula = format!("if {flag}.is_set() {{ 2 }} else {{ {value} }}");
+                keys += &format!("merge = {:?}, default_formula = {formula:?}", policies[at - plain]);
+            }
+            self.text += &format!("attributes.{name} = {{ {keys} }}\n");
+            let (scopes, ty) = (vec![scope], Type::Integer("u8"));
+            self.attributes.push(Attribute { name: name.clone(), scopes, ty, is_read_only: false });
+        }
     }
 
     fn values(&self, rng: &mut Rng) -> String {

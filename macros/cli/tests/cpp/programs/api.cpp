@@ -10,6 +10,7 @@
 #include "dsp.hpp"
 #include "expect.hpp"
 #include "gpu.hpp"
+#include "statuses.hpp"
 
 namespace {
 
@@ -17,14 +18,6 @@ using attrium::FaultKind;
 using attrium::Status;
 using attrium::Value;
 using namespace std::string_view_literals;
-
-bool says(const Status& status, std::string_view words) {
-    return status.message().find(words) != std::string::npos;
-}
-
-bool fails(const Status& status, FaultKind kind) {
-    return status.faults().size() == 1 && status.faults()[0].kind == kind;
-}
 
 template <class Range, class T>
 bool holds(const Range& range, std::initializer_list<T> items) {
@@ -52,7 +45,7 @@ void a_store_is_read_and_written() {
     EXPECT(k.validate(config.device).ok());
 
     const defs::kernel::Attrs callee = k;
-    k.unset(defs::kernel::kSimdSize);
+    EXPECT(k.unset(defs::kernel::kSimdSize).ok());
     EXPECT(k.get(defs::kernel::kSimdSize) == 0 && !k.is_set(defs::kernel::kSimdSize));
     EXPECT(k.merge(callee).ok() && k.get(defs::kernel::kSimdSize) == 32);
     EXPECT(k.set(defs::kernel::kSimdSize, 16).ok());
@@ -90,9 +83,10 @@ void strings_and_lists_are_views() {
     EXPECT(config.get(dsp::func::kSection) == "x");
 
     const dsp::Config copy = config;
-    config.unset(dsp::func::kSection);
+    EXPECT(config.unset(dsp::func::kSection).ok());
     EXPECT(config.get(dsp::func::kSection) == ".text" && copy.get(dsp::func::kSection) == "x");
-    EXPECT(holds(gpu::Config().get(gpu::device::kWidths), {gpu::Width::kX16, gpu::Width::kX8}));
+    const gpu::Config graphics;
+    EXPECT(holds(graphics.get(gpu::device::kWidths), {gpu::Width::kX16, gpu::Width::kX8}));
 }
 
 void enums_have_names_docs_codes_subsets_and_columns() {
@@ -171,11 +165,10 @@ void attributes_are_reached_at_run_time() {
 
 void formulas_follow_until_they_are_given_a_value() {
     gpu::Config config;
-    config.apply_preset(gpu::Preset::kFast);
+    EXPECT(config.apply_preset(gpu::Preset::kFast).ok());
     EXPECT(config.get(gpu::kernel::kUnroll) == 4);
-    EXPECT(config.device.set(gpu::device::kPlatform, gpu::Platform::kCedar).ok());
-    EXPECT(config.get(gpu::device::kHasMatrix) && says(config.validate(), "is stale"));
-    config.adopt();
+    EXPECT(config.set(gpu::device::kPlatform, gpu::Platform::kCedar).ok());
+    EXPECT(config.get(gpu::device::kHasMatrix));
     EXPECT(config.get(gpu::kernel::kUnroll) == 8 && config.validate().ok());
 
     const gpu::Config before = config;
@@ -222,6 +215,15 @@ void steps_run_under_their_contracts() {
     EXPECT(says(first.run(form, [&](dsp::Pass) { form.enable(dsp::Form::kFloats); }),
                 "`vectorize` added `Floats`"));
     EXPECT(says(dsp::Config().steps(dsp::Pipeline::kUnrolled).status, "division by zero"));
+
+    // A loop that never looks at `status` still hears of a refusal, and runs no pass.
+    int refusals = 0;
+    for (const auto& step : dsp::Config().steps(dsp::Pipeline::kUnrolled)) {
+        EXPECT(!step.pass() && step.id().empty());
+        EXPECT(says(step.run(form, [](dsp::Pass) { EXPECT(false); }), "division by zero"));
+        ++refusals;
+    }
+    EXPECT(refusals == 1);
 }
 
 void a_text_may_have_4_mib() {

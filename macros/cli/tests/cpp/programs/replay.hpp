@@ -9,6 +9,7 @@
 #include <iostream>
 #include <map>
 #include <tuple>
+#include <utility>
 
 #include "gpu.hpp"
 
@@ -16,12 +17,18 @@
 
 using Words = std::vector<std::string>;
 
+/// A configuration, and a store of each scope that belongs to none.
+struct Side {
+    gpu::Config config;
+    std::tuple<gpu::device::Attrs, gpu::kernel::Attrs, gpu::block::Attrs> lone;
+};
+
 struct Call {
     std::string verb;
     std::string holder;
     Words arguments;
-    gpu::Config& config;
-    const gpu::Config& other;
+    Side& side;
+    const Side& other;
 };
 
 inline bool read_words(Words& words) {
@@ -38,9 +45,9 @@ inline bool read_words(Words& words) {
 }
 
 inline std::string outcome(const attrium::Status& status) {
-    constexpr const char* kKinds[] = {"Input",   "Name",  "Value",        "Set",
-                                      "Rule",    "Merge", "Contract",     "Other",
-                                      "Formula", "Stale", "MissingTarget"};
+    constexpr const char* kKinds[] = {"Input",   "Name",  "Value",         "Set",
+                                      "Rule",    "Merge", "Contract",      "Other",
+                                      "Formula", "Stale", "MissingTarget", "Target"};
     std::string kinds;
     for (const attrium::Fault& fault : status.faults()) {
         if (kinds == "Merge" && fault.kind == attrium::FaultKind::kMerge) continue;
@@ -66,8 +73,9 @@ E named(const std::string& name) {
 }
 
 template <class S>
-S& field(gpu::Config& config) {
-    return std::get<S&>(std::tie(config.device, config.kernel, config.block));
+const S& field(const gpu::Config& config) {
+    return std::get<const attrium::Field<S, gpu::Config>&>(
+        std::tie(config.device, config.kernel, config.block));
 }
 
 /// Reads what `set` takes for a `T`, and shows what `get` gives.
@@ -104,8 +112,8 @@ template <class E>
 struct Typed<attrium::Set<E>> {
     static attrium::Set<E> read(const Words& words) {
         attrium::Set<E> set;
-        for (const std::string& word : words) set.insert(named<E>(word));
-        return set;
+        for (std::size_t at = 1; at < words.size(); ++at) set.insert(named<E>(words[at]));
+        return words[0] == "exact" ? set : set.with_implied();
     }
 
     static std::string show(const attrium::Set<E>& set) { return attrium::to_string(set); }
@@ -139,8 +147,7 @@ std::string call_with_key(const Call& call, Holder& holder, attrium::Key<S, T> k
                                               : holder.set_default(key, value));
         }
     }
-    holder.unset(key);
-    return "ok";
+    return outcome(holder.unset(key));
 }
 
 /// The calls that take a key, by the names of its scope and its attribute.
@@ -152,33 +159,40 @@ void add_key(Keys& keys, attrium::Key<S, T> key) {
                               : std::is_same_v<S, gpu::kernel::Attrs> ? "kernel"
                                                                       : "block";
     keys[{scope, std::string(attrium::name(key.attr))}] = [key](const Call& call) {
-        return call.holder == "config" ? call_with_key(call, call.config, key)
-                                       : call_with_key(call, field<S>(call.config), key);
+        return call.holder == "config" ? call_with_key(call, call.side.config, key)
+                                       : call_with_key(call, std::get<S>(call.side.lone), key);
     };
 }
 
 template <class Holder, class... Outer>
-std::string adopt_or_validate(const Call& call, Holder& holder, const Outer&... outers) {
-    if (call.verb == "adopt") {
-        holder.adopt(outers...);
-        return "ok";
-    }
+std::string validate(const Holder& holder, const Outer&... outers) {
     return outcome(holder.validate(outers...)) + " " +
            std::to_string(holder.warnings(outers...).size());
 }
 
-inline std::string call_with_outers(const Call& call, gpu::Config& config) {
-    return adopt_or_validate(call, config);
+/// The outer store of type `S` that a call names.
+template <class S>
+const S& outer(const Call& call) {
+    const std::string& source = call.arguments[std::is_same_v<S, gpu::device::Attrs> ? 0 : 1];
+    return source == "field" ? field<S>(call.side.config) : std::get<S>(call.side.lone);
+}
+
+/// Makes a call that differs between a configuration and a lone store.
+inline std::string call_on_kind(const Call& /*call*/, gpu::Config& config) {
+    return validate(config);
 }
 
 template <class Scope, class... Outer>
-std::string call_with_outers(const Call& call, attrium::Store<Scope, Outer...>& store) {
-    return adopt_or_validate(call, store, field<Outer>(call.config)...);
+std::string call_on_kind(const Call& call, attrium::Store<Scope, Outer...>& store) {
+    if (call.verb == "adopt") return outcome(store.adopt(outer<Outer>(call)...));
+    if (call.verb == "validate") return validate(store, outer<Outer>(call)...);
+    store = field<attrium::Store<Scope, Outer...>>(call.side.config);
+    return "ok";
 }
 
 template <class Form>
 std::string run_steps(const Call& call) {
-    const auto steps = call.config.steps(named<gpu::Pipeline>(call.arguments[0]));
+    const auto steps = call.side.config.steps(named<gpu::Pipeline>(call.arguments[0]));
     if (!steps.status.ok()) return outcome(steps.status);
     attrium::Set<Form> properties;
     properties.words()[0] = std::stoull(call.arguments[1]);
@@ -203,39 +217,64 @@ std::string call_on(const Call& call, const Keys& keys, Holder& holder, const Ho
     if (verb == "set_text") return with_warnings(holder.set_text(words[0], words[1]));
     if (verb == "merge") return outcome(holder.merge(other));
     if (verb == "covers") return outcome(holder.covers(other));
-    if (verb == "adopt" || verb == "validate") return call_with_outers(call, holder);
+    if (verb == "adopt" || verb == "validate" || verb == "take") return call_on_kind(call, holder);
     if (verb == "steps") return run_steps<Form>(call);
     if (verb == "set_value") {
-        const attrium::Value value = call.other.value(named<gpu::Attr>(words[1])).value();
+        const attrium::Value value = call.other.config.value(named<gpu::Attr>(words[1])).value();
         return outcome(holder.set_value(named<gpu::Attr>(words[0]), value));
     }
+    if (verb == "unset_value") return outcome(holder.unset(named<gpu::Attr>(words[0])));
+    if (verb == "apply_preset") return outcome(holder.apply_preset(named<gpu::Preset>(words[0])));
     if (verb == "reset") {
         holder = words[0].empty() ? Holder() : Holder::for_target(named<gpu::Target>(words[0]));
     } else if (verb == "copy") {
         holder = other;
-    } else if (verb == "unset_value") {
-        holder.unset(named<gpu::Attr>(words[0]));
-    } else if (verb == "apply_preset") {
-        holder.apply_preset(named<gpu::Preset>(words[0]));
     } else {
         return keys.at({words[0], words[1]})(call);
     }
     return "ok";
 }
 
-inline void print_state(const gpu::Config& config) {
-    config.for_each(
+/// Makes a call on a lone store. If `is_lent`, the one that `edit` lends takes its place meanwhile.
+template <class Form, class S>
+void answer_for_store(const Call& call, const Keys& keys, bool is_lent) {
+    S& store = std::get<S>(call.side.lone);
+    const S& other = std::get<S>(call.other.lone);
+    std::string answer;
+    if (is_lent) {
+        const attrium::Status status = call.side.config.edit<S>([&](S& lent) {
+            std::swap(lent, store);
+            answer = call_on<Form>(call, keys, store, other);
+            std::swap(lent, store);
+            return answer.rfind("ok", 0) == 0 ? attrium::Status() : attrium::Status::error(answer);
+        });
+        answer = (answer.rfind("ok", 0) == 0 ? outcome(status) : "Body") + " after " + answer;
+    } else {
+        answer = call_on<Form>(call, keys, store, other);
+    }
+    std::cout << answer << '\n' << (store == other) << ' ' << store.values_eq(other) << '\n';
+}
+
+template <class Holder>
+void print_values(const Holder& holder) {
+    holder.for_each(
         [](std::string_view scope, gpu::Attr attr, const attrium::Value& value, bool is_set) {
             std::cout << scope << ' ' << attrium::name(attr) << ' ' << attrium::to_string(value)
                       << ' ' << is_set << '\n';
         });
-    const auto print = [](const auto& store) {
-        std::cout << hex(store.fingerprint()) << ' ' << attrium::to_string(store) << '\n';
-    };
-    print(config.device);
-    print(config.kernel);
-    print(config.block);
-    std::cout << hex(config.fingerprint()) << '\n' << hex(config.values_fingerprint()) << "\n\n";
+    std::cout << hex(holder.fingerprint()) << ' ' << hex(holder.values_fingerprint()) << '\n';
+}
+
+template <class S>
+void print_store(const S& store) {
+    print_values(store);
+    std::cout << "text: " << attrium::to_string(store) << '\n';
+}
+
+template <class Form, class S>
+void answer_and_print(const Call& call, const Keys& keys, bool is_lent) {
+    answer_for_store<Form, S>(call, keys, is_lent);
+    print_store(std::get<S>(call.side.lone));
 }
 
 /// `Form` is the group that the registry's contracts speak of.
@@ -243,19 +282,24 @@ template <class Form, class... Key>
 void replay(Key... key) {
     Keys keys;
     (add_key(keys, key), ...);
-    std::array<gpu::Config, 2> configs;
+    std::array<Side, 2> sides;
     for (Words words; read_words(words);) {
         const std::size_t side = std::stoul(words[1]);
+        const bool is_lent = words[3] == "true";
         const Call call{
-            words[0], words[2], {words.begin() + 3, words.end()}, configs[side], configs[1 - side]};
-        const auto answer = [&](auto& holder, const auto& other) {
-            std::cout << call_on<Form>(call, keys, holder, other) << '\n';
-            std::cout << (holder == other) << ' ' << holder.values_eq(other) << '\n';
-        };
-        if (call.holder == "config") answer(call.config, call.other);
-        if (call.holder == "device") answer(call.config.device, call.other.device);
-        if (call.holder == "kernel") answer(call.config.kernel, call.other.kernel);
-        if (call.holder == "block") answer(call.config.block, call.other.block);
-        print_state(call.config);
+            words[0], words[2], {words.begin() + 4, words.end()}, sides[side], sides[1 - side]};
+        gpu::Config& config = call.side.config;
+        if (call.holder == "config") {
+            const gpu::Config& other = call.other.config;
+            std::cout << call_on<Form>(call, keys, config, other) << '\n';
+            std::cout << (config == other) << ' ' << config.values_eq(other) << '\n';
+        }
+        if (call.holder == "device")
+            answer_and_print<Form, gpu::device::Attrs>(call, keys, is_lent);
+        if (call.holder == "kernel")
+            answer_and_print<Form, gpu::kernel::Attrs>(call, keys, is_lent);
+        if (call.holder == "block") answer_and_print<Form, gpu::block::Attrs>(call, keys, is_lent);
+        print_values(config);
+        std::cout << '\n';
     }
 }
