@@ -35,6 +35,15 @@ constexpr std::string_view trim(std::string_view text) {
     return trim_start(text);
 }
 
+constexpr char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c | 0x20) : c; }
+
+constexpr bool equals_ignoring_case(std::string_view a, std::string_view b) {
+    for (std::size_t at = 0; a.size() == b.size() && at < a.size(); ++at) {
+        if (to_lower(a[at]) != to_lower(b[at])) return false;
+    }
+    return a.size() == b.size();
+}
+
 /// The value of a digit in any radix up to 16, or else 16.
 constexpr std::uint64_t digit_value(char c) {
     if (c >= '0' && c <= '9') return static_cast<std::uint64_t>(c - '0');
@@ -47,7 +56,7 @@ inline bool read_bool(const Value& value, bool& result) {
     if (value.kind != Value::Kind::kWord || value.text.size() > 5)
         return value.kind == Value::Kind::kBool;
     std::string lower = value.text;
-    for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c | 0x20) : c;
+    for (char& c : lower) c = to_lower(c);
     const std::string_view word = lower;
     result = word == "true" || word == "1" || word == "on" || word == "yes";
     return result || word == "false" || word == "0" || word == "off" || word == "no";
@@ -130,11 +139,16 @@ public:
         return {};
     }
 
+    bool has(std::uint32_t attribute) const {
+        for (const View& view : views) {
+            if (view.find(attribute)) return true;
+        }
+        return false;
+    }
+
     /// Sees that one of the stores has an attribute.
     Setting require(std::uint16_t id) {
-        for (const View& view : views) {
-            if (view.find(id)) return {Setting::Kind::kAttribute, id};
-        }
+        if (has(id)) return {Setting::Kind::kAttribute, id};
         std::string own;
         std::string here;
         for (const Scope* scope : registry.scopes) {

@@ -15,17 +15,57 @@ namespace attrium {
 
 namespace detail {
 
+/// Windows itself tells no two variables apart by their case.
+#ifdef _WIN32
+inline constexpr bool kVariablesIgnoreCase = true;
+#else
+inline constexpr bool kVariablesIgnoreCase = false;
+#endif
+
 /// Calls `visit` with the key and the name of each attribute of the stores, and of each preset.
 template <class F>
 void for_each_key(const Checker& checker, F visit) {
     const Registry& registry = checker.registry;
     for (std::uint32_t id = 0; id < registry.attribute_names->size; ++id) {
-        bool is_here = false;
-        for (const View& view : checker.views) is_here = is_here || view.find(id) != nullptr;
-        if (is_here) visit(registry.attributes[id].key, name_of(*registry.attribute_names, id));
+        if (checker.has(id))
+            visit(registry.attributes[id].key, name_of(*registry.attribute_names, id));
     }
     for (std::size_t id = 0; id < registry.preset_names->size; ++id)
         visit(registry.presets[id].key, name_of(*registry.preset_names, id));
+}
+
+/// Respells `name` as the name, key or alias that differs from it only by case, unless one is spelt
+/// just so. It adds a fault if those of several attributes or presets do.
+inline bool respell(Checker& checker, std::string_view& name) {
+    std::string_view match = name;
+    std::string_view owner_of_match;
+    bool is_exact = false;
+    bool is_ambiguous = false;
+    const auto consider = [&](std::string_view spelling, std::string_view owner) {
+        if (!equals_ignoring_case(spelling, name)) return;
+        if (owner_of_match.empty()) {
+            match = spelling;
+            owner_of_match = owner;
+        }
+        is_exact = is_exact || spelling == name;
+        is_ambiguous = is_ambiguous || owner != owner_of_match;
+    };
+    for_each_key(checker, [&](std::string_view key, std::string_view owner) {
+        consider(owner, owner);
+        consider(key, owner);
+    });
+    for (const Spelling& it : checker.registry.attribute_names->spellings) {
+        if (checker.has(it.index)) consider(it.text, checker.name(it.index));
+    }
+    for (const Spelling& it : checker.registry.preset_names->spellings)
+        consider(it.text, name_of(*checker.registry.preset_names, it.index));
+    if (is_exact) return true;
+    if (is_ambiguous) {
+        return checker.status.fail(
+            FaultKind::kName, {detail::quoted(name), " could mean several attributes or presets"});
+    }
+    name = match;
+    return true;
 }
 
 /// Reads one variable, which goes by a name or an alias, or else by a key.
@@ -33,9 +73,7 @@ inline void check_variable(Checker& checker, std::string_view variable, std::str
                            std::string_view text) {
     const Spelling* attribute = find(*checker.registry.attribute_names, name);
     std::size_t owners = find(*checker.registry.preset_names, name) ? 1 : 0;
-    for (const View& view : checker.views) {
-        if (attribute && view.find(attribute->index)) owners = 1;
-    }
+    if (attribute && checker.has(attribute->index)) owners = 1;
     std::string_view meant = name;
     if (owners == 0) {
         for_each_key(checker, [&](std::string_view key, std::string_view owner) {
@@ -60,13 +98,16 @@ inline void check_variable(Checker& checker, std::string_view variable, std::str
 }
 
 /// Reads each `NAME=value` that starts with `prefix`, in the order of their names.
-inline void check_environment(Checker& checker, std::string_view prefix,
-                              const char* const* entries) {
+inline void check_environment(Checker& checker, std::string_view prefix, const char* const* entries,
+                              bool ignores_case) {
     const auto variable = [](std::string_view entry) { return entry.substr(0, entry.find('=')); };
     std::vector<std::string> sorted;
     for (; *entries; ++entries) {
         const std::string_view name = variable(*entries);
-        if (name.substr(0, prefix.size()) != prefix || name == *entries) continue;
+        const std::string_view start = name.substr(0, prefix.size());
+        const bool has_prefix =
+            ignores_case ? equals_ignoring_case(start, prefix) : start == prefix;
+        if (!has_prefix || name == *entries) continue;
         const std::size_t at = detail::lower_bound(
             sorted.size(), [&](std::size_t it) { return variable(sorted[it]) < name; });
         if (at == sorted.size() || variable(sorted[at]) != name)
@@ -74,7 +115,9 @@ inline void check_environment(Checker& checker, std::string_view prefix,
     }
     for (const std::string_view entry : sorted) {
         const std::string_view name = variable(entry);
-        check_variable(checker, name, name.substr(prefix.size()), entry.substr(name.size() + 1));
+        std::string_view setting = name.substr(prefix.size());
+        if (!ignores_case || respell(checker, setting))
+            check_variable(checker, name, setting, entry.substr(name.size() + 1));
     }
 }
 
@@ -91,7 +134,7 @@ inline void check_environment(Checker& checker, std::string_view prefix) {
     for_each_key(checker, [&](std::string_view key, std::string_view /*owner*/) { ask(key); });
     std::vector<const char*> pointers(entries.size() + 1);
     for (std::size_t at = 0; at < entries.size(); ++at) pointers[at] = entries[at].c_str();
-    check_environment(checker, prefix, pointers.data());
+    check_environment(checker, prefix, pointers.data(), false);
 }
 
 }  // namespace detail

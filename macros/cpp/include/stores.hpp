@@ -176,7 +176,7 @@ public:
         return check_and_write([&](Checker& checker) {
             // After `clearenv`, `environ` itself is null.
             if (check_not_null(prefix, "the prefix", checker.status) && entries)
-                check_environment(checker, prefix.view(), entries);
+                check_environment(checker, prefix.view(), entries, kVariablesIgnoreCase);
         });
     }
 

@@ -110,8 +110,9 @@ pub(super) fn config(names: &Names<'_>) -> String {
         let (ident, store) = (names.declared(Item::Scope(id)), names.store_path(id));
         fields += &format!("    attrium::Field<{store}, Config> {ident};\n");
         for_target += &format!("        config.{ident}.store_ = {store}::for_target(chosen);\n");
-        stores +=
-            &format!("    const auto& attrium_store(const {store}*) const {{ return {ident}.store_; }}\n");
+        stores += &format!(
+            "    const auto& attrium_store(const {store}*) const {{ return {ident}.store_; }}\n"
+        );
         idents.push(ident + ".store_");
     }
     let idents = idents.join(", ");

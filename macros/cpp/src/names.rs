@@ -179,15 +179,7 @@ impl<'c> Names<'c> {
             let is_free = enums.iter().all(|other| other.ident != ident);
             let ident = if is_free { ident.into() } else { format!("attrium_{ident}") };
             let (prefix, names) = (format!("k{ident}"), tables.get(names));
-            enums.push(Enum {
-                ident,
-                prefix,
-                doc: doc.into(),
-                ty: None,
-                members,
-                names,
-                columns,
-            });
+            enums.push(Enum { ident, prefix, doc: doc.into(), ty: None, members, names, columns });
         };
         let attributes = items(self.attributes.ids(), Item::Attribute);
         add("Attr", "Every attribute.", attributes, root::ATTRIBUTE_NAMES, columns.attributes);

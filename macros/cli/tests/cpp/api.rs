@@ -99,12 +99,18 @@ const MISUSES: &[(&str, &str)] = &[
     ("c.func = other.func", "c = other"),
     ("c.func = std::move(other.func)", "c = std::move(other)"),
     ("c.func = {}", "c = {}"),
-    ("{ dsp::func::Attrs& r = c.func; (void)r; }", "{ const dsp::func::Attrs& r = c.func; (void)r; }"),
+    (
+        "{ dsp::func::Attrs& r = c.func; (void)r; }",
+        "{ const dsp::func::Attrs& r = c.func; (void)r; }",
+    ),
     ("(void)dsp::Config{{}, c.chip, other.func, c.local}", "(void)dsp::Config{c}"),
     ("(void)c.adopt()", "(void)c.validate()"),
     // A view of a temporary would dangle.
     ("(void)dsp::Config().get(dsp::func::kSection)", "(void)dsp::Config().get(dsp::func::kWidth)"),
-    ("(void)dsp::Config().func.get(dsp::func::kTaps)", "(void)dsp::Config().func.get(dsp::func::kModes)"),
+    (
+        "(void)dsp::Config().func.get(dsp::func::kTaps)",
+        "(void)dsp::Config().func.get(dsp::func::kModes)",
+    ),
     ("(void)dsp::func::Attrs().get(dsp::func::kTags)", "(void)f.get(dsp::func::kTags)"),
     (
         "(void)gpu::Config().get(gpu::kernel::kLabel)",
@@ -119,7 +125,8 @@ const MISUSES: &[(&str, &str)] = &[
 fn a_misuse_does_not_compile() {
     let folder = Folder::with_headers();
     let mut source = String::from("#include \"dsp.hpp\"\n#include \"gpu.hpp\"\n");
-    source += "void use(dsp::Config& c, dsp::Config& other, dsp::func::Attrs& f, gpu::Config& g) {\n";
+    source +=
+        "void use(dsp::Config& c, dsp::Config& other, dsp::func::Attrs& f, gpu::Config& g) {\n";
     for (at, (misuse, right)) in MISUSES.iter().enumerate() {
         source += &format!("#line 1 \"misuse{at}\"\n{misuse};\n#line 1 \"right\"\n{right};\n");
     }

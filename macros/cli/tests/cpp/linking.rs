@@ -142,7 +142,10 @@ fn two_plug_ins_each_have_their_own_tables() {
     folder.compile(GCC, "main.cpp -ldl");
     for compiler in [GCC, CLANG] {
         for edition in ["old", "new"] {
-            folder.compile(compiler, &format!("-I{edition} -fPIC -shared plug_in.cpp -o {edition}.so"));
+            folder.compile(
+                compiler,
+                &format!("-I{edition} -fPIC -shared plug_in.cpp -o {edition}.so"),
+            );
         }
         finish(folder.program().current_dir(folder.path("")), 0);
     }

@@ -95,7 +95,17 @@ fn globals_may_be_named_like_anything_in_the_header() {
         "int value, text, size, at, view, status, key, member, chosen, scope, detail, find;\n";
     // These would be found through the types of a call's arguments.
     before += "namespace gpu {\n";
-    for function in ["save", "admit", "as_words", "status_of", "transact", "name", "to_string", "has_member", "begin"] {
+    for function in [
+        "save",
+        "admit",
+        "as_words",
+        "status_of",
+        "transact",
+        "name",
+        "to_string",
+        "has_member",
+        "begin",
+    ] {
         before +=
             &format!("template <class T = void, class... A> void {function}(A&&...) = delete;\n");
     }

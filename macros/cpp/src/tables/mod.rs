@@ -179,9 +179,10 @@ impl Writer<'_> {
     }
 
     fn expression(&mut self, expression: Expression) -> String {
-        let reads = self.tables.iter(expression.reads).map(|read| {
-            row![read.slot.scope, self.positions[&(read.slot.scope, read.attribute)]]
-        });
+        let reads = self
+            .tables
+            .iter(expression.reads)
+            .map(|read| row![read.slot.scope, self.positions[&(read.slot.scope, read.attribute)]]);
         let reads = self.shared.reads.add_span(reads);
         // C++ has a field for each type of function.
         let fields_before = match self.result_kinds[expression.function as usize] {

@@ -21,7 +21,7 @@ impl Writer<'_> {
                 texts.extend(items.iter().map(|text| self.text(text)));
             }
             let (is_signed, numbers) =
- list.ints().map(|(int, items)| (int.is_signed(), items)).unwrap_or_default();
+                list.ints().map(|(int, items)| (int.is_signed(), items)).unwrap_or_default();
             let numbers = numbers.iter().map(|&number| text::bits(number as u64));
             rows.push(row![
                 list.size(),

@@ -86,15 +86,17 @@ impl Holder<'_> {
             *names = enabled.map(|member| group.name(member).into()).collect();
         }
         let source = if edit.verb == "set" { Source::Explicit } else { Source::Implicit };
-        outcome(Report::expect(|report| attribute.check_value(&value, report)).and_then(|checked| {
-            if source == Source::Implicit && is_set {
-                return Ok(());
-            }
-            stores::transact(self, |stores| {
-                stores[at].apply(&[checked], source);
-                stores::adopt_all(stores);
-            })
-        }))
+        outcome(Report::expect(|report| attribute.check_value(&value, report)).and_then(
+            |checked| {
+                if source == Source::Implicit && is_set {
+                    return Ok(());
+                }
+                stores::transact(self, |stores| {
+                    stores[at].apply(&[checked], source);
+                    stores::adopt_all(stores);
+                })
+            },
+        ))
     }
 
     fn run(&self, arguments: &[String]) -> String {
@@ -146,7 +148,8 @@ impl Holder<'_> {
 
     /// Whether it is equal to `other`, and whether it has the same values.
     fn compared_to(&self, other: &Self) -> String {
-        let has_same_values = self.read().iter().zip(other.read()).all(|(a, b)| a.has_same_values(b));
+        let has_same_values =
+            self.read().iter().zip(other.read()).all(|(a, b)| a.has_same_values(b));
         format!("{} {}", u8::from(self.stores == other.stores), u8::from(has_same_values))
     }
 
@@ -215,8 +218,11 @@ impl<'t> Engine<'t> {
     /// The outcome, how the two sides then compare, and all that the call could have changed.
     pub(super) fn answer(&mut self, edit: &Edit) -> String {
         let (mut side, other) = (self.sides[edit.side].clone(), &self.sides[1 - edit.side]);
-        let mut holder =
-            if edit.is_lent { side.config.part(edit.holder) } else { side.holder(edit.holder).clone() };
+        let mut holder = if edit.is_lent {
+            side.config.part(edit.holder)
+        } else {
+            side.holder(edit.holder).clone()
+        };
         let followers = holder.followers();
         let mut answer = call(edit, &mut holder, &side, other);
         self.stopping_merges += usize::from(edit.verb == "merge" && holder.followers() < followers);
@@ -264,7 +270,8 @@ fn call<'t>(edit: &Edit, holder: &mut Holder<'t>, side: &Side<'t>, other: &Side<
             "ok".into()
         }
         "copy" | "take" => {
-            *holder = if edit.verb == "copy" { argument.clone() } else { side.config.part(edit.holder) };
+            *holder =
+                if edit.verb == "copy" { argument.clone() } else { side.config.part(edit.holder) };
             "ok".into()
         }
         "apply" => with_warnings(stores::apply(holder, &words[0])),

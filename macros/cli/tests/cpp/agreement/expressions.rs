@@ -1,5 +1,6 @@
 //! Random expressions, with every operator.
 
+use attrium_codegen::operators::{Operator, Signature, Syntax};
 use fastrand::Rng;
 
 use super::registry::Attribute;
@@ -80,11 +81,12 @@ impl<'e> Expressions<'e> {
             return self.integer_operand();
         }
         let [left, right] = [(); 2].map(|()| self.integer(depth - 1));
-        let operators =
-            ["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "min", "max", "negate"];
-        match pick(self.rng, &operators) {
-            "negate" => format!("(-{left})"),
-            method @ ("min" | "max") => format!("({left}).{method}({right})"),
+        let is_arithmetic = |it: &&Operator| matches!(it.signature(), Signature::Arithmetic(_));
+        let operator = *pick(self.rng, &Vec::from_iter(Operator::ALL.iter().filter(is_arithmetic)));
+        match operator.spelling() {
+            sign if operator.syntax() == Syntax::Prefix => format!("({sign}{left})"),
+            method if operator.syntax() == Syntax::UnaryMethod => format!("({left}).{method}()"),
+            method if operator.syntax().is_method() => format!("({left}).{method}({right})"),
             // Most counts would be undefined, and most divisors zero in the defaults.
             shift @ ("<<" | ">>") if !one_in(self.rng, 4) => {
                 format!("({left} {shift} ({right} & 127))")

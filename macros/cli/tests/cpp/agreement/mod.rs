@@ -9,6 +9,7 @@ mod values;
 use std::collections::BTreeSet;
 use std::fs::File;
 
+use attrium_codegen::operators::Operator;
 use fastrand::Rng;
 
 use crate::compiler::{CLANG, GCC, SANITIZE};
@@ -26,6 +27,7 @@ const EDITS: usize = 4000;
 fn cpp_answers_as_rust_does() {
     let first = std::env::var("ATTRIUM_SEED").map_or(0, |seed| seed.parse().unwrap());
     let (mut tables, mut outcomes) = (String::new(), BTreeSet::new());
+    let mut definitions = String::new();
     for seed in first..first + REGISTRIES {
         let rng = &mut Rng::with_seed(seed);
         let registry = Registry::random(rng, seed);
@@ -34,6 +36,7 @@ fn cpp_answers_as_rust_does() {
         // Half of the builds take the path of a compiler that has no 128-bit type.
         let portable = ["", "-U__SIZEOF_INT128__"][seed as usize / 2 % 2];
         folder.compile([GCC, CLANG][seed as usize % 2], &format!("{SANITIZE} {portable} main.cpp"));
+        definitions += &registry.text;
         tables += folder.read("gpu.hpp").split_once("\nnamespace gpu {").unwrap().1;
 
         let edits = Vec::from_iter((0..EDITS).map(|_| Edit::random(rng, &registry)));
@@ -53,7 +56,7 @@ fn cpp_answers_as_rust_does() {
         }
         assert!(engine.stopping_merges != 0, "no merge stopped a formula under seed {seed}");
     }
-    assert_nothing_was_left_out(&tables, &outcomes);
+    assert_nothing_was_left_out(&definitions, &tables, &outcomes);
 }
 
 fn main_function(registry: &Registry) -> String {
@@ -63,7 +66,15 @@ fn main_function(registry: &Registry) -> String {
 }
 
 /// The registries keep only what the checker accepts, so they could lose a feature unnoticed.
-fn assert_nothing_was_left_out(tables: &str, outcomes: &BTreeSet<String>) {
+fn assert_nothing_was_left_out(definitions: &str, tables: &str, outcomes: &BTreeSet<String>) {
+    for operator in Operator::ALL {
+        let spelling = operator.spelling();
+        let forms = [format!(" {spelling} "), format!("({spelling}"), format!(".{spelling}(")];
+        assert!(forms.iter().any(|form| definitions.contains(form)), "{operator:?}");
+    }
+    for method in attrium_codegen::method_names() {
+        assert!(definitions.contains(&format!(".{method}(")), "{method}");
+    }
     let shapes = include_str!("../../../../cpp/include/tables.hpp");
     for name in ["Merge", "Type"] {
         let body = shapes.split_once(&format!("enum class {name} : std::uint8_t {{")).unwrap().1;

@@ -226,14 +226,16 @@ impl Registry {
                 keys += &format!("merge = {:?}", pick(rng, &["max", "max", "min", "fill"]));
             } else {
                 let [left, right] = [(); 2].map(|()| pick(rng, &names[..at]));
-                let flag = &names[plain + (at - plain + pick(rng, &[1, 1, 3, 8])) % (KNOBS - plain)];
+                let flag =
+                    &names[plain + (at - plain + pick(rng, &[1, 1, 3, 8])) % (KNOBS - plain)];
                 // The difference can fail, though not in the defaults.
                 let value = match rng.u32(..8) {
                     0 => format!("3 - {left} % 4 - K1 % 4"),
                     _ => format!("({left} + 3 * {right} + {at}) % 4"),
                 };
                 let formula = format!("if {flag}.is_set() {{ 2 }} else {{ {value} }}");
-                keys += &format!("merge = {:?}, default_formula = {formula:?}", policies[at - plain]);
+                keys +=
+                    &format!("merge = {:?}, default_formula = {formula:?}", policies[at - plain]);
             }
             self.text += &format!("attributes.{name} = {{ {keys} }}\n");
             let (scopes, ty) = (vec![scope], Type::Integer("u8"));

@@ -196,6 +196,20 @@ void the_environment_is_read() {
     EXPECT(!config.apply_env("X_", faulty).ok() && config.get(dsp::func::kWidth) == 8);
 }
 
+/// `apply_env` does this on Windows.
+void variables_can_be_matched_without_regard_to_case() {
+    namespace detail = attrium::detail;
+    dsp::func::Attrs f;
+    const auto views = detail::Access::views(f);
+    detail::Checker checker(*views.views[0].registry, views);
+    const char* const entries[] = {"x_vectorwidth=8", "X_Rng-Seed=3", "x_leaf=0", "x_Banks=1",
+                                   nullptr};
+    detail::check_environment(checker, "X_", entries, true);
+    const Status status = checker.finish(detail::Source::kExplicit);
+    EXPECT(status.ok() && status.warnings().size() == 1);
+    EXPECT(attrium::to_string(f) == "Width=8, rng-seed=3, Leaf=false");
+}
+
 void steps_run_under_their_contracts() {
     const auto steps = dsp::Config().steps(dsp::Pipeline::kCompile);
     attrium::Set<dsp::Form> form{dsp::Form::kFloats};
@@ -247,6 +261,7 @@ int main() {
     attributes_are_reached_at_run_time();
     formulas_follow_until_they_are_given_a_value();
     the_environment_is_read();
+    variables_can_be_matched_without_regard_to_case();
     steps_run_under_their_contracts();
     a_text_may_have_4_mib();
 }
