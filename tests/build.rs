@@ -9,7 +9,8 @@ mod relations;
 
 use std::path::Path;
 
-use attrium_codegen::{Analysis, OneFile, analyze, emit};
+use attrium_codegen::{Analysis, OneFile, emit};
+use attrium_solve::analyze;
 
 /// How many registries the test of the laws runs on.
 const MIXED_REGISTRIES: usize = 12;

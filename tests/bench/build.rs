@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use attrium_codegen::model::{AttributeId, Item, ScopeId, Ty, raw_ids};
-use attrium_codegen::{Analysis, Disk, analyze};
+use attrium_codegen::{Analysis, Disk};
+use attrium_solve::analyze;
 use attrium_engine::tables::IntType;
 
 /// Lists more registries to measure, as `PATH` does folders.

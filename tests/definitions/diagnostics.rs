@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use attrium_codegen::{Disk, OneFile, analyze, emit};
+use attrium_codegen::{Disk, OneFile, emit};
+use attrium_solve::analyze;
 use expect_test::expect_file;
 
 use crate::folder::{self, shown};

@@ -1,7 +1,8 @@
 //! The meaning of each operator, and the limits on formulas and splices.
 
+use attrium_codegen::dynamic::DynamicConfig;
 use attrium_engine::Value;
-use attrium_engine::stores::{self, DynamicConfig};
+use attrium_engine::stores;
 
 use crate::folder::load;
 

@@ -76,7 +76,7 @@ fn a_list_of_names_takes_edits() {
 
 /// The text after its safe fixes, which must be its only errors.
 fn fixed(text: &str) -> String {
-    let analysis = attrium_codegen::analyze("r.toml".as_ref(), &attrium_codegen::OneFile(text));
+    let analysis = attrium_solve::analyze("r.toml".as_ref(), &attrium_codegen::OneFile(text));
     let files = analysis.diagnostics.fixed_files();
     let Some(file) = files.first() else { return text.into() };
     assert_eq!(file.fixes.len(), analysis.diagnostics.errors(), "{text}");

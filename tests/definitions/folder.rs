@@ -27,7 +27,7 @@ pub(crate) fn shown(analysis: &Analysis) -> String {
 }
 
 pub(crate) fn load_from(path: &str, files: &dyn Files) -> Result<Analysis, String> {
-    let analysis = attrium_codegen::analyze(Path::new(path), files);
+    let analysis = attrium_solve::analyze(Path::new(path), files);
     if analysis.is_valid() { Ok(analysis) } else { Err(shown(&analysis)) }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use attrium_codegen::analyze;
+use attrium_solve::analyze;
 
 use crate::folder::Folder;
 

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use attrium_codegen::{Disk, OneFile, analyze};
+use attrium_codegen::{Disk, OneFile};
+use attrium_solve::analyze;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
 use crate::PAGES;

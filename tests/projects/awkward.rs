@@ -49,7 +49,7 @@ fn each_accepted_registry_compiles_without_a_warning() {
     let mut runner = TestRunner::new(seeded(0));
     let texts = (0..200).map(|_| registry().new_tree(&mut runner).unwrap().current());
     let is_accepted =
-        |text: &String| attrium_codegen::analyze(Path::new(""), &OneFile(text)).is_valid();
+        |text: &String| attrium_solve::analyze(Path::new(""), &OneFile(text)).is_valid();
     let accepted: Vec<_> = texts.filter(is_accepted).collect();
     assert!((100..200).contains(&accepted.len()), "{} were accepted", accepted.len());
 

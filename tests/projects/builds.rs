@@ -69,7 +69,7 @@ fn odd_registries_build_without_std_or_a_prelude_under_strict_lints() {
 
 #[test]
 fn generated_code_of_another_version_asks_to_be_generated_again() {
-    let analysis = attrium_codegen::analyze("a.toml".as_ref(), &attrium_codegen::OneFile(""));
+    let analysis = attrium_solve::analyze("a.toml".as_ref(), &attrium_codegen::OneFile(""));
     let code = attrium_codegen::emit(&analysis, &"tables".parse().unwrap()).to_string();
     let project = Project::new("stale");
     project.write("src/lib.rs", &code);

@@ -8,25 +8,15 @@ use crate::tables::{AttributeRow, Entry, FormulaRow, Slot, Tables, root};
 use crate::wording::{Quoted, joined};
 use crate::{Fault, FaultKind};
 
+/// An attribute of some tables.
 #[derive(Clone, Copy)]
-pub struct Attribute<'t> {
+pub struct AttributeRef<'t> {
     pub tables: &'t Tables,
     pub id: u16,
     pub row: AttributeRow,
 }
 
-impl Tables {
-    #[inline]
-    pub fn attribute(&self, id: u16) -> Attribute<'_> {
-        Attribute { tables: self, id, row: self.row(root::ATTRIBUTES, id) }
-    }
-
-    pub fn attributes(&self) -> impl Iterator<Item = Attribute<'_>> + Clone {
-        (0..self.get(root::ATTRIBUTES).len()).map(|id| self.attribute(id as u16))
-    }
-}
-
-impl<'t> Attribute<'t> {
+impl<'t> AttributeRef<'t> {
     pub fn entry(self) -> Entry {
         self.tables.entry(self.tables.get(root::ATTRIBUTE_NAMES), self.id)
     }

@@ -5,29 +5,29 @@ use alloc::format;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use crate::attribute::Attribute;
+use crate::attribute::AttributeRef;
 use crate::data::{Change, Data, Edit};
 use crate::group::Group;
 use crate::lookup::Setting;
+use crate::raw::{Form, RawValue};
 use crate::report::Report;
 use crate::tables::{Heap, IntType, Switch, Tables, Type};
-use crate::written::{Form, Written};
 use crate::{Fault, FaultKind, Value, bits};
 
-impl Tables {
+impl Setting<'_> {
     /// Gives the change that `value` asks of an attribute or a preset, or reports what is wrong.
     #[inline]
-    pub fn check_setting(
-        &self,
-        setting: Setting<'_>,
-        value: &Written<'_>,
+    pub fn check(
+        self,
+        tables: &Tables,
+        value: &RawValue<'_>,
         report: &mut Report,
     ) -> Option<Change> {
-        match setting {
+        match self {
             Setting::Attribute(attribute) => attribute.check(value, report).map(Change::Edit),
             Setting::Preset(id) if value.as_bool() == Some(true) => Some(Change::Preset(id)),
             Setting::Preset(id) => {
-                let name = self.preset_name(id);
+                let name = tables.preset_name(id);
                 let message = format!(
                     "`{name}` is a preset, which can be applied but not undone, so its value must be true, not {value}"
                 );
@@ -37,7 +37,7 @@ impl Tables {
     }
 }
 
-impl Attribute<'_> {
+impl AttributeRef<'_> {
     /// As [`check`](Self::check), for a whole value. A set must have all that its members imply.
     pub fn check_value(self, value: &Value, report: &mut Report) -> Option<Edit> {
         if self.row.is_read_only {
@@ -53,7 +53,7 @@ impl Attribute<'_> {
     /// Checks the type and the limits of a whole value, which may be a formula's result. A set gets
     /// just the members that are named.
     pub fn check_stored(self, value: &Value, report: &mut Report) -> Option<Edit> {
-        let written = Written::of_value(value);
+        let written = RawValue::of_value(value);
         let mut edit = self.check_type(&written, report)?;
         if let (Data::Members { replace, switches }, Type::Set(ty)) = (&edit.data, self.row.ty) {
             if !replace {
@@ -80,7 +80,7 @@ impl Attribute<'_> {
 
     /// Gives the edit that `value` asks for, or reports what is wrong with it.
     #[inline]
-    pub fn check(self, value: &Written<'_>, report: &mut Report) -> Option<Edit> {
+    pub fn check(self, value: &RawValue<'_>, report: &mut Report) -> Option<Edit> {
         if self.row.is_read_only {
             return report.fail(self.read_only_fault(), &value.span);
         }
@@ -88,20 +88,20 @@ impl Attribute<'_> {
     }
 
     #[inline]
-    fn check_type(self, value: &Written<'_>, report: &mut Report) -> Option<Edit> {
+    fn check_type(self, value: &RawValue<'_>, report: &mut Report) -> Option<Edit> {
         let mut checker = Checker { attribute: self, report };
         Some(Edit { attribute: self.id, data: checker.data(value)? })
     }
 }
 
 struct Checker<'t, 'r> {
-    attribute: Attribute<'t>,
+    attribute: AttributeRef<'t>,
     report: &'r mut Report,
 }
 
 impl Checker<'_, '_> {
     #[inline]
-    fn data(&mut self, value: &Written<'_>) -> Option<Data> {
+    fn data(&mut self, value: &RawValue<'_>) -> Option<Data> {
         Some(match self.attribute.row.ty {
             Type::Bool => {
                 Data::Field(value.as_bool().or_else(|| self.refuse("true or false", value))?.into())
@@ -122,12 +122,12 @@ impl Checker<'_, '_> {
     }
 
     #[cold]
-    fn refuse<T>(&mut self, must_be: &str, value: &Written<'_>) -> Option<T> {
+    fn refuse<T>(&mut self, must_be: &str, value: &RawValue<'_>) -> Option<T> {
         self.report.fail(self.attribute.refusal(must_be, value), &value.span)
     }
 
     #[cold]
-    fn refuse_because<T>(&mut self, kind: FaultKind, why: &str, value: &Written<'_>) -> Option<T> {
+    fn refuse_because<T>(&mut self, kind: FaultKind, why: &str, value: &RawValue<'_>) -> Option<T> {
         let message = format!("in `{}`, {why}", self.attribute.name());
         self.report.fail(self.attribute.fault(kind, message), &value.span)
     }
@@ -141,7 +141,7 @@ impl Checker<'_, '_> {
     }
 
     #[inline]
-    fn int(&mut self, int: IntType, value: &Written<'_>) -> Option<i128> {
+    fn int(&mut self, int: IntType, value: &RawValue<'_>) -> Option<i128> {
         let number = value.as_int().or_else(|| self.refuse("an integer", value))?;
         match self.attribute.admit_int(int, number) {
             Ok(()) => Some(number),
@@ -149,7 +149,7 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn string(&mut self, value: &Written<'_>) -> Option<Cow<'static, str>> {
+    fn string(&mut self, value: &RawValue<'_>) -> Option<Cow<'static, str>> {
         let text = value.as_str().or_else(|| self.refuse("a string", value))?;
         match self.attribute.admit_str(text) {
             Ok(()) => Some(text.to_owned().into()),
@@ -157,7 +157,7 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn member(&mut self, ty: u16, value: &Written<'_>) -> Option<u16> {
+    fn member(&mut self, ty: u16, value: &RawValue<'_>) -> Option<u16> {
         let tables = self.attribute.tables;
         let row = tables.ty(ty);
         let type_name = || tables.type_name(Type::Member(ty));
@@ -183,13 +183,13 @@ impl Checker<'_, '_> {
 
     fn items<T>(
         &mut self,
-        value: &Written<'_>,
-        mut check: impl FnMut(&mut Self, &Written<'_>) -> Option<T>,
+        value: &RawValue<'_>,
+        mut check: impl FnMut(&mut Self, &RawValue<'_>) -> Option<T>,
     ) -> Option<Vec<T>> {
         check_each(self.list(value)?, |item| check(self, item))
     }
 
-    fn list<'v, 'a>(&mut self, value: &'v Written<'a>) -> Option<&'v [Written<'a>]> {
+    fn list<'v, 'a>(&mut self, value: &'v RawValue<'a>) -> Option<&'v [RawValue<'a>]> {
         match &value.form {
             Form::List(items) => Some(items),
             _ => self.refuse_because(
@@ -200,7 +200,7 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn members(&mut self, ty: u16, value: &Written<'_>) -> Option<Data> {
+    fn members(&mut self, ty: u16, value: &RawValue<'_>) -> Option<Data> {
         let items = self.list(value)?;
         let known = self.report.faults.len();
         let group = self.attribute.tables.group(ty);
@@ -212,8 +212,8 @@ impl Checker<'_, '_> {
 }
 
 fn check_each<T>(
-    items: &[Written<'_>],
-    mut check: impl FnMut(&Written<'_>) -> Option<T>,
+    items: &[RawValue<'_>],
+    mut check: impl FnMut(&RawValue<'_>) -> Option<T>,
 ) -> Option<Vec<T>> {
     /// A list can hold a million bad items, and a few dozen show what is wrong.
     const MAX_BAD_ITEMS: usize = 64;
@@ -232,7 +232,7 @@ fn check_each<T>(
 /// Whether a list of members replaces a set, and what it enables and disables.
 pub fn switches(
     group: Group<'_>,
-    items: &[Written<'_>],
+    items: &[RawValue<'_>],
     report: &mut Report,
 ) -> Option<(bool, Vec<Switch>)> {
     let mut is_signed = None;

@@ -3,7 +3,7 @@
 use alloc::borrow::ToOwned;
 use alloc::vec::Vec;
 
-use crate::tables::{DataRow, EditRow, Heap, List, Switch, Tables, Type};
+use crate::tables::{Heap, Switch, Tables, Type};
 use crate::{Value, bits};
 
 /// A checked change to one attribute.
@@ -72,22 +72,5 @@ impl Data {
             }
             (Self::Set(_) | Self::Members { .. }, _) => unreachable!("only a set has members"),
         }
-    }
-}
-
-impl Tables {
-    /// The values that a definition gives.
-    pub fn edits(&self, rows: List<EditRow>) -> impl Iterator<Item = Edit> {
-        self.iter(rows).map(|EditRow { attribute, data }| {
-            let ty = self.attribute(attribute).row.ty;
-            let data = match data {
-                DataRow::Field(bits) if ty.is_on_heap() => Data::Heap(self.constant(ty, bits)),
-                DataRow::Field(bits) => Data::Field(bits),
-                DataRow::Members(replace, switches) => {
-                    Data::Members { replace, switches: self.iter(switches).collect() }
-                }
-            };
-            Edit { attribute, data }
-        })
     }
 }

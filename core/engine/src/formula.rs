@@ -6,7 +6,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use crate::attribute::Attribute;
+use crate::attribute::AttributeRef;
 use crate::data::Data;
 use crate::expression::{Frame, Operand};
 use crate::store::StoreRef;
@@ -54,7 +54,7 @@ impl StoreRef<'_> {
     }
 }
 
-impl Attribute<'_> {
+impl AttributeRef<'_> {
     fn admit_result(self, Operand { number, text }: Operand<'_>) -> Result<Data, String> {
         match self.row.ty {
             Type::Int(int) => match self.admit_int(int, number) {
@@ -75,17 +75,15 @@ impl Attribute<'_> {
     }
 }
 
-impl Tables {
-    /// Some attributes, and all that their formulas read at any depth.
-    pub fn with_sources(&self, attributes: impl Iterator<Item = u16>) -> BTreeSet<u16> {
-        let (mut found, mut pending) = (BTreeSet::new(), Vec::from_iter(attributes));
-        while let Some(id) = pending.pop() {
-            if found.insert(id)
-                && let Some(formula) = self.attribute(id).formula()
-            {
-                pending.extend(self.iter(formula.expression.reads).map(|read| read.attribute));
-            }
+/// Some attributes, and all that their formulas read at any depth.
+pub fn with_sources(tables: &Tables, attributes: impl Iterator<Item = u16>) -> BTreeSet<u16> {
+    let (mut found, mut pending) = (BTreeSet::new(), Vec::from_iter(attributes));
+    while let Some(id) = pending.pop() {
+        if found.insert(id)
+            && let Some(formula) = tables.attribute(id).formula()
+        {
+            pending.extend(tables.iter(formula.expression.reads).map(|read| read.attribute));
         }
-        found
     }
+    found
 }

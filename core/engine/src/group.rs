@@ -6,7 +6,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use crate::bits;
-use crate::tables::{GroupRow, List, Relations, Shape, Switch, Tables};
+use crate::tables::{GroupRow, List, Relations, Switch, Tables};
 use crate::wording::{abridged, joined};
 
 /// A property group. Each of its sets is a slice of [`words`](Self::words) words.
@@ -14,14 +14,6 @@ use crate::wording::{abridged, joined};
 pub struct Group<'t> {
     pub tables: &'t Tables,
     pub row: GroupRow,
-}
-
-impl Tables {
-    /// The group that type `id` is.
-    pub fn group(&self, id: u16) -> Group<'_> {
-        let Shape::Group(row) = self.ty(id).shape else { unreachable!("a set's type is a group") };
-        Group { tables: self, row: self.get(row) }
-    }
 }
 
 impl<'t> Group<'t> {

@@ -1,6 +1,11 @@
 //! The one implementation of values, sets, rules and targets. It knows no generated type.
 //!
 //! Generated code, the checker and the command all call it, so they can't disagree.
+//!
+//! A registry is [`tables`], and a [`store`] is words that those describe. A value from a user starts
+//! as [`raw`] text, is made an edit by [`check`], and reaches a store through [`write`](mod@write).
+//! [`stores`] has the calls that join those steps, and is the place to start reading.
+//!
 //! This crate is internal, and any release may change it. Depend on `attrium`.
 
 #![no_std]
@@ -11,57 +16,41 @@ extern crate alloc;
 #[cfg(test)]
 extern crate std;
 
-// Each module imports only from the groups above its own.
-
-pub mod bits;
-pub mod escape;
-pub mod sort;
-pub mod tables;
-pub mod wording;
-
-mod value;
-
-pub mod changed;
-mod error;
-pub mod group;
-pub mod scope;
-pub mod types;
-
 pub mod attribute;
-pub mod data;
-pub mod report;
-
-pub mod limits;
-pub mod lookup;
-pub mod target;
-pub mod written;
-
+pub mod bits;
+pub mod changed;
 pub mod check;
-pub mod store;
-
+pub mod data;
+mod error;
+pub mod escape;
 pub mod expression;
 pub mod fingerprint;
+pub mod formula;
+pub mod group;
+pub mod limits;
 #[cfg(feature = "listing")]
 pub mod listing;
-pub mod saving;
-pub mod text;
-
-pub mod formula;
-
-pub mod write;
-
-pub mod preset;
-
-pub mod validate;
-
-pub mod pipeline;
-pub mod stores;
-
+pub mod lookup;
 pub mod merge;
+pub mod pipeline;
 pub mod plain;
-
+mod preset;
+pub mod raw;
+pub mod report;
+pub mod saving;
+pub mod scope;
 #[cfg(feature = "serde")]
 pub mod serial;
+pub mod store;
+pub mod stores;
+pub mod tables;
+pub mod target;
+pub mod text;
+pub mod types;
+pub mod validate;
+mod value;
+pub mod wording;
+pub mod write;
 
 pub use error::{Error, Fault, FaultKind, Warning};
 pub use value::Value;

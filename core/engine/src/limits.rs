@@ -6,12 +6,12 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::RangeInclusive;
 
-use crate::attribute::Attribute;
+use crate::attribute::AttributeRef;
 use crate::tables::{IntType, Limits, Type};
 use crate::wording::abridged;
 use crate::{Fault, FaultKind, Value};
 
-impl Attribute<'_> {
+impl AttributeRef<'_> {
     #[inline]
     pub fn limits(self) -> Option<Limits> {
         self.row.limits.map(|limits| self.tables.get(limits))

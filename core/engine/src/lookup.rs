@@ -3,7 +3,7 @@
 use alloc::format;
 use alloc::string::String;
 
-use crate::attribute::Attribute;
+use crate::attribute::AttributeRef;
 use crate::report::{Report, Span};
 use crate::scope::ScopeSet;
 use crate::tables::{Namespace, Shape, Tables, root};
@@ -89,99 +89,99 @@ impl Report {
 /// What an item of a text, a file or the environment names.
 #[derive(Clone, Copy)]
 pub enum Setting<'t> {
-    Attribute(Attribute<'t>),
+    Attribute(AttributeRef<'t>),
     Preset(u16),
 }
 
-impl Tables {
+impl Report {
     /// Finds an attribute or a preset that a user named, or reports why they can't.
     #[inline]
-    pub fn resolve_setting(
-        &self,
+    pub fn resolve_setting<'t>(
+        &mut self,
+        tables: &'t Tables,
         scopes: ScopeSet,
         name: &str,
         span: &Span,
-        report: &mut Report,
-    ) -> Option<Setting<'_>> {
-        match self.find_attribute(name, span, report) {
-            Some(attribute) => attribute.require_in(scopes, span, report).map(Setting::Attribute),
-            None => self.resolve_preset(name, span, report).map(Setting::Preset),
+    ) -> Option<Setting<'t>> {
+        match self.find_attribute(tables, name, span) {
+            Some(attribute) => attribute.require_in(scopes, span, self).map(Setting::Attribute),
+            None => self.resolve_preset(tables, name, span).map(Setting::Preset),
         }
     }
 
     /// Finds a preset by a name that no attribute has, or reports that the name is unknown.
-    fn resolve_preset(&self, name: &str, span: &Span, report: &mut Report) -> Option<u16> {
-        let presets = self.get(root::PRESET_NAMES);
-        if let Some(id) = report.find(self, presets, name, span) {
+    fn resolve_preset(&mut self, tables: &Tables, name: &str, span: &Span) -> Option<u16> {
+        let presets = tables.get(root::PRESET_NAMES);
+        if let Some(id) = self.find(tables, presets, name, span) {
             return Some(id);
         }
         let message = unknown("attribute", name, None);
-        let fault = match self.other_meaning(name) {
+        let fault = match other_meaning(tables, name) {
             Some(hint) => Fault::new(FaultKind::Name, format!("{message}; {hint}")),
             None => {
-                let attributes = spellings(self, self.get(root::ATTRIBUTE_NAMES));
-                report.misspelt(message, name, attributes.chain(spellings(self, presets)))
+                let attributes = spellings(tables, tables.get(root::ATTRIBUTE_NAMES));
+                self.misspelt(message, name, attributes.chain(spellings(tables, presets)))
             }
         };
-        report.fail(fault, span)
-    }
-
-    /// What to say of a name that is no setting, but is a target or a member of a group.
-    #[cold]
-    fn other_meaning(&self, name: &str) -> Option<String> {
-        for ty in self.iter(self.get(root::TYPES)) {
-            if matches!(ty.shape, Shape::Group(_)) && self.find(ty.members.lookup, name).is_some() {
-                return Some(format!(
-                    "it is a member of `{}`, which `+{name}` enables",
-                    self.str(ty.name)
-                ));
-            }
-        }
-        self.find(self.get(root::TARGET_NAMES).lookup, name)?;
-        Some("it is a target, which is selected and not set".into())
+        self.fail(fault, span)
     }
 
     /// Finds an attribute that a user named, or reports why they can't.
     #[inline]
-    pub fn resolve_attribute(
-        &self,
+    pub fn resolve_attribute<'t>(
+        &mut self,
+        tables: &'t Tables,
         scopes: ScopeSet,
         name: &str,
         span: &Span,
-        report: &mut Report,
-    ) -> Option<Attribute<'_>> {
-        let Some(attribute) = self.find_attribute(name, span, report) else {
-            let fault = report.unknown(self, self.get(root::ATTRIBUTE_NAMES), name);
-            return report.fail(fault, span);
+    ) -> Option<AttributeRef<'t>> {
+        let Some(attribute) = self.find_attribute(tables, name, span) else {
+            let fault = self.unknown(tables, tables.get(root::ATTRIBUTE_NAMES), name);
+            return self.fail(fault, span);
         };
-        attribute.require_in(scopes, span, report)
+        attribute.require_in(scopes, span, self)
     }
 
     /// Finds an attribute by a name or alias, and warns if it is deprecated.
     #[inline]
-    fn find_attribute(
-        &self,
+    fn find_attribute<'t>(
+        &mut self,
+        tables: &'t Tables,
         name: &str,
         span: &Span,
-        report: &mut Report,
-    ) -> Option<Attribute<'_>> {
-        let known = report.warnings.len();
+    ) -> Option<AttributeRef<'t>> {
+        let known = self.warnings.len();
         let attribute =
-            self.attribute(report.find(self, self.get(root::ATTRIBUTE_NAMES), name, span)?);
-        for warning in &mut report.warnings[known..] {
+            tables.attribute(self.find(tables, tables.get(root::ATTRIBUTE_NAMES), name, span)?);
+        for warning in &mut self.warnings[known..] {
             attribute.blame(&mut warning.0);
         }
         Some(attribute)
     }
 }
 
+/// What to say of a name that is no setting, but is a target or a member of a group.
+#[cold]
+fn other_meaning(tables: &Tables, name: &str) -> Option<String> {
+    for ty in tables.iter(tables.get(root::TYPES)) {
+        if matches!(ty.shape, Shape::Group(_)) && tables.find(ty.members.lookup, name).is_some() {
+            return Some(format!(
+                "it is a member of `{}`, which `+{name}` enables",
+                tables.str(ty.name)
+            ));
+        }
+    }
+    tables.find(tables.get(root::TARGET_NAMES).lookup, name)?;
+    Some("it is a target, which is selected and not set".into())
+}
+
 impl<'t> Setting<'t> {
-    pub fn attribute(self) -> Option<Attribute<'t>> {
+    pub fn attribute(self) -> Option<AttributeRef<'t>> {
         if let Self::Attribute(attribute) = self { Some(attribute) } else { None }
     }
 }
 
-impl Attribute<'_> {
+impl AttributeRef<'_> {
     #[inline]
     pub fn require_in(self, scopes: ScopeSet, span: &Span, report: &mut Report) -> Option<Self> {
         if self.is_in(scopes) { Some(self) } else { report.fail(self.out_of(scopes), span) }

@@ -12,7 +12,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use crate::attribute::Attribute;
+use crate::attribute::AttributeRef;
 use crate::data::Data;
 use crate::group::Group;
 use crate::store::StoreRef;
@@ -160,7 +160,7 @@ fn refuse(mut faults: Vec<Fault>) -> Result<(), Error> {
 /// One attribute of one scope, on both sides.
 #[derive(Clone, Copy)]
 struct Pair<'a> {
-    attribute: Attribute<'a>,
+    attribute: AttributeRef<'a>,
     slot: Slot,
     caller: StoreRef<'a>,
     callee: StoreRef<'a>,

@@ -8,28 +8,8 @@ use crate::bits::{self, outside};
 use crate::expression::Frame;
 use crate::group::Group;
 use crate::store::StoreRef;
-use crate::tables::{ContractRow, PipelineRow, StepRow, Tables, root};
+use crate::tables::{ContractRow, Tables};
 use crate::{Error, Fault, FaultKind, validate};
-
-impl Tables {
-    pub fn pipeline(&self, id: u16) -> PipelineRow {
-        self.row(root::PIPELINES, id)
-    }
-
-    pub fn pipeline_name(&self, id: u16) -> &str {
-        self.name(self.get(root::PIPELINE_NAMES), id)
-    }
-
-    pub fn step(&self, pipeline: u16, position: u16) -> StepRow {
-        self.item(self.pipeline(pipeline).steps, position)
-    }
-
-    /// What a message calls a step.
-    pub fn describe_step(&self, step: StepRow, position: u16) -> String {
-        let pass = step.pass.map(|pass| self.name(self.get(root::PASS_NAMES), pass));
-        describe_step(pass, step.id.map(|id| self.str(id)), position.into())
-    }
-}
 
 /// What a message calls the step with this pass and id, at this position from 0.
 pub fn describe_step(pass: Option<&str>, id: Option<&str>, position: usize) -> String {

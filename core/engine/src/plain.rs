@@ -3,11 +3,11 @@
 //! It builds no report and no edit, and keeps no copy to undo the write with. What it declines takes
 //! the long way, which says why.
 
+use crate::raw::parse_bool;
 use crate::stores;
 use crate::tables::{IntType, Shape, Tables, Type, root};
 use crate::text::MAX_BYTES;
 use crate::write::{Source, StoreMut};
-use crate::written::parse_bool;
 
 /// What a text can be, judged without its attribute.
 ///

@@ -5,7 +5,7 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use crate::attribute::Attribute;
+use crate::attribute::AttributeRef;
 use crate::store::StoreRef;
 use crate::tables::{Slot, Type};
 use crate::wording::joined;
@@ -44,7 +44,7 @@ pub fn to_toml(stores: &[StoreRef<'_>]) -> Result<String, Error> {
 }
 
 struct SetValue<'a> {
-    attribute: Attribute<'a>,
+    attribute: AttributeRef<'a>,
     value: Value,
     /// The members that a set lacks, though listing it would add them through `implied_by_all`.
     disabled: Vec<&'a str>,

@@ -1,46 +1,18 @@
 //! The values of one scope: packed words, and the strings and lists that were changed.
 
 use alloc::borrow::ToOwned;
-
-use alloc::vec::Vec;
 use core::fmt;
 use core::hash::{Hash, Hasher};
 
-use crate::attribute::Attribute;
+use crate::attribute::AttributeRef;
 use crate::changed::Changed;
 use crate::data::Data;
-use crate::tables::{Columns, FormulaRow, Heap, Input, Slot, Tables, Type};
-
+use crate::tables::{FormulaRow, Heap, Input, Slot, Tables, Type};
+use crate::target;
 use crate::{Value, bits};
 
 /// The high bits of a store's last word hold its target's number plus one, or zero for no target.
 pub const TARGET_BITS: u32 = 16;
-
-/// A store of a registry that was read at run time.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Store {
-    pub scope: u8,
-    pub words: Vec<u64>,
-    pub changed: Changed,
-}
-
-impl Store {
-    #[inline]
-    pub fn view<'a>(&'a self, tables: &'a Tables) -> StoreRef<'a> {
-        StoreRef { tables, scope: self.scope, words: &self.words, changed: &self.changed }
-    }
-
-    /// Row `position` of some columns.
-    pub fn of_columns(tables: &Tables, columns: Columns, position: usize) -> Self {
-        let words = tables.row_of(columns, position);
-        Self { scope: columns.scope, words: tables.iter(words).collect(), changed: Changed::NONE }
-    }
-
-    pub fn defaults(tables: &Tables, scope: u8) -> Self {
-        let words = tables.iter(tables.defaults(scope)).collect();
-        Self { scope, words, changed: Changed::NONE }
-    }
-}
 
 #[derive(Clone, Copy)]
 pub struct StoreRef<'a> {
@@ -51,10 +23,6 @@ pub struct StoreRef<'a> {
 }
 
 impl<'a> StoreRef<'a> {
-    pub fn to_store(self) -> Store {
-        Store { scope: self.scope, words: self.words.to_vec(), changed: self.changed.clone() }
-    }
-
     #[inline]
     pub fn target(self) -> Option<u16> {
         let at = 64 * self.words.len() as u32 - TARGET_BITS;
@@ -66,13 +34,13 @@ impl<'a> StoreRef<'a> {
     }
 
     /// Its attributes, in declaration order.
-    pub fn attributes(self) -> impl Iterator<Item = (Attribute<'a>, Slot)> + Clone {
+    pub fn attributes(self) -> impl Iterator<Item = (AttributeRef<'a>, Slot)> + Clone {
         let ids = self.tables.iter(self.tables.scope(self.scope).attributes);
         ids.filter_map(move |id| self.locate(id))
     }
 
     /// The attributes that are set, in declaration order.
-    pub fn set_attributes(self) -> impl Iterator<Item = (Attribute<'a>, Slot)> + Clone {
+    pub fn set_attributes(self) -> impl Iterator<Item = (AttributeRef<'a>, Slot)> + Clone {
         let scope = self.tables.scope(self.scope);
         let flags = scope.first_flag as usize..scope.first_flag as usize + scope.attributes.len();
         bits::ones_within(self.words, flags.clone()).filter_map(move |flag| {
@@ -81,13 +49,13 @@ impl<'a> StoreRef<'a> {
     }
 
     #[inline]
-    pub fn locate(self, id: u16) -> Option<(Attribute<'a>, Slot)> {
+    pub fn locate(self, id: u16) -> Option<(AttributeRef<'a>, Slot)> {
         let attribute = self.tables.attribute(id);
         Some((attribute, attribute.slot(self.scope)?))
     }
 
     /// The attribute that has `bit` in its value, or as its set flag.
-    pub fn owner_of(self, bit: u32) -> (Attribute<'a>, Slot) {
+    pub fn owner_of(self, bit: u32) -> (AttributeRef<'a>, Slot) {
         let (tables, scope) = (self.tables, self.tables.scope(self.scope));
         let id = match bit.checked_sub(scope.first_flag) {
             Some(position) => tables.item(scope.attributes, position as usize),
@@ -110,7 +78,7 @@ impl<'a> StoreRef<'a> {
         formula.given.is_none_or(|given| !bits::get(self.words, given as usize))
     }
 
-    pub fn follows_formula(self, attribute: Attribute<'_>) -> bool {
+    pub fn follows_formula(self, attribute: AttributeRef<'_>) -> bool {
         attribute.formula().is_some_and(|formula| self.follows(&formula))
     }
 
@@ -215,7 +183,7 @@ impl<'a> StoreRef<'a> {
 /// was built at run time has changed ones. So stores of columns compare by what they hold.
 impl PartialEq for StoreRef<'_> {
     fn eq(&self, other: &Self) -> bool {
-        let is_same = |(attribute, slot): (Attribute<'_>, Slot)| {
+        let is_same = |(attribute, slot): (AttributeRef<'_>, Slot)| {
             self.is_set(slot) == other.is_set(slot)
                 && self.follows_formula(attribute) == other.follows_formula(attribute)
                 && self.has_same_value(attribute.row.ty, slot, *other, slot)
@@ -242,7 +210,7 @@ impl fmt::Debug for StoreRef<'_> {
             let (ty, value) = (attribute.row.ty, self.value(attribute.row.ty, slot));
             if self.is_set(slot) {
                 fields.field(attribute.name(), &format_args!("{value}"));
-            } else if self.data(ty, slot) != tables.base_data(ty, slot, target) {
+            } else if self.data(ty, slot) != target::base_data(tables, ty, slot, target) {
                 fields.field(attribute.name(), &format_args!("{value} (computed)"));
             }
         }
@@ -250,13 +218,13 @@ impl fmt::Debug for StoreRef<'_> {
     }
 }
 
-impl Attribute<'_> {
+impl AttributeRef<'_> {
     /// Its value in a fresh store for `target`.
     pub fn value_for(self, target: Option<u16>) -> Value {
         // A target gives no columns.
         let configured = self.slots().find(|slot| !self.tables.scope(slot.scope).is_column);
         let slot = configured.unwrap_or_else(|| self.tables.item(self.row.slots, 0_u8));
-        self.tables.base_data(self.row.ty, slot, target).to_value(self.tables, self.row.ty)
+        target::base_data(self.tables, self.row.ty, slot, target).to_value(self.tables, self.row.ty)
     }
 
     pub fn default_value(self) -> Value {

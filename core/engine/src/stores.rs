@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use crate::data::Change;
 use crate::report::Report;
 use crate::scope::ScopeSet;
-use crate::store::{Store, StoreRef};
+use crate::store::StoreRef;
 use crate::tables::{Tables, root};
 use crate::write::{Source, StoreMut, Writer};
 use crate::{Error, Value, Warning};
@@ -136,7 +136,7 @@ pub fn apply_unjudged(stores: &mut impl Stores, text: &str) -> Result<Vec<Warnin
 
 pub fn set_text(stores: &mut impl Stores, name: &str, text: &str) -> Result<Vec<Warning>, Error> {
     let (tables, mut report) = (stores.tables(), Report::default());
-    let setting = tables.resolve_setting(scopes(stores), name.trim_ascii(), &None, &mut report);
+    let setting = report.resolve_setting(tables, scopes(stores), name.trim_ascii(), &None);
     let change = setting.and_then(|setting| text::lone_value(tables, setting, text, &mut report));
     commit(stores, change.as_slice(), report)
 }
@@ -191,54 +191,4 @@ pub fn validate(config: &impl ConfigStores) -> Result<(), Error> {
 pub fn fingerprint(config: &impl ConfigStores) -> u128 {
     let target = config.target_id().map(|id| config.tables().target_name(id));
     fingerprint::configuration(target, config.views().as_ref())
-}
-
-/// A configuration of a registry that was read at run time.
-#[derive(Clone)]
-pub struct DynamicConfig<'t> {
-    tables: &'t Tables,
-    target: Option<u16>,
-    stores: Vec<Store>,
-}
-
-impl<'t> DynamicConfig<'t> {
-    pub fn new(tables: &'t Tables, target: Option<u16>) -> Self {
-        let scopes = ScopeSet::configuration(tables).iter();
-        let mut config = Self {
-            tables,
-            target,
-            stores: scopes.map(|scope| Store::defaults(tables, scope)).collect(),
-        };
-        reset(&mut config, target);
-        config
-    }
-
-    /// The value of an attribute in the first scope that has it.
-    pub fn value(&self, id: u16) -> Option<Value> {
-        self.stores.iter().find_map(|store| store.view(self.tables).value_of(id))
-    }
-}
-
-impl Stores for DynamicConfig<'_> {
-    fn tables(&self) -> &Tables {
-        self.tables
-    }
-
-    fn views(&self) -> impl AsRef<[StoreRef<'_>]> {
-        self.stores.iter().map(|store| store.view(self.tables)).collect::<Vec<_>>()
-    }
-
-    fn views_mut(&mut self) -> impl AsMut<[StoreMut<'_>]> {
-        self.stores.iter_mut().map(|store| store.view_mut(self.tables)).collect::<Vec<_>>()
-    }
-}
-
-impl ConfigStores for DynamicConfig<'_> {
-    fn target_id(&self) -> Option<u16> {
-        self.target
-    }
-
-    fn target_id_mut(&mut self) -> &mut Option<u16> {
-        &mut self.target
-    }
 }

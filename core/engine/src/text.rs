@@ -6,18 +6,17 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use crate::attribute::Attribute;
+use crate::attribute::AttributeRef;
 use crate::check::switches;
 use crate::data::{Change, Edit};
 use crate::escape::unescape;
 use crate::group::Group;
 use crate::lookup::{Setting, spellings};
+use crate::raw::{Form, RawValue};
 use crate::report::Report;
 use crate::scope::ScopeSet;
-use crate::sort;
 use crate::tables::{Switch, Tables, Type};
 use crate::wording::{Quoted, abridged};
-use crate::written::{Form, Written};
 use crate::{Error, Fault, FaultKind};
 
 /// The most bytes in a text or a configuration file.
@@ -56,7 +55,7 @@ pub fn lone_value(
     report: &mut Report,
 ) -> Option<Change> {
     let value = Scanner::new(text, report)?.value(setting.attribute(), |_| false)?;
-    tables.check_setting(setting, &value, report)
+    setting.check(tables, &value, report)
 }
 
 /// Reads all of `text` as members to enable or disable, with or without brackets.
@@ -69,7 +68,7 @@ pub fn lone_set(group: Group<'_>, text: &str) -> Result<Vec<Switch>, Error> {
                 for name in text.split([',', '\n']) {
                     let name = name.trim_ascii();
                     if !name.is_empty() {
-                        items.push(Written::word(name, None));
+                        items.push(RawValue::word(name, None));
                     }
                 }
                 items
@@ -119,12 +118,12 @@ impl<'a, 'r> Scanner<'a, 'r> {
 
     /// Bare text up to a byte that `ends` it, less the spaces around it.
     #[inline]
-    fn word(&mut self, ends: impl Fn(u8) -> bool) -> Written<'a> {
+    fn word(&mut self, ends: impl Fn(u8) -> bool) -> RawValue<'a> {
         self.skip(|byte| byte.is_ascii_whitespace() && !ends(byte));
         let start = self.at;
         self.skip(|byte| !ends(byte));
         let word = self.text[start..self.at].trim_ascii_end();
-        Written::word(word, Some(start..start + word.len()))
+        RawValue::word(word, Some(start..start + word.len()))
     }
 
     fn item(&mut self, tables: &Tables, scopes: ScopeSet) -> Option<Change> {
@@ -139,12 +138,12 @@ impl<'a, 'r> Scanner<'a, 'r> {
                 name.span.clone(),
                 "`=` has no name before it".into(),
             ),
-            text => tables.resolve_setting(scopes, text, &name.span, self.report),
+            text => self.report.resolve_setting(tables, scopes, text, &name.span),
         };
         if self.peek() == Some(b'=') {
             self.at += 1;
             let value = self.value(setting.and_then(Setting::attribute), is_separator)?;
-            return tables.check_setting(setting?, &value, self.report);
+            return setting?.check(tables, &value, self.report);
         }
         if let Setting::Attribute(attribute) = setting?
             && attribute.row.ty != Type::Bool
@@ -155,16 +154,16 @@ impl<'a, 'r> Scanner<'a, 'r> {
                 format!("`{text}` is not a bool, so it needs a value: write `{text}=<{ty}>`");
             return self.report.fail(attribute.fault(FaultKind::Value, message), &name.span);
         }
-        tables.check_setting(setting?, &Written { form: Form::Bool(true), ..name }, self.report)
+        setting?.check(tables, &RawValue { form: Form::Bool(true), ..name }, self.report)
     }
 
     /// A value up to a byte that `ends` it. A bracket is plain text in a string.
     #[inline]
     fn value(
         &mut self,
-        attribute: Option<Attribute<'_>>,
+        attribute: Option<AttributeRef<'_>>,
         ends: impl Fn(u8) -> bool,
-    ) -> Option<Written<'a>> {
+    ) -> Option<RawValue<'a>> {
         self.skip(|byte| byte.is_ascii_whitespace() && !ends(byte));
         let is_string = attribute.is_some_and(|attribute| attribute.row.ty == Type::String);
         match self.peek() {
@@ -176,7 +175,7 @@ impl<'a, 'r> Scanner<'a, 'r> {
     }
 
     #[cold]
-    fn malformed(&mut self, attribute: Option<Attribute<'_>>, span: Range<usize>, why: &str) {
+    fn malformed(&mut self, attribute: Option<AttributeRef<'_>>, span: Range<usize>, why: &str) {
         let fault = match attribute {
             Some(attribute) => {
                 attribute.fault(FaultKind::Input, format!("in `{}`, {why}", attribute.name()))
@@ -187,7 +186,7 @@ impl<'a, 'r> Scanner<'a, 'r> {
     }
 
     /// A quoted string or a list, and then nothing up to a byte that `ends` it.
-    fn enclosed(&mut self, ends: &dyn Fn(u8) -> bool) -> Result<Written<'a>, Malformed> {
+    fn enclosed(&mut self, ends: &dyn Fn(u8) -> bool) -> Result<RawValue<'a>, Malformed> {
         let start = self.at;
         let form = match self.peek() {
             Some(b'[') => self.list(b']'),
@@ -202,7 +201,7 @@ impl<'a, 'r> Scanner<'a, 'r> {
             let why = format!("{rest} follows {} with no comma between them", Quoted(text));
             return Err((rest.span.unwrap_or(span), why));
         }
-        Ok(Written { form, text: text.into(), span: Some(span) })
+        Ok(RawValue { form, text: text.into(), span: Some(span) })
     }
 
     fn list(&mut self, close: u8) -> Result<Form<'a>, Malformed> {
@@ -259,7 +258,7 @@ type Malformed = (Range<usize>, String);
 fn lone_member(
     tables: &Tables,
     scopes: ScopeSet,
-    word: &Written<'_>,
+    word: &RawValue<'_>,
     report: &mut Report,
 ) -> Option<Edit> {
     let name = word.text[1..].trim_ascii_start();
@@ -274,15 +273,15 @@ fn lone_member(
             }
         }
     }
-    sort::ascending(&mut owners);
+    owners.sort_unstable();
     owners.dedup();
 
     let message = match owners[..] {
         [only] => {
-            let item = Written::word(&word.text, word.span.clone());
-            let list = Written {
+            let item = RawValue::word(&word.text, word.span.clone());
+            let list = RawValue {
                 form: Form::List(vec![item]),
-                ..Written::word(&word.text, word.span.clone())
+                ..RawValue::word(&word.text, word.span.clone())
             };
             return tables.attribute(only).check(&list, report);
         }

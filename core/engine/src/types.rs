@@ -4,41 +4,7 @@ use alloc::borrow::ToOwned;
 use alloc::format;
 use alloc::string::String;
 
-use crate::tables::{IntType, List, Merge, Shape, Tables, Type, TypeRow, root};
-
-impl Tables {
-    #[inline]
-    pub fn ty(&self, id: u16) -> TypeRow {
-        self.row(root::TYPES, id)
-    }
-
-    /// A type as the definitions write it.
-    pub fn type_name(&self, ty: Type) -> String {
-        ty.name(&|id| self.str(self.ty(id).name))
-    }
-
-    /// The bits that a value of the type takes in a store.
-    #[inline]
-    pub fn width(&self, ty: Type) -> u32 {
-        ty.width(|group| self.ty(group).members.entries.len())
-    }
-
-    /// The members of an enum, a group or a subset, in order.
-    pub fn members(&self, ty: u16) -> impl Iterator<Item = u16> + Clone {
-        let row = self.ty(ty);
-        let listed = matches!(row.shape, Shape::Subset).then(|| self.row(root::SUBSETS, ty));
-        let len = listed.map_or(row.members.entries.len(), List::len);
-        (0..len).map(move |at| listed.map_or(at as u16, |listed| self.item(listed, at)))
-    }
-
-    /// Whether type `ty` has a member of its enum, which a subset may not.
-    pub fn has_member(&self, ty: u16, member: u16) -> bool {
-        match self.ty(ty).shape {
-            Shape::Subset => self.search(self.row(root::SUBSETS, ty), member, |one| one).is_some(),
-            Shape::Enum | Shape::Group(_) => true,
-        }
-    }
-}
+use crate::tables::{IntType, Merge, Type};
 
 impl Type {
     /// Bits in a member's slot.

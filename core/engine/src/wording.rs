@@ -36,7 +36,7 @@ pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) ->
 /// Joins `items`, leaving out the middle of a long list.
 pub fn abridged(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
     const ENDS: usize = 16;
-    let items = gathered(items);
+    let items = Vec::from_iter(items);
     if items.len() <= 2 * ENDS + 1 {
         return joined(items, separator);
     }
@@ -114,16 +114,7 @@ pub fn unknown(noun: &str, name: &str, owner: Option<&str>) -> String {
 
 /// The candidate that `name` is most likely a slip for. A difference of case costs nothing.
 pub fn nearest<'a>(name: &str, candidates: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    nearest_of(name, &gathered(candidates))
-}
-
-/// As `collect`, which compiles to several times as much code for each kind of iterator.
-fn gathered<T>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut all = Vec::new();
-    for item in items {
-        all.push(item);
-    }
-    all
+    nearest_of(name, &Vec::from_iter(candidates))
 }
 
 fn nearest_of<'a>(name: &str, candidates: &[&'a str]) -> Option<&'a str> {

@@ -13,8 +13,9 @@ use alloc::vec::Vec;
 use crate::bits;
 use crate::changed::Changed;
 use crate::data::{Data, Edit};
-use crate::store::{Store, StoreRef, TARGET_BITS};
+use crate::store::{StoreRef, TARGET_BITS};
 use crate::tables::{FormulaRow, Heap, List, Slot, Tables, Type};
+use crate::target;
 
 pub struct StoreMut<'a> {
     pub tables: &'a Tables,
@@ -35,19 +36,6 @@ pub enum Source {
     Implicit,
     /// `unset`, which restores the target's value, or the formula if the target gave none.
     Unset,
-}
-
-impl Store {
-    #[inline]
-    pub fn view_mut<'a>(&'a mut self, tables: &'a Tables) -> StoreMut<'a> {
-        StoreMut {
-            tables,
-            scope: self.scope,
-            words: &mut self.words,
-            changed: Some(&mut self.changed),
-            has_met_failure: false,
-        }
-    }
 }
 
 impl<'a> StoreMut<'a> {
@@ -92,7 +80,7 @@ impl<'a> StoreMut<'a> {
     pub fn unset(&mut self, ty: Type, slot: Slot) {
         let width = self.tables.width(ty);
         for at in (slot.value..slot.value + width).step_by(64) {
-            let word = self.tables.base_word(self.scope, self.view().target(), at / 64);
+            let word = target::base_word(self.tables, self.scope, self.view().target(), at / 64);
             self.put_field(at, width.min(64), word >> (at % 64));
         }
         self.record_change(slot.value, None);
@@ -104,7 +92,7 @@ impl<'a> StoreMut<'a> {
         if let Some(changed) = &mut self.changed {
             **changed = Changed::NONE;
         }
-        self.tables.fill_words(self.scope, target, self.words);
+        target::fill_words(self.tables, self.scope, target, self.words);
         self.put_target(target);
     }
 
@@ -204,7 +192,7 @@ impl Writer<'_, '_> {
                 continue;
             }
             self.store.has_met_failure |= result.is_none();
-            let data = result.unwrap_or_else(|| tables.base_data(ty, slot, None));
+            let data = result.unwrap_or_else(|| target::base_data(tables, ty, slot, None));
             self.store.put(ty, slot.value, &data);
             for reader in self.readers(slot) {
                 // An earlier formula reads only its flag, which has not changed.
@@ -218,7 +206,8 @@ impl Writer<'_, '_> {
     fn record_given(&mut self, formula: &FormulaRow, source: Source) {
         let (store, Some(bit)) = (&mut *self.store, formula.given) else { return };
         let is_given = source != Source::Unset || {
-            let word = store.tables.base_word(store.scope, store.view().target(), bit / 64);
+            let word =
+                target::base_word(store.tables, store.scope, store.view().target(), bit / 64);
             bits::get(&[word], bit as usize % 64)
         };
         bits::put(store.words, bit as usize, is_given);

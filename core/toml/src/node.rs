@@ -1,10 +1,8 @@
 //! The keys and values of a parsed file.
 
+use attrium_engine::raw::{Form, RawValue};
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
-
-use attrium_engine::sort;
-use attrium_engine::written::{Form, Written};
 
 pub type NodeKey<'a> = Spanned<DeString<'a>>;
 pub type Node<'a> = Spanned<DeValue<'a>>;
@@ -18,16 +16,16 @@ pub fn in_order<'t, 'a>(table: &'t DeTable<'a>) -> Vec<(&'t NodeKey<'a>, &'t Nod
         subtables.fold(key.span().start, |first, (key, node)| first.min(first_byte(key, node)))
     }
     let mut entries: Vec<_> = table.iter().collect();
-    sort::by_key(&mut entries, |(key, node)| first_byte(key, node));
+    entries.sort_by_cached_key(|(key, node)| first_byte(key, node));
     entries
 }
 
-pub fn written<'a>(node: &'a Node<'_>, source: &'a str) -> Written<'a> {
+pub fn written<'a>(node: &'a Node<'_>, source: &'a str) -> RawValue<'a> {
     let text = source.get(node.span()).unwrap_or_default();
     let form = match node.get_ref() {
         &DeValue::Boolean(value) => Form::Bool(value),
         DeValue::Integer(_) => {
-            attrium_engine::written::saturated_int(text).map_or(Form::Other, Form::Int)
+            attrium_engine::raw::saturated_int(text).map_or(Form::Other, Form::Int)
         }
         DeValue::String(text) => Form::String((**text).into()),
         DeValue::Array(items) => {
@@ -35,7 +33,7 @@ pub fn written<'a>(node: &'a Node<'_>, source: &'a str) -> Written<'a> {
         }
         _ => Form::Other,
     };
-    Written { form, text: text.into(), span: Some(node.span()) }
+    RawValue { form, text: text.into(), span: Some(node.span()) }
 }
 
 /// The name that was meant by `a.b = ..`, which TOML reads as a table `a` with a key `b`.

@@ -4,11 +4,9 @@ use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
 
-use toml::de::DeTable;
-
-use attrium_engine::sort;
 use attrium_engine::wording::Quoted;
 use attrium_engine::{Fault, FaultKind};
+use toml::de::DeTable;
 
 /// Reads a file as text, or gives `None` if it has more than `max_bytes`.
 pub fn read_file(path: &Path, max_bytes: usize) -> io::Result<Option<String>> {
@@ -58,7 +56,7 @@ impl Text {
         }
         let (table, mut errors) = DeTable::parse_recoverable(&self.text);
         let span = |error: &toml::de::Error| error.span().unwrap_or_default();
-        sort::by_key(&mut errors, |error| span(error).start);
+        errors.sort_by_key(|error| span(error).start);
         // What follows an error on its line is only the parser recovering.
         errors.dedup_by_key(|error| self.line(span(error).start).0);
         let faults = errors.iter().take(MAX_ERRORS).map(|error| {

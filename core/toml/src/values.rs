@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Node, NodeKey, dotted_name};
 use attrium_engine::FaultKind;
 use attrium_engine::lookup::Setting;
 use attrium_engine::report::Report;
 use attrium_engine::scope::ScopeSet;
 use attrium_engine::tables::Tables;
+
+use crate::{Node, NodeKey, dotted_name};
 
 /// Finds the attribute or preset that each key of one table names.
 pub struct Keys<'t, 'a> {
@@ -36,7 +37,7 @@ impl<'t, 'a> Keys<'t, 'a> {
                 format!("`{dotted}` is read as a table; if it is a name, write `\"{dotted}\"`");
             return report.refuse(FaultKind::Name, span, message);
         }
-        let setting = self.tables.resolve_setting(self.scopes, name, &span, report)?;
+        let setting = report.resolve_setting(self.tables, self.scopes, name, &span)?;
         if let Setting::Attribute(attribute) = setting
             && let Some(first) = self.seen.insert(attribute.id, name)
         {

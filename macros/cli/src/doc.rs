@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use attrium_codegen::model::Over;
+use attrium_codegen::model::QuerySubject;
 use attrium_report::doc::{self, Selection};
 
 use crate::console::{self, Outcome};
@@ -22,7 +22,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Outcome {
-    let query = args.condition.as_deref().map(|text| (text, Over::AttributeColumns));
+    let query = args.condition.as_deref().map(|text| (text, QuerySubject::AttributeColumns));
     let catalog = registry::load_with_query(&args.file, query)?;
     let selection = Selection::new(&catalog).map_err(console::fail)?;
     if query.is_some() && !catalog.attributes.ids().any(|id| selection.keeps_attribute(id)) {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use attrium_codegen::model::Over;
+use attrium_codegen::model::QuerySubject;
 use attrium_reason::find::{self, Found};
 
 use crate::console::{self, Outcome};
@@ -28,7 +28,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Outcome {
-    let query = args.condition.as_deref().map(|text| (text, Over::Configuration));
+    let query = args.condition.as_deref().map(|text| (text, QuerySubject::Configuration));
     let catalog = &registry::load_with_query(&args.file, query)?;
     let start = configuration::for_target(catalog, args.target.as_deref())?;
     let items = configuration::items(catalog, &args.set)?;

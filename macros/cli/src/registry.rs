@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use attrium_codegen::Disk;
-use attrium_codegen::model::Over;
+use attrium_codegen::model::QuerySubject;
 use attrium_report::catalog::Catalog;
 
 use crate::console::{self, Failed, Outcome};
 use crate::progress;
 
 /// Reads and checks the registry at `path`, and prints nothing about it.
-pub(crate) fn analyze(path: &Path, query: Option<(&str, Over)>) -> Catalog {
-    let analyze = || attrium_codegen::analyze_with_query(path, &Disk(Path::new("")), query);
+pub(crate) fn analyze(path: &Path, query: Option<(&str, QuerySubject)>) -> Catalog {
+    let analyze = || attrium_solve::analyze_with_query(path, &Disk(Path::new("")), query);
     Catalog { analysis: progress::spin("checking", analyze) }
 }
 
@@ -21,7 +21,10 @@ pub(crate) fn load(path: &Path) -> Outcome<Catalog> {
 }
 
 /// As [`load`], and also checks a condition from the command line.
-pub(crate) fn load_with_query(path: &Path, query: Option<(&str, Over)>) -> Outcome<Catalog> {
+pub(crate) fn load_with_query(
+    path: &Path,
+    query: Option<(&str, QuerySubject)>,
+) -> Outcome<Catalog> {
     let catalog = analyze(path, query);
     console::report(&catalog.analysis.diagnostics, false);
     if catalog.analysis.is_valid() { Ok(catalog) } else { Err(Failed) }

@@ -1,12 +1,19 @@
 //! Reads and checks a registry's definitions, and writes their Rust.
 //!
+//! ```text
+//! TOML -read-> Syntax -resolve-> Definitions -evaluate-> Registry -lower-> Tables -rust-> code
+//! ```
+//!
+//! Each phase takes what the last one gave and returns a type of its own. Each goes on after an
+//! error, so that one run reports every mistake. [`analyze_with`] shows the whole path.
+//!
 //! This crate is internal, and any release may change it. Depend on `attrium`.
-//! [`analyze`] shows the whole path.
 
 #![forbid(unsafe_code)]
 #![allow(missing_docs, reason = "only attrium's own crates use these items")]
 
 pub mod diagnostic;
+pub mod dynamic;
 mod evaluate;
 pub mod functions;
 pub mod ident;
@@ -18,11 +25,9 @@ pub mod markdown;
 pub mod model;
 pub mod operators;
 pub mod perfect_hash;
-mod proof;
 mod read;
 mod resolve;
 mod rust;
-pub mod solve;
 mod source;
 
 use std::path::Path;
@@ -33,7 +38,7 @@ use diagnostic::{Diagnostics, Log};
 use functions::Functions;
 pub use identifiers::Identifiers;
 use limits::{Budget, OverLimit};
-use model::{Over, Reference, Registry};
+use model::{QuerySubject, Reference, Registry};
 pub use resolve::method_names;
 pub use rust::emit;
 use source::Sources;
@@ -60,15 +65,19 @@ impl Analysis {
     }
 }
 
-/// Reads and checks the registry at `path`.
-pub fn analyze(path: &Path, files: &dyn Files) -> Analysis {
-    analyze_with_query(path, files, None)
-}
+/// The last check of a registry, which needs the solver.
+pub type Proof = fn(&Registry, &Tables, &mut Log);
 
-/// Also checks a condition that was given to a command.
-pub fn analyze_with_query(path: &Path, files: &dyn Files, query: Option<(&str, Over)>) -> Analysis {
+/// Reads and checks the registry at `path`, and any condition that was given to a command. Callers
+/// use `attrium_solve::analyze`, which supplies the proof.
+pub fn analyze_with(
+    path: &Path,
+    files: &dyn Files,
+    query: Option<(&str, QuerySubject)>,
+    prove: Proof,
+) -> Analysis {
     let (sources, mut log) = (Sources::default(), Log::default());
-    let analysis = run_phases(path, files, query, &sources, &mut log).unwrap_or_default();
+    let analysis = run_phases(path, files, query, prove, &sources, &mut log).unwrap_or_default();
     Analysis { diagnostics: log.finish(sources), ..analysis }
 }
 
@@ -76,7 +85,8 @@ pub fn analyze_with_query(path: &Path, files: &dyn Files, query: Option<(&str, O
 fn run_phases(
     path: &Path,
     files: &dyn Files,
-    query: Option<(&str, Over)>,
+    query: Option<(&str, QuerySubject)>,
+    prove: Proof,
     sources: &Sources,
     log: &mut Log,
 ) -> Result<Analysis, OverLimit> {
@@ -93,7 +103,7 @@ fn run_phases(
     let registry = Registry::new(definitions, values);
     let functions = declarations.functions.clone();
     let tables = declarations.with_values(&registry, words);
-    proof::prove_pipelines(&registry, &tables, log);
+    prove(&registry, &tables, log);
     let diagnostics = Diagnostics::default();
     Ok(Analysis { registry, references, identifiers, tables, functions, diagnostics })
 }

@@ -57,7 +57,7 @@ pub fn import(path: &Path, table: Table<'_>) -> Result<Imported, Error> {
     };
     let (toml, warnings) = document.finish();
 
-    let analysis = attrium_codegen::analyze(Path::new("(imported)"), &OneFile(&toml));
+    let analysis = attrium_solve::analyze(Path::new("(imported)"), &OneFile(&toml));
     if !analysis.is_valid() {
         return Err(Error::Invalid(analysis.diagnostics));
     }

@@ -32,7 +32,7 @@ impl Workspace {
                 view.identity.clone(),
                 Document { uri: view.uri.clone(), text, version: None },
             );
-            catalog = Rc::new(Catalog { analysis: attrium_codegen::analyze(root, &documents) });
+            catalog = Rc::new(Catalog { analysis: attrium_solve::analyze(root, &documents) });
         }
         if !is_parsed(&catalog) {
             catalog = registry.last_parsed.clone().unwrap_or(catalog);

@@ -272,7 +272,7 @@ impl Workspace {
         for target in &targets {
             let (before, after) = (
                 &target.registry.now.analysis.diagnostics,
-                attrium_codegen::analyze(target.root, &after).diagnostics,
+                attrium_solve::analyze(target.root, &after).diagnostics,
             );
             let mut errors = after.iter().filter(|it| it.severity == Severity::Error);
             // An error that was there already may now have the new name in its message.

@@ -47,7 +47,7 @@ pub(super) fn is_parsed(catalog: &Catalog) -> bool {
 
 impl Registry {
     fn check(root: &Path, documents: &Documents, before: Option<Self>) -> Self {
-        let now = Rc::new(Catalog { analysis: attrium_codegen::analyze(root, documents) });
+        let now = Rc::new(Catalog { analysis: attrium_solve::analyze(root, documents) });
         let (last_parsed, last_valid) =
             before.map_or((None, None), |it| (it.last_parsed, it.last_valid));
         let diagnostics = &now.analysis.diagnostics;

@@ -26,7 +26,7 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
             path starts from, or use `attrium generate` instead of the macro";
         return error(span, message);
     };
-    let analysis = attrium_codegen::analyze(Path::new(&path), &Disk(Path::new(&root)));
+    let analysis = attrium_solve::analyze(Path::new(&path), &Disk(Path::new(&root)));
     if !analysis.is_valid() {
         return analysis.diagnostics.for_rustc().iter().map(|it| error(span, it)).collect();
     }

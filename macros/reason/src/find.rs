@@ -7,12 +7,12 @@
 use std::collections::BTreeSet;
 
 use attrium_codegen::model::AttributeId;
-use attrium_codegen::solve::{
-    Answer, Bit, Circuit, Component, Effort, Initial, Integer, Solver, Space, Start,
-};
 use attrium_engine::bits;
 use attrium_engine::data::{Data, Edit};
 use attrium_report::catalog::{Catalog, Configuration, TextItem};
+use attrium_solve::{
+    Answer, Bit, Circuit, Component, Effort, Initial, Integer, Solver, Space, Start,
+};
 
 pub enum Found {
     Text(String),

@@ -17,4 +17,4 @@ pub mod find;
 pub mod lint;
 pub mod reduce;
 
-pub use attrium_codegen::solve::Undecided;
+pub use attrium_solve::Undecided;

@@ -180,7 +180,7 @@ mod tests {
                 for (ty, sample) in samples {
                     let text = file.replace('@', &format!("{} = {sample}", key.name()));
                     let diagnostics =
-                        attrium_codegen::analyze(Path::new("a.toml"), &OneFile(&text)).diagnostics;
+                        attrium_solve::analyze(Path::new("a.toml"), &OneFile(&text)).diagnostics;
                     let is_refused = diagnostics
                         .iter()
                         .any(|it| it.code == Code::WrongShape && it.message.contains("must be"));

@@ -94,7 +94,7 @@ pub fn cold(table: &mut Table) {
 }
 
 pub fn check(table: &mut Table, subject: &str, path: &Path) {
-    let load = || attrium_codegen::analyze(path, &Disk(Path::new("")));
+    let load = || attrium_solve::analyze(path, &Disk(Path::new("")));
     let files = load().diagnostics.paths();
     let parse = |file| {
         _ = black_box(toml::de::DeTable::parse(&std::fs::read_to_string(file).unwrap()).unwrap())

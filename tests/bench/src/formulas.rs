@@ -2,8 +2,10 @@
 
 use std::hint::black_box;
 
-use attrium_codegen::{OneFile, analyze};
-use attrium_engine::stores::{self, DynamicConfig, Stores};
+use attrium_codegen::{OneFile};
+use attrium_solve::analyze;
+use attrium_codegen::dynamic::DynamicConfig;
+use attrium_engine::stores::{self, Stores};
 
 use crate::sets::routine;
 use crate::{Table, seeded};

@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
-use attrium_codegen::{OneFile, analyze, emit};
-use attrium_engine::stores::{self, DynamicConfig};
+use attrium_codegen::{OneFile, emit};
+use attrium_solve::analyze;
+use attrium_codegen::dynamic::DynamicConfig;
+use attrium_engine::stores;
 
 /// Definitions are refused with errors that can be shown, or give code and valid targets.
 pub fn check_definitions(text: &str) {

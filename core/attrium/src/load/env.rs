@@ -4,11 +4,6 @@ use alloc::format;
 use alloc::vec::Vec;
 use std::ffi::OsString;
 
-use super::origins;
-use super::session::Session;
-use crate::FaultKind;
-use attrium_engine::sort;
-
 use attrium_engine::data::Change;
 use attrium_engine::lookup::{Setting, spellings};
 use attrium_engine::report::Report;
@@ -17,6 +12,10 @@ use attrium_engine::stores::ConfigStores;
 use attrium_engine::tables::{Tables, Type, root};
 use attrium_engine::text;
 use attrium_engine::wording::{Quoted, abridged, unknown};
+
+use super::origins;
+use super::session::Session;
+use crate::FaultKind;
 
 impl<C: ConfigStores> Session<C> {
     pub(super) fn env(&mut self, prefix: &str) {
@@ -35,7 +34,7 @@ impl<C: ConfigStores> Session<C> {
             start => start == Some(prefix.as_bytes()),
         };
         let mut variables: Vec<_> = all.filter(|(name, _)| has_prefix(name)).collect();
-        sort::ascending(&mut variables);
+        variables.sort_unstable();
         for (name, value) in variables {
             let (tables, report) = (self.config.tables(), &mut self.report);
             let change = match name.to_str().zip(value.to_str()) {
@@ -91,7 +90,7 @@ fn setting<'t>(tables: &'t Tables, name: &str, report: &mut Report) -> Option<Se
     let scopes = ScopeSet::configuration(tables);
     let named = tables.find(attributes.lookup, name).map(|found| tables.attribute(found.index));
     if named.is_some_and(|it| it.is_in(scopes)) || tables.find(presets.lookup, name).is_some() {
-        return tables.resolve_setting(scopes, name, &None, report);
+        return report.resolve_setting(tables, scopes, name, &None);
     }
 
     let configured = tables.attributes().filter(|attribute| attribute.is_in(scopes));
@@ -102,7 +101,7 @@ fn setting<'t>(tables: &'t Tables, name: &str, report: &mut Report) -> Option<Se
     let owners: Vec<_> =
         keys.clone().filter(|&(key, _)| key == name).map(|(_, owner)| owner).collect();
     match (&owners[..], named) {
-        (&[owner], _) => return tables.resolve_setting(scopes, owner, &None, report),
+        (&[owner], _) => return report.resolve_setting(tables, scopes, owner, &None),
         ([], Some(column)) => {
             let message = format!("{}; it is ignored", column.out_of(scopes).message());
             report.warn(column.fault(FaultKind::Name, message), &None);
@@ -124,7 +123,9 @@ fn setting<'t>(tables: &'t Tables, name: &str, report: &mut Report) -> Option<Se
 
 #[cfg(test)]
 mod tests {
-    use attrium_defs::{Config, kernel};
+    use std::string::ToString;
+
+    use attrium_defs::Config;
 
     use super::*;
 
@@ -137,11 +138,10 @@ mod tests {
 
     #[test]
     fn case_is_ignored_only_where_the_system_ignores_it() {
-        let variables = [("GPUC_SIMDSIZE", "16"), ("gpuc_num_grf", "256"), ("GpuC_NOBARRIER", "1")];
+        let variables = [("GPUC_SIMDSIZE", "16"), ("gpuc_num_grf", "128"), ("GpuC_NOBARRIER", "1")];
         assert_eq!(load(&variables, false), Config::default());
 
         let config = load(&variables, true);
-        assert_eq!((config.get(kernel::SIMD_SIZE), config.get(kernel::NUM_GRF)), (16, 256));
-        assert!(config.get(kernel::NO_BARRIER));
+        assert_eq!(config.kernel.to_string(), "NoBarrier, SimdSize=16, NumGRF=128");
     }
 }

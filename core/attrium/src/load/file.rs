@@ -5,12 +5,13 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use std::path::Path;
 
-use super::origins;
-use super::session::Session;
-use crate::{Fault, FaultKind};
 use attrium_engine::stores::ConfigStores;
 use attrium_engine::text::MAX_BYTES;
 use attrium_toml::{self as toml, Keys, Text};
+
+use super::origins;
+use super::session::Session;
+use crate::{Fault, FaultKind};
 
 impl<C: ConfigStores> Session<C> {
     pub(super) fn file(&mut self, path: &Path) {
@@ -42,7 +43,7 @@ impl<C: ConfigStores> Session<C> {
             let start = key.span().start;
             if let Some(setting) = keys.setting(key, node, report)
                 && let Some(change) =
-                    tables.check_setting(setting, &toml::written(node, text.as_str()), report)
+                    setting.check(tables, &toml::written(node, text.as_str()), report)
             {
                 changes.push((place(start), change));
             }

@@ -5,17 +5,19 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{Loaded, origins};
-use crate::{Error, Fault, Warning};
 use attrium_engine::data::{Change, Data, Edit};
+use attrium_engine::formula;
 use attrium_engine::report::Report;
 use attrium_engine::scope::ScopeSet;
-use attrium_engine::sort;
 use attrium_engine::store::StoreRef;
 use attrium_engine::stores::{self, ConfigStores};
 use attrium_engine::tables::{Slot, Switch, Tables, Type};
+use attrium_engine::target;
 use attrium_engine::wording::Quoted;
 use attrium_engine::{bits, text, validate};
+
+use super::{Loaded, origins};
+use crate::{Error, Fault, Warning};
 
 /// What one item of a layer did.
 #[derive(Clone)]
@@ -38,7 +40,8 @@ pub(super) struct Session<C> {
 impl<C: ConfigStores> Session<C> {
     pub(super) fn new(mut config: C, target_name: Option<&str>) -> Self {
         let mut report = Report::default();
-        let target = target_name.and_then(|name| config.tables().select_target(name, &mut report));
+        let target =
+            target_name.and_then(|name| target::select(config.tables(), name, &mut report));
         origins::assign(&mut report, |_| "target".into());
         stores::reset(&mut config, target);
         Self {
@@ -137,7 +140,7 @@ impl<C: ConfigStores> Session<C> {
         let last = last_changes(tables, &self.journal);
         // The value that was refused might have met the rule.
         let blame = |fault: &mut Fault| {
-            let sources = tables.with_sources(fault.details.attribute_ids());
+            let sources = formula::with_sources(tables, fault.details.attribute_ids());
             let change = sources.iter().filter_map(|id| last.get(id)).max();
             fault.details.origin = change.map(|&at| self.journal[at].origin.clone());
             sources.is_disjoint(&refused)
@@ -178,8 +181,6 @@ fn difference(ty: Type, slot: Slot, old: StoreRef<'_>, new: StoreRef<'_>) -> Opt
     let mut added: Vec<_> =
         bits::outside(new, old).map(|member| Switch { member, on: true }).collect();
     // A member comes before those that it implies, so that they are put down to it.
-    sort::by_key(&mut added, |switch| {
-        group.implying(switch.member).map(u64::count_ones).sum::<u32>()
-    });
+    added.sort_by_key(|switch| group.implying(switch.member).map(u64::count_ones).sum::<u32>());
     Some(Data::Members { replace: false, switches: removed.chain(added).collect() })
 }

@@ -6,10 +6,11 @@ use core::fmt::{Debug, Display};
 use core::hash::Hash;
 use core::ops::RangeInclusive;
 
-use crate::{Error, Fault, FaultKind};
-use attrium_engine::attribute::Attribute;
+use attrium_engine::attribute::AttributeRef;
 use attrium_engine::report::Report;
 use attrium_engine::tables::{Encode, Entry, Found, Namespace, Tables};
+
+use crate::{Error, Fault, FaultKind};
 
 /// An enum's `ALL`. Evaluating that takes rustc the square of its length, and the parameter puts
 /// it off until code is generated, so `cargo check` never pays.
@@ -108,7 +109,7 @@ pub fn widen<E: Enum>(index: u16) -> E {
     from_index(index).expect("the checker converts only to enums that have the member")
 }
 
-pub fn attribute<A: Enum>(attr: A) -> Attribute<'static> {
+pub fn attribute<A: Enum>(attr: A) -> AttributeRef<'static> {
     A::TABLES.attribute(attr.index())
 }
 

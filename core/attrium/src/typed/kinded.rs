@@ -18,14 +18,14 @@ pub trait Class<V> {
 
 /// What a `V` can be cast to: the type in one of its variants.
 #[diagnostic::on_unimplemented(message = "no variant of `{V}` holds a `{Self}` to cast to")]
-pub trait Held<V> {
+pub trait Payload<V> {
     fn get(value: &V) -> Option<&Self>;
     fn get_mut(value: &mut V) -> Option<&mut Self>;
 }
 
 #[inline]
 #[track_caller]
-pub fn cast<V: Kinded, T: Held<V>>(value: &V) -> &T {
+pub fn cast<V: Kinded, T: Payload<V>>(value: &V) -> &T {
     let Some(found) = T::get(value) else {
         panic!(
             "a value of kind `{}` was cast to `{}`",

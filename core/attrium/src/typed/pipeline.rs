@@ -6,14 +6,15 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::marker::PhantomData;
 
-use super::enums::{self, Enum};
-use super::reflection::set_of;
-use super::set::{self, Bits, Member, Set};
-use crate::Error;
 use attrium_engine::group::Group;
 use attrium_engine::pipeline;
 use attrium_engine::stores::ConfigStores;
 use attrium_engine::tables::{ContractRow, StepRow, root};
+
+use super::enums::{self, Enum};
+use super::reflection::set_of;
+use super::set::{self, Bits, Member, Set};
+use crate::Error;
 
 /// A registry's `Pass`.
 pub trait Passes: Enum {

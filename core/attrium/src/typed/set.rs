@@ -6,13 +6,13 @@ use core::iter::FusedIterator;
 use core::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not, Sub, SubAssign};
 use core::str::FromStr;
 
+use attrium_engine::tables::{Encode, GroupRow};
+use attrium_engine::wording::joined;
+use attrium_engine::{bits, group, text};
 use bytemuck::Pod;
 
 use super::enums::{self, Enum};
 use crate::{Error, Fault, FaultKind};
-use attrium_engine::tables::{Encode, GroupRow};
-use attrium_engine::wording::joined;
-use attrium_engine::{bits, group, text};
 
 pub trait Group: Enum {
     /// Its [`GroupRow`], as a constant.

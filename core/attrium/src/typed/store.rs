@@ -5,12 +5,13 @@ use alloc::vec::Vec;
 use core::fmt::Debug;
 use core::hash::Hash;
 
-use super::enums::{self, Enum};
-use crate::{Attribute, Error, Value, Warning};
 use attrium_engine::store::StoreRef;
 use attrium_engine::stores::{self, ConfigStores, Stores};
 use attrium_engine::tables::{Slot, Tables};
 use attrium_engine::{attribute, plain};
+
+use super::enums::{self, Enum};
+use crate::{Attribute, Error, Value, Warning};
 
 /// A store or a `Config`.
 pub trait Generated: Stores + Default + Eq + Hash + Debug + Send + Sync + 'static {
@@ -69,7 +70,7 @@ pub fn set_values<S: Generated>(stores: &S) -> impl Iterator<Item = (S::Attr, Va
 
 fn typed_value<A: Enum>(
     store: StoreRef<'_>,
-    (attribute, slot): (attribute::Attribute<'_>, Slot),
+    (attribute, slot): (attribute::AttributeRef<'_>, Slot),
 ) -> (A, Value) {
     (enums::widen(attribute.id), store.value(attribute.row.ty, slot))
 }

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::fmt::Debug;
 use core::marker::PhantomData;
 
-use attrium_engine::attribute::Attribute;
+use attrium_engine::attribute::AttributeRef;
 use attrium_engine::store::StoreRef;
 use attrium_engine::tables::{Heap, IntType, Type};
 use attrium_engine::wording::Quoted;
@@ -61,7 +61,7 @@ pub trait Stored: Read + Clone + PartialEq {
     fn write(self, store: &mut StoreMut<'_>, at: u32);
 
     /// Checks the value against the attribute's limits.
-    fn admit(&self, _: Attribute<'_>) -> Result<(), Error> {
+    fn admit(&self, _: AttributeRef<'_>) -> Result<(), Error> {
         Ok(())
     }
 }
@@ -154,7 +154,7 @@ impl<P: Member> Stored for Set<P> {
         self.bits.read(|set| store.members_mut(at, set.len()).copy_from_slice(set));
     }
 
-    fn admit(&self, attribute: Attribute<'_>) -> Result<(), Error> {
+    fn admit(&self, attribute: AttributeRef<'_>) -> Result<(), Error> {
         Error::unless_empty(self.bits.read(|set| attribute.missing_members(set)))
     }
 }
@@ -169,7 +169,7 @@ impl Stored for String {
         store.put_heap(at, Heap::String(self.into()));
     }
 
-    fn admit(&self, attribute: Attribute<'_>) -> Result<(), Error> {
+    fn admit(&self, attribute: AttributeRef<'_>) -> Result<(), Error> {
         admit_str(attribute, self)
     }
 }
@@ -184,12 +184,12 @@ impl Stored for Vec<String> {
         store.put_heap(at, Heap::Strings(self.into_iter().map(Cow::Owned).collect()));
     }
 
-    fn admit(&self, attribute: Attribute<'_>) -> Result<(), Error> {
+    fn admit(&self, attribute: AttributeRef<'_>) -> Result<(), Error> {
         self.iter().try_for_each(|item| admit_str(attribute, item))
     }
 }
 
-fn admit_str(attribute: Attribute<'_>, text: &str) -> Result<(), Error> {
+fn admit_str(attribute: AttributeRef<'_>, text: &str) -> Result<(), Error> {
     attribute.admit_str(text).map_err(|must_be| attribute.refusal(&must_be, &Quoted(text)).into())
 }
 
@@ -208,7 +208,7 @@ macro_rules! integers {
             }
 
             #[inline]
-            fn admit(&self, attribute: Attribute<'_>) -> Result<(), Error> {
+            fn admit(&self, attribute: AttributeRef<'_>) -> Result<(), Error> {
                 let admitted = attribute.admit_int(IntType::$variant, (*self).into());
                 admitted.map_err(|must_be| attribute.refusal(&must_be, self).into())
             }
@@ -224,7 +224,7 @@ macro_rules! integers {
                 store.put_heap(at, Heap::$variant(self.into()));
             }
 
-            fn admit(&self, attribute: Attribute<'_>) -> Result<(), Error> {
+            fn admit(&self, attribute: AttributeRef<'_>) -> Result<(), Error> {
                 self.iter().try_for_each(|item| item.admit(attribute))
             }
         }

@@ -9,16 +9,17 @@
 use alloc::format;
 use alloc::vec::Vec;
 
+use attrium_engine::attribute::AttributeRef;
+use attrium_engine::tables::Switch;
+use attrium_engine::validate;
+use attrium_engine::write::Source;
+
 use super::enums::{self, Enum, Members};
 use super::key::{self, Key, Place};
 use super::set::{self, Member, Set};
 use super::store::{Generated, HasStore, RegistryConfig, view};
 use super::stored::{Formula, Stored};
 use crate::{Error, Fault, FaultKind};
-use attrium_engine::attribute::Attribute;
-use attrium_engine::tables::Switch;
-use attrium_engine::validate;
-use attrium_engine::write::Source;
 
 /// The type of a field that shows an attribute of type `T`.
 #[diagnostic::on_unimplemented(
@@ -279,7 +280,7 @@ impl<C: RegistryConfig> Visitor<C> for Checker<'_, C> {
 }
 
 #[cold]
-fn not_read_back(field: &str, attribute: Attribute<'_>, checked: Checked) -> Fault {
+fn not_read_back(field: &str, attribute: AttributeRef<'_>, checked: Checked) -> Fault {
     let advice = match checked {
         Checked::All => "; to change some fields and let the others follow, use `edit`",
         Checked::Written => "",

@@ -13,12 +13,13 @@ use super::restore::{Marks, Stored, StoredValue};
 use super::{
     COMPUTED, FINGERPRINT, SCOPE_MARK, SET, TARGET, TYPED_VALUES, VALUES, VERSION, VERSION_2,
 };
-use crate::attribute::Attribute;
+use crate::attribute::AttributeRef;
 use crate::data::Data;
 use crate::report::Report;
 use crate::scope::ScopeSet;
 use crate::stores::{ConfigStores, Stores};
 use crate::tables::{Tables, Type};
+use crate::target;
 use crate::wording::{Quoted, unknown};
 use crate::{Error, Value};
 
@@ -105,7 +106,7 @@ impl Reader<'_> {
                 return Err(Error::new(format_args!("`{name}` is given twice")));
             }
         }
-        let target = target.and_then(|name| self.tables.select_target(&name, &mut report));
+        let target = target.and_then(|name| target::select(self.tables, &name, &mut report));
         let set = self.marks(&set, &values, &mut report);
         for attribute in set.iter().map(|&(id, _)| self.tables.attribute(id)) {
             if attribute.row.is_read_only {
@@ -132,7 +133,7 @@ impl Reader<'_> {
             Some((scope, name)) => (ScopeSet::only(self.scope(scope, report)?), name),
             None => (self.scopes(), name),
         };
-        let id = self.tables.resolve_attribute(self.nameable(scopes), name, &None, report)?.id;
+        let id = report.resolve_attribute(self.tables, self.nameable(scopes), name, &None)?.id;
         // An attribute may have gained a scope since the data was written, and is not marked there.
         let has_value = |&scope: &u8| {
             values.binary_search_by_key(&(id, scope), |it| (it.attribute, it.scope)).is_ok()
@@ -263,7 +264,7 @@ impl<'de> Visitor<'de> for ValuesReader<'_, '_> {
             };
             let scopes = reader.nameable(reader.scopes());
             let attribute =
-                expect(|report| tables.resolve_attribute(scopes, &name, &None, report))?;
+                expect(|report| report.resolve_attribute(tables, scopes, &name, &None))?;
             let kind = (!is_typed).then(|| Kind::of(attribute.row.ty));
             let value = entries.next_value_seed(ValueReader { attribute, kind })?;
             let is_needed = match attribute.slot(scope) {
@@ -292,7 +293,7 @@ fn expect<T, E: de::Error>(read: impl FnOnce(&mut Report) -> Option<T>) -> Resul
 /// Reads an attribute's value, or an item of it.
 #[derive(Clone, Copy)]
 struct ValueReader<'t> {
-    attribute: Attribute<'t>,
+    attribute: AttributeRef<'t>,
     /// `None` if the data gives the kind first.
     kind: Option<Kind>,
 }
@@ -318,7 +319,7 @@ impl<'de> Visitor<'de> for ValueReader<'_> {
     type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Attribute { tables, row, .. } = self.attribute;
+        let AttributeRef { tables, row, .. } = self.attribute;
         write!(f, "a value of type `{}` for `{}`", tables.type_name(row.ty), self.attribute.name())
     }
 

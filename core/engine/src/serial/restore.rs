@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::attribute::Attribute;
+use crate::attribute::AttributeRef;
 use crate::bits;
 use crate::data::Data;
 use crate::scope::ScopeSet;
@@ -57,7 +57,7 @@ impl Stored {
 
     /// Whether the stored value was only a default, and the attribute now has a formula to follow.
     /// `store` is still as its target left that attribute.
-    fn is_outdated_default(&self, store: StoreRef<'_>, attribute: Attribute<'_>) -> bool {
+    fn is_outdated_default(&self, store: StoreRef<'_>, attribute: AttributeRef<'_>) -> bool {
         let (Some(computed), Some(formula)) = (&self.computed, attribute.formula()) else {
             return false;
         };
@@ -74,7 +74,7 @@ impl Stored {
 }
 
 /// The slot that takes a stored value of `attribute`, if any does, and whether it keeps a set flag.
-fn slot_of(store: StoreRef<'_>, attribute: Attribute<'_>) -> Option<(Slot, bool)> {
+fn slot_of(store: StoreRef<'_>, attribute: AttributeRef<'_>) -> Option<(Slot, bool)> {
     if let Some(slot) = attribute.slot(store.scope) {
         return (!attribute.row.is_read_only).then_some((slot, true));
     }

@@ -11,10 +11,11 @@ use super::{
     COMPUTED, FINGERPRINT, SCOPE_MARK, SET, TARGET, TYPED_VALUES, VALUES, VERSION, VERSION_2,
 };
 use crate::Value;
-use crate::attribute::Attribute;
+use crate::attribute::AttributeRef;
 use crate::store::StoreRef;
 use crate::stores::{self, ConfigStores, Stores};
 use crate::tables::{Slot, Tables};
+use crate::target;
 
 pub fn write_store<S: Serializer>(store: &impl Stores, serializer: S) -> Result<S::Ok, S::Error> {
     let (stores, is_typed) = (store.views(), !serializer.is_human_readable());
@@ -105,12 +106,12 @@ impl<'t> Fields<'t> {
 
 /// Whether a value that is not set is more than a default: it overrides a formula, or differs from
 /// its target's.
-fn is_computed(store: StoreRef<'_>, attribute: Attribute<'_>, slot: Slot) -> bool {
+fn is_computed(store: StoreRef<'_>, attribute: AttributeRef<'_>, slot: Slot) -> bool {
     let ty = attribute.row.ty;
     match attribute.formula() {
         _ if store.is_set(slot) => false,
         Some(formula) => !store.follows(&formula),
-        None => !store.holds(ty, slot, &store.tables.base_data(ty, slot, store.target())),
+        None => !store.holds(ty, slot, &target::base_data(store.tables, ty, slot, store.target())),
     }
 }
 
@@ -119,7 +120,7 @@ fn is_computed(store: StoreRef<'_>, attribute: Attribute<'_>, slot: Slot) -> boo
 fn names(
     tables: &Tables,
     stores: &[StoreRef<'_>],
-    picked: fn(StoreRef<'_>, Attribute<'_>, Slot) -> bool,
+    picked: fn(StoreRef<'_>, AttributeRef<'_>, Slot) -> bool,
 ) -> Vec<String> {
     let mut names = Vec::new();
     for attribute in tables.attributes() {

@@ -5,6 +5,7 @@
 //! from one of them. Generated code holds the tables in a static, while the checker and the command
 //! build theirs at run time. The engine reads both in the same way.
 
+mod access;
 mod encoding;
 mod heap;
 mod names;

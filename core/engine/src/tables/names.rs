@@ -6,7 +6,7 @@
 use core::hint::select_unpredictable;
 
 use super::encoding::rows;
-use super::{Encode, Entry, List, Namespace, Tables};
+use super::{Encode, List, Tables};
 
 rows! {
     /// A perfect hash table. Both lists are a power of two long, or empty.
@@ -134,27 +134,6 @@ impl Lookup {
     #[inline]
     pub fn slot(hash: u64, displacement: u32, slots: usize) -> usize {
         (hash as u32 ^ displacement) as usize & (slots - 1)
-    }
-}
-
-impl Tables {
-    pub fn find(&self, lookup: Lookup, name: &str) -> Option<Found> {
-        lookup.find(self, name)
-    }
-
-    #[inline]
-    pub fn entry(&self, names: Namespace, index: impl Into<usize>) -> Entry {
-        self.item(names.entries, index)
-    }
-
-    #[inline]
-    pub fn name(&self, names: Namespace, index: impl Into<usize>) -> &str {
-        self.str(self.entry(names, index).name)
-    }
-
-    /// The member whose code is `code`.
-    pub fn find_code(&self, names: Namespace, code: i64) -> Option<u16> {
-        self.search(names.by_code, code, |index| self.item(names.codes, index))
     }
 }
 

@@ -4,13 +4,16 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use attrium_codegen::{Analysis, OneFile, analyze};
+use attrium_codegen::dynamic::DynamicConfig;
+use attrium_codegen::{Analysis, OneFile};
 use attrium_engine::data::{Data, Edit};
 use attrium_engine::expression::Frame;
 use attrium_engine::report::Report;
-use attrium_engine::stores::{self, DynamicConfig, Stores};
+use attrium_engine::stores::{self, Stores};
+use attrium_engine::target;
 use attrium_engine::write::Source;
 use attrium_engine::{Value, pipeline};
+use attrium_solve::analyze;
 use fastrand::Rng;
 
 use crate::folder::Folder;
@@ -110,7 +113,7 @@ impl Case {
         let tables = &self.analysis.tables;
         let mut config = DynamicConfig::new(
             tables,
-            target.and_then(|it| tables.select_target(it, &mut Report::default())),
+            target.and_then(|it| target::select(tables, it, &mut Report::default())),
         );
         stores::apply_unjudged(&mut config, text).unwrap();
         config
@@ -264,10 +267,10 @@ fn lint_finds_just_the_dead_members_and_steps() {
 fn find_answers_just_when_some_text_does() {
     for_each_case(|case, random| {
         let goal = format!("({}) && ({})", condition(random), condition(random));
-        let asked = attrium_codegen::analyze_with_query(
+        let asked = attrium_solve::analyze_with_query(
             Path::new("r.toml"),
             &OneFile(&case.text),
-            Some((&goal, attrium_codegen::model::Over::Configuration)),
+            Some((&goal, attrium_codegen::model::QuerySubject::Configuration)),
         );
         let query =
             asked.tables.get(asked.tables.get(attrium_engine::tables::root::QUERY).unwrap());

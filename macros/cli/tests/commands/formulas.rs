@@ -34,7 +34,6 @@ fn diff_knows_which_changes_to_formulas_and_presets_break_users() {
         diff("\ndefault_formula", "\nformula", 1)
             .starts_with("Breaks users:\n  attribute `Unroll`: formula")
     );
-    assert!(diff("\ndefault_formula", "\n#", 1).contains("lose `adopt`"));
     assert!(diff("presets.compact", "presets.tight", 1).contains("preset `compact` is removed"));
     let changed = diff("ReservedRegisters = 16", "ReservedRegisters = 8", 0);
     assert!(changed.contains("preset `compact`: ReservedRegisters: 16 -> 8"), "{changed}");

@@ -37,7 +37,7 @@ fn definition(word: &str) -> Option<String> {
         return None;
     };
     let whole = format!("{REGISTRY}{text}");
-    attrium_codegen::analyze(Path::new(""), &OneFile(&whole)).is_valid().then_some(text)
+    attrium_solve::analyze(Path::new(""), &OneFile(&whole)).is_valid().then_some(text)
 }
 
 #[test]

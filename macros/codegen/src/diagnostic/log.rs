@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::fmt;
 
 use attrium_engine::report::Report;
-use attrium_engine::sort;
 use attrium_engine::wording::{Quoted, Suggester};
 use attrium_engine::{Fault, FaultKind};
 
@@ -13,7 +12,7 @@ use crate::source::{Located, Place, Sources};
 
 /// What a diagnostic is about. It displays as a message would call it.
 #[derive(Clone, Copy)]
-pub(crate) struct Subject<'a> {
+pub struct Subject<'a> {
     pub(crate) noun: &'static str,
     pub(crate) name: Option<Located<&'a str>>,
     /// The type of a member. An error in a member is also one in its type.
@@ -44,7 +43,7 @@ impl fmt::Display for Subject<'_> {
 }
 
 #[derive(Default)]
-pub(crate) struct Log {
+pub struct Log {
     diagnostics: Vec<Diagnostic>,
     /// The places of the names of the definitions that have an error.
     faulty: HashSet<Place>,
@@ -65,7 +64,7 @@ impl Log {
     }
 
     /// An error whose message starts by naming its subject.
-    pub(crate) fn error_in(
+    pub fn error_in(
         &mut self,
         code: Code,
         subject: Subject<'_>,
@@ -113,7 +112,7 @@ impl Log {
         }
     }
 
-    pub(crate) fn has_errors(&self) -> bool {
+    pub fn has_errors(&self) -> bool {
         self.has_errors
     }
 
@@ -126,7 +125,7 @@ impl Log {
 
     /// Whether a definition has an error. If so, a check that relies on all of it being there would
     /// draw a false second one.
-    pub(crate) fn is_faulty(&self, subject: Subject<'_>) -> bool {
+    pub fn is_faulty(&self, subject: Subject<'_>) -> bool {
         !self.faulty.is_empty() && subject.place().is_some_and(|name| self.faulty.contains(&name))
     }
 
@@ -148,7 +147,7 @@ impl Log {
 
     pub(crate) fn finish(self, sources: Sources) -> Diagnostics {
         let mut all = self.diagnostics;
-        sort::by_key(&mut all, Diagnostic::place);
+        all.sort_by_key(Diagnostic::place);
         for diagnostic in &mut all {
             diagnostic.fix = diagnostic.fix.take().and_then(|fix| fix.narrowed(&sources));
         }

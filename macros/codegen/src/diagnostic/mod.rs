@@ -12,13 +12,12 @@ mod render;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use attrium_engine::sort;
 use attrium_engine::wording::{Suggestion, did_you_mean, joined};
 use attrium_toml::Text;
 
 pub use code::Code;
 pub use fix::{Fix, FixedFile};
-pub(crate) use log::{Log, Subject};
+pub use log::{Log, Subject};
 
 use crate::source::{Location, Place, Sources};
 
@@ -150,7 +149,7 @@ impl Diagnostics {
     /// Keeps the files, for what a command has found in valid definitions.
     pub fn replace(&mut self, diagnostics: Vec<Diagnostic>) {
         self.all = diagnostics;
-        sort::by_key(&mut self.all, Diagnostic::place);
+        self.all.sort_by_key(Diagnostic::place);
     }
 
     pub fn errors(&self) -> usize {

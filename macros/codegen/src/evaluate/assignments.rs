@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use attrium_engine::data::Data;
 use attrium_engine::lookup::Setting;
+use attrium_engine::raw::{Form, RawValue};
 use attrium_engine::scope::ScopeSet;
 use attrium_engine::tables::{Heap, Type};
-use attrium_engine::written::{Form, Written};
 use attrium_toml::{Keys, in_order};
 
 use super::Evaluation;
@@ -95,7 +95,7 @@ impl Evaluation<'_> {
         &mut self,
         id: AttributeId,
         data: &Data,
-        written: &Written<'_>,
+        written: &RawValue<'_>,
         place: Place,
         owner: Subject<'_>,
     ) {

@@ -1,11 +1,11 @@
 //! Rows of columns.
 
 use attrium_engine::scope::ScopeSet;
-use attrium_engine::store::Store;
 use attrium_engine::tables::{Columns, root};
 use attrium_engine::write::Source;
 
 use super::Evaluation;
+use crate::dynamic::Store;
 use crate::model::Item;
 
 impl Evaluation<'_> {

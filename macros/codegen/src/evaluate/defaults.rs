@@ -1,14 +1,13 @@
 //! The default of each attribute, and the words of a store with no target.
 
 use attrium_engine::data::Data;
+use attrium_engine::raw::RawValue;
 use attrium_engine::report::Report;
-use attrium_engine::sort;
-use attrium_engine::store::Store;
 use attrium_engine::tables::{Heap, Type};
-use attrium_engine::written::Written;
 
 use super::Evaluation;
 use crate::diagnostic::{Code, Subject};
+use crate::dynamic::Store;
 use crate::model::{AttributeId, Item, ScopeId, Ty};
 
 /// The scopes whose defaults are worked out together.
@@ -40,7 +39,7 @@ impl Evaluation<'_> {
         self.save_defaults(&stores);
 
         let mut scopes: Vec<_> = definitions.scopes.ids().filter(|&id| is_now(id)).collect();
-        sort::by_key(&mut scopes, |&id| definitions.scope_chain(id).count());
+        scopes.sort_by_key(|&id| definitions.scope_chain(id).count());
         for &id in scopes.iter().flat_map(|&scope| &definitions.scopes[scope].formulas) {
             self.is_unknown[id] |= definitions.attributes[id]
                 .formula
@@ -66,7 +65,7 @@ impl Evaluation<'_> {
             }
         }
         // A formula is reported before those that read it.
-        sort::by_key(&mut stores, |store| definitions.scope_chain(ScopeId(store.scope)).count());
+        stores.sort_by_key(|store| definitions.scope_chain(ScopeId(store.scope)).count());
         for store in &stores {
             for fault in store.view(&self.tables).failing_formulas() {
                 self.report_invalid(&fault, Subject::DEFAULTS, &[]);
@@ -116,7 +115,7 @@ impl Evaluation<'_> {
         {
             let value = zero.to_value(&self.tables, attribute.ty.lowered());
             let check = |report: &mut Report| {
-                self.tables.attribute(id.0).check(&Written::of_value(&value), report)
+                self.tables.attribute(id.0).check(&RawValue::of_value(&value), report)
             };
             if let Err(error) = Report::expect(check) {
                 let message = format!("{subject} needs a `default`: {error}");

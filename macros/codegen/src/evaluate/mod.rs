@@ -19,11 +19,11 @@ use std::collections::{BTreeSet, HashSet};
 
 use attrium_engine::data::Data;
 use attrium_engine::report::Report;
-use attrium_engine::store::Store;
 use attrium_engine::stores;
 use attrium_engine::tables::Tables;
 
 use crate::diagnostic::Log;
+use crate::dynamic::Store;
 use crate::limits::{Budget, OverLimit};
 use crate::lower::{self, StoreWords};
 use crate::model::{Arena, AttributeId, Definitions, Reference, TypeKind, Values};

@@ -1,10 +1,10 @@
 //! The members that each `where` picks.
 
 use attrium_engine::expression::Frame;
-use attrium_engine::store::Store;
 
 use super::Evaluation;
 use crate::diagnostic::Code;
+use crate::dynamic::Store;
 use crate::limits::OverLimit;
 use crate::model::{Id, Item};
 

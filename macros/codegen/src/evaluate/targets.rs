@@ -7,13 +7,13 @@ use std::collections::HashSet;
 
 use attrium_engine::data::{Data, Edit};
 use attrium_engine::scope::ScopeSet;
-use attrium_engine::store::Store;
 use attrium_engine::tables::Patch;
 use attrium_engine::target;
 use attrium_engine::write::Source;
 
 use super::Evaluation;
 use crate::diagnostic::{Code, Subject};
+use crate::dynamic::Store;
 use crate::limits::OverLimit;
 use crate::model::{Arena, Assignment, AttributeId, Id, Item, PresetId, TargetId, raw_ids};
 use crate::resolve::RawTables;

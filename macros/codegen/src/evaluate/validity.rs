@@ -1,11 +1,12 @@
 //! Reporting what the engine finds wrong with the defaults, a target or a row.
 
-use attrium_engine::store::Store;
+use attrium_engine::formula;
 use attrium_engine::validate::{self, Level};
 use attrium_engine::{Fault, FaultKind};
 
 use super::Evaluation;
 use crate::diagnostic::{Code, Severity, Subject};
+use crate::dynamic::Store;
 use crate::model::{
     Assignment, AttributeId, Expr, ExprKind, ExprTy, Expression, Item, RuleId, TypeId,
 };
@@ -57,7 +58,7 @@ impl Evaluation<'_> {
         if self.log.is_faulty(at_fault) {
             return;
         }
-        let sources = self.tables.with_sources(fault.details.attribute_ids());
+        let sources = formula::with_sources(&self.tables, fault.details.attribute_ids());
         let is_own = |&id: &u16| fault.kind() == FaultKind::Formula && id == attributes[0].0;
         if sources.intersection(&self.failing_in_defaults).any(|id| !is_own(id)) {
             return;

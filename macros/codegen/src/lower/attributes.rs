@@ -1,7 +1,6 @@
 //! The rows of attributes.
 
 use attrium_engine::Value;
-use attrium_engine::sort;
 use attrium_engine::tables::{self, AttributeRow, root};
 
 use super::Lowering;
@@ -45,7 +44,7 @@ impl Lowering<'_> {
             }
         }
         let mut sorted: Vec<u32> = (0..limits.one_of.len() as u32).collect();
-        sort::by_key(&mut sorted, |&at| (ints.get(at as usize), strings.get(at as usize)));
+        sorted.sort_by_key(|&at| (ints.get(at as usize), strings.get(at as usize)));
         let strings: Vec<_> = strings.iter().map(|text| self.tables.push_str(text)).collect();
         tables::Limits {
             min: limits.min,

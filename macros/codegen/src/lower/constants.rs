@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use attrium_engine::data::{Data, Edit};
-use attrium_engine::store::Store;
 use attrium_engine::tables::{DataRow, EditRow, Heap, List, Tables, Type};
 
+use crate::dynamic::Store;
 use crate::model::Assignment;
 
 #[derive(Default)]

@@ -7,7 +7,6 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use attrium_engine::sort;
 use attrium_engine::store::TARGET_BITS;
 
 use crate::diagnostic::Log;
@@ -71,7 +70,7 @@ impl Layout {
             let width = ty.width(|group| definitions.types[TypeId(group)].members.len());
             held.push((attribute, width, flag));
         }
-        sort::by_key(&mut held, |&(_, width, _)| Reverse(width));
+        held.sort_by_key(|&(_, width, _)| Reverse(width));
 
         let (mut value, first_flag) = (0, held.iter().map(|&(_, width, _)| width).sum::<u32>());
         for &(attribute, width, flag) in &held {

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use attrium_engine::attribute::Attribute;
+use attrium_engine::attribute::AttributeRef;
 use attrium_engine::data::{Data, Edit};
 use attrium_engine::tables::{Fill, PresetValues, Slot, Tables, Type};
 
@@ -31,7 +31,7 @@ pub(super) fn values(edits: Vec<Edit>, tables: &mut Tables) -> PresetValues {
     }
 }
 
-fn changes_only_bits(attribute: Attribute<'_>) -> bool {
+fn changes_only_bits(attribute: AttributeRef<'_>) -> bool {
     let is_plain = match attribute.row.ty {
         Type::Set(group) => !attribute.tables.group(group).row.has_implied_by_all,
         ty => !ty.is_on_heap(),
@@ -44,7 +44,7 @@ fn changes_only_bits(attribute: Attribute<'_>) -> bool {
 struct Fills(BTreeMap<(u8, u32), Fill>);
 
 impl Fills {
-    fn add_edit(&mut self, attribute: Attribute<'_>, slot: Slot, data: &Data) {
+    fn add_edit(&mut self, attribute: AttributeRef<'_>, slot: Slot, data: &Data) {
         let (tables, scope) = (attribute.tables, slot.scope);
         self.add(scope, slot.flag, 1, 1);
         match (data, attribute.row.ty) {

@@ -1,6 +1,5 @@
 //! The rows of scopes, and of the rules that each checks.
 
-use attrium_engine::sort;
 use attrium_engine::tables::{Owner, RuleRow, ScopeRow, root};
 
 use super::Lowering;
@@ -23,12 +22,12 @@ impl Lowering<'_> {
             sets.retain(|&id| matches!(definitions.attributes[id].ty, Ty::Set(_)));
             let mut tracked = scope.attributes.clone();
             tracked.retain(|&id| definitions.attributes[id].is_tracked);
-            sort::by_key(&mut tracked, |&id| definitions.name(Item::Attribute(id)));
+            tracked.sort_by_key(|&id| definitions.name(Item::Attribute(id)));
             let mut owners = Vec::from_iter(scope.attributes.iter().map(|&attribute| Owner {
                 bit: self.layout.position(id, attribute).value,
                 attribute: attribute.0,
             }));
-            sort::by_key(&mut owners, |owner| owner.bit);
+            owners.sort_by_key(|owner| owner.bit);
             let [merged, covered] = self.differences(id);
             rows.push(ScopeRow {
                 name: self.tables.push_str(&scope.header.name),
@@ -52,9 +51,9 @@ impl Lowering<'_> {
         self.tables.set_list(root::SCOPES, &rows);
 
         let mut ids = Vec::from_iter(definitions.scopes.ids().map(|id| id.0));
-        sort::by_key(&mut ids, |&id| definitions.scope_chain(ScopeId(id)).count());
+        ids.sort_by_key(|&id| definitions.scope_chain(ScopeId(id)).count());
         self.tables.set_list(root::SCOPES_OUTERMOST_FIRST, &ids);
-        sort::by_key(&mut ids, |&id| definitions.name(Item::Scope(ScopeId(id))));
+        ids.sort_by_key(|&id| definitions.name(Item::Scope(ScopeId(id))));
         self.tables.set_list(root::SCOPES_BY_NAME, &ids);
     }
 

@@ -1,6 +1,5 @@
 //! The rows of enums, groups and subsets.
 
-use attrium_engine::sort;
 use attrium_engine::tables::{Columns, GroupRow, Namespace, Relations, Shape, TypeRow, root};
 
 use super::Lowering;
@@ -44,7 +43,7 @@ impl Lowering<'_> {
             let codes: Vec<i64> =
                 ty.members.iter().map(|member| member.code.unwrap_or(0)).collect();
             let mut by_code: Vec<u16> = (0..codes.len() as u16).collect();
-            sort::by_key(&mut by_code, |&member| codes[usize::from(member)]);
+            by_code.sort_by_key(|&member| codes[usize::from(member)]);
             names.codes = self.tables.push_list(&codes);
             names.by_code = self.tables.push_list(&by_code);
         }
@@ -74,7 +73,7 @@ impl Lowering<'_> {
             });
         }
         let mut by_name = Vec::from_iter(ty.members.ids());
-        sort::by_key(&mut by_name, |&id| &ty.members[id].header.name);
+        by_name.sort_by_key(|&id| &ty.members[id].header.name);
         GroupRow {
             members,
             by_name: self.tables.push_list(&raw_ids(&by_name)),

@@ -3,7 +3,6 @@
 use std::ops::RangeInclusive;
 
 use attrium_engine::Value;
-use attrium_engine::sort;
 use attrium_engine::tables::{IntType, Merge, Type};
 
 use super::{AttributeId, Definitions, Expression, Header, ScopeId, TypeId};
@@ -136,7 +135,7 @@ impl Attribute {
             (Value::Int(int), Some(range)) => range.contains(int),
             _ => true,
         });
-        sort::by_key(&mut choices, |choice| match choice {
+        choices.sort_by_key(|choice| match choice {
             Value::Int(int) => (*int, String::new()),
             other => (0, other.to_string()),
         });

@@ -29,7 +29,7 @@ pub struct Query {
 
 /// What a query reads.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Over {
+pub enum QuerySubject {
     Configuration,
     AttributeColumns,
 }

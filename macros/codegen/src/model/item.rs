@@ -86,7 +86,7 @@ impl Definitions {
         }
     }
 
-    pub(crate) fn subject(&self, item: Item) -> Subject<'_> {
+    pub fn subject(&self, item: Item) -> Subject<'_> {
         let name = |item| Some(Located { value: self.name(item), place: self.header(item).place });
         let parent = if let Item::Member(ty, _) = item { name(Item::Type(ty)) } else { None };
         Subject { noun: self.kind(item).noun(), name: name(item), parent }

@@ -16,7 +16,7 @@ mod values;
 use std::ops::Deref;
 
 pub use attribute::{Attribute, Formula, Input, Limits, Scope, Ty};
-pub use expression::{Expr, ExprKind, ExprTy, Expression, Over, Query};
+pub use expression::{Expr, ExprKind, ExprTy, Expression, Query, QuerySubject};
 pub use header::{Alias, Header};
 pub use ids::*;
 pub use item::{Item, Reference};

@@ -8,7 +8,6 @@ use super::table::Table;
 use crate::diagnostic::{Code, Log, Subject};
 use crate::keys::{Key, TableKind};
 use crate::source::{Located, Place};
-use attrium_engine::sort;
 
 /// A definition's position here is its id in the model.
 pub(crate) struct Syntax<'a> {
@@ -81,7 +80,7 @@ pub(crate) fn syntax<'a>(documents: &'a Documents<'a>, log: &mut Log) -> Syntax<
         report_faults(file, sections.log);
     }
     for tables in [&mut syntax.targets, &mut syntax.pipelines] {
-        sort::by_key(tables, |table| table.bool(Key::Abstract) == Some(true));
+        tables.sort_by_key(|table| table.bool(Key::Abstract) == Some(true));
     }
     syntax
 }

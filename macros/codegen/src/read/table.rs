@@ -1,6 +1,6 @@
 //! One table of a file, such as a definition or a step.
 
-use attrium_engine::written::Written;
+use attrium_engine::raw::RawValue;
 use attrium_toml::{Node, written};
 use toml::de::DeTable;
 
@@ -57,7 +57,7 @@ impl<'a> Raw<'a> {
         self.source.place(self.node.span())
     }
 
-    pub(crate) fn written(self) -> Written<'a> {
+    pub(crate) fn written(self) -> RawValue<'a> {
         written(self.node, self.source.text.as_str())
     }
 }

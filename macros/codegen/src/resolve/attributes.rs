@@ -1,6 +1,5 @@
 //! Attributes: their types, scopes and merge policies.
 
-use attrium_engine::sort;
 use attrium_engine::tables::{IntType, Merge};
 use attrium_engine::wording::{joined, unknown};
 
@@ -82,7 +81,7 @@ impl Resolver<'_, '_> {
             if found.len() < names.len() && self.log.is_faulty(table.subject) {
                 return Vec::new();
             }
-            sort::ascending(&mut found);
+            found.sort_unstable();
             return found;
         }
         let place = table.place_of(Key::Scope);

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use attrium_engine::sort;
 use attrium_engine::target::lineage;
 
 use super::rules::{SCOPE_HELP, whereabouts};
@@ -156,6 +155,6 @@ fn inputs(scope: ScopeId, declared: &Definitions) -> Vec<Input> {
         }
     }
     let mut inputs = Vec::from_iter(inputs.into_values());
-    sort::by_key(&mut inputs, |input| input.attribute);
+    inputs.sort_by_key(|input| input.attribute);
     inputs
 }

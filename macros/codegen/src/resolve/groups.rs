@@ -1,7 +1,6 @@
 //! Property groups: how their members bear on each other.
 
 use attrium_engine::bits;
-use attrium_engine::sort;
 use attrium_engine::tables::Merge;
 
 use super::names::without_places;
@@ -42,7 +41,7 @@ impl Resolver<'_, '_> {
         for (id, implies) in members.ids().zip(implies) {
             let member = &mut members[id];
             member.implies = without_places(&implies);
-            sort::ascending(&mut member.conflicts);
+            member.conflicts.sort_unstable();
             member.conflicts.dedup();
         }
 

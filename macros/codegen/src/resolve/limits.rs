@@ -1,7 +1,7 @@
 //! The `min`, `max` and `one_of` of an attribute.
 
 use attrium_engine::Value;
-use attrium_engine::written::{Form, Written};
+use attrium_engine::raw::{Form, RawValue};
 
 use super::Resolver;
 use crate::diagnostic::Code;
@@ -70,7 +70,7 @@ impl Resolver<'_, '_> {
 }
 
 /// An integer or string of an attribute of type `ty`, or what it must be instead.
-fn limit_value(written: &Written<'_>, ty: Ty) -> Result<Value, String> {
+fn limit_value(written: &RawValue<'_>, ty: Ty) -> Result<Value, String> {
     let Some(int) = ty.lowered().int() else {
         return Ok(Value::String(written.as_str().ok_or("a string")?.into()));
     };

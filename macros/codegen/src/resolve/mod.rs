@@ -25,7 +25,7 @@ mod values;
 
 use crate::diagnostic::Log;
 use crate::limits::{Budget, OverLimit};
-use crate::model::{Definitions, Over, Reference};
+use crate::model::{Definitions, QuerySubject, Reference};
 use crate::read::{Syntax, Text};
 pub use expression::method_names;
 use names::Names;
@@ -42,7 +42,7 @@ struct Resolver<'a, 'r> {
 
 pub(crate) fn resolve<'a>(
     syntax: &'a Syntax<'a>,
-    query: Option<(Text<'_>, Over)>,
+    query: Option<(Text<'_>, QuerySubject)>,
     references: &mut Vec<Reference>,
     budget: &mut Budget,
     log: &mut Log,

@@ -3,7 +3,6 @@
 use std::cmp::Ordering;
 use std::collections::{HashMap, HashSet};
 
-use attrium_engine::sort;
 use attrium_engine::wording::{Quoted, unknown};
 
 use super::Resolver;
@@ -97,7 +96,7 @@ impl Resolver<'_, '_> {
             }
         }
         let mut running = Vec::from_iter(runs.keys().copied());
-        sort::ascending(&mut running);
+        running.sort_unstable();
         for pass in running {
             let own = &runs[&pass];
             for (key, others) in [("after", &passes[pass].after), ("before", &passes[pass].before)]

@@ -1,6 +1,5 @@
 //! Rules, and the scopes in which each is checked.
 
-use attrium_engine::sort;
 use attrium_engine::wording::{abridged, joined};
 
 use super::Resolver;
@@ -41,7 +40,7 @@ impl Resolver<'_, '_> {
     ) -> Vec<ScopeId> {
         let mut owners: Vec<_> =
             check.reads.iter().flat_map(|&id| &declared.attributes[id].scopes).copied().collect();
-        sort::ascending(&mut owners);
+        owners.sort_unstable();
         owners.dedup();
         let reads_all = |&scope: &ScopeId| {
             check.reads.iter().all(|&id| declared.nearest_scope(scope, id).is_some())

@@ -53,7 +53,7 @@ pub(super) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
             }
 
             #[doc(hidden)]
-            impl #generics __kinded::Held<#name #arguments> for #ty #bounds {
+            impl #generics __kinded::Payload<#name #arguments> for #ty #bounds {
                 #[inline]
                 fn get<'__v>(__value: &'__v #name #arguments) -> __Option<&'__v Self> {
                     if let #name::#variant(__held) = __value { __Option::Some(__held) } else { __Option::None }
@@ -115,14 +115,14 @@ pub(super) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
                 /// What it holds, if that is of this type.
                 #[inline]
                 #[must_use]
-                pub fn dyn_cast<__T: __kinded::Held<Self>>(&self) -> __Option<&__T> {
+                pub fn dyn_cast<__T: __kinded::Payload<Self>>(&self) -> __Option<&__T> {
                     __T::get(self)
                 }
 
                 /// As `dyn_cast`, to change it.
                 #[inline]
                 #[must_use]
-                pub fn dyn_cast_mut<__T: __kinded::Held<Self>>(&mut self) -> __Option<&mut __T> {
+                pub fn dyn_cast_mut<__T: __kinded::Payload<Self>>(&mut self) -> __Option<&mut __T> {
                     __T::get_mut(self)
                 }
 
@@ -134,7 +134,7 @@ pub(super) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
                 #[inline]
                 #[must_use]
                 #[track_caller]
-                pub fn cast<__T: __kinded::Held<Self>>(&self) -> &__T {
+                pub fn cast<__T: __kinded::Payload<Self>>(&self) -> &__T {
                     __kinded::cast(self)
                 }
             }

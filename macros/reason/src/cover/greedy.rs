@@ -1,7 +1,7 @@
 //! The first rows: each starts from a combination that none has, and takes in all else that it can.
 
-use attrium_codegen::solve::Answer;
 use attrium_engine::bits;
+use attrium_solve::Answer;
 
 use super::Cover;
 use super::parameters::NONE;

@@ -9,10 +9,8 @@ mod parameters;
 mod search;
 mod table;
 
-use attrium_codegen::solve::{
-    Answer, Bit, Circuit, Component, Effort, Solver, Space, Start, Undecided,
-};
 use attrium_report::catalog::{Catalog, Configuration, UnknownName};
+use attrium_solve::{Answer, Bit, Circuit, Component, Effort, Solver, Space, Start, Undecided};
 use fastrand::Rng;
 use indicatif::ProgressBar;
 

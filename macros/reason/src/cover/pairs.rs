@@ -1,7 +1,7 @@
 //! Which choices a valid configuration can have, and which it can have together.
 
-use attrium_codegen::solve::{Answer, Circuit, Effort, Solver};
 use attrium_engine::bits;
+use attrium_solve::{Answer, Circuit, Effort, Solver};
 use indicatif::ProgressBar;
 
 use super::parameters::{Choice, NONE, Parameters};

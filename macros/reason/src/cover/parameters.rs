@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use attrium_codegen::keys::Key;
 use attrium_codegen::model::{Arena, AttributeId, ExprKind, ExprTy, Item, Ty};
-use attrium_codegen::solve::{Bit, Circuit, Held, Integer, Scalar, Solver, Start, Writable};
 use attrium_engine::Value;
 use attrium_report::catalog::{Catalog, UnknownName};
+use attrium_solve::{Bit, Circuit, Held, Integer, Scalar, Solver, Start, Writable};
 
 use super::Error;
 

@@ -17,8 +17,8 @@ mod targets;
 mod values;
 
 use attrium_codegen::model::TargetId;
-use attrium_codegen::solve::Undecided;
 use attrium_report::catalog::Catalog;
+use attrium_solve::Undecided;
 
 use self::budget::Budget;
 use self::pairing::Pairing;

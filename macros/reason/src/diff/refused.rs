@@ -6,13 +6,15 @@
 use std::collections::HashSet;
 
 use attrium_codegen::diagnostic::Example;
+use attrium_codegen::dynamic::DynamicConfig;
 use attrium_codegen::model::{AttributeId, Id, Item, Ty, TypeId};
-use attrium_codegen::solve::*;
 use attrium_engine::data::Data;
 use attrium_engine::report::Report;
-use attrium_engine::stores::{self, DynamicConfig};
+use attrium_engine::stores;
+use attrium_engine::target;
 use attrium_engine::{Error, bits};
 use attrium_report::catalog::Catalog;
+use attrium_solve::*;
 
 use super::relevance::{parts_that_matter, successor};
 
@@ -79,7 +81,7 @@ fn resolve<'c>(
 ) -> Result<DynamicConfig<'c>, Error> {
     let tables = &catalog.analysis.tables;
     let target = target
-        .map(|name| Report::expect(|report| tables.select_target(name, report)))
+        .map(|name| Report::expect(|report| target::select(tables, name, report)))
         .transpose()?;
     let mut config = DynamicConfig::new(tables, target);
     stores::apply(&mut config, &items.join(", "))?;

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use attrium_codegen::model::{AttributeId, Item, Ty};
-use attrium_codegen::solve::Component;
 use attrium_engine::tables::root;
 use attrium_report::catalog::Catalog;
+use attrium_solve::Component;
 
 use super::breaking::is_narrowed;
 

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use attrium_codegen::model::{AttributeId, Item, ScopeId, Ty, TypeId};
+use attrium_engine::raw::RawValue;
 use attrium_engine::wording::abridged;
-use attrium_engine::written::Written;
 use attrium_report::catalog::Catalog;
 
 use super::pairing::Pairing;
@@ -76,7 +76,7 @@ fn hidden_codes(Pairing { old, new }: &Pairing<'_>) -> Vec<(Item, String)> {
         }
         for member in new.catalog.member_items(partner) {
             for name in new.catalog.header(member).spellings().filter(|it| !names.contains(it)) {
-                if let Some(code) = Written::word(name, None).as_int()
+                if let Some(code) = RawValue::word(name, None).as_int()
                     && let Some(&meant) = by_code.get(&code)
                     && old.partner(meant) != Some(member)
                 {

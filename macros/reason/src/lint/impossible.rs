@@ -9,9 +9,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use attrium_codegen::diagnostic::Code;
 use attrium_codegen::model::{AttributeId, Id, Item, MemberId, PipelineId, Ty, TypeId};
-use attrium_codegen::solve::*;
 use attrium_engine::wording::abridged;
 use attrium_report::catalog::{Catalog, Configuration};
+use attrium_solve::*;
 
 use super::{About, Findings, UndecidedQuestion};
 
@@ -324,7 +324,7 @@ impl Questions<'_, '_> {
         {
             Ok(reach) => {
                 if let Some(finding) = self.findings.add(code, about, predicate) {
-                    finding.illustrate(reach);
+                    reach.illustrate(finding);
                 }
             }
             Err(Undecided) => self.give_up(about),

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use attrium_codegen::diagnostic::Code;
 use attrium_codegen::model::{Item, TargetId};
-use attrium_codegen::solve::Initial;
 use attrium_report::catalog::Catalog;
+use attrium_solve::Initial;
 
 use super::{About, Findings};
 

@@ -3,13 +3,15 @@
 //! The tools apply text to one, validate it and read its values through this type, so that they
 //! don't depend on how the engine lays out its stores.
 
+use attrium_codegen::dynamic::DynamicConfig;
 use attrium_codegen::model::{Assignment, AttributeId, PipelineId, ScopeId, TargetId};
 use attrium_engine::data::{Change, Edit};
 use attrium_engine::expression::Frame;
 use attrium_engine::report::Report;
 use attrium_engine::scope::ScopeSet;
-use attrium_engine::stores::{self, ConfigStores, DynamicConfig, Stores};
+use attrium_engine::stores::{self, ConfigStores, Stores};
 use attrium_engine::tables::root;
+use attrium_engine::target;
 use attrium_engine::write::Source;
 use attrium_engine::{Error, Fault, FaultKind, Value, Warning};
 use attrium_engine::{merge, pipeline, serial, text, validate};
@@ -37,7 +39,7 @@ impl Catalog {
     /// Finds a target that can be selected, by name or alias.
     pub fn select_target(&self, name: &str) -> Result<(TargetId, Vec<Warning>), Error> {
         let mut report = Report::default();
-        let target = self.analysis.tables.select_target(name, &mut report);
+        let target = target::select(&self.analysis.tables, name, &mut report);
         let warnings = report.finish()?;
         Ok((TargetId(target.expect("an unknown target is reported")), warnings))
     }

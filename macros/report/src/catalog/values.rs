@@ -3,13 +3,16 @@
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use attrium_codegen::dynamic::DynamicConfig;
+use attrium_codegen::dynamic::Store;
 use attrium_codegen::model::{Assignment, AttributeId, Id, Item, PresetId, ScopeId, TargetId};
 use attrium_engine::Value;
 use attrium_engine::data::{Change, Data, Edit};
 use attrium_engine::expression::Frame;
-use attrium_engine::store::{Store, StoreRef};
-use attrium_engine::stores::{self, DynamicConfig, Stores};
+use attrium_engine::store::StoreRef;
+use attrium_engine::stores::{self, Stores};
 use attrium_engine::tables::root;
+use attrium_engine::target;
 use serde::{Serialize, Serializer};
 
 use super::{Catalog, Difference, difference};
@@ -104,7 +107,7 @@ impl Catalog {
         let mut pending = children.remove(&None).unwrap_or_default();
         // Each target comes up twice, and the second time its changes are undone.
         while let Some(id) = pending.pop() {
-            tables.flip_patches(scope.0, id.0, &mut store.words);
+            target::flip_patches(tables, scope.0, id.0, &mut store.words);
             if let Entry::Vacant(result) = results.entry(id) {
                 store.view_mut(tables).put_target(Some(id.0));
                 result.insert(read(Reading { store: store.view(tables), attribute }));

@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
 
-use attrium_engine::attribute::Attribute;
+use attrium_engine::attribute::AttributeRef;
 use attrium_engine::bits;
 use attrium_engine::data::Data;
 use attrium_engine::group::Group;
@@ -12,17 +12,18 @@ use attrium_engine::lookup::spellings;
 use attrium_engine::scope::ScopeSet;
 use attrium_engine::store::StoreRef;
 use attrium_engine::tables::{Slot, Switch, Tables, Type};
+use attrium_engine::target;
 use attrium_engine::wording::columns;
 
 /// A member of the group of one set attribute.
 #[derive(Clone, Copy)]
 pub(super) struct Member<'t> {
-    pub(super) set: Attribute<'t>,
+    pub(super) set: AttributeRef<'t>,
     group: Group<'t>,
     id: u16,
 }
 
-fn sets(tables: &Tables) -> impl Iterator<Item = (Attribute<'_>, Group<'_>)> + Clone {
+fn sets(tables: &Tables) -> impl Iterator<Item = (AttributeRef<'_>, Group<'_>)> + Clone {
     let scopes = ScopeSet::configuration(tables);
     tables.attributes().filter_map(move |attribute| match attribute.row.ty {
         Type::Set(ty) if attribute.is_in(scopes) => Some((attribute, tables.group(ty))),
@@ -57,7 +58,8 @@ impl Member<'_> {
         store: StoreRef<'_>,
         writes: impl Iterator<Item = (&'a str, &'a Data)>,
     ) -> String {
-        let Data::Set(mut set) = self.set.tables.base_data(self.set.row.ty, slot, None) else {
+        let Data::Set(mut set) = target::base_data(self.set.tables, self.set.row.ty, slot, None)
+        else {
             unreachable!("the attribute is a set")
         };
         let state = |set: &[u64]| if self.is_in(set) { "in" } else { "not in" };

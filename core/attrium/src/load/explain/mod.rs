@@ -7,19 +7,20 @@ use alloc::vec::Vec;
 use alloc::{format, vec};
 use core::fmt;
 
-use super::session::Record;
-use crate::{Error, Fault, FaultKind};
-use attrium_engine::attribute::Attribute;
+use attrium_engine::attribute::AttributeRef;
 use attrium_engine::bits;
 use attrium_engine::data::{Change, Data, Edit};
 use attrium_engine::group::Group;
 use attrium_engine::lookup::spellings;
 use attrium_engine::report::Report;
 use attrium_engine::scope::ScopeSet;
-use attrium_engine::sort;
 use attrium_engine::store::StoreRef;
 use attrium_engine::tables::{Slot, Tables, Type, root};
+use attrium_engine::target;
 use attrium_engine::wording::{abridged, columns, joined, unknown};
+
+use super::session::Record;
+use crate::{Error, Fault, FaultKind};
 
 /// The history of one attribute or member, for people to read. Its wording may change.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,12 +40,12 @@ struct Write {
 }
 
 struct Writes<'t> {
-    attribute: Attribute<'t>,
+    attribute: AttributeRef<'t>,
     all: Vec<Write>,
 }
 
 impl<'t> Writes<'t> {
-    fn new(attribute: Attribute<'t>, target: Option<u16>, journal: &[Record]) -> Self {
+    fn new(attribute: AttributeRef<'t>, target: Option<u16>, journal: &[Record]) -> Self {
         let (tables, mut writes) = (attribute.tables, Self { attribute, all: Vec::new() });
         let scopes = ScopeSet::configuration(tables);
         for id in target.map_or_else(Vec::new, |target| tables.target_lineage(target)) {
@@ -120,7 +121,7 @@ pub(super) fn explain(
     }
     let attribute = Report::expect(|report| {
         if named.is_some() {
-            return tables.resolve_attribute(scopes, name, &None, report);
+            return report.resolve_attribute(tables, scopes, name, &None);
         }
         let fault = nothing_to_explain(tables, name, report);
         report.fail(fault, &None)
@@ -141,7 +142,7 @@ fn nothing_to_explain(tables: &Tables, name: &str, report: &mut Report) -> Fault
     };
     let mut written =
         Vec::from_iter(tables.preset_edits(preset.index).iter().map(|it| it.attribute));
-    sort::ascending(&mut written);
+    written.sort_unstable();
     written.dedup();
     let mut message = format!("`{name}` is a preset, which has no value to explain");
     if !written.is_empty() {
@@ -151,9 +152,14 @@ fn nothing_to_explain(tables: &Tables, name: &str, report: &mut Report) -> Fault
     Fault::new(FaultKind::Name, message)
 }
 
-fn history(attribute: Attribute<'_>, slot: Slot, store: StoreRef<'_>, writes: &[&Write]) -> String {
+fn history(
+    attribute: AttributeRef<'_>,
+    slot: Slot,
+    store: StoreRef<'_>,
+    writes: &[&Write],
+) -> String {
     let (tables, ty) = (attribute.tables, attribute.row.ty);
-    let default = tables.base_data(ty, slot, None);
+    let default = target::base_data(tables, ty, slot, None);
     let mut layers = vec![match attribute.formula_text() {
         Some(formula) => {
             let key = if attribute.row.is_read_only { "  formula" } else { "  default formula" };

@@ -1,7 +1,8 @@
 //! Rust's answer to each edit, in the words of `replay.hpp`.
 
+use attrium_codegen::dynamic::Store;
 use attrium_engine::report::Report;
-use attrium_engine::store::{Store, StoreRef};
+use attrium_engine::store::StoreRef;
 use attrium_engine::stores::{self, Stores};
 use attrium_engine::tables::{At, Merge, Namespace, Tables, Type, root};
 use attrium_engine::write::{Source, StoreMut};
@@ -208,7 +209,7 @@ pub(super) struct Engine<'t> {
 
 impl<'t> Engine<'t> {
     pub(super) fn new(tables: &'t Tables) -> Self {
-        let config = stores::DynamicConfig::new(tables, None);
+        let config = attrium_codegen::dynamic::DynamicConfig::new(tables, None);
         let stores = config.views().as_ref().iter().map(|store| store.to_store()).collect();
         let config = Holder { tables, stores };
         let side = Side { lone: SCOPES.map(|scope| config.part(scope)), config };

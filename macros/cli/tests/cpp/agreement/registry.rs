@@ -43,7 +43,7 @@ pub(super) struct Registry {
 }
 
 pub(super) fn analyze(text: &str) -> Analysis {
-    attrium_codegen::analyze(Path::new("gpu.toml"), &OneFile(text))
+    attrium_solve::analyze(Path::new("gpu.toml"), &OneFile(text))
 }
 
 fn quoted(text: &str) -> String {

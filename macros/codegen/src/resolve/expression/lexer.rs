@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use attrium_engine::raw::magnitude;
 use attrium_engine::wording::Quoted;
-use attrium_engine::written::magnitude;
 use rustc_literal_escaper::{EscapeError, unescape_str};
 
 use super::typing::Typer;

@@ -10,7 +10,9 @@ mod typing;
 use super::Resolver;
 use crate::diagnostic::{Code, Subject};
 use crate::keys::Key;
-use crate::model::{Definitions, Expr, ExprKind, ExprTy, Expression, Id, Item, Over, Query, Ty};
+use crate::model::{
+    Definitions, Expr, ExprKind, ExprTy, Expression, Id, Item, Query, QuerySubject, Ty,
+};
 use crate::read::{Table, Text};
 use crate::source::{Located, Place};
 pub use methods::method_names;
@@ -37,14 +39,20 @@ impl Resolver<'_, '_> {
     }
 
     /// A condition that was given to a command.
-    pub(super) fn query(&mut self, text: Text<'_>, over: Over, declared: &Definitions) -> Query {
+    pub(super) fn query(
+        &mut self,
+        text: Text<'_>,
+        over: QuerySubject,
+        declared: &Definitions,
+    ) -> Query {
         let owner = Subject { noun: "the expression", ..Subject::REGISTRY };
         let condition =
             self.expression(Some(text), text.place, owner, declared, &mut |typer, root| {
                 typer.require(root, ExprTy::Bool, "a condition is");
             });
-        let scope = declared.column_scopes.attributes.filter(|_| over == Over::AttributeColumns);
-        if over == Over::Configuration {
+        let scope =
+            declared.column_scopes.attributes.filter(|_| over == QuerySubject::AttributeColumns);
+        if over == QuerySubject::Configuration {
             self.check_configuration_reads(&condition, "it", text.place, owner, declared);
         } else {
             for attribute in condition.reads.iter().map(|&id| &declared.attributes[id]) {

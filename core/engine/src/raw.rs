@@ -9,7 +9,7 @@ use crate::Value;
 use crate::report::Span;
 use crate::wording::Quoted;
 
-pub struct Written<'a> {
+pub struct RawValue<'a> {
     pub form: Form<'a>,
     /// Its spelling, for messages.
     pub text: Cow<'a, str>,
@@ -23,12 +23,12 @@ pub enum Form<'a> {
     /// One past `i128` is held as the nearest `i128`, which no type admits.
     Int(i128),
     String(Cow<'a, str>),
-    List(Vec<Written<'a>>),
+    List(Vec<RawValue<'a>>),
     /// Something that no attribute holds, such as a float.
     Other,
 }
 
-impl<'a> Written<'a> {
+impl<'a> RawValue<'a> {
     pub fn of_value(value: &'a Value) -> Self {
         let form = match value {
             &Value::Bool(value) => Form::Bool(value),
@@ -75,7 +75,7 @@ impl<'a> Written<'a> {
     }
 }
 
-impl Display for Written<'_> {
+impl Display for RawValue<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &*self.text {
             "" => f.write_str("empty"),

@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 
-use attrium_engine::store::Store;
+use attrium_codegen::dynamic::Store;
+use attrium_codegen::model::{
+    AttributeId, ConditionId, Expr, ExprKind, ExprTy, Id, ScopeId, Step, TypeId,
+};
+use attrium_codegen::operators::Operator;
 
 use super::{Bit, Circuit, Held, Integer, Scalar, Space};
-use crate::model::{AttributeId, ConditionId, Expr, ExprKind, ExprTy, Id, ScopeId, Step, TypeId};
-use crate::operators::Operator;
 
 /// What an expression gives. Its value means nothing where it is not defined.
 #[derive(Clone)]

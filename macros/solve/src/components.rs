@@ -3,8 +3,7 @@
 
 use std::collections::HashSet;
 
-use crate::model::{Arena, AttributeId, Definitions, RuleId};
-use attrium_engine::sort;
+use attrium_codegen::model::{Arena, AttributeId, Definitions, RuleId};
 
 /// Some attributes of a configuration, and every rule that reads one. Both are in order.
 #[derive(Clone, Default)]
@@ -105,8 +104,8 @@ impl Component {
             union.attributes.extend(&part.attributes);
             union.rules.extend(&part.rules);
         }
-        sort::ascending(&mut union.attributes);
-        sort::ascending(&mut union.rules);
+        union.attributes.sort_unstable();
+        union.rules.sort_unstable();
         union
     }
 }

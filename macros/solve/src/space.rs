@@ -2,15 +2,16 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use attrium_engine::stores::{DynamicConfig, Stores};
+use attrium_codegen::Place;
+use attrium_codegen::dynamic::DynamicConfig;
+use attrium_codegen::model::{
+    AttributeId, Formula, Id, Item, MemberId, Registry, RuleId, ScopeId, Ty, TypeId,
+};
+use attrium_engine::stores::Stores;
 use attrium_engine::tables::Tables;
 use attrium_engine::validate;
 
 use super::{Bit, Circuit, Component, Held};
-use crate::model::{
-    AttributeId, Formula, Id, Item, MemberId, Registry, RuleId, ScopeId, Ty, TypeId,
-};
-use crate::source::Place;
 
 /// What one store holds of one attribute.
 #[derive(Clone)]

@@ -8,14 +8,15 @@ mod refusal;
 
 use std::collections::{HashMap, HashSet};
 
+use attrium_codegen::diagnostic::{Log, Subject};
+use attrium_codegen::dynamic::DynamicConfig;
+use attrium_codegen::model::*;
 use attrium_engine::bits;
 use attrium_engine::pipeline::selected_steps;
-use attrium_engine::stores::{DynamicConfig, Stores};
+use attrium_engine::stores::Stores;
 use attrium_engine::tables::Tables;
 
-use crate::diagnostic::{Log, Subject};
-use crate::model::*;
-use crate::solve::{Answer, Bit, Circuit, Component, Components, Effort, Reach, Solver, Space};
+use crate::{Answer, Bit, Circuit, Component, Components, Effort, Reach, Solver, Space};
 
 /// One misplaced pass can break every later step.
 const MAX_REFUSALS: usize = 64;

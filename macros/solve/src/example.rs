@@ -1,10 +1,10 @@
 //! Finding a short text that shows something, and replaying it through the engine.
 
-use attrium_engine::stores::DynamicConfig;
+use attrium_codegen::diagnostic::{Diagnostic, Example};
+use attrium_codegen::dynamic::DynamicConfig;
+use attrium_codegen::model::Item;
 
 use super::{Answer, Bit, Solver, Space, Start, Undecided};
-use crate::diagnostic::{Diagnostic, Example};
-use crate::model::Item;
 
 /// Whether the engine sees in a configuration what the solver was asked for.
 type Check<'c> = &'c dyn Fn(&DynamicConfig<'_>) -> bool;
@@ -16,16 +16,16 @@ pub enum Reach<'r> {
     OnlyCode,
 }
 
-impl Diagnostic {
+impl Reach<'_> {
     /// Says how to come by a configuration that shows the fault.
-    pub fn illustrate(&mut self, reach: Reach<'_>) {
-        match reach {
+    pub fn illustrate(self, diagnostic: &mut Diagnostic) {
+        match self {
             Reach::Text(example, _) => {
-                self.note(&format!("for example, with {example}"));
-                self.example = Some(example);
+                diagnostic.note(&format!("for example, with {example}"));
+                diagnostic.example = Some(example);
             }
             Reach::OnlyCode => {
-                self.note(
+                diagnostic.note(
                     "no target and text give such a configuration, but code can: through `set_default`, or by writing to one scope's store",
                 );
             }

@@ -1,12 +1,12 @@
 //! Telling a maintainer why a pipeline is not proved.
 
+use attrium_codegen::Place;
+use attrium_codegen::diagnostic::{Code, Diagnostic, Log};
+use attrium_codegen::model::{Contract, MemberId};
 use attrium_engine::wording::{Quoted, abridged};
 
 use super::{Demand, Effect, Event, Proof, Question};
-use crate::diagnostic::{Code, Diagnostic, Log};
-use crate::model::{Contract, MemberId};
-use crate::solve::Reach;
-use crate::source::Place;
+use crate::Reach;
 
 impl Demand {
     /// What a step does that makes it, and what one does that meets it.
@@ -116,7 +116,7 @@ impl Proof<'_> {
         if !conditions.is_empty() {
             error.note(&format!("this happens when {}", abridged(&conditions, " and ")));
         }
-        error.illustrate(reach);
+        reach.illustrate(error);
         let later = (step..self.pipeline.steps.len() as u16)
             .skip(1)
             .find(|&later| self.mends(later, member, demand));

@@ -1,7 +1,6 @@
 //! Integers as bits of a circuit, each with just the bits that its range needs.
 
-use crate::operators::Operator;
-use attrium_engine::sort;
+use attrium_codegen::operators::Operator;
 
 use super::{Bit, Circuit, Model};
 
@@ -242,7 +241,7 @@ impl Circuit {
     /// The low half of the product.
     fn product(&mut self, x: Vec<Bit>, y: Vec<Bit>) -> Vec<Bit> {
         let mut factors = [x, y];
-        sort::by_key(&mut factors, |bits| {
+        factors.sort_by_key(|bits| {
             (bits.iter().filter(|&&bit| bit != Bit::FALSE).count(), bits.clone())
         });
         if let Some(unknown) = self.unknown_if_large("*", &factors) {
@@ -359,7 +358,7 @@ fn pairs(a: &Integer, b: &Integer) -> impl DoubleEndedIterator<Item = (Bit, Bit)
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::operators::Signature;
+    use attrium_codegen::operators::Signature;
 
     #[test]
     fn each_operator_agrees_with_the_engine_at_the_edges_of_each_range() {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use attrium_codegen::model::{Attribute, AttributeId, Id, MemberId, Registry, Ty};
 use attrium_engine::Value;
 use attrium_engine::bits;
 use attrium_engine::data::Data;
@@ -9,7 +10,6 @@ use attrium_engine::tables::Heap;
 use attrium_engine::text::MAX_BYTES;
 
 use super::{Answer, Bit, Circuit, Integer, Model, Undecided};
-use crate::model::{Attribute, AttributeId, Id, MemberId, Registry, Ty};
 
 /// More strings than the definitions and a text can spell.
 const MAX_STRINGS: i128 = (1 << 24) - 1;

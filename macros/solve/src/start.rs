@@ -1,12 +1,13 @@
 //! The configurations that text can make of a given one, and the text that makes each.
 
+use attrium_codegen::dynamic::DynamicConfig;
+use attrium_codegen::model::{AttributeId, Id, Item, Ty, TypeId};
 use attrium_engine::Value;
 use attrium_engine::bits;
 use attrium_engine::data::Data;
-use attrium_engine::stores::{self, DynamicConfig, Stores};
+use attrium_engine::stores::{self, Stores};
 
 use super::{Answer, Bit, Circuit, Held, Model, Reader, Space};
-use crate::model::{AttributeId, Id, Item, Ty, TypeId};
 
 pub struct Start<'s> {
     space: &'s Space<'s>,
