@@ -74,7 +74,7 @@ constexpr void disable(const Enum& group, std::uint64_t* set, std::size_t member
 /// Adds a fault, whose message starts with `prefix`, for each conflict and each member that is due.
 inline void check_set(const Enum& group, const std::uint64_t* set, FaultKind kind,
                       std::string_view prefix, Status& status) {
-    if (!group.group->relations) return;
+    if (!group.group->has_conflicts && !group.group->has_implied_by_all) return;
     const std::size_t limit = status.faults().size() + kMaxFaults;
     for (std::size_t member = 0; member < group.names->size && status.faults().size() < limit;
          ++member) {
@@ -94,37 +94,23 @@ inline void check_set(const Enum& group, const std::uint64_t* set, FaultKind kin
     }
 }
 
-/// Whether a set has all that `member` implies.
-constexpr bool has_implied(const Enum& group, const std::uint64_t* set, std::size_t member) {
-    for (std::size_t at = 0; at < words_of(group); ++at) {
-        if ((group.group->implied[member * words_of(group) + at] & ~set[at]) != 0) return false;
-    }
-    return true;
-}
-
-constexpr bool is_closed(const Enum& group, const std::uint64_t* set) {
-    for (std::size_t member = 0; member < group.names->size; ++member) {
-        if (has_bit(set, member) && !has_implied(group, set, member)) return false;
-    }
-    return true;
-}
-
-/// Adds a fault for each member that another implies and the set lacks.
-inline void check_closed(const Enum& group, const std::uint64_t* set, std::string_view prefix,
-                         std::string_view advice, Status& status) {
-    const std::size_t limit = status.faults().size() + kMaxFaults;
-    for (std::size_t member = 0; member < group.names->size; ++member) {
-        if (!has_bit(set, member) || has_implied(group, set, member)) continue;
-        const std::uint64_t* implied = group.group->implied + member * words_of(group);
-        for (std::size_t other = 0; other < group.names->size; ++other) {
-            if (status.faults().size() == limit) return;
-            if (has_bit(implied, other) && !has_bit(set, other)) {
-                status.fail(FaultKind::kSet,
-                            {prefix, "`", name_of(*group.names, member), "` implies `",
-                             name_of(*group.names, other), "`, which is missing", advice});
+/// Calls `visit(member, implied)` for each member of a set that implies one that it lacks.
+template <class F>
+void for_each_gap(const Enum& group, const std::uint64_t* set, F visit) {
+    if (!group.group->relations) return;
+    for (std::size_t word = 0; word < words_of(group); ++word) {
+        for (std::uint64_t rest = set[word]; rest != 0; rest &= rest - 1) {
+            const std::size_t member = 64 * word + lowest_bit(rest);
+            for (const std::uint16_t implied : group.group->relations[member].implies) {
+                if (!has_bit(set, implied)) visit(member, implied);
             }
         }
     }
+}
+
+inline std::string describe_gap(const Enum& group, std::size_t member, std::size_t implied) {
+    return concat({"`", name_of(*group.names, member), "` implies `",
+                   name_of(*group.names, implied), "`, which is missing"});
 }
 
 }  // namespace detail

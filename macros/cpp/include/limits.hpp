@@ -91,10 +91,14 @@ inline bool admit_integer(const Registry& registry, std::uint16_t id, Integer va
 inline bool admit_set(const Registry& registry, std::uint16_t id, const std::uint64_t* set,
                       Status& status) {
     const Enum& group = *registry.attributes[id].members;
-    if (is_closed(group, set)) return true;
-    check_closed(group, set, concat({"in `", name_of(*registry.attribute_names, id), "`, "}),
-                 "; add it with `with_implied`, or take both out with `disable`", status);
-    return false;
+    for_each_gap(group, set, [&](std::size_t member, std::size_t implied) {
+        if (status.faults().size() >= kMaxFaults) return;
+        status.fail(FaultKind::kSet,
+                    {"in `", name_of(*registry.attribute_names, id), "`, ",
+                     describe_gap(group, member, implied),
+                     "; add it with `with_implied`, or take both out with `disable`"});
+    });
+    return status.ok();
 }
 
 }  // namespace detail

@@ -109,7 +109,10 @@ public:
     /// Checks that it is closed under `implies` and `implied_by_all`, and has no conflict.
     Status validate() const {
         Status status;
-        detail::check_closed(kType, words_, "", "", status);
+        detail::for_each_gap(kType, words_, [&](std::size_t member, std::size_t implied) {
+            if (status.faults().size() < detail::kMaxFaults)
+                status.fail(FaultKind::kSet, {detail::describe_gap(kType, member, implied)});
+        });
         detail::check_set(kType, words_, FaultKind::kSet, "", status);
         return status;
     }

@@ -59,6 +59,8 @@ enum class Merge : std::uint8_t {
 
 /// How one member of a property group bears on the others.
 struct Relations {
+    Ids implies;
+    /// Listed on both sides.
     Ids conflicts;
     /// Each list is one way to enable it.
     Span<Ids> implied_by_all;
@@ -75,6 +77,7 @@ struct Group {
     const std::uint64_t* implying;
     /// Null if no member has any.
     const Relations* relations;
+    bool has_conflicts;
     bool has_implied_by_all;
     /// The members in the order of their names.
     Ids by_name;

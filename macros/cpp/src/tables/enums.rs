@@ -91,6 +91,7 @@ impl Writer<'_> {
             self.words(&format!("{prefix}_implied"), group.enables),
             self.words(&format!("{prefix}_implying"), group.disables),
             self.relations(group, prefix),
+            group.has_conflicts,
             group.has_implied_by_all,
             self.ids(group.by_name),
         ];
@@ -102,6 +103,7 @@ impl Writer<'_> {
         for member in tables.iter(group.relations) {
             let ways = Vec::from_iter(tables.iter(member.implied_by_all).map(|way| self.ids(way)));
             rows.push(row![
+                self.ids(member.implies),
                 self.ids(member.conflicts),
                 self.shared.id_lists.add_span(ways),
                 self.ids(member.helps_imply),

@@ -20,7 +20,7 @@ const VERBS: [(&str, usize); 17] = [
     ("unset", 3),
     ("unset_value", 2),
     ("apply_preset", 2),
-    ("merge", 8),
+    ("merge", 5),
     ("covers", 3),
     ("adopt", 2),
     ("validate", 5),
@@ -70,7 +70,69 @@ pub(super) struct Edit {
 }
 
 impl Edit {
-    pub(super) fn random(rng: &mut Rng, registry: &Registry) -> Self {
+    /// One random call, or else a few that lead to a case which those seldom reach.
+    pub(super) fn episode(rng: &mut Rng, registry: &Registry) -> Vec<Self> {
+        let side = rng.usize(..2);
+        let call = |verb, side, holder, arguments| Self {
+            verb,
+            side,
+            holder,
+            is_lent: false,
+            arguments,
+            value: None,
+        };
+        let mut edits = Vec::new();
+        match rng.u32(..40) {
+            // Two sides that differ only in a few knobs can mostly be merged.
+            0..3 => {
+                if rng.bool() {
+                    edits.push(call(
+                        "reset",
+                        1 - side,
+                        "config",
+                        vec![pick(rng, &registry.targets)],
+                    ));
+                }
+                edits.push(call("copy", side, "config", Vec::new()));
+                edits.extend(
+                    [side, 1 - side].map(|it| call("apply", it, "config", vec![knobs(rng)])),
+                );
+                edits
+                    .extend(["covers", "merge"].map(|verb| call(verb, side, "config", Vec::new())));
+            }
+            // Lone stores of one target, of which the outermost then moves on.
+            3 => {
+                edits.extend(SCOPES.map(|scope| call("take", side, scope, Vec::new())));
+                edits.push(call("apply", side, SCOPES[0], vec![format!("K0={}", rng.u32(..4))]));
+                for scope in [SCOPES[2], SCOPES[1], SCOPES[2]] {
+                    let verb = pick(rng, &["adopt", "adopt", "validate"]);
+                    edits.push(call(verb, side, scope, vec!["lone".into(); 2]));
+                }
+            }
+            // A write that takes away the room that the kernel is using.
+            4 => {
+                let words = |words: &[&str]| Vec::from_iter(words.iter().map(|&it| it.to_owned()));
+                edits.push(call("copy", 1 - side, "config", Vec::new()));
+                edits.push(call("apply", side, "config", words(&["Used=7, Room=9"])));
+                edits.push(call("apply", 1 - side, "config", words(&["Used=0, Room=4"])));
+                edits.extend(SCOPES.map(|scope| call("take", side, scope, Vec::new())));
+                edits.push(call("apply", side, SCOPES[0], words(&["Room=1"])));
+                edits.push(match rng.u32(..5) {
+                    0 => call("unset", side, "config", words(&[SCOPES[0], "Room"])),
+                    1 => call("apply_preset", side, "config", words(&["greedy"])),
+                    2 => call("adopt", side, SCOPES[1], words(&["lone", "lone"])),
+                    3 => call("merge", 1 - side, "config", Vec::new()),
+                    _ => {
+                        Self { is_lent: true, ..call("apply", side, SCOPES[0], words(&["Room=6"])) }
+                    }
+                });
+            }
+            _ => edits.push(Self::random(rng, registry)),
+        }
+        edits
+    }
+
+    fn random(rng: &mut Rng, registry: &Registry) -> Self {
         let verb = pick(rng, &VERBS.map(|(verb, weight)| vec![verb; weight]).concat());
         let (scope, attribute) = pick(rng, &Vec::from_iter(registry.keys()));
         let mut holder = if one_in(rng, 3) { pick(rng, &SCOPES) } else { "config" };

@@ -19,7 +19,7 @@ use engine::Engine;
 use registry::Registry;
 
 const REGISTRIES: u64 = 4;
-const EDITS: usize = 4000;
+const EPISODES: usize = 3000;
 
 /// `ATTRIUM_SEED=100` tries other registries.
 #[test]
@@ -39,7 +39,7 @@ fn cpp_answers_as_rust_does() {
         definitions += &registry.text;
         tables += folder.read("gpu.hpp").split_once("\nnamespace gpu {").unwrap().1;
 
-        let edits = Vec::from_iter((0..EDITS).map(|_| Edit::random(rng, &registry)));
+        let edits = Vec::from_iter((0..EPISODES).flat_map(|_| Edit::episode(rng, &registry)));
         folder.write("edits", String::from_iter(edits.iter().map(Edit::line)));
         let output = finish(folder.program().stdin(File::open(folder.path("edits")).unwrap()), 0);
         let mut answers = output.stdout.split_terminator("\n\n");
@@ -61,7 +61,7 @@ fn cpp_answers_as_rust_does() {
 
 fn main_function(registry: &Registry) -> String {
     let keys = registry.keys().map(|(scope, it)| format!("gpu::{scope}::k{}", it.name));
-    let keys = Vec::from_iter(keys).join(", ");
+    let keys = Vec::from_iter(keys).join(", ") + ", gpu::device::kRoom";
     format!("#include \"replay.hpp\"\nint main() {{ replay<gpu::Form>({keys}); }}\n")
 }
 
@@ -89,11 +89,11 @@ fn assert_nothing_was_left_out(definitions: &str, tables: &str, outcomes: &BTree
         ("set", "Value Set Formula"),
         ("set_default", "Value Set Formula"),
         ("set_value", "Name Value"),
-        ("unset", ""),
+        ("unset", "Formula"),
         ("apply_preset", "Formula"),
         ("edit", "Body Target Formula"),
-        ("adopt", "Stale Target"),
-        ("merge", "Merge"),
+        ("adopt", "Stale Target Formula"),
+        ("merge", "Merge Formula"),
         ("covers", "Merge"),
         ("validate", "Set Rule Stale Target MissingTarget"),
         ("steps", "Set Rule MissingTarget Contract"),

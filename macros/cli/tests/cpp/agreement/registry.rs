@@ -23,6 +23,16 @@ enums.Chip.scope = "info"
 properties.Form = { ir = true, members = { f0 = {}, f1.implies = ["f0"], f2 = {}, f3.implies = ["f1"], f4 = {} } }
 "#;
 
+/// A formula that each kind of write can make fail, and a rule that is broken now and then. No
+/// random definition names these.
+const BUDGET: &str = r#"
+attributes.Room = { scope = "device", type = "u8", default = 4, merge = "keep" }
+attributes.Used = { scope = "kernel", type = "u8", merge = "max" }
+attributes.Left = { scope = "kernel", type = "u8", formula = "Room - Used" }
+presets.greedy.values.Used = 20
+rules.has-slack.check = "Left != 2"
+"#;
+
 pub(super) struct Attribute {
     pub(super) name: String,
     pub(super) scopes: Vec<&'static str>,
@@ -68,6 +78,7 @@ impl Registry {
         registry.add_presets_and_targets(rng);
         registry.add_rules(rng);
         registry.add_pipelines(rng);
+        registry.text += BUDGET;
         registry
     }
 
