@@ -165,6 +165,8 @@ operators! {
         Function("a < b ? a : b");
     Max "max": BinaryMethod, Arithmetic(Extremes), |a, b| Ok(if a < b { b } else { a }),
         Function("a < b ? b : a");
+    Abs "abs": UnaryMethod, Arithmetic(Extremes), |a, _| a.checked_abs().ok_or(Overflow),
+        Function("a < Integer{} ? s.subtract(Integer{}, a) : a");
 }
 
 impl Operator {

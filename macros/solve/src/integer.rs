@@ -184,6 +184,10 @@ impl Circuit {
             }
             Add | Subtract | Multiply => return self.arithmetic(operator, a, b),
             Negate => return self.arithmetic(Subtract, &Integer::constant(0), a),
+            Abs => {
+                let (negated, is_defined) = self.apply(Negate, a, b);
+                return (self.pick(a.sign(), &negated, a), is_defined);
+            }
             Divide | Remainder => return self.divide(operator, a, b),
             ShiftLeft | ShiftRight => return self.shift(operator, a, b),
         };
