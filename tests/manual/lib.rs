@@ -34,6 +34,7 @@ pages! {
     glossary "docs/glossary.md"
     importing "docs/importing.md"
     ir "docs/ir.md"
+    laws "docs/laws.md"
     maintainers "docs/maintainers.md"
     performance "docs/performance.md"
     pipelines "docs/pipelines.md"
