@@ -54,7 +54,7 @@ impl From<ConstantId> for Operand {
 /// What an instruction has beside operands, results and blocks.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Detail {
+pub(crate) enum Detail {
     /// Nothing.
     None,
     /// The function that a `call` calls.
@@ -110,11 +110,6 @@ impl Instruction {
     /// The blocks that it owns.
     pub fn blocks(&self) -> &[BlockId] {
         &self.blocks
-    }
-
-    /// Its callee, attributes or cases.
-    pub fn detail(&self) -> &Detail {
-        &self.detail
     }
 
     /// The block that it is in, or `None` if it has been destroyed.
