@@ -24,7 +24,7 @@ mod lower;
 pub mod markdown;
 pub mod model;
 pub mod operators;
-pub mod perfect_hash;
+mod perfect_hash;
 mod read;
 mod resolve;
 mod rust;

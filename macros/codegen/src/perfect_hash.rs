@@ -5,18 +5,18 @@ use attrium_engine::tables::Lookup;
 /// After this many seeds, two names' words are taken to collide, and the table makes do with one.
 const QUICK_SEEDS: usize = 16;
 
-pub struct PerfectHash {
-    pub seed: u64,
+pub(crate) struct PerfectHash {
+    pub(crate) seed: u64,
     /// How many words are taken from each name that they cover.
-    pub words: u8,
-    pub displacements: Vec<u32>,
+    pub(crate) words: u8,
+    pub(crate) displacements: Vec<u32>,
     /// The position of the name in each slot. A spare slot repeats the first name.
-    pub slots: Vec<usize>,
+    pub(crate) slots: Vec<usize>,
 }
 
 impl PerfectHash {
     /// The names are distinct. `hash` takes a seed, a number of words and a name.
-    pub fn find(names: &[&str], hash: impl Fn(u64, u8, &[u8]) -> u64) -> Self {
+    pub(crate) fn find(names: &[&str], hash: impl Fn(u64, u8, &[u8]) -> u64) -> Self {
         if names.is_empty() {
             return Self { seed: 0, words: 1, displacements: Vec::new(), slots: Vec::new() };
         }

@@ -203,6 +203,36 @@ fn a_registry_may_have_nothing_in_it() {
 }
 
 #[test]
+#[ignore = "needs GCC and Clang"]
+fn an_expression_that_a_compiler_finds_odd_draws_no_warning() {
+    let mut text =
+        String::from("[attributes]\nA.type = 'u8'\nB.type = 'bool'\nS.type = 'string'\n");
+    let formulas = [
+        "(A & 8) == 3",
+        "(A | 1) != 0",
+        "2 ^ 8 == 10",
+        "A == A && S == S",
+        "B && false || true",
+        "!B == B",
+        "(A < 3) == true",
+        "A >= 0 && A < 256",
+        "if true { 1 } else { 2 } < - -A",
+        "true",
+    ];
+    for (at, formula) in formulas.iter().enumerate() {
+        text += &format!("F{at} = {{ type = 'bool', formula = '{formula}' }}\n");
+    }
+    let folder = Folder::empty();
+    folder.generate("odd", &text);
+    let statements = r#"
+        odd::Config config;
+        EXPECT(config.apply("A=2, B").ok() && !config.get(odd::attr::kF0) && config.get(odd::attr::kF8));"#;
+    for compiler in [GCC, CLANG] {
+        folder.run_main(compiler, "#include \"odd.hpp\"", statements);
+    }
+}
+
+#[test]
 #[ignore = "needs GCC"]
 fn steps_refuses_all_that_validate_does() {
     let folder = Folder::empty();

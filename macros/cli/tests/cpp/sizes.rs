@@ -58,3 +58,38 @@ fn the_largest_enum() {
         EXPECT(config.get(big::attr::kA) == big::E::kM65534);"#,
     );
 }
+
+#[test]
+#[ignore = "needs GCC and Clang"]
+fn the_longest_expressions() {
+    let mut text = String::from("[attributes]\nA.type = 'u8'\nWide.type = 'u64'\n");
+    for (name, ty, formula) in [
+        ("Sum", "u32", format!("A{}", " + A".repeat(500))),
+        ("WideSum", "u64", format!("Wide{}", " + Wide".repeat(500))),
+        ("Least", "u8", format!("A{}", ".min(9)".repeat(200))),
+        ("Choice", "u8", lines(100, |at| format!("if A == {at} {{ {} }} else", at + 1)) + "{ 0 }"),
+    ] {
+        text += &format!("{name} = {{ type = '{ty}', formula = {formula:?} }}\n");
+    }
+    holds(
+        &text,
+        r#"big::Config config;
+        EXPECT(config.apply("A=99, Wide=3").ok() && config.get(big::attr::kSum) == 99 * 501);
+        EXPECT(config.get(big::attr::kWideSum) == 1503 && config.get(big::attr::kLeast) == 9);
+        EXPECT(config.get(big::attr::kChoice) == 100 && !config.set(big::attr::kWide, ~0ULL).ok());"#,
+    );
+}
+
+#[test]
+#[ignore = "needs GCC and Clang"]
+fn a_long_chain_of_formulas() {
+    let formulas = lines(2000, |at| {
+        format!("attributes.F{} = {{ type = 'u16', formula = 'F{at} + 1' }}", at + 1)
+    });
+    holds(
+        &format!("attributes.F0.type = 'u16'\n{formulas}"),
+        r#"big::Config config;
+        EXPECT(config.set(big::attr::kF0, 7).ok() && config.get(big::attr::kF2000) == 2007);
+        EXPECT(!config.set(big::attr::kF0, 64000).ok() && config.get(big::attr::kF1000) == 1007);"#,
+    );
+}

@@ -2,6 +2,7 @@
 
 use attrium_codegen::dynamic::Store;
 use attrium_engine::report::Report;
+use attrium_engine::scope::ScopeSet;
 use attrium_engine::store::StoreRef;
 use attrium_engine::stores::{self, Stores};
 use attrium_engine::tables::{At, Merge, Namespace, Tables, Type, root};
@@ -83,7 +84,7 @@ impl Holder<'_> {
             let find = |name: &String| tables.find(group.row.members.lookup, name).unwrap().index;
             let mut members = Vec::from_iter(names.iter().map(find));
             members.sort_unstable();
-            let enabled = attrium_engine::bits::ones(group.closure(members.into_iter()));
+            let enabled = attrium_engine::bits::ones(group.closure(members));
             *names = enabled.map(|member| group.name(member).into()).collect();
         }
         let source = if edit.verb == "set" { Source::Explicit } else { Source::Implicit };
@@ -209,8 +210,8 @@ pub(super) struct Engine<'t> {
 
 impl<'t> Engine<'t> {
     pub(super) fn new(tables: &'t Tables) -> Self {
-        let config = attrium_codegen::dynamic::DynamicConfig::new(tables, None);
-        let stores = config.views().as_ref().iter().map(|store| store.to_store()).collect();
+        let scopes = ScopeSet::configuration(tables).iter();
+        let stores = scopes.map(|scope| Store::defaults(tables, scope)).collect();
         let config = Holder { tables, stores };
         let side = Side { lone: SCOPES.map(|scope| config.part(scope)), config };
         Self { sides: [side.clone(), side], stopping_merges: 0 }
