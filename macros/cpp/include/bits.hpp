@@ -11,7 +11,10 @@ namespace attrium {
 
 namespace detail {
 
-constexpr std::uint64_t low_bits(std::size_t width) { return ~std::uint64_t{0} >> (64 - width); }
+/// `width` is from 1 to 64.
+constexpr std::uint64_t low_bits(std::size_t width) {
+    return ~std::uint64_t{0} >> (64 - width) % 64;
+}
 
 constexpr std::uint64_t get_field(const std::uint64_t* words, std::size_t bit, std::size_t width) {
     return words[bit / 64] >> bit % 64 & low_bits(width);

@@ -114,10 +114,10 @@ inline void check_environment(Checker& checker, std::string_view prefix, const c
             sorted.emplace(sorted.begin() + static_cast<std::ptrdiff_t>(at), *entries);
     }
     for (const std::string_view entry : sorted) {
-        const std::string_view name = variable(entry);
-        std::string_view setting = name.substr(prefix.size());
-        if (!ignores_case || respell(checker, setting))
-            check_variable(checker, name, setting, entry.substr(name.size() + 1));
+        const std::string_view whole = variable(entry);
+        std::string_view name = whole.substr(prefix.size());
+        if (!ignores_case || respell(checker, name))
+            check_variable(checker, whole, name, entry.substr(whole.size() + 1));
     }
 }
 
