@@ -90,7 +90,7 @@ impl Integer {
 
 impl Circuit {
     /// Any integer in `min..=max`.
-    pub(super) fn integer(&mut self, min: i128, max: i128) -> Integer {
+    pub fn integer(&mut self, min: i128, max: i128) -> Integer {
         let (least, most) = range_of(width((min, max)));
         let whole = (if min >= 0 { 0 } else { least }, most);
         let raw = Integer::within(&self.inputs(width(whole)), whole);
@@ -136,7 +136,7 @@ impl Circuit {
         self.choose(signs_differ, a.sign(), is_less)
     }
 
-    pub(super) fn pick(&mut self, condition: Bit, then: &Integer, otherwise: &Integer) -> Integer {
+    pub fn pick(&mut self, condition: Bit, then: &Integer, otherwise: &Integer) -> Integer {
         match condition {
             Bit::TRUE => then.clone(),
             Bit::FALSE => otherwise.clone(),

@@ -85,7 +85,7 @@ impl Circuit {
         self.and(numbers, lengths)
     }
 
-    pub(super) fn is_among(&mut self, value: &Scalar, choices: &[Scalar]) -> Bit {
+    pub fn is_among(&mut self, value: &Scalar, choices: &[Scalar]) -> Bit {
         let matches = Vec::from_iter(choices.iter().map(|choice| self.are_equal(value, choice)));
         self.any(matches)
     }
@@ -156,7 +156,7 @@ impl Circuit {
     }
 
     /// Any value that the type and limits of an attribute allow.
-    pub(super) fn any_value(&mut self, registry: &Registry, attribute: &Attribute) -> Held {
+    pub fn any_value(&mut self, registry: &Registry, attribute: &Attribute) -> Held {
         let scalar = match attribute.ty {
             Ty::Bool | Ty::Error => self.input().into(),
             Ty::Set(ty) => {

@@ -9,7 +9,7 @@ pub(super) struct Budget {
 }
 
 impl Budget {
-    const MAX_LINES: usize = 10_000;
+    pub(super) const MAX_LINES: usize = 10_000;
     /// A large set counts as several lines.
     const BYTES_PER_LINE: usize = 1000;
 

@@ -10,6 +10,7 @@ use attrium_report::catalog::{Catalog, Fact, NamedValues, Term, difference, labe
 use super::breaking::{fact_breaks, is_named_by_users, is_narrowed};
 use super::budget::Budget;
 use super::pairing::{Pairing, Version};
+use super::presets::PresetChanges;
 use super::report::{Change, Kind};
 use super::shadowing;
 use super::values::Comparison;
@@ -17,7 +18,9 @@ use super::values::Comparison;
 /// `budget` limits the values of rows, of presets and of new targets.
 pub(super) fn between<'c>(pairing: &Pairing<'c>, budget: &mut Budget) -> Vec<Change<'c>> {
     let Pairing { old, new } = pairing;
-    let mut log = Log { old, new, values: Comparison::new(pairing), budget, changes: Vec::new() };
+    let presets = PresetChanges::new(pairing, &|_| true);
+    let mut log =
+        Log { old, new, values: Comparison::new(pairing), presets, budget, changes: Vec::new() };
     for &item in &old.items {
         match old.partner(item) {
             Some(partner) => log.compare(item, partner),
@@ -39,6 +42,7 @@ struct Log<'p, 'c> {
     old: &'p Version<'c>,
     new: &'p Version<'c>,
     values: Comparison<'p, 'c>,
+    presets: PresetChanges<'p, 'c>,
     budget: &'p mut Budget,
     changes: Vec<Change<'c>>,
 }
@@ -115,9 +119,14 @@ impl Log<'_, '_> {
                     _ => {}
                 }
             }
-            (Item::Preset(was), Item::Preset(is)) if self.budget.allows_more() => {
-                for change in self.values.of_presets(was, is) {
-                    self.note_value(after, &change);
+            (_, Item::Preset(id)) if self.budget.allows_more() => {
+                for (&attribute, sides) in self.presets.of(id).iter() {
+                    let [was, is] = sides.each_ref().map(|writes| match &writes[..] {
+                        [] => "(none)".into(),
+                        _ => joined(writes, ", then "),
+                    });
+                    let name = new.name(Item::Attribute(attribute));
+                    self.note_value(after, &format!("{name}: {was} -> {is}"));
                 }
             }
             (Item::Type(_), _) => self.member_order(before, after),

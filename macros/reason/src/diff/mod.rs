@@ -9,8 +9,8 @@ mod breaking;
 mod budget;
 mod changes;
 mod pairing;
+mod presets;
 mod refused;
-mod relevance;
 mod report;
 mod shadowing;
 mod targets;
@@ -35,11 +35,8 @@ pub fn registries<'c>(old: &'c Catalog, new: &'c Catalog) -> Report<'c> {
         truncated: for_changes.has_refused || for_targets.has_refused,
         ..Report::default()
     };
-    match refused::find(old, new) {
-        Ok(Some((example, error))) => {
-            report.refused = Some(Refusal { example, message: error.faults()[0].to_string() });
-        }
-        Ok(None) => {}
+    match refused::find(&pairing) {
+        Ok(refusal) => report.refused = refusal,
         Err(Undecided) => report.undecided = true,
     }
     report

@@ -1,15 +1,30 @@
 //! Finding what each old item has become, and saying old things in the new names.
+//!
+//! Two items are partners if they share a name, or else an alias, or else an identifier. Everything
+//! that `diff` compares is first put into the new names, so a rename shows up once and not again in
+//! each rule and value that uses it.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use attrium_codegen::model::{AttributeId, Expr, ExprKind, ExprTy, Item, Ty, TypeId};
+use attrium_codegen::model::{
+    Assignment, AttributeId, Expr, ExprKind, ExprTy, Item, Target, Ty, TypeId,
+};
 use attrium_engine::Value;
+use attrium_engine::data::Data;
 use attrium_engine::wording::joined;
-use attrium_report::catalog::{Catalog, Term};
+use attrium_report::catalog::{Catalog, Term, items};
 
 pub(super) struct Pairing<'t> {
     pub(super) old: Version<'t>,
     pub(super) new: Version<'t>,
+}
+
+#[derive(PartialEq)]
+pub(super) struct Write {
+    pub(super) attribute: AttributeId,
+    pub(super) value: Value,
+    /// Only a list of edits to a set doesn't replace what was written before it.
+    pub(super) replaces: bool,
 }
 
 pub(super) struct Version<'t> {
@@ -39,6 +54,46 @@ impl<'t> Pairing<'t> {
             }
         }
         pairing
+    }
+
+    /// What the old version of a target or a preset itself writes, and what the new one does. Both are
+    /// in the new names, and an attribute that is gone is left out.
+    pub(super) fn own_writes(&self, before: Item, after: Item) -> [Vec<Write>; 2] {
+        let writes =
+            |version: &Version<'_>, item, new_id: &dyn Fn(AttributeId) -> Option<AttributeId>| {
+                let (catalog, mut writes) = (version.catalog, Vec::new());
+                for Assignment { attribute, data, .. } in catalog.assignments(item) {
+                    let value = catalog.value(*attribute, data);
+                    let value = version.value(catalog.attributes[*attribute].ty, value);
+                    let replaces = !matches!(data, Data::Members { replace: false, .. });
+                    writes.extend(new_id(*attribute).map(|attribute| Write {
+                        attribute,
+                        value,
+                        replaces,
+                    }));
+                }
+                writes.sort_by_key(|write| write.attribute);
+                writes
+            };
+        [
+            writes(&self.old, before, &|id| self.old.partner_attribute(id)),
+            writes(&self.new, after, &Some),
+        ]
+    }
+
+    /// Whether a target or a preset has the same parents and presets as it had, in the same order.
+    pub(super) fn keeps_its_layers(&self, before: Item, after: Item) -> bool {
+        let layers = |catalog: &Catalog, item| match item {
+            Item::Preset(id) => items(catalog.presets[id].parents.clone(), Item::Preset),
+            Item::Target(id) => {
+                let Target { parents, presets, .. } = &catalog.targets[id];
+                [items(parents.clone(), Item::Target), items(presets.clone(), Item::Preset)]
+                    .concat()
+            }
+            _ => Vec::new(),
+        };
+        let was = layers(self.old.catalog, before).into_iter().map(|it| self.old.partner(it));
+        was.eq(layers(self.new.catalog, after).into_iter().map(Some))
     }
 
     /// Pairs the items of one namespace: by name, or else by an alias, or else by identifier.
@@ -96,11 +151,13 @@ impl<'t> Version<'t> {
     /// A value of type `ty`, with its members under their new names.
     pub(super) fn value(&self, ty: Ty, value: Value) -> Value {
         let Some(id) = ty.type_id().map(|id| self.catalog.definer(id)) else { return value };
-        let renamed = |name: String| {
-            self.renamed_members
-                .get(&(id, name.as_str()))
-                .map(|&new| new.to_owned())
-                .unwrap_or(name)
+        // A member that edits a set has a sign before its name.
+        let renamed = |text: String| {
+            let name = text.trim_start_matches(['+', '-']);
+            match self.renamed_members.get(&(id, name)) {
+                Some(new) => [&text[..text.len() - name.len()], new].concat(),
+                None => text,
+            }
         };
         match value {
             Value::Member(name) => Value::Member(renamed(name)),

@@ -185,7 +185,7 @@ impl<'c> Configuration<'c> {
 }
 
 /// Why an attribute has the value that it has.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Origin {
     /// It is the default, or the target's value.
     Default,

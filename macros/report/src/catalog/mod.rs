@@ -20,7 +20,7 @@ use attrium_engine::wording::{Suggester, did_you_mean, unknown};
 pub use configuration::{Configuration, Origin, TextItem};
 pub use difference::{Difference, difference};
 pub use facts::{Fact, Term, label, plain_line};
-pub use values::{NamedValues, Undefined, Values};
+pub use values::{NamedValues, Reading, Undefined, Values};
 
 pub struct Catalog {
     pub analysis: Analysis,

@@ -35,13 +35,19 @@ impl Serialize for NamedValues<'_> {
 pub struct Undefined(String);
 
 /// One attribute in one store.
-pub(crate) struct Reading<'s> {
+pub struct Reading<'s> {
     store: StoreRef<'s>,
     attribute: AttributeId,
 }
 
 impl Reading<'_> {
-    pub(crate) fn value(&self) -> Option<Value> {
+    /// The value in the engine's form, and whether it is a formula's result.
+    pub fn data(&self) -> Option<(Data, bool)> {
+        let (attribute, slot) = self.store.locate(self.attribute.0)?;
+        Some((self.store.data(attribute.row.ty, slot), self.store.follows_formula(attribute)))
+    }
+
+    pub fn value(&self) -> Option<Value> {
         self.store.value_of(self.attribute.0)
     }
 
@@ -89,7 +95,7 @@ impl Catalog {
     ///
     /// A target is stored as its changes to its first parent, so this walks down that tree with one
     /// store. A fresh one for each target would take quadratic time.
-    pub(crate) fn read_in_targets<T>(
+    pub fn read_in_targets<T>(
         &self,
         attribute: AttributeId,
         read: impl Fn(Reading<'_>) -> T,
