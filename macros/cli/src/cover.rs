@@ -1,11 +1,13 @@
 //! `attrium cover`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use attrium_reason::Undecided;
 use attrium_reason::cover::{self, Error, Options};
+use attrium_report::catalog::Configuration;
+use attrium_toml::{Text, read_file};
 
-use crate::console::{self, Outcome};
+use crate::console::{self, Failed, Outcome};
 use crate::{configuration, progress, registry};
 
 /// Print the configurations that a compiler's CI should test, one text to a line
@@ -17,14 +19,17 @@ pub(crate) struct Args {
     /// The registry's TOML file
     file: PathBuf,
     /// How many parameters make a combination
-    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u8).range(1..=3))]
-    strength: u8,
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u32).range(1..))]
+    strength: u32,
     /// Start from this target's values
     #[arg(long, value_name = "NAME")]
     target: Option<String>,
     /// Vary only this attribute, or those under this heading
     #[arg(long, value_name = "NAME")]
     vary: Vec<String>,
+    /// Print only what completes the texts in this file, which has one to a line
+    #[arg(long, value_name = "FILE")]
+    from: Vec<PathBuf>,
     /// Another seed gives other lines
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -33,10 +38,42 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> Outcome {
     let catalog = &registry::load(&args.file)?;
     let start = configuration::for_target(catalog, args.target.as_deref())?;
-    let options = Options { strength: args.strength.into(), vary: &args.vary, seed: args.seed };
+    let mut tested = Vec::new();
+    for path in &args.from {
+        tested.append(&mut read_tested(path, &start)?);
+    }
+    let options = Options {
+        strength: args.strength as usize,
+        vary: &args.vary,
+        tested: &tested,
+        seed: args.seed,
+    };
     match progress::bar(|bar| cover::cover(catalog, &start, &options, bar)) {
         Ok(lines) => console::print(&String::from_iter(lines.into_iter().map(|line| line + "\n"))),
         Err(Error::Undecided) => Err(Undecided.into()),
         Err(error) => Err(console::fail(error)),
     }
+}
+
+/// The configuration that each line of a file gives. Every invalid line is reported.
+fn read_tested<'c>(path: &Path, start: &Configuration<'c>) -> Outcome<Vec<Configuration<'c>>> {
+    const MAX_MIB: usize = 256;
+    let name = path.display();
+    let text = read_file(path, MAX_MIB << 20)
+        .map_err(|error| console::fail(format!("`{name}` can't be read: {error}")))?
+        .ok_or_else(|| console::fail(format!("`{name}` is over the limit of {MAX_MIB} MiB")))?;
+    let (mut tested, mut is_valid) = (Vec::new(), true);
+    for (line, number) in Text::new(&text).as_str().lines().zip(1_usize..) {
+        let mut config = start.clone();
+        match config.apply(line).and_then(|_| config.validate()) {
+            Ok(()) => tested.push(config),
+            Err(error) => {
+                is_valid = false;
+                for fault in error.faults() {
+                    console::fail(format!("{name}:{number}: {fault}"));
+                }
+            }
+        }
+    }
+    if is_valid { Ok(tested) } else { Err(Failed) }
 }

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use attrium::Loader;
 use attrium_report::catalog::{Catalog, Configuration, UnknownName};
+use attrium_report::config_file;
 
 use crate::configuration::{self, refuse};
-use crate::console::{self, Format, Outcome};
+use crate::console::{self, Outcome};
 use crate::registry;
 
 /// Print a configuration, once it is found valid
@@ -39,11 +40,20 @@ pub(crate) struct Args {
     format: Format,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    Json,
+    /// What is set, as a file for --config
+    Toml,
+}
+
 impl Args {
     /// Why the flags can't go together, where clap can't tell.
     pub(crate) fn misuse(&self) -> Option<String> {
-        (self.steps.is_some() && self.format == Format::Json)
-            .then(|| "--steps can't be used with --format json".into())
+        (self.steps.is_some() && self.format != Format::Text)
+            .then(|| "--steps can't be used with --format json or toml".into())
     }
 }
 
@@ -70,11 +80,15 @@ pub(crate) fn run(args: &Args) -> Outcome {
     if args.format == Format::Text && !args.explain.is_empty() {
         return console::print(&explanations);
     }
-    // Standard output stays one JSON object.
+    // Standard output stays one JSON object or TOML file.
     for line in explanations.lines() {
         console::say(line);
     }
-    configuration::print(&catalog, config, args.format)
+    match args.format {
+        Format::Text => configuration::print(&catalog, config, console::Format::Text),
+        Format::Json => configuration::print(&catalog, config, console::Format::Json),
+        Format::Toml => console::print(&config_file::toml(&catalog, config)),
+    }
 }
 
 fn print_steps(catalog: &Catalog, config: &Configuration<'_>, name: &str) -> Outcome {

@@ -228,7 +228,7 @@ keys! {
     Max "max" in Attribute: Bound, "The most that an integer, or each item of a list, may be.";
     OneOf "one_of" in Attribute: Choices, "All that an integer, a string or a list's item may be.";
     Merge "merge" in Attribute: Policy,
-        "What happens to it when a callee is inlined. The default is `keep`.";
+        "What happens to it when a callee is inlined. Without it, a merge keeps the value, and `covers` refuses a difference.";
     Tracked "tracked" in Attribute: Bool, "`false` leaves it out of the fingerprint.";
     Group "group" in Attribute: Note, "A heading in listings.";
 

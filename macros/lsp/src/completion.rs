@@ -28,7 +28,7 @@ impl Workspace {
             // The line that is being typed is the likeliest cause.
             let (mut documents, line) = (self.documents.clone(), view.text.line(cursor).1);
             let text = [&text[..line.start], &text[line.end..]].concat();
-            documents.0.insert(
+            documents.open.insert(
                 view.identity.clone(),
                 Document { uri: view.uri.clone(), text, version: None },
             );
@@ -50,7 +50,7 @@ impl Workspace {
                 if needs_quotes { Value::String(name.clone()).to_string() } else { name.clone() };
             // With a `filter_text`, Neovim 0.7 ignores the range and splits a name at `-` or `.`.
             CompletionItem {
-                kind: Some(kind),
+                kind: Some(self.client.completion_kind(kind)),
                 documentation: (!doc.is_empty()).then_some(Documentation::String(doc)),
                 text_edit: Some(CompletionTextEdit::Edit(TextEdit::new(range, written))),
                 label: name,

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use attrium_codegen::diagnostic::{self, Diagnostics, Note, Severity};
 use lsp_types::*;
 
+use super::client::APPLY_FIX;
 use super::documents::{View, identity};
 use super::workspace::Workspace;
 
@@ -43,7 +44,7 @@ impl Workspace {
     pub(super) fn changed_diagnostics(&mut self) -> Vec<PublishDiagnosticsParams> {
         let Some(edited) = self.unreported.take() else { return Vec::new() };
         let mut files = BTreeMap::<PathBuf, PublishDiagnosticsParams>::new();
-        let empty = |uri: &Uri| PublishDiagnosticsParams::new(uri.clone(), Vec::new(), None);
+        let empty = |uri: &Url| PublishDiagnosticsParams::new(uri.clone(), Vec::new(), None);
         // Two registries may share a file, and so a fault.
         let mut seen = HashSet::new();
         for (root, registry) in &self.registries {
@@ -68,7 +69,7 @@ impl Workspace {
             }
         }
         for (file, params) in &mut files {
-            params.version = self.documents.0.get(file).and_then(|it| it.version);
+            params.version = self.documents.open.get(file).and_then(|it| it.version);
             let before = self.published.get(file).map_or(&[][..], |it| &it.diagnostics);
             if edited.contains(file) || before != params.diagnostics {
                 changed.push(params.clone());
@@ -78,7 +79,7 @@ impl Workspace {
         changed
     }
 
-    pub(super) fn quick_fixes(&self, uri: &Uri, range: Range) -> CodeActionResponse {
+    pub(super) fn quick_fixes(&self, uri: &Url, range: Range) -> CodeActionResponse {
         let mut actions = Vec::new();
         for (_, registry, file) in self.having(uri) {
             let views = registry.views(&self.documents);
@@ -91,14 +92,26 @@ impl Workspace {
                     continue;
                 }
                 let edit = TextEdit::new(views[file].range(&fix.place.span()), fix.text.clone());
-                let action = CodeActionOrCommand::CodeAction(CodeAction {
-                    title: format!("Change to `{}`", fix.text),
-                    kind: Some(CodeActionKind::QUICKFIX),
-                    diagnostics: Some(vec![diagnostic]),
-                    edit: Some(WorkspaceEdit::new(HashMap::from([(uri.clone(), vec![edit])]))),
-                    is_preferred: Some(true),
-                    ..CodeAction::default()
-                });
+                let edit = WorkspaceEdit::new(HashMap::from([(uri.clone(), vec![edit])]));
+                let title = match fix.text.contains('\n') {
+                    true => "Write the list as edits".into(),
+                    false => format!("Change to `{}`", fix.text),
+                };
+                let action = if self.client.takes_code_actions {
+                    CodeActionOrCommand::CodeAction(CodeAction {
+                        title,
+                        kind: Some(CodeActionKind::QUICKFIX),
+                        diagnostics: Some(vec![diagnostic]),
+                        edit: Some(edit),
+                        is_preferred: Some(true),
+                        ..CodeAction::default()
+                    })
+                } else if self.client.applies_edits {
+                    Command::new(title, APPLY_FIX.into(), Some(vec![serde_json::json!(edit)]))
+                        .into()
+                } else {
+                    continue;
+                };
                 if !actions.contains(&action) {
                     actions.push(action);
                 }

@@ -11,7 +11,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::documents::{Documents, identity};
 
-const MAX_BYTES: usize = 32 << 20;
+pub(super) const MAX_BYTES: usize = 32 << 20;
 
 /// What a file says of its place in a registry.
 struct Summary {

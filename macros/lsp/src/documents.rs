@@ -1,5 +1,6 @@
 //! The texts that the editor has open, in front of the files on disk; and its URIs and positions.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::io;
 use std::ops::Range as Span;
@@ -7,31 +8,27 @@ use std::path::{Component, Path, PathBuf};
 
 use attrium_codegen::{Disk, Files};
 use attrium_toml::Text;
-use lsp_types::{Location, Position, Range, Uri};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-
-const ESCAPED: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+use line_index::{LineIndex, TextSize, WideEncoding, WideLineCol};
+use lsp_types::{Location, Position, Range};
+use url::Url;
 
 #[derive(Clone)]
 pub(super) struct Document {
-    pub(super) uri: Uri,
+    pub(super) uri: Url,
     pub(super) text: String,
     pub(super) version: Option<i32>,
 }
 
-/// By the [`identity`] of each one's path.
 #[derive(Clone, Default)]
-pub(super) struct Documents(pub(super) HashMap<PathBuf, Document>);
+pub(super) struct Documents {
+    /// By the [`identity`] of each one's path.
+    pub(super) open: HashMap<PathBuf, Document>,
+    /// The workspace's folders, as the editor names them.
+    pub(super) folders: Vec<PathBuf>,
+}
 
-pub(super) fn path_of(uri: &Uri) -> Option<PathBuf> {
-    let path = uri
-        .as_str()
-        .starts_with("file:")
-        .then(|| percent_decode_str(uri.path().as_str()))?
-        .decode_utf8()
-        .ok()?;
-    Some(if cfg!(windows) { path.trim_start_matches('/') } else { &path }.into())
+pub(super) fn path_of(uri: &Url) -> Option<PathBuf> {
+    uri.to_file_path().ok().filter(|_| uri.scheme() == "file")
 }
 
 /// What is the same for every spelling of a path, even if its file has not been saved yet.
@@ -43,12 +40,12 @@ pub(super) fn identity(path: &Path) -> PathBuf {
 impl Files for Documents {
     fn identify(&self, path: &Path) -> io::Result<PathBuf> {
         Some(identity(path))
-            .filter(|it| self.0.contains_key(it))
+            .filter(|it| self.open.contains_key(it))
             .map_or_else(|| Disk(Path::new("")).identify(path), Ok)
     }
 
     fn read(&self, path: &Path, max_bytes: usize) -> io::Result<Option<String>> {
-        match self.0.get(&identity(path)) {
+        match self.open.get(&identity(path)) {
             Some(document) => Ok((document.text.len() <= max_bytes).then(|| document.text.clone())),
             // Reading a pipe or a device could wait for ever, or take the client's messages.
             None if !path.metadata()?.is_file() => {
@@ -61,50 +58,71 @@ impl Files for Documents {
 
 impl Documents {
     /// The editor's own spelling, if it has the file open.
-    pub(super) fn uri(&self, path: &Path) -> Uri {
-        if let Some(document) = self.0.get(&identity(path)) {
+    pub(super) fn uri(&self, path: &Path) -> Url {
+        if let Some(document) = self.open.get(&identity(path)) {
             return document.uri.clone();
         }
-        let mut parts = Vec::new();
+        let path = self.as_named(path);
+        let path = std::path::absolute(&path).unwrap_or(path);
+        Url::from_file_path(path).unwrap_or_else(|()| Url::parse("file:///").expect("it is a URL"))
+    }
+
+    /// The path by which the editor would name a file: through the same symbolic links as it names
+    /// the workspace by. Under any other path, it would open the file a second time.
+    fn as_named(&self, path: &Path) -> PathBuf {
+        let (file, mut plain) = (identity(path), PathBuf::new());
         for part in path.components() {
             match part {
-                Component::ParentDir => drop(parts.pop()),
-                Component::Normal(_) | Component::Prefix(_) => {
-                    parts.push(part.as_os_str().to_string_lossy())
-                }
-                Component::RootDir | Component::CurDir => {}
+                Component::ParentDir => _ = plain.pop(),
+                _ => plain.push(part),
             }
         }
-        format!("file:///{}", utf8_percent_encode(&parts.join("/"), ESCAPED))
-            .parse()
-            .expect("it is escaped")
+        // After a link, `..` leads somewhere else than the path suggests.
+        let plain = if identity(&plain) == file { plain } else { file.clone() };
+        if self.folders.iter().any(|folder| plain.starts_with(folder)) {
+            return plain;
+        }
+        let within =
+            |folder: &PathBuf| Some(folder.join(file.strip_prefix(identity(folder)).ok()?));
+        self.folders.iter().find_map(within).unwrap_or(plain)
     }
 
     pub(super) fn view<'t>(&self, path: &Path, text: &'t Text) -> View<'t> {
         let identity = identity(path);
         // An editor that keeps a byte order mark in its text counts it as a column.
         let marks = self
-            .0
+            .open
             .get(&identity)
             .map_or(0, |it| it.text.chars().take_while(|&c| c == '\u{feff}').count());
-        View { uri: self.uri(path), identity, text, marks: marks as u32 }
+        View { uri: self.uri(path), identity, text, marks: marks as u32, lines: OnceCell::new() }
     }
 }
 
 /// A text as it was checked, and how the editor names places in it.
 pub(super) struct View<'t> {
-    pub(super) uri: Uri,
+    pub(super) uri: Url,
     pub(super) identity: PathBuf,
     pub(super) text: &'t Text,
     marks: u32,
+    lines: OnceCell<LineIndex>,
 }
 
 impl View<'_> {
+    fn lines(&self) -> &LineIndex {
+        self.lines.get_or_init(|| LineIndex::new(self.text.as_str()))
+    }
+
     fn position(&self, at: usize) -> Position {
-        let (number, line) = self.text.line(at);
-        let before =
-            self.text.as_str().get(line.start..at).map_or(0, |it| it.encode_utf16().count());
-        Position::new(number as u32 - 1, before as u32 + if number == 1 { self.marks } else { 0 })
+        // The place of a syntax error may end within a character.
+        let text = self.text.as_str();
+        let at = (0..=at.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
+        let place = self.lines().line_col(TextSize::new(at as u32));
+        let column = self.lines().to_wide(WideEncoding::Utf16, place).map_or(0, |wide| wide.col);
+        Position::new(place.line, column + self.marks_on(place.line))
+    }
+
+    fn marks_on(&self, line: u32) -> u32 {
+        if line == 0 { self.marks } else { 0 }
     }
 
     pub(super) fn range(&self, span: &Span<usize>) -> Range {
@@ -118,14 +136,11 @@ impl View<'_> {
     /// A position past the end of its line is at that end.
     pub(super) fn offset(&self, Position { line, character }: Position) -> usize {
         let text = self.text.as_str();
-        let start: usize = text.split_inclusive('\n').take(line as usize).map(str::len).sum();
-        let mut units = if line == 0 { self.marks } else { 0 };
-        for (at, c) in text[start..].char_indices() {
-            if units >= character || c == '\n' {
-                return start + at;
-            }
-            units += c.len_utf16() as u32;
-        }
-        text.len()
+        let Some(range) = self.lines().line(line) else { return text.len() };
+        let len = text[range].trim_end_matches('\n').len() as u32;
+        let col = character.saturating_sub(self.marks_on(line)).min(len);
+        let place = self.lines().to_utf8(WideEncoding::Utf16, WideLineCol { line, col });
+        let at = usize::from(range.start()) + place.map_or(len, |it| it.col.min(len)) as usize;
+        (at..text.len()).find(|&at| text.is_char_boundary(at)).unwrap_or(text.len())
     }
 }

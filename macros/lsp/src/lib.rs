@@ -12,14 +12,17 @@
 #![forbid(unsafe_code)]
 #![allow(missing_docs, reason = "only attrium's own crates use these items")]
 
+mod client;
 mod completion;
 mod diagnostics;
 mod discovery;
 mod documents;
+mod hover;
 mod key_paths;
 mod navigation;
 mod occurrences;
 mod scanner;
+mod spellings;
 mod transport;
 mod workspace;
 
@@ -31,7 +34,10 @@ use lsp_types::request::{self as requests, Request as _};
 use lsp_types::*;
 use serde_json::{Value, json};
 
-use workspace::Workspace;
+use self::client::{APPLY_FIX, Client};
+use self::navigation::RenameError;
+use self::spellings::Spellings;
+use self::workspace::Workspace;
 
 #[derive(Debug, thiserror::Error)]
 #[error("the client left without a `shutdown` request")]
@@ -43,7 +49,9 @@ type Refusal = (ErrorCode, String);
 #[derive(Default)]
 struct Server {
     workspace: Option<Workspace>,
-    can_watch_files: bool,
+    spellings: Spellings,
+    /// How many requests the server has sent.
+    requests: i32,
     is_shut_down: bool,
 }
 
@@ -59,16 +67,21 @@ pub fn serve() -> Result<(), NoShutdown> {
         match next {
             Ok(Message::Request(request)) => {
                 let id = request.id.clone();
+                server.spellings.learn(&request.params);
                 let failed =
                     || Err((ErrorCode::InternalError, "attrium failed on this request".into()));
                 transport::send(
                     match server.guarded(|server| server.answer(request)).unwrap_or_else(failed) {
-                        Ok(result) => Response::new_ok(id, result),
+                        Ok(mut result) => {
+                            server.spellings.restore(&mut result);
+                            Response::new_ok(id, result)
+                        }
                         Err((code, message)) => Response::new_err(id, code as i32, message),
                     },
                 );
             }
             Ok(Message::Notification(it)) if it.method != notifications::Exit::METHOD => {
+                server.spellings.learn(&it.params);
                 if let Some(Err(error)) = server.guarded(|server| server.take_in(it)) {
                     transport::log(&format!("a notification is ignored: {error}"));
                 }
@@ -82,11 +95,13 @@ pub fn serve() -> Result<(), NoShutdown> {
 
 fn call<R: requests::Request>(
     params: Value,
-    handler: impl FnOnce(R::Params) -> Result<R::Result, String>,
+    handler: impl FnOnce(R::Params) -> Result<R::Result, RenameError>,
 ) -> Result<Value, Refusal> {
     let params = serde_json::from_value(params)
         .map_err(|error| (ErrorCode::InvalidParams, error.to_string()))?;
-    handler(params).map(|result| json!(result)).map_err(|why| (ErrorCode::RequestFailed, why))
+    handler(params)
+        .map(|result| json!(result))
+        .map_err(|why| (ErrorCode::RequestFailed, why.to_string()))
 }
 
 impl Server {
@@ -99,6 +114,8 @@ impl Server {
         if let Some(workspace) = &mut self.workspace {
             workspace.refresh();
             for params in workspace.changed_diagnostics() {
+                let mut params = json!(params);
+                self.spellings.restore(&mut params);
                 transport::send(Notification::new(
                     notifications::PublishDiagnostics::METHOD.into(),
                     params,
@@ -111,6 +128,12 @@ impl Server {
         use requests::*;
         if method == Initialize::METHOD {
             return call::<Initialize>(params, |params| Ok(self.initialize(params)));
+        }
+        match &mut self.workspace {
+            // A rename must reach every use, even in a registry that has only just appeared on disk.
+            Some(workspace) if method == Rename::METHOD => workspace.rescan(),
+            Some(workspace) => workspace.notice_changes_on_disk(),
+            None => {}
         }
         self.refresh();
         let Some(workspace) = &self.workspace else {
@@ -154,8 +177,18 @@ impl Server {
             CodeActionRequest::METHOD => call::<CodeActionRequest>(params, |it| {
                 Ok(Some(workspace.quick_fixes(&it.text_document.uri, it.range)))
             }),
+            ExecuteCommand::METHOD if params["command"] == APPLY_FIX => {
+                self.ask(ApplyWorkspaceEdit::METHOD, json!({ "edit": params["arguments"][0] }));
+                Ok(Value::Null)
+            }
             _ => Err((ErrorCode::MethodNotFound, format!("`{method}` is not supported"))),
         }
+    }
+
+    /// Sends a request whose answer makes no difference to the server.
+    fn ask(&mut self, method: &str, params: Value) {
+        transport::send(Request::new(self.requests.into(), method.into(), params));
+        self.requests += 1;
     }
 
     fn initialize(&mut self, params: InitializeParams) -> InitializeResult {
@@ -164,35 +197,14 @@ impl Server {
         let folders = params
             .workspace_folders
             .map_or(Vec::from_iter(root), |all| all.into_iter().map(|it| it.uri).collect());
-        let mut workspace = Workspace::default();
+        let (mut workspace, client) = (Workspace::default(), Client::new(&params.capabilities));
+        workspace.client = client;
         workspace.change_folders(&folders, &[]);
         workspace.configure(&params.initialization_options.unwrap_or_default());
         self.workspace = Some(workspace);
-        let watching = params
-            .capabilities
-            .workspace
-            .and_then(|it| it.did_change_watched_files?.dynamic_registration);
-        self.can_watch_files = watching == Some(true);
 
-        let capabilities = json!({
-            "textDocumentSync": {
-                "openClose": true,
-                "change": TextDocumentSyncKind::FULL,
-                "save": true,
-            },
-            "completionProvider": { "triggerCharacters": ["\"", "'", "+", "-", ".", "["] },
-            "hoverProvider": true,
-            "definitionProvider": true,
-            "referencesProvider": true,
-            "renameProvider": { "prepareProvider": true },
-            "documentSymbolProvider": true,
-            "workspaceSymbolProvider": true,
-            "codeActionProvider": { "codeActionKinds": [CodeActionKind::QUICKFIX] },
-            "workspace": { "workspaceFolders": { "supported": true, "changeNotifications": true } },
-        });
         InitializeResult {
-            capabilities: serde_json::from_value(capabilities)
-                .expect("they are in the protocol's shape"),
+            capabilities: client.server_capabilities(),
             server_info: Some(ServerInfo {
                 name: "attrium".into(),
                 version: Some(env!("CARGO_PKG_VERSION").into()),
@@ -205,19 +217,15 @@ impl Server {
         use serde_json::from_value;
         let Some(workspace) = &mut self.workspace else { return Ok(()) };
         match &*method {
-            Initialized::METHOD if self.can_watch_files => {
+            Initialized::METHOD if workspace.client.watches_files => {
                 let options = json!({ "watchers": [{ "globPattern": "**/*.toml" }] });
                 let registration = json!({
                     "id": "toml",
                     "method": DidChangeWatchedFiles::METHOD,
                     "registerOptions": options,
                 });
-                let method = requests::RegisterCapability::METHOD.into();
-                transport::send(Request::new(
-                    0.into(),
-                    method,
-                    json!({ "registrations": [registration] }),
-                ));
+                let params = json!({ "registrations": [registration] });
+                self.ask(requests::RegisterCapability::METHOD, params);
             }
             DidOpenTextDocument::METHOD => {
                 let document = from_value::<DidOpenTextDocumentParams>(params)?.text_document;

@@ -1,4 +1,4 @@
-//! Hover, definitions, references, symbols and renaming.
+//! Definitions, references, symbols and renaming.
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range as Span;
@@ -8,23 +8,34 @@ use attrium_codegen::diagnostic::Severity;
 use attrium_codegen::ident::name_fault;
 use attrium_codegen::keys::Key;
 use attrium_codegen::model::Item;
-use attrium_report::show;
 use lsp_types::*;
 
 use super::documents::{Document, View};
-use super::key_paths::Index;
 use super::occurrences::{self, Occurrence};
-use super::scanner::scan;
 use super::workspace::{Registry, Workspace, is_parsed};
 
 /// How each file that an importer writes starts.
 const IMPORT_HEADING: &str = "# Written by `attrium import ";
 
+#[derive(Debug, thiserror::Error)]
+pub(super) enum RenameError {
+    #[error("there is no name of a definition here")]
+    NoName,
+    #[error("`{0}` is imported, so the next import would bring its name back")]
+    Imported(String),
+    #[error("`{name}` is not a valid name: {why}")]
+    InvalidName { name: String, why: String },
+    #[error("a file of the registry is not valid TOML, so its names can't be found")]
+    Unparsed,
+    #[error("that would be an error: {0}")]
+    NewError(String),
+}
+
 /// A definition, in one registry that has it.
-struct Target<'w> {
+pub(super) struct Target<'w> {
     root: &'w Path,
-    registry: &'w Registry,
-    item: Item,
+    pub(super) registry: &'w Registry,
+    pub(super) item: Item,
     views: Vec<View<'w>>,
     occurrences: Vec<Occurrence>,
 }
@@ -41,20 +52,19 @@ impl Target<'_> {
     }
 
     /// The next import would break each use of the new name.
-    fn refuse_if_imported(&self) -> Result<(), String> {
+    fn refuse_if_imported(&self) -> Result<(), RenameError> {
         let catalog = &self.registry.now;
         let view = &self.views[catalog.header(self.item).place.file()];
         if !view.text.as_str().starts_with(IMPORT_HEADING) {
             return Ok(());
         }
-        let name = catalog.name(self.item);
-        Err(format!("`{name}` is imported, so the next import would bring its name back"))
+        Err(RenameError::Imported(catalog.name(self.item).into()))
     }
 }
 
 impl Workspace {
     /// The first registry that has a name at `at`, what that names, and where it stands.
-    fn name_at(&self, at: &TextDocumentPositionParams) -> Option<(Target<'_>, Range)> {
+    pub(super) fn name_at(&self, at: &TextDocumentPositionParams) -> Option<(Target<'_>, Range)> {
         self.having(&at.text_document.uri).find_map(|(root, registry, file)| {
             let (views, mut occurrences) =
                 (registry.views(&self.documents), occurrences::all(&registry.now));
@@ -93,54 +103,6 @@ impl Workspace {
         targets
     }
 
-    pub(super) fn hover(&self, at: &TextDocumentPositionParams) -> Option<Hover> {
-        let Some((Target { registry, item, .. }, range)) = self.name_at(at) else {
-            return self.hover_on_key(at);
-        };
-        let title = registry.now.title(item);
-        let valid = registry.last_valid.as_ref();
-        let page = match valid
-            .and_then(|it| Some((it, it.items().into_iter().find(|&old| it.title(old) == title)?)))
-        {
-            Some((valid, item)) if registry.now.analysis.is_valid() => show::page(valid, item),
-            Some((valid, item)) => {
-                show::page(valid, item)
-                    + "\nThis is how it was when the registry last had no errors."
-            }
-            None => format!("{title}\n{}", registry.now.summary(item)),
-        };
-        // No text within can close a fence that is longer than any run of backticks there.
-        let longest = page.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-        let fence = "`".repeat(3.max(longest + 1));
-        let value = format!("{fence}text\n{}\n{fence}", page.trim_end());
-        Some(Hover {
-            contents: HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value }),
-            range: Some(range),
-        })
-    }
-
-    /// What a key of the format means.
-    fn hover_on_key(&self, at: &TextDocumentPositionParams) -> Option<Hover> {
-        let (_, registry, file) = self.having(&at.text_document.uri).next()?;
-        let view = registry.views(&self.documents).swap_remove(file);
-        let (text, offset) = (view.text.as_str(), view.offset(at.position));
-        let (index, mut hover) = (Index::new(&registry.now), None);
-        scan(text, |word| {
-            if word.is_key
-                && (word.span.start..=word.span.end).contains(&offset)
-                && let Some((spot, _)) = index.follow(&word.path)
-                && let Some(key) = spot.key(&text[word.span.clone()])
-            {
-                let content = MarkupContent { kind: MarkupKind::Markdown, value: key.doc().into() };
-                hover = Some(Hover {
-                    contents: HoverContents::Markup(content),
-                    range: Some(view.range(&word.span)),
-                });
-            }
-        });
-        hover
-    }
-
     pub(super) fn definition(&self, at: &TextDocumentPositionParams) -> Option<Location> {
         self.name_at(at)?.0.definition()
     }
@@ -163,7 +125,7 @@ impl Workspace {
     }
 
     /// Those of one file or of all, whose names have `query` in any case.
-    pub(super) fn symbols(&self, uri: Option<&Uri>, query: &str) -> Vec<SymbolInformation> {
+    pub(super) fn symbols(&self, uri: Option<&Url>, query: &str) -> Vec<SymbolInformation> {
         let registries = match uri {
             Some(uri) => {
                 Vec::from_iter(self.having(uri).map(|(_, registry, file)| (registry, Some(file))))
@@ -186,7 +148,7 @@ impl Workspace {
                 #[allow(deprecated, reason = "the struct has no other way to be made")]
                 let symbol = SymbolInformation {
                     name: header.name.clone(),
-                    kind: symbol_kind(item),
+                    kind: self.client.symbol_kind(symbol_kind(item)),
                     tags: header.note(Key::Deprecated).map(|_| vec![SymbolTag::DEPRECATED]),
                     deprecated: None,
                     location: view.location(&span),
@@ -205,7 +167,7 @@ impl Workspace {
     pub(super) fn prepare_rename(
         &self,
         at: &TextDocumentPositionParams,
-    ) -> Result<Option<PrepareRenameResponse>, String> {
+    ) -> Result<Option<PrepareRenameResponse>, RenameError> {
         let Some((target, range)) = self.name_at(at) else { return Ok(None) };
         target.refuse_if_imported()?;
         Ok(Some(PrepareRenameResponse::RangeWithPlaceholder {
@@ -215,24 +177,21 @@ impl Workspace {
     }
 
     /// Aliases stay as they are. It refuses a change that would give a registry a new error.
-    #[allow(clippy::mutable_key_type, reason = "the protocol's map has URIs as its keys")]
     pub(super) fn rename(
         &self,
         at: &TextDocumentPositionParams,
         new: &str,
-    ) -> Result<WorkspaceEdit, String> {
+    ) -> Result<WorkspaceEdit, RenameError> {
         if let Some(why) = name_fault(new) {
-            return Err(format!("`{new}` is not a valid name: {why}"));
+            return Err(RenameError::InvalidName { name: new.into(), why });
         }
         let targets = self.targets(at);
-        targets.first().ok_or("there is no name of a definition here")?.refuse_if_imported()?;
+        targets.first().ok_or(RenameError::NoName)?.refuse_if_imported()?;
         let mut files =
             BTreeMap::<&PathBuf, (&View<'_>, BTreeMap<usize, (Span<usize>, String)>)>::new();
         for Target { registry, item, views, occurrences, .. } in &targets {
             if !is_parsed(&registry.now) {
-                return Err(
-                    "a file of the registry is not valid TOML, so its names can't be found".into(),
-                );
+                return Err(RenameError::Unparsed);
             }
             for Occurrence { file, span, .. } in occurrences {
                 let (view, text) = (&views[*file], views[*file].text.as_str());
@@ -259,7 +218,7 @@ impl Workspace {
                 text.replace_range(span.clone(), written);
             }
             after
-                .0
+                .open
                 .insert(identity.clone(), Document { uri: view.uri.clone(), text, version: None });
             changes.insert(
                 view.uri.clone(),
@@ -284,7 +243,7 @@ impl Workspace {
             if after.errors() > before.errors()
                 && let Some(error) = errors.find(|it| !was_there(&it.message))
             {
-                return Err(format!("that would be an error: {}", error.message));
+                return Err(RenameError::NewError(error.message.clone()));
             }
         }
         Ok(WorkspaceEdit::new(changes))

@@ -74,6 +74,13 @@ pub(super) fn all(catalog: &Catalog) -> Vec<Occurrence> {
                         .into_iter()
                         .for_each(|(item, span)| add(item, span, false));
                 }
+                // The analysis records no item that an `extend` removed, or added a second time.
+                _ if key.takes_edits() && word.is_quoted => {
+                    let bare = name.trim_start_matches(['+', '-']);
+                    if let Some(item) = in_list(catalog, &index, key, owner, bare) {
+                        add(item, name.len() - bare.len()..name.len(), false);
+                    }
+                }
                 _ => {}
             }
         });
@@ -81,6 +88,33 @@ pub(super) fn all(catalog: &Catalog) -> Vec<Occurrence> {
     all.sort_by_key(|it| (it.file, it.span.start, it.item));
     all.dedup();
     all
+}
+
+/// What `name` names in the list `key` of the definition `owner`.
+fn in_list<'c>(
+    catalog: &Catalog,
+    index: &Index<'c>,
+    key: Key,
+    owner: Option<Item>,
+    name: &'c str,
+) -> Option<Item> {
+    use Key::*;
+    let member =
+        |ty| index.find(TableKind::EnumMember, Some(Item::Type(catalog.definer(ty))), name);
+    match (key, owner?) {
+        (Implies | ImpliedByAll | Conflicts, Item::Member(ty, _)) => member(ty),
+        (SubsetMembers, Item::Type(ty)) => {
+            member(ty).or_else(|| index.find(TableKind::Subset, None, name))
+        }
+        (Requires | Forbids | Removes | Adds | MayAdd | Has | MayHave, _) => {
+            member(catalog.ir_group?)
+        }
+        (Inherits, Item::Target(_)) => index.find(TableKind::Target, None, name),
+        (Inherits | TargetPresets, _) => index.find(TableKind::Preset, None, name),
+        (PassAfter | PassBefore, _) => index.find(TableKind::Pass, None, name),
+        (Scope, _) => index.find(TableKind::Scope, None, name),
+        _ => None,
+    }
 }
 
 /// All of `span` less its quotes and sign, and then each identifier and quoted name within it.

@@ -1,28 +1,34 @@
 //! The registries of the editor's folders, each checked as its texts now stand.
+//!
+//! An edit only records which file changed. [`Workspace::refresh`] then checks again each registry
+//! that reads such a file, so a burst of keystrokes costs one check.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use attrium_codegen::Files;
 use attrium_codegen::diagnostic::Code;
 use attrium_report::catalog::Catalog;
-use lsp_types::{PublishDiagnosticsParams, Uri};
+use attrium_toml::Text;
+use lsp_types::{PublishDiagnosticsParams, Url};
 use serde_json::Value;
 
-use super::discovery::Discovery;
+use super::client::Client;
+use super::discovery::{Discovery, MAX_BYTES};
 use super::documents::{Document, Documents, View, identity, path_of};
 
 #[derive(Default)]
 pub(super) struct Workspace {
-    folders: Vec<PathBuf>,
     /// The setting `roots`. If it is empty, they are discovered.
     named_roots: Vec<PathBuf>,
     discovery: Discovery,
+    pub(super) client: Client,
     pub(super) documents: Documents,
     /// By the path of each one's root.
     pub(super) registries: BTreeMap<PathBuf, Registry>,
-    /// The files that have changed since the last check, by their identities.
-    edited: BTreeSet<PathBuf>,
+    /// The files that have changed since the last check, by their identities and as they were named.
+    edited: BTreeMap<PathBuf, PathBuf>,
     needs_scan: bool,
     /// The files that the editor is waiting to hear of, or `None` if nothing has been checked anew.
     pub(super) unreported: Option<BTreeSet<PathBuf>>,
@@ -36,8 +42,6 @@ pub(super) struct Registry {
     pub(super) files: Vec<PathBuf>,
     /// A file that is half typed gives no definitions, so its names come from this.
     pub(super) last_parsed: Option<Rc<Catalog>>,
-    /// Only this has values that can be trusted.
-    pub(super) last_valid: Option<Rc<Catalog>>,
 }
 
 /// Whether each of its files is valid TOML.
@@ -48,17 +52,11 @@ pub(super) fn is_parsed(catalog: &Catalog) -> bool {
 impl Registry {
     fn check(root: &Path, documents: &Documents, before: Option<Self>) -> Self {
         let now = Rc::new(Catalog { analysis: attrium_solve::analyze(root, documents) });
-        let (last_parsed, last_valid) =
-            before.map_or((None, None), |it| (it.last_parsed, it.last_valid));
+        let last_parsed = before.and_then(|it| it.last_parsed);
         let diagnostics = &now.analysis.diagnostics;
 
         let files = diagnostics.files().map(|(path, _)| identity(path)).collect();
-        Self {
-            files,
-            last_parsed: is_parsed(&now).then(|| now.clone()).or(last_parsed),
-            last_valid: now.analysis.is_valid().then(|| now.clone()).or(last_valid),
-            now,
-        }
+        Self { files, last_parsed: is_parsed(&now).then(|| now.clone()).or(last_parsed), now }
     }
 
     pub(super) fn views(&self, documents: &Documents) -> Vec<View<'_>> {
@@ -72,10 +70,11 @@ impl Registry {
 }
 
 impl Workspace {
-    pub(super) fn change_folders(&mut self, added: &[Uri], removed: &[Uri]) {
-        self.folders
+    pub(super) fn change_folders(&mut self, added: &[Url], removed: &[Url]) {
+        self.documents
+            .folders
             .retain(|folder| !removed.iter().any(|uri| path_of(uri).as_ref() == Some(folder)));
-        self.folders.extend(added.iter().filter_map(path_of));
+        self.documents.folders.extend(added.iter().filter_map(path_of));
         self.discovery = Discovery::default();
         self.rescan();
     }
@@ -94,18 +93,37 @@ impl Workspace {
     }
 
     /// Takes a document's text and version, or `None` when it is closed.
-    pub(super) fn edit(&mut self, uri: &Uri, content: Option<(String, i32)>) {
-        let Some(path) = path_of(uri).map(|path| identity(&path)) else { return };
+    pub(super) fn edit(&mut self, uri: &Url, content: Option<(String, i32)>) {
+        let Some(named) = path_of(uri) else { return };
+        let path = identity(&named);
         match content {
             Some((text, version)) => {
-                self.documents.0.insert(
+                self.documents.open.insert(
                     path.clone(),
                     Document { uri: uri.clone(), text, version: Some(version) },
                 );
             }
-            None => drop(self.documents.0.remove(&path)),
+            None => drop(self.documents.open.remove(&path)),
         }
-        self.edited.insert(path);
+        self.edited.insert(path, named);
+    }
+
+    /// Compares each closed file with the disk. Not every editor watches files, and one that does may
+    /// tell of a change only later.
+    pub(super) fn notice_changes_on_disk(&mut self) {
+        for registry in self.registries.values() {
+            for ((path, checked), file) in
+                registry.now.analysis.diagnostics.files().zip(&registry.files)
+            {
+                if self.documents.open.contains_key(file) {
+                    continue;
+                }
+                let saved = self.documents.read(path, MAX_BYTES).ok().flatten();
+                if saved.is_none_or(|saved| Text::new(&saved).as_str() != checked.as_str()) {
+                    self.edited.insert(file.clone(), path.into());
+                }
+            }
+        }
     }
 
     /// Checks each registry that may have changed.
@@ -118,11 +136,10 @@ impl Workspace {
         let mut roots = Vec::from_iter(self.named_roots.iter().map(|root| self.find_named(root)));
         if roots.is_empty() {
             if needs_scan {
-                self.discovery.scan(&self.folders, &self.documents);
+                self.discovery.scan(&self.documents.folders, &self.documents);
             }
-            for path in &edited {
-                let spelt = self.documents.0.get(path).and_then(|it| path_of(&it.uri));
-                self.discovery.update(spelt.as_ref().unwrap_or(path), &self.documents);
+            for path in edited.values() {
+                self.discovery.update(path, &self.documents);
             }
             roots = self.discovery.roots();
         }
@@ -133,7 +150,7 @@ impl Workspace {
                 Some(it)
                     if !needs_scan
                         && it.now.analysis.is_valid()
-                        && !it.files.iter().any(|file| edited.contains(file)) =>
+                        && !it.files.iter().any(|file| edited.contains_key(file)) =>
                 {
                     it
                 }
@@ -141,17 +158,17 @@ impl Workspace {
             };
             self.registries.insert(root, registry);
         }
-        self.unreported.get_or_insert_default().extend(edited);
+        self.unreported.get_or_insert_default().extend(edited.into_keys());
     }
 
     /// A relative root starts at the first folder that has it.
     fn find_named(&self, root: &Path) -> PathBuf {
-        let mut paths = self.folders.iter().map(|folder| folder.join(root));
+        let mut paths = self.documents.folders.iter().map(|folder| folder.join(root));
         paths.clone().find(|path| path.exists()).or(paths.next()).unwrap_or_else(|| root.into())
     }
 
     /// Each registry that has the file, and the file's position in it.
-    pub(super) fn having(&self, uri: &Uri) -> impl Iterator<Item = (&Path, &Registry, usize)> {
+    pub(super) fn having(&self, uri: &Url) -> impl Iterator<Item = (&Path, &Registry, usize)> {
         let path = path_of(uri).map(|path| identity(&path));
         self.registries.iter().filter_map(move |(root, registry)| {
             Some((

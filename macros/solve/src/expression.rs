@@ -8,7 +8,7 @@ use attrium_codegen::model::{
 };
 use attrium_codegen::operators::Operator;
 
-use super::{Bit, Circuit, Held, Integer, Scalar, Space};
+use super::{Bit, Circuit, Integer, Scalar, Space, SymbolicValue};
 
 /// What an expression gives. Its value means nothing where it is not defined.
 #[derive(Clone)]
@@ -55,7 +55,7 @@ impl Space<'_> {
             }
             String(text) => circuit.text(text),
             &Attribute(id) => match &self.read(scope, id).held {
-                Held::Scalar(value) => value.clone(),
+                SymbolicValue::Scalar(value) => value.clone(),
                 _ => unreachable!("only a method reads a set or a list"),
             },
             &IsSet(id) => {
@@ -64,7 +64,7 @@ impl Space<'_> {
             }
             Len(inner) => match inner.kind {
                 Attribute(id) if inner.ty != ExprTy::String => match &self.read(scope, id).held {
-                    Held::List(len, _) => len.clone().into(),
+                    SymbolicValue::List(len, _) => len.clone().into(),
                     _ => circuit.count(self.set(scope, id)).into(),
                 },
                 _ => {
@@ -136,7 +136,7 @@ impl Space<'_> {
     }
 
     fn set(&mut self, scope: Option<ScopeId>, id: AttributeId) -> &[Bit] {
-        let Held::Set(set) = &self.read(scope, id).held else {
+        let SymbolicValue::Set(set) = &self.read(scope, id).held else {
             unreachable!("it was typed as a set")
         };
         set
@@ -151,7 +151,7 @@ impl Space<'_> {
         item: &Scalar,
     ) -> Bit {
         let registry = self.registry;
-        let Held::List(len, asked) = &mut self.read(scope, id).held else {
+        let SymbolicValue::List(len, asked) = &mut self.read(scope, id).held else {
             unreachable!("it was typed as a list")
         };
         if let Some(&(_, has)) = asked.iter().find(|(other, _)| other == item) {

@@ -36,7 +36,7 @@ pub use integer::Integer;
 pub use solver::{Answer, Effort, Solver, Undecided};
 pub use space::{Constraint, Space, State};
 pub use start::{Initial, Start, Writable};
-pub use value::{Held, Reader, Scalar};
+pub use value::{Reader, Scalar, SymbolicValue};
 
 /// Reads and checks the registry at `path`, and proves its pipelines.
 pub fn analyze(path: &Path, files: &dyn Files) -> Analysis {

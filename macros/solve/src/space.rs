@@ -11,12 +11,12 @@ use attrium_engine::stores::Stores;
 use attrium_engine::tables::Tables;
 use attrium_engine::validate;
 
-use super::{Bit, Circuit, Component, Held};
+use super::{Bit, Circuit, Component, SymbolicValue};
 
 /// What one store holds of one attribute.
 #[derive(Clone)]
 pub struct State {
-    pub held: Held,
+    pub held: SymbolicValue,
     pub is_set: Bit,
     /// Whether something has given it its value, in place of a formula.
     pub is_given: Bit,
@@ -146,7 +146,7 @@ impl<'r> Space<'r> {
         let (registry, attribute) = (self.registry, &self.registry.attributes[id]);
         for &scope in attribute.scopes.iter().filter(|&&it| !registry.scopes[it].holds_columns) {
             let state = if attribute.is_read_only() {
-                let held = Held::Scalar(Bit::FALSE.into());
+                let held = SymbolicValue::Scalar(Bit::FALSE.into());
                 State { held, is_set: Bit::FALSE, is_given: Bit::FALSE }
             } else {
                 input(circuit, id)
@@ -176,17 +176,17 @@ impl<'r> Space<'r> {
         let mut value = circuit.pick_scalar(succeeds, &result.value, &fallback[0]);
         let state = self.read(Some(scope), id);
         let is_given = state.is_given;
-        if let (true, Held::Scalar(given)) = (formula.is_default, &state.held) {
+        if let (true, SymbolicValue::Scalar(given)) = (formula.is_default, &state.held) {
             value = circuit.pick_scalar(is_given, given, &value);
         }
-        state.held = Held::Scalar(value);
+        state.held = SymbolicValue::Scalar(value);
         self.constraints.push((Constraint::Formula(id), circuit.or(is_given, succeeds)));
     }
 
     fn constrain_set(&mut self, circuit: &mut Circuit, id: AttributeId, group: TypeId) {
         let mut constraints = BTreeMap::<_, Vec<_>>::new();
         for state in self.states_of(id) {
-            let Held::Set(set) = &state.held else { continue };
+            let SymbolicValue::Set(set) = &state.held else { continue };
             for (own, member) in self.registry.types[group].members.entries() {
                 for &other in member.conflicts.iter().filter(|&&other| own <= other) {
                     let has_both = circuit.and(set[own.index()], set[other.index()]);

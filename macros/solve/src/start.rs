@@ -7,7 +7,7 @@ use attrium_engine::bits;
 use attrium_engine::data::Data;
 use attrium_engine::stores::{self, Stores};
 
-use super::{Answer, Bit, Circuit, Held, Model, Reader, Space};
+use super::{Answer, Bit, Circuit, Model, Reader, Space, SymbolicValue};
 
 pub struct Start<'s> {
     space: &'s Space<'s>,
@@ -22,7 +22,7 @@ pub struct Start<'s> {
 pub struct Writable<'s> {
     pub id: AttributeId,
     /// In the first of its scopes.
-    pub held: &'s Held,
+    pub held: &'s SymbolicValue,
     pub before: Initial,
     /// Whether it has the value that it started with: a bit for each member of a set, or else one.
     pub keeps_value: Vec<Bit>,
@@ -97,7 +97,7 @@ impl<'s> Start<'s> {
 
     /// Bits whose truth makes the text short: whole attributes first, and then members of sets.
     pub fn brevity(&self) -> Vec<Bit> {
-        let sets = self.attributes.iter().filter(|it| matches!(it.held, Held::Set(_)));
+        let sets = self.attributes.iter().filter(|it| matches!(it.held, SymbolicValue::Set(_)));
         let members = sets.flat_map(|it| it.keeps_value.iter().copied());
         self.attributes.iter().map(|it| it.is_unwritten).chain(members).collect()
     }
@@ -107,10 +107,10 @@ impl<'s> Start<'s> {
         let mut bits = Vec::new();
         for attribute in self.attributes.iter().filter(|it| !model.get(it.is_unwritten)) {
             let number = match (attribute.held, self.space.registry.attributes[attribute.id].ty) {
-                (Held::List(len, _), _) => len,
-                (Held::Scalar(scalar), Ty::String) => &scalar.len,
-                (Held::Scalar(scalar), _) => &scalar.number,
-                (Held::Set(_), _) => continue,
+                (SymbolicValue::List(len, _), _) => len,
+                (SymbolicValue::Scalar(scalar), Ty::String) => &scalar.len,
+                (SymbolicValue::Scalar(scalar), _) => &scalar.number,
+                (SymbolicValue::Set(_), _) => continue,
             };
             let (&sign, digits) = number.bits.split_last().expect("a number has a sign");
             bits.push(!sign);
@@ -125,7 +125,7 @@ impl<'s> Start<'s> {
         let mut reader = Reader::new(registry, circuit, model);
         for it in self.attributes.iter().filter(|it| !model.get(it.is_unwritten)) {
             let name = registry.name(Item::Attribute(it.id));
-            if let (Held::Set(set), Data::Set(before), Ty::Set(group)) =
+            if let (SymbolicValue::Set(set), Data::Set(before), Ty::Set(group)) =
                 (it.held, &it.before.data, registry.attributes[it.id].ty)
                 && it.keeps_value.iter().any(|&bit| !model.get(bit))
             {

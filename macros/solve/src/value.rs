@@ -46,7 +46,7 @@ impl Scalar {
 }
 
 #[derive(Clone)]
-pub enum Held {
+pub enum SymbolicValue {
     Scalar(Scalar),
     /// A bit for each member of the group.
     Set(Vec<Bit>),
@@ -54,7 +54,7 @@ pub enum Held {
     List(Integer, Vec<(Scalar, Bit)>),
 }
 
-impl Held {
+impl SymbolicValue {
     pub fn scalar(&self) -> Option<&Scalar> {
         if let Self::Scalar(scalar) = self { Some(scalar) } else { None }
     }
@@ -113,19 +113,19 @@ impl Circuit {
     }
 
     /// Just the value `data`, or for a list any of its length.
-    pub fn constant(&mut self, registry: &Registry, id: AttributeId, data: &Data) -> Held {
+    pub fn constant(&mut self, registry: &Registry, id: AttributeId, data: &Data) -> SymbolicValue {
         match (registry.attributes[id].ty, data) {
-            (Ty::Set(group), Data::Set(words)) => Held::Set(
+            (Ty::Set(group), Data::Set(words)) => SymbolicValue::Set(
                 (0..registry.members(group).len()).map(|at| bits::get(words, at).into()).collect(),
             ),
             (ty @ (Ty::Ints(_) | Ty::Strings | Ty::Members(_)), _) => {
                 let items = self.constants(ty, data);
-                Held::List(
+                SymbolicValue::List(
                     Integer::constant(items.len() as i128),
                     items.into_iter().map(|it| (it, Bit::TRUE)).collect(),
                 )
             }
-            (ty, _) => Held::Scalar(self.constants(ty, data).remove(0)),
+            (ty, _) => SymbolicValue::Scalar(self.constants(ty, data).remove(0)),
         }
     }
 
@@ -156,7 +156,7 @@ impl Circuit {
     }
 
     /// Any value that the type and limits of an attribute allow.
-    pub fn any_value(&mut self, registry: &Registry, attribute: &Attribute) -> Held {
+    pub fn any_value(&mut self, registry: &Registry, attribute: &Attribute) -> SymbolicValue {
         let scalar = match attribute.ty {
             Ty::Bool | Ty::Error => self.input().into(),
             Ty::Set(ty) => {
@@ -167,10 +167,10 @@ impl Circuit {
                         self.require(is_closed);
                     }
                 }
-                return Held::Set(set);
+                return SymbolicValue::Set(set);
             }
             Ty::Ints(_) | Ty::Strings | Ty::Members(_) => {
-                return Held::List(self.integer(0, MAX_LEN), Vec::new());
+                return SymbolicValue::List(self.integer(0, MAX_LEN), Vec::new());
             }
             Ty::Member(ty) if registry.types[ty].subset().is_none() => {
                 self.integer(0, registry.members(ty).len() as i128 - 1).into()
@@ -188,7 +188,7 @@ impl Circuit {
                 }
             },
         };
-        Held::Scalar(scalar)
+        SymbolicValue::Scalar(scalar)
     }
 
     /// The value of the row whose key is `key`, which some row's is.
@@ -206,12 +206,12 @@ impl Circuit {
     }
 
     /// Bits that are all true if `held` is `data`: one for each member of a set, and otherwise one.
-    pub(super) fn holds(&mut self, ty: Ty, held: &Held, data: &Data) -> Vec<Bit> {
+    pub(super) fn holds(&mut self, ty: Ty, held: &SymbolicValue, data: &Data) -> Vec<Bit> {
         match (held, data) {
-            (Held::Set(set), Data::Set(words)) => {
+            (SymbolicValue::Set(set), Data::Set(words)) => {
                 set.iter().enumerate().map(|(at, bit)| bit.is(bits::get(words, at))).collect()
             }
-            (Held::List(len, asked), _) => {
+            (SymbolicValue::List(len, asked), _) => {
                 let items = self.constants(ty, data);
                 let mut same = vec![self.equal(len, &Integer::constant(items.len() as i128))];
                 for (item, has) in asked {
@@ -220,20 +220,20 @@ impl Circuit {
                 }
                 vec![self.all(same)]
             }
-            (Held::Scalar(value), _) => {
+            (SymbolicValue::Scalar(value), _) => {
                 let constant = self.constants(ty, data);
                 vec![self.are_equal(value, &constant[0])]
             }
-            (Held::Set(_), _) => unreachable!("a store gives a set as its bits"),
+            (SymbolicValue::Set(_), _) => unreachable!("a store gives a set as its bits"),
         }
     }
 
     /// Whether two values of one type are equal, as far as expressions have looked at them.
-    pub(super) fn hold_the_same(&mut self, a: &Held, b: &Held) -> Bit {
+    pub(super) fn hold_the_same(&mut self, a: &SymbolicValue, b: &SymbolicValue) -> Bit {
         match (a, b) {
-            (Held::Scalar(a), Held::Scalar(b)) => self.are_equal(a, b),
-            (Held::List(a, _), Held::List(b, _)) => self.equal(a, b),
-            (Held::Set(a), Held::Set(b)) => {
+            (SymbolicValue::Scalar(a), SymbolicValue::Scalar(b)) => self.are_equal(a, b),
+            (SymbolicValue::List(a, _), SymbolicValue::List(b, _)) => self.equal(a, b),
+            (SymbolicValue::Set(a), SymbolicValue::Set(b)) => {
                 let same = Vec::from_iter(a.iter().zip(b).map(|(&a, &b)| self.same(a, b)));
                 self.all(same)
             }
@@ -257,16 +257,16 @@ impl<'r> Reader<'r> {
     }
 
     /// It fails for a value that is longer than a text can be.
-    pub fn value(&mut self, id: AttributeId, held: &Held) -> Answer<Value> {
+    pub fn value(&mut self, id: AttributeId, held: &SymbolicValue) -> Answer<Value> {
         let attribute = &self.registry.attributes[id];
         match (held, attribute.ty) {
-            (Held::Scalar(scalar), ty) => self.scalar(ty, scalar),
-            (Held::Set(set), Ty::Set(ty)) => {
+            (SymbolicValue::Scalar(scalar), ty) => self.scalar(ty, scalar),
+            (SymbolicValue::Set(set), Ty::Set(ty)) => {
                 let members = self.registry.types[ty].members.iter().zip(set);
                 let held = members.filter(|(_, bit)| self.model.get(**bit));
                 Ok(Value::Set(held.map(|(member, _)| member.header.name.clone()).collect()))
             }
-            (Held::List(len, asked), ty) => {
+            (SymbolicValue::List(len, asked), ty) => {
                 let (mut items, mut absent) = (Vec::new(), Vec::new());
                 for (item, has) in asked {
                     let list = if self.model.get(*has) { &mut items } else { &mut absent };
@@ -283,7 +283,7 @@ impl<'r> Reader<'r> {
                 }
                 Ok(Value::List(items))
             }
-            (Held::Set(_), _) => unreachable!("only a set has members"),
+            (SymbolicValue::Set(_), _) => unreachable!("only a set has members"),
         }
     }
 

@@ -74,13 +74,13 @@ impl Args {
 
 pub(crate) fn run(args: &Args) -> Outcome {
     let mut catalog = crate::registry::load(&args.file)?;
+    let mut inputs = catalog.analysis.diagnostics.paths();
+    inputs.extend(args.template.clone());
     let text = match (&args.template, args.language()) {
-        (Some(path), _) => template::render(path, &catalog).map_err(console::fail)?,
+        (Some(path), _) => template::render(path, catalog).map_err(console::fail)?,
         (None, Language::Rust) => rust(&catalog, args.attrium.as_deref().unwrap_or("::attrium")),
         (None, Language::Cpp) => cpp(&mut catalog, &args.namespace.clone().unwrap_or_default())?,
     };
-    let mut inputs = catalog.analysis.diagnostics.paths();
-    inputs.extend(args.template.clone());
     if let (Some(depfile), Some(output)) = (&args.depfile, args.output.path()) {
         output::write(depfile, &depfile::rule(output, &inputs)?, &inputs)?;
     }

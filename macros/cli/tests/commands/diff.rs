@@ -351,3 +351,52 @@ fn an_attribute_that_no_rule_reads_can_still_refuse_a_text() {
         assert!(report.contains(text), "{report}");
     }
 }
+
+#[test]
+fn a_change_at_the_top_of_a_chain_shows_in_each_heir_until_it_is_overwritten() {
+    let chain = |section: &str, first: u8| {
+        format!(
+            "attributes = {{ A.type = 'u8', B.type = 'u8' }}\n[{section}]\nn3 = {{ inherits = 'n2', values.A = 9 }}
+            n2 = {{ inherits = 'n1', values.B = 1 }}\nn1.values.A = {first}\nboth.inherits = ['n3', 'n1']
+            other.values.B = 2\njoined.inherits = ['other', 'n2']"
+        )
+    };
+    for section in ["presets", "targets"] {
+        let folder = Folder::with("old.toml", chain(section, 1));
+        folder.write("new.toml", chain(section, 2));
+        let report = folder.output("diff old.toml new.toml");
+        let changed = report.lines().filter(|line| line.ends_with("1 -> 2"));
+        let names = changed.map(|line| line.replace("preset", "").replace(['`', ':'], ""));
+        let names =
+            Vec::from_iter(names.map(|line| line.split_whitespace().next().unwrap().to_owned()));
+        assert_eq!(names, ["n2", "n1", "joined"], "{report}");
+    }
+}
+
+#[test]
+fn a_hard_rule_that_the_edit_did_not_reach_needs_no_solver() {
+    let registry = |default: u8| {
+        format!(
+            "[attributes]\nA.type = 'u64'\nB.type = 'u64'\nSizes.type = 'u64[]'\nC = {{ type = 'u8', default = {default} }}
+            [rules]\nprime.check = 'A < 2 || B < 2 || A * B != 18446744073709551557 || Sizes.has(A / B)'
+            [targets]\nt.values = {{ A = 3, Sizes = [1] }}"
+        )
+    };
+    let folder = Folder::with("old.toml", registry(1));
+    folder.write("new.toml", registry(2));
+    for new in ["old.toml", "new.toml"] {
+        assert_eq!(folder.run(&format!("diff old.toml {new}"), 0).stderr, "");
+    }
+}
+
+#[test]
+fn a_merge_key_of_keep_differs_from_none() {
+    let folder = Folder::with("old.toml", "attributes.A.type = 'u8'");
+    folder.write("new.toml", "attributes.A = { type = 'u8', merge = 'keep' }");
+    assert!(folder.output("diff old.toml new.toml").contains("merge: (none) -> keep"));
+    assert!(
+        folder.output("show new.toml A").contains("keep")
+            && !folder.output("show old.toml A").contains("keep")
+    );
+    assert!(folder.output("export new.toml").contains("\"has_merge_key\": true"));
+}

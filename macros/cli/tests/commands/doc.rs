@@ -98,3 +98,33 @@ fn groups_come_in_the_order_in_which_they_are_first_written() {
         assert!(text.rfind("Tuning").unwrap() < text.find("Debugging").unwrap(), "{text}");
     }
 }
+
+#[test]
+fn where_names_nothing_that_is_hidden() {
+    let registry = r#"
+        columns.attributes = "info"
+        scopes = { info = {}, kernel = {} }
+        [attributes]
+        Public = { scope = "info", type = "bool" }
+        SecretChip = { type = "SecretChips" }
+        SecretUnit = { type = "SecretUnits" }
+        Unit = { type = "Units", columns.Public = true }
+        Unroll = { type = "u8", default_formula = 'if SecretChip == "secret" { 8 } else { 1 }', columns.Public = true }
+        Twice = { type = "u16", formula = "Unroll * 2", columns.Public = true }
+        [enums]
+        SecretChips.members = { old = {}, secret = {} }
+        Units = { members = { alu = {}, mul = {} }, subsets.SecretUnits.members = ["mul"] }
+        [presets]
+        secret-mode.values.SecretChip = "secret"
+        secret-too.inherits = "secret-mode"
+        fast = { inherits = "secret-mode", values = { Unroll = 4, SecretUnit = "mul" } }
+        [targets.chip]
+        presets = ["secret-too", "fast"]
+    "#;
+    let page = Folder::with("r.toml", registry).output("doc r.toml --where Public");
+    assert!(!page.to_lowercase().contains("secret"), "{page}");
+    for kept in ["| `Unroll` |", "`Unroll * 2`", "| `fast` |", "`Unroll=4`", "| `chip` | `fast` |"]
+    {
+        assert!(page.contains(kept), "{kept}: {page}");
+    }
+}

@@ -1,6 +1,8 @@
 //! `attrium find`, `cover` and `reduce`, and what `check` and `diff` ask the solver.
 
-use crate::folder::{Folder, edited, finish};
+use std::collections::HashSet;
+
+use crate::folder::{Folder, edited, finish, from_windows};
 
 const GPU: &str = r#"
 [attributes]
@@ -75,7 +77,7 @@ fn cover_takes_an_integer_to_its_limits_and_around_its_constants() {
     assert!(!folder.output("cover r.toml --vary Dispatch").contains("Opt"));
     folder.refuses("cover r.toml --vary Dispatc", 1, "did you mean `Dispatch`");
     folder.refuses("cover r.toml --vary Name", 1, "can't be varied");
-    folder.refuses("cover r.toml --strength 4", 2, "1..=3");
+    folder.refuses("cover r.toml --strength 0", 2, "--strength");
 }
 
 #[test]
@@ -94,6 +96,59 @@ fn cover_reaches_the_known_least_for_free_bools_and_refuses_too_many() {
     );
     folder.write("r.toml", bools(1000));
     folder.refuses("cover r.toml --strength 3", 1, "limit of 2 GiB; name fewer with --vary");
+}
+
+/// For each line, whether each of `count` bools is on.
+fn switches(lines: &str, count: usize) -> Vec<Vec<bool>> {
+    let is_on = |line: &str, at| line.split(", ").any(|item| item == format!("Flag{at}"));
+    lines.lines().map(|line| (0..count).map(|at| is_on(line, at)).collect()).collect()
+}
+
+fn flags(count: usize) -> Folder {
+    let attributes = (0..count).map(|at| format!("attributes.Flag{at}.type = 'bool'\n"));
+    Folder::with("r.toml", String::from_iter(attributes))
+}
+
+/// Each choice of `strength` bools, as a mask, with the values that a row gives them.
+fn combinations(row: &[bool], strength: u32) -> Vec<(u32, u32)> {
+    let on = row.iter().rev().fold(0, |bits, &is_on| bits << 1 | u32::from(is_on));
+    let masks = (0..1_u32 << row.len()).filter(|mask| mask.count_ones() == strength);
+    masks.map(|mask| (mask, mask & on)).collect()
+}
+
+#[test]
+fn cover_takes_any_strength() {
+    for (count, strength, wanted) in [(4, 4, 16), (6, 4, 15 * 16), (6, 5, 6 * 32), (7, 7, 128)] {
+        let rows =
+            switches(&flags(count).output(&format!("cover r.toml --strength {strength}")), count);
+        let covered =
+            HashSet::<_>::from_iter(rows.iter().flat_map(|row| combinations(row, strength)));
+        assert_eq!(covered.len(), wanted);
+        assert!(
+            rows.len() <= 2 << strength && (count != strength as usize || rows.len() == wanted)
+        );
+    }
+    flags(40).refuses("cover r.toml --strength 40", 1, "limit of 2 GiB");
+}
+
+#[test]
+fn cover_completes_the_lines_that_are_tested_already() {
+    let (folder, tested) = (flags(5), "Flag0, Flag1\n\nFlag2\n");
+    folder.write("tested.txt", from_windows(tested));
+    let more = folder.output("cover r.toml --from tested.txt");
+    let pairs = |lines: &str| {
+        HashSet::<_>::from_iter(switches(lines, 5).iter().flat_map(|row| combinations(row, 2)))
+    };
+    assert_eq!(pairs(&format!("{tested}{more}")).len(), 10 * 4);
+    assert!(more.lines().all(|line| !pairs(&format!("{line}\n")).is_subset(&pairs(tested))));
+
+    folder.write("more.txt", more);
+    assert_eq!(folder.output("cover r.toml --from tested.txt --from more.txt"), "");
+    folder.write("r.toml", GPU);
+    folder.write("tested.txt", "Opt=O1\nSimd=32\n");
+    folder.refuses("cover r.toml --from tested.txt", 1, "tested.txt:2: rule `wide`");
+    folder.write("tested.txt", folder.output("cover r.toml"));
+    assert_eq!(folder.output("cover r.toml --from tested.txt"), "");
 }
 
 #[cfg(unix)]

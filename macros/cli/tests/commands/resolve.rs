@@ -103,3 +103,41 @@ fn explain_says_that_a_preset_is_one() {
     let reason = "`fast` is a preset, which has no value to explain; it writes `Opt`";
     folder.refuses("resolve a.toml --explain fast", 1, reason);
 }
+
+#[test]
+fn toml_reads_back_to_the_same_configuration() {
+    let registry = r#"
+        [attributes]
+        Features.type = "Feature"
+        Other = { type = "Feature", default = ["mul"] }
+        "v1.0" = { type = "string" }
+        Mask = { type = "u64" }
+        Units = { type = "Unit[]" }
+        Unroll = { type = "i8", default = 4 }
+        Wide = { type = "bool", formula = "Unroll > 4 || Mask.is_set()" }
+        Fast = { type = "bool", default_formula = "Wide" }
+        [enums.Unit.members]
+        alu = {}
+        [properties.Feature.members]
+        mul = {}
+        mac.implies = ["mul"]
+        [targets.small.values]
+        Features = ["+mac"]
+    "#;
+    let folder = Folder::with("r.toml", registry);
+    let texts = [
+        "",
+        "Unroll=8,Features={-mac}",
+        r#"Other={},v1.0="a\"\r\n",Units=[alu,alu]"#,
+        "Mask=0xffffffffffffffff,Fast=false,Unroll=-1",
+    ];
+    for text in texts {
+        let resolve =
+            |flags: &str| folder.output(&format!("resolve r.toml --target small {flags}"));
+        folder.write("saved.toml", resolve(&format!("--set={text} --format toml")));
+        assert_eq!(
+            resolve("--config saved.toml --format json"),
+            resolve(&format!("--set={text} --format json"))
+        );
+    }
+}

@@ -165,3 +165,13 @@ fn the_examples_are_c() {
         "0 Is \"outside\".\n??/\n\x001é\\\n18446744073709551615\n-9223372036854775808\nsse4.2 3d-least 0"
     );
 }
+
+#[test]
+fn a_template_reads_a_registry_whose_export_is_too_large_to_write() {
+    let value = "x".repeat(1 << 17);
+    let mut registry = format!("attributes.Text = {{ type = 'string', default = '{value}' }}\n");
+    registry.extend((0..4000).map(|at| format!("targets.t{at} = {{}}\n")));
+    let folder = Folder::with("r.toml", registry);
+    folder.write("t.jinja", "{{ targets | length }} {{ targets[7].values.Text | length }}");
+    assert_eq!(folder.output("generate r.toml --template t.jinja"), "4000 131072");
+}

@@ -18,11 +18,34 @@ pub(crate) struct Client {
     pub(crate) texts: BTreeMap<String, String>,
     /// What was last published for each file.
     diagnostics: BTreeMap<String, Value>,
+    /// The capabilities of the server.
+    pub(crate) offers: Value,
 }
 
 impl Client {
     pub(crate) fn start(files: &[(&str, &str)], options: Value) -> Self {
-        let folder = TempDir::with_prefix("attrium é ").unwrap();
+        let capabilities = json!({ "textDocument": {
+            "hover": { "contentFormat": ["markdown", "plaintext"] },
+            "rename": { "prepareSupport": true },
+            "codeAction": { "codeActionLiteralSupport": { "codeActionKind": { "valueSet": [] } } },
+        } });
+        Self::start_in(
+            TempDir::with_prefix("attrium é ").unwrap(),
+            "",
+            files,
+            options,
+            capabilities,
+        )
+    }
+
+    /// The workspace is the folder `root` within `folder`.
+    pub(crate) fn start_in(
+        folder: TempDir,
+        root: &str,
+        files: &[(&str, &str)],
+        options: Value,
+        capabilities: Value,
+    ) -> Self {
         for (name, text) in files {
             fs::create_dir_all(folder.path().join(name).parent().unwrap()).unwrap();
             fs::write(folder.path().join(name), text).unwrap();
@@ -32,13 +55,20 @@ impl Client {
             command.arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let output = BufReader::new(server.stdout.take().unwrap());
         let texts = files.iter().map(|&(name, text)| (name.into(), text.into())).collect();
-        let mut client = Self { folder, server, output, texts, diagnostics: BTreeMap::new() };
+        let mut client = Self {
+            folder,
+            server,
+            output,
+            texts,
+            diagnostics: BTreeMap::new(),
+            offers: Value::Null,
+        };
         let params = json!({
-            "rootUri": client.uri(""),
-            "capabilities": {},
+            "rootUri": client.uri(root),
+            "capabilities": capabilities,
             "initializationOptions": options,
         });
-        client.request("initialize", params).unwrap();
+        client.offers = client.request("initialize", params).unwrap()["capabilities"].take();
         client.notify("initialized", json!({}));
         client
     }
@@ -79,6 +109,8 @@ impl Client {
                         params["diagnostics"].clone(),
                     );
                 }
+                // The only request that the server makes of this client is to apply an edit.
+                Message::Request(Request { params, .. }) => self.apply(&params["edit"]),
                 response => {
                     let response = json!(response);
                     return response["error"]["message"]

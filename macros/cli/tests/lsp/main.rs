@@ -1,6 +1,7 @@
 //! `attrium lsp`, driven as an editor drives it.
 
 mod client;
+mod editors;
 
 use std::process::Command;
 
@@ -136,19 +137,17 @@ fn it_completes_what_is_half_typed() {
 }
 
 #[test]
-fn hover_shows_a_targets_values_even_while_the_registry_has_an_error() {
+fn hover_shows_a_targets_values_unless_the_registry_has_an_error() {
     let mut client = start();
     let hover = |client: &mut Client| {
         let hover = client.ask("hover", "parts/chips.toml", "targets.bi", json!({})).unwrap();
         hover["contents"]["value"].to_string()
     };
     let page = hover(&mut client);
-    assert!(
-        page.contains("+int64") && page.contains("8 -> 16") && !page.contains("last had"),
-        "{page}"
-    );
+    assert!(page.contains("+int64") && page.contains("8 -> 16"), "{page}");
     client.edit("parts/chips.toml", &CHIPS.replace("16", "17"));
-    assert!(hover(&mut client).contains("last had no errors"));
+    let page = hover(&mut client);
+    assert!(page.contains("= 17") && page.contains("has errors") && !page.contains("16"), "{page}");
 }
 
 #[test]

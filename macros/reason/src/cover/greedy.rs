@@ -4,50 +4,51 @@ use attrium_engine::bits;
 use attrium_solve::Answer;
 
 use super::Cover;
-use super::parameters::NONE;
+use super::parameters::{Choice, NONE};
 use super::table::Combination;
 
 impl Cover<'_> {
     pub(super) fn add_rows(&mut self) -> Answer<()> {
-        let (parameters, strength) = (self.parameters, self.table.strength);
         self.progress.set_message("covering");
-        self.progress.set_length(parameters.choice_count().into());
-        for a in 0..parameters.choice_count() {
-            self.progress.set_position(a.into());
-            if strength == 1 {
-                if self.pairs.is_possible(a) {
-                    self.cover([a, NONE, NONE])?;
-                }
+        self.progress.set_length(self.parameters.choice_count().into());
+        self.complete(&mut Combination::new(), &self.pairs.possible.clone())
+    }
+
+    /// Covers each combination that starts with `begun`, and goes on with choices that are `allowed`.
+    fn complete(&mut self, begun: &mut Combination, allowed: &[u64]) -> Answer<()> {
+        let (parameters, missing) = (self.parameters, self.table.strength - begun.len());
+        let later =
+            begun.last().map_or(0..parameters.choice_count(), |&last| parameters.after(last));
+        for choice in later.take_while(|&it| parameters.owner(it) + missing <= parameters.len()) {
+            if begun.is_empty() {
+                self.progress.set_position(choice.into());
+            }
+            if !bits::get(allowed, choice as usize) {
                 continue;
             }
-            for b in parameters.after(a) {
-                if !self.pairs.go_together(a, b) {
-                    continue;
-                }
-                if strength == 2 {
-                    self.cover([a, b, NONE])?;
-                    continue;
-                }
-                for c in parameters.after(b) {
-                    if self.pairs.go_together(a, c) && self.pairs.go_together(b, c) {
-                        self.cover([a, b, c])?;
-                    }
-                }
+            begun.push(choice);
+            if missing == 1 {
+                self.cover(begun)?;
+            } else {
+                let mut allowed = allowed.to_vec();
+                self.pairs.restrict(&mut allowed, choice);
+                self.complete(begun, &allowed)?;
             }
+            begun.pop();
         }
         Ok(())
     }
 
     /// Adds a row with `combination`, unless one has it or none can.
-    fn cover(&mut self, combination: Combination) -> Answer<()> {
+    fn cover(&mut self, combination: &[Choice]) -> Answer<()> {
         let parameters = self.parameters;
         if self.table.is_covered(combination)
-            || !self.solver.solve(&parameters.bits(&combination))?
+            || !self.solver.solve(&parameters.bits(combination))?
         {
             return Ok(());
         }
         let (mut row, mut allowed) = (vec![NONE; parameters.len()], self.pairs.possible.clone());
-        for &choice in &combination[..self.table.strength] {
+        for &choice in combination {
             row[parameters.owner(choice)] = choice;
             self.pairs.restrict(&mut allowed, choice);
         }
@@ -67,7 +68,7 @@ impl Cover<'_> {
         }
         // Choices that go together in pairs may not all go together.
         self.solver
-            .solve_preferring(&parameters.bits(&combination), &mut parameters.bits(&wanted))?;
+            .solve_preferring(&parameters.bits(combination), &mut parameters.bits(&wanted))?;
         self.table.push(&parameters.row(&self.solver));
         Ok(())
     }

@@ -1,7 +1,9 @@
-//! `attrium cover`.
+//! Finding a few valid configurations that together have every combination of some parameters' values.
 //!
-//! It builds rows greedily until each possible combination is in one. Then it drops a row, and moves
-//! that row's combinations into the others, for as long as it can.
+//! A row is one choice for each parameter. `pairs` first learns from the solver which choices can go
+//! together. `greedy` then adds rows until each possible combination is in one. Last, `search` drops
+//! a row and moves that row's combinations into the others, for as long as it can. All effort is
+//! counted and never timed, so one seed gives the same lines on every machine.
 
 mod greedy;
 mod pairs;
@@ -23,6 +25,8 @@ pub struct Options<'a> {
     pub strength: usize,
     /// The attributes and headings to vary. If it is empty, all are varied.
     pub vary: &'a [String],
+    /// Configurations that are tested already, so that what they have needs no line.
+    pub tested: &'a [Configuration<'a>],
     pub seed: u64,
 }
 
@@ -79,9 +83,12 @@ pub fn cover(
     }
     let strength = options.strength.min(parameters.len());
     if strength == 0 {
-        return Ok(vec![String::new()]);
+        return Ok(Vec::from_iter(options.tested.is_empty().then(String::new)));
     }
-    let table = Table::new(parameters, strength)?;
+    let mut table = Table::new(parameters, strength)?;
+    for config in options.tested {
+        table.add_tested(&parameters.row_of(catalog, config, &mut circuit));
+    }
 
     let pairs = Pairs::new(parameters, strength, circuit.clone(), progress)?;
     let solver = parameters.watched_by(Solver::new(circuit, Effort::Command));

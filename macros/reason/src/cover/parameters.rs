@@ -5,9 +5,12 @@ use std::ops::Range;
 
 use attrium_codegen::keys::Key;
 use attrium_codegen::model::{Arena, AttributeId, ExprKind, ExprTy, Item, Ty};
-use attrium_engine::Value;
-use attrium_report::catalog::{Catalog, UnknownName};
-use attrium_solve::{Bit, Circuit, Held, Integer, Scalar, Solver, Start, Writable};
+use attrium_engine::data::Data;
+use attrium_engine::{Value, bits};
+use attrium_report::catalog::{Catalog, Configuration, UnknownName};
+use attrium_solve::{
+    Bit, Circuit, Initial, Integer, Scalar, Solver, Start, SymbolicValue, Writable,
+};
 
 use super::Error;
 
@@ -21,6 +24,8 @@ pub(super) type Row = Vec<Choice>;
 pub(super) struct Parameters {
     /// For each choice, when a configuration has it.
     bits: Vec<Bit>,
+    /// For each choice of a scalar, its value. A member of a set has two choices: out, and in.
+    values: HashMap<AttributeId, Vec<Scalar>>,
     /// For each choice, its parameter.
     owners: Vec<usize>,
     /// For each parameter, its choices.
@@ -101,21 +106,22 @@ impl Parameters {
         varied: &Arena<AttributeId, bool>,
         circuit: &mut Circuit,
     ) -> Self {
-        let (bits, owners, choices, of_attribute) = Default::default();
+        let (bits, values, owners, choices, of_attribute) = Default::default();
         let (mut parameters, mut edges) =
-            (Self { bits, owners, choices, of_attribute }, edges(catalog));
+            (Self { bits, values, owners, choices, of_attribute }, edges(catalog));
         for &Writable { id, held, is_unwritten, .. } in &start.attributes {
             let first = parameters.len();
             match held {
-                Held::Set(members) if varied[id] => {
+                SymbolicValue::Set(members) if varied[id] => {
                     members.iter().for_each(|&has| parameters.add([!has, has]))
                 }
-                Held::Scalar(value) if varied[id] && can_vary(catalog, id) => {
+                SymbolicValue::Scalar(value) if varied[id] && can_vary(catalog, id) => {
                     let choices = circuit.choices(catalog, &catalog.attributes[id]);
                     let choices = choices.unwrap_or_else(|| {
                         integer_values(catalog, id, edges.remove(&id).unwrap_or_default())
                     });
                     parameters.add(choices.iter().map(|choice| circuit.are_equal(value, choice)));
+                    parameters.values.insert(id, choices);
                 }
                 _ => circuit.require(is_unwritten),
             }
@@ -165,6 +171,31 @@ impl Parameters {
     pub(super) fn watched_by(&self, mut solver: Solver) -> Solver {
         self.bits.iter().for_each(|&bit| solver.watch(bit));
         solver
+    }
+
+    /// The choices that a configuration has.
+    pub(super) fn row_of(
+        &self,
+        catalog: &Catalog,
+        config: &Configuration<'_>,
+        circuit: &mut Circuit,
+    ) -> Row {
+        let mut row = vec![NONE; self.len()];
+        for (&id, parameters) in self.of_attribute.iter().filter(|(_, it)| !it.is_empty()) {
+            let data = Initial::of(config.engine(), id).data;
+            for (member, parameter) in parameters.clone().enumerate() {
+                let position = match &data {
+                    Data::Set(words) => Some(usize::from(bits::get(words, member))),
+                    _ => {
+                        let value = circuit.constants(catalog.attributes[id].ty, &data).remove(0);
+                        self.values[&id].iter().position(|choice| *choice == value)
+                    }
+                };
+                row[parameter] =
+                    position.map_or(NONE, |at| self.choices[parameter].start + at as Choice);
+            }
+        }
+        row
     }
 
     /// The last model of a solver that watches the parameters.

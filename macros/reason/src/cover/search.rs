@@ -41,7 +41,10 @@ impl Cover<'_> {
             self.progress.set_message(format!("{} lines; trying for fewer", live.len()));
             let cheapest =
                 (0..live.len()).min_by_key(|&at| self.table.losses[live[at]].iter().sum::<i64>());
-            let Some(cheapest) = cheapest.filter(|_| live.len() > 1 && self.table.work < MAX_WORK)
+            // A row that loses nothing goes even when there is no work left, so that each is needed.
+            let is_spare = |&at: &usize| self.table.losses[live[at]].iter().all(|&loss| loss == 0);
+            let Some(cheapest) = cheapest
+                .filter(|at| live.len() > 1 && (self.table.work < MAX_WORK || is_spare(at)))
             else {
                 return best;
             };
@@ -61,8 +64,9 @@ impl Cover<'_> {
 
     fn step(&mut self, live: &[usize], recent: &mut VecDeque<(usize, Combination)>) {
         let parameters = self.parameters;
-        let combination = self.table.uncovered[self.random.usize(..self.table.uncovered.len())];
-        let forced = self.forced_changes(combination);
+        let combination =
+            self.table.uncovered[self.random.usize(..self.table.uncovered.len())].clone();
+        let forced = self.forced_changes(&combination);
         let mut candidates = Vec::new();
         for &at in live {
             let row = &self.table.rows[at];
@@ -72,8 +76,8 @@ impl Cover<'_> {
                     .filter(|&&(old, parameter, _)| row[parameter] == old)
                     .map(|it| (it.1, it.2)),
             );
-            let undoes = |&(other, placed): &(usize, Combination)| {
-                other == at
+            let undoes = |(other, placed): &(usize, Combination)| {
+                *other == at
                     && changes.iter().any(|&(parameter, _)| {
                         row[parameter] != NONE && placed.contains(&row[parameter])
                     })
@@ -90,7 +94,7 @@ impl Cover<'_> {
             if best.as_ref().is_some_and(|&(score, ..)| score >= foreseen) {
                 break;
             }
-            let Some(row) = self.nearest_valid(at, &changes, combination) else { continue };
+            let Some(row) = self.nearest_valid(at, &changes, &combination) else { continue };
             let changed = (0..parameters.len()).filter(|&it| row[it] != self.table.rows[at][it]);
             let score = self.score(at, &changed.map(|it| (it, row[it])).collect());
             if best.as_ref().is_none_or(|&(other, ..)| score > other) {
@@ -106,8 +110,8 @@ impl Cover<'_> {
     }
 
     /// Each choice that can't stay in a row with `combination`, its parameter, and one that can.
-    fn forced_changes(&mut self, combination: Combination) -> Vec<(Choice, usize, Choice)> {
-        let (parameters, chosen) = (self.parameters, &combination[..self.table.strength]);
+    fn forced_changes(&mut self, combination: &[Choice]) -> Vec<(Choice, usize, Choice)> {
+        let (parameters, chosen) = (self.parameters, combination);
         let (mut allowed, mut forced) = (self.pairs.possible.clone(), Vec::new());
         for &choice in chosen {
             self.pairs.restrict(&mut allowed, choice);
@@ -141,10 +145,9 @@ impl Cover<'_> {
                 .map(|&(parameter, new)| std::mem::replace(&mut table.rows[at][parameter], new)),
         );
         let row = &table.rows[at];
-        let is_gained = |it: &&Combination| {
-            it[..table.strength].iter().all(|&choice| row[parameters.owner(choice)] == choice)
-        };
-        let mut score = table.uncovered.iter().filter(is_gained).map(|&it| table.weight(it)).sum();
+        let is_gained =
+            |it: &&Combination| it.iter().all(|&choice| row[parameters.owner(choice)] == choice);
+        let mut score = table.uncovered.iter().filter(is_gained).map(|it| table.weight(it)).sum();
         for (&(parameter, _), old) in changes.iter().zip(old) {
             table.rows[at][parameter] = old;
             score -= table.losses[at][parameter];
@@ -157,7 +160,7 @@ impl Cover<'_> {
         &mut self,
         at: usize,
         changes: &Changes,
-        combination: Combination,
+        combination: &[Choice],
     ) -> Option<Row> {
         let (parameters, mut row) = (self.parameters, self.table.rows[at].clone());
         for &(parameter, new) in changes {
@@ -168,7 +171,7 @@ impl Cover<'_> {
             row.retain(|&choice| choice != NONE);
             row.sort_by_key(|&choice| Reverse(self.table.losses[at][parameters.owner(choice)]));
             let mut wanted = parameters.bits(&row);
-            self.solver.solve_preferring(&parameters.bits(&combination), &mut wanted).ok()?;
+            self.solver.solve_preferring(&parameters.bits(combination), &mut wanted).ok()?;
             self.table.work += SOLVER_WORK * (row.len() * (row.len() - wanted.len() + 1)) as u64;
         }
         Some(parameters.row(&self.solver))

@@ -1,12 +1,19 @@
 //! The rows, and how often they cover each combination.
+//!
+//! There is one cell for each combination of choices from distinct parameters. A combination's
+//! position is a sum with one term for each of its choices, so finding a cell takes no search.
+
+use smallvec::SmallVec;
 
 use super::Error;
 use super::parameters::{Choice, NONE, Parameters, Row};
 
-pub(super) const MAX_GIB: u128 = 2;
+pub(super) const MAX_GIB: u64 = 2;
+/// Going through combinations recurses once for each choice.
+const MAX_STRENGTH: usize = 255;
 
-/// Choices of distinct parameters in order, and then `NONE`.
-pub(super) type Combination = [Choice; 3];
+/// Choices of distinct parameters, in order.
+pub(super) type Combination = SmallVec<[Choice; 4]>;
 
 #[derive(Clone, Copy, Default)]
 struct Cell {
@@ -26,6 +33,8 @@ impl Cell {
 pub(super) struct Table<'t> {
     parameters: &'t Parameters,
     pub(super) strength: usize,
+    /// For each place in a combination and each choice, what it adds to the position.
+    terms: Vec<Vec<u32>>,
     cells: Vec<Cell>,
     pub(super) rows: Vec<Row>,
     /// For each row and parameter, the weight of the combinations with it that only that row covers.
@@ -36,63 +45,95 @@ pub(super) struct Table<'t> {
     pub(super) work: u64,
 }
 
-/// The position of a combination among all those of as many choices.
-fn position([a, b, c]: Combination) -> usize {
-    let (a, b, c) = (
-        a as usize,
-        if b == NONE { 1 } else { b as usize },
-        if c == NONE { 2 } else { c as usize },
-    );
-    a + b * (b - 1) / 2 + c * (c - 1) * (c - 2) / 6
-}
-
 /// Visits each combination of `choice` with choices of `row`, which has none for its parameter.
 fn for_each_with(
     strength: usize,
     row: &[Choice],
     choice: Choice,
-    mut visit: impl FnMut(Combination),
+    mut visit: impl FnMut(&[Choice]),
 ) {
-    if strength == 1 {
-        return visit([choice, NONE, NONE]);
+    let others = row.iter().copied().filter(|&other| other != NONE);
+    match strength {
+        1 => visit(&[choice]),
+        2 => others.for_each(|other| visit(&[other.min(choice), other.max(choice)])),
+        _ => {
+            let (others, mut combination) = (Vec::from_iter(others), Combination::new());
+            let others = &others[..];
+            for_each_subset(others, strength - 2, &mut combination, &mut |subset, rest| {
+                // All but one of the others are fixed, and the last takes each later choice in turn.
+                let mut whole = Combination::from_slice(subset);
+                let place = whole.partition_point(|&other| other < choice);
+                whole.insert(place, choice);
+                whole.push(choice);
+                let greatest = whole[strength - 2];
+                for &last in rest {
+                    (whole[strength - 2], whole[strength - 1]) =
+                        (greatest.min(last), greatest.max(last));
+                    visit(&whole);
+                }
+            });
+        }
     }
-    for (at, &a) in row.iter().enumerate().filter(|(_, a)| **a != NONE) {
-        let (low, high) = (a.min(choice), a.max(choice));
-        if strength == 2 {
-            visit([low, high, NONE]);
-            continue;
-        }
-        for &b in row[at + 1..].iter().filter(|&&b| b != NONE) {
-            visit([low, high.min(b), high.max(b)]);
-        }
+}
+
+/// Visits each way to add `count` of `choices` to `taken` that leaves a later one, with those left.
+fn for_each_subset(
+    choices: &[Choice],
+    count: usize,
+    taken: &mut Combination,
+    visit: &mut impl FnMut(&[Choice], &[Choice]),
+) {
+    if count == 0 {
+        return visit(taken, choices);
+    }
+    for at in 0..choices.len().saturating_sub(count) {
+        taken.push(choices[at]);
+        for_each_subset(&choices[at + 1..], count - 1, taken, visit);
+        taken.pop();
     }
 }
 
 impl<'t> Table<'t> {
     pub(super) fn new(parameters: &'t Parameters, strength: usize) -> Result<Self, Error> {
-        let count = u128::from(parameters.choice_count());
-        let len = (0..strength as u128).fold(1, |len, taken| len * (count - taken) / (taken + 1));
-        if len * size_of::<Cell>() as u128 > MAX_GIB << 30 {
-            return Err(Error::TooManyCombinations { strength, parameters: parameters.len() });
+        let too_many = Error::TooManyCombinations { strength, parameters: parameters.len() };
+        if strength > MAX_STRENGTH {
+            return Err(too_many);
         }
+        // `counts[n]` is how many combinations of `n` choices the parameters so far have. A term that
+        // saturates belongs to no whole combination, unless there are too many of those.
+        let mut counts = vec![0_u32; strength + 1];
+        counts[0] = 1;
+        let mut terms = vec![Vec::new(); strength];
+        for parameter in 0..parameters.len() {
+            for place in (0..strength).rev() {
+                for _ in parameters.choices(parameter) {
+                    terms[place].push(counts[place + 1]);
+                    counts[place + 1] = counts[place + 1].saturating_add(counts[place]);
+                }
+            }
+        }
+        if u64::from(counts[strength]) * size_of::<Cell>() as u64 > MAX_GIB << 30 {
+            return Err(too_many);
+        }
+        let cells = vec![Cell::default(); counts[strength] as usize];
         let (rows, losses, uncovered) = Default::default();
-        Ok(Self {
-            parameters,
-            strength,
-            cells: vec![Cell::default(); len as usize],
-            rows,
-            losses,
-            uncovered,
-            work: 0,
-        })
+        Ok(Self { parameters, strength, terms, cells, rows, losses, uncovered, work: 0 })
     }
 
-    pub(super) fn is_covered(&self, combination: Combination) -> bool {
-        self.cells[position(combination)].count != 0
+    fn position(&self, combination: &[Choice]) -> usize {
+        combination
+            .iter()
+            .zip(&self.terms)
+            .map(|(&choice, terms)| terms[choice as usize] as usize)
+            .sum()
     }
 
-    pub(super) fn weight(&self, combination: Combination) -> i64 {
-        self.cells[position(combination)].weight()
+    pub(super) fn is_covered(&self, combination: &[Choice]) -> bool {
+        self.cells[self.position(combination)].count != 0
+    }
+
+    pub(super) fn weight(&self, combination: &[Choice]) -> i64 {
+        self.cells[self.position(combination)].weight()
     }
 
     /// How many more combinations `row` would cover with `choice`.
@@ -102,10 +143,22 @@ impl<'t> Table<'t> {
         gain
     }
 
+    /// Counts all that a row has as covered for good. It is called before any row is pushed.
+    pub(super) fn add_tested(&mut self, row: &Row) {
+        for (parameter, &choice) in row.iter().enumerate().filter(|(_, choice)| **choice != NONE) {
+            for_each_with(self.strength, &row[..parameter], choice, |combination| {
+                // As if two rows had it, so that it is never the loss of one.
+                let position = self.position(combination);
+                self.cells[position].count = 2;
+            });
+        }
+    }
+
     /// Makes what is uncovered count for more, so that a search that is stuck moves on.
     pub(super) fn wait(&mut self) {
-        for &combination in &self.uncovered {
-            self.cells[position(combination)].waited += 1;
+        for combination in &self.uncovered {
+            let position = self.position(combination);
+            self.cells[position].waited += 1;
         }
     }
 
@@ -132,11 +185,14 @@ impl<'t> Table<'t> {
             }
         }
         self.rows[at] = row;
-        self.uncovered.retain(|&it| self.cells[position(it)].count == 0);
+        let mut uncovered = std::mem::take(&mut self.uncovered);
+        uncovered.retain(|it| !self.is_covered(it));
+        self.uncovered = uncovered;
     }
 
-    fn cover(&mut self, row: usize, combination: Combination) {
-        let cell = &mut self.cells[position(combination)];
+    fn cover(&mut self, row: usize, combination: &[Choice]) {
+        let position = self.position(combination);
+        let cell = &mut self.cells[position];
         let before = *cell;
         (cell.count, cell.rows) = (cell.count + 1, cell.rows ^ row as u32);
         self.work += 1;
@@ -147,14 +203,15 @@ impl<'t> Table<'t> {
         }
     }
 
-    fn uncover(&mut self, row: usize, combination: Combination) {
-        let cell = &mut self.cells[position(combination)];
+    fn uncover(&mut self, row: usize, combination: &[Choice]) {
+        let position = self.position(combination);
+        let cell = &mut self.cells[position];
         (cell.count, cell.rows) = (cell.count - 1, cell.rows ^ row as u32);
         let after = *cell;
         self.work += 1;
         match after.count {
             0 => {
-                self.uncovered.push(combination);
+                self.uncovered.push(combination.into());
                 self.add_loss(row, combination, -after.weight());
             }
             1 => self.add_loss(after.rows as usize, combination, after.weight()),
@@ -162,8 +219,8 @@ impl<'t> Table<'t> {
         }
     }
 
-    fn add_loss(&mut self, row: usize, combination: Combination, weight: i64) {
-        for &choice in &combination[..self.strength] {
+    fn add_loss(&mut self, row: usize, combination: &[Choice], weight: i64) {
+        for &choice in combination {
             self.losses[row][self.parameters.owner(choice)] += weight;
         }
     }

@@ -190,7 +190,7 @@ impl Catalog {
             fact(Key::Formula, formula(false)),
             fact(Key::DefaultFormula, formula(true)),
             prose(Key::OneOf, limits(attribute).as_deref()),
-            words(Key::Merge, (attribute.merge != Merge::Keep).then(|| attribute.merge.name())),
+            words(Key::Merge, attribute.has_merge_key.then(|| attribute.merge.name())),
             words(Key::Tracked, (!attribute.is_tracked).then_some(false)),
         ]
     }

@@ -148,7 +148,7 @@ impl Section<'_> {
     fn introduce(&mut self, item: Item) {
         self.blocks.heading(3, &capitalized(&self.catalog.title(item)));
         self.blocks.push(escape(&self.catalog.header(item).doc));
-        let facts = self.catalog.facts(item);
+        let facts = self.selection.facts(self.catalog, item);
         let facts = facts.iter().filter_map(|fact| Some(format!("- {}", self.note(fact)?)));
         self.blocks.push(joined(facts, "\n"));
     }
@@ -163,7 +163,8 @@ impl Section<'_> {
         let catalog = self.catalog;
         let mut rows = Vec::new();
         for &item in items.iter().filter(|&&item| self.selection.keeps(item)) {
-            let (facts, mut row) = (catalog.facts(item), vec![code(catalog.name(item))]);
+            let (facts, mut row) =
+                (self.selection.facts(catalog, item), vec![code(catalog.name(item))]);
             for &key in keys {
                 row.extend(
                     facts.iter().find(|fact| fact.key == key).map(|fact| cell(catalog, fact)),

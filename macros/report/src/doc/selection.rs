@@ -1,10 +1,14 @@
-//! What `--where` keeps: some attributes, and whatever can be told without the others.
+//! What `--where` keeps: some attributes, and whatever can be told without naming the others.
+//!
+//! The attributes whose columns fail the condition are hidden. So is each type, preset, rule and
+//! pipeline that exists only for them or that reads them. What is kept may still refer to something
+//! hidden, so the page takes every definition's facts from here, with those terms removed.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
-use attrium_codegen::model::{AttributeId, Expression, Item, TypeId};
+use attrium_codegen::model::{AttributeId, ExprKind, Expression, Item, PresetId, TypeId};
 
-use crate::catalog::{Catalog, Undefined};
+use crate::catalog::{Catalog, Fact, Term, Undefined};
 
 #[derive(Default)]
 pub struct Selection {
@@ -36,6 +40,7 @@ impl Selection {
             }
         }
         selection.leave_out_types(catalog);
+        selection.leave_out_presets(catalog);
         selection.leave_out_readers(catalog);
         Ok(selection)
     }
@@ -46,6 +51,20 @@ impl Selection {
 
     pub fn keeps_attribute(&self, id: AttributeId) -> bool {
         self.keeps(Item::Attribute(id))
+    }
+
+    /// The facts of an item that is kept, without the terms that name anything else.
+    pub(super) fn facts<'c>(&self, catalog: &'c Catalog, item: Item) -> Vec<Fact<'c>> {
+        let mut facts = catalog.facts(item);
+        for fact in &mut facts {
+            fact.terms.retain(|term| match *term {
+                Term::Item(other) => self.keeps(other),
+                // A subset's `where` reads only columns, which the page shows in every row.
+                Term::Expression(it) => matches!(item, Item::Type(_)) || self.keeps_all_reads(it),
+                _ => true,
+            });
+        }
+        facts
     }
 
     /// Those that only attributes that are left out have.
@@ -59,12 +78,55 @@ impl Selection {
                 needed.insert(ty);
             }
         }
+        let mut subsets = HashSet::new();
+        for (id, attribute) in catalog.attributes.entries() {
+            subsets.extend(attribute.ty.type_id().filter(|_| !self.keeps_attribute(id)));
+        }
+        for (_, attribute) in
+            catalog.attributes.entries().filter(|&(id, _)| self.keeps_attribute(id))
+        {
+            attribute.ty.type_id().inspect(|ty| _ = subsets.remove(ty));
+        }
+        for expression in catalog.expressions().filter(|it| self.keeps_all_reads(it)) {
+            for expr in expression.root.descendants() {
+                if let ExprKind::Count(_, subset) | ExprKind::IsIn(_, subset) = &expr.kind {
+                    subsets.remove(subset);
+                }
+            }
+        }
         for ty in catalog.types.ids() {
             let definer = catalog.definer(ty);
-            if used.contains(&definer) && !needed.contains(&definer) {
+            let is_hidden_subset = ty != definer && subsets.contains(&ty);
+            if is_hidden_subset || used.contains(&definer) && !needed.contains(&definer) {
                 self.left_out.insert(Item::Type(ty));
             }
         }
+    }
+
+    /// Those that write something, themselves or through a parent, and only what is left out.
+    fn leave_out_presets(&mut self, catalog: &Catalog) {
+        let mut children = HashMap::<_, Vec<_>>::new();
+        for (id, preset) in catalog.presets.entries() {
+            for &parent in &preset.parents {
+                children.entry(parent).or_default().push(id);
+            }
+        }
+        let writers = |is_kept: bool| {
+            let writes = |&id: &PresetId| {
+                let mut written = catalog.assignments(Item::Preset(id)).iter();
+                written.any(|it| self.keeps_attribute(it.attribute) == is_kept)
+            };
+            let (mut pending, mut found) =
+                (Vec::from_iter(catalog.presets.ids().filter(writes)), HashSet::new());
+            while let Some(id) = pending.pop() {
+                if found.insert(id) {
+                    pending.extend(children.get(&id).into_iter().flatten());
+                }
+            }
+            found
+        };
+        let (of_hidden, of_kept) = (writers(false), writers(true));
+        self.left_out.extend(of_hidden.difference(&of_kept).copied().map(Item::Preset));
     }
 
     /// The rules and pipelines that read an attribute that is left out.

@@ -2,20 +2,35 @@
 //!
 //! All definitions of one kind have the same keys, so that a template need not ask.
 
-use attrium_codegen::keys::{Key, Shape};
+use attrium_codegen::keys::{Key, Shape, TableKind};
 use attrium_codegen::model::*;
 use attrium_engine::tables::Merge;
 use attrium_engine::{Value, bits};
-use serde::ser::SerializeMap;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
-use crate::catalog::{Catalog, NamedValues};
+use crate::catalog::{Catalog, NamedValues, items};
 
 const VERSION: u32 = 1;
 
-pub(super) struct Export<'c>(pub(super) &'c Catalog);
+/// What takes the keys of one object. It calls a closure only if it wants that value, so a template
+/// pays only for what it reads.
+pub(crate) trait Entries {
+    type Error;
 
-/// Its values are worked out as it is written, so only one definition's are in memory at a time.
+    fn value<T: Serialize>(
+        &mut self,
+        key: &'static str,
+        value: impl FnOnce() -> T,
+    ) -> Result<(), Self::Error>;
+
+    /// A list of definitions, each of which is an object of its own.
+    fn definitions(
+        &mut self,
+        key: &'static str,
+        items: impl FnOnce() -> Vec<Item>,
+    ) -> Result<(), Self::Error>;
+}
+
 struct Definition<'c> {
     catalog: &'c Catalog,
     item: Item,
@@ -43,94 +58,78 @@ struct PipelineStep<'c> {
     forbids: Vec<&'c str>,
 }
 
-impl Serialize for Export<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let catalog = self.0;
-        let (mut enums, mut groups) = (Vec::new(), Vec::new());
-        for (id, ty) in catalog.types.entries() {
-            match ty.kind {
-                TypeKind::Enum => enums.push(id),
-                TypeKind::Group(_) => groups.push(id),
-                TypeKind::Subset(_) => {}
-            }
-        }
-        let column_scopes = ColumnScopeNames {
-            attributes: scope_name(catalog, catalog.column_scopes.attributes),
-            targets: scope_name(catalog, catalog.column_scopes.targets),
-            passes: scope_name(catalog, catalog.column_scopes.passes),
-        };
-
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("export", &VERSION)?;
-        map.serialize_entry("require_target", &catalog.requires_target)?;
-        map.serialize_entry("column_scopes", &column_scopes)?;
-        for (key, list) in [
-            ("scopes", definitions(catalog, catalog.scopes.ids(), Item::Scope)),
-            ("attributes", definitions(catalog, catalog.attributes.ids(), Item::Attribute)),
-            ("enums", definitions(catalog, enums, Item::Type)),
-            ("properties", definitions(catalog, groups, Item::Type)),
-            ("targets", definitions(catalog, catalog.targets.ids(), Item::Target)),
-            ("presets", definitions(catalog, catalog.presets.ids(), Item::Preset)),
-            ("rules", definitions(catalog, catalog.rules.ids(), Item::Rule)),
-            ("passes", definitions(catalog, catalog.passes.ids(), Item::Pass)),
-            ("pipelines", definitions(catalog, catalog.pipelines.ids(), Item::Pipeline)),
-        ] {
-            map.serialize_entry(key, &list)?;
-        }
-        map.end()
+/// Gives `map` the keys of a definition, or with no `item` those of the whole registry.
+pub(crate) fn write<M: Entries>(
+    catalog: &Catalog,
+    item: Option<Item>,
+    map: &mut M,
+) -> Result<(), M::Error> {
+    let Some(item) = item else { return write_registry(catalog, map) };
+    let definition = Definition { catalog, item };
+    definition.write_header(map)?;
+    match item {
+        Item::Scope(id) => definition.write_scope(map, id),
+        Item::Attribute(id) => definition.write_attribute(map, id),
+        Item::Type(id) => definition.write_type(map, id),
+        Item::Member(ty, id) => definition.write_member(map, ty, id),
+        Item::Target(id) => definition.write_target(map, id),
+        Item::Preset(id) => definition.write_preset(map, id),
+        Item::Rule(id) => definition.write_rule(map, id),
+        Item::Pass(id) => definition.write_pass(map, id),
+        Item::Pipeline(id) => definition.write_pipeline(map, id),
     }
 }
 
-impl Serialize for Definition<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut map = serializer.serialize_map(None)?;
-        self.write_header(&mut map)?;
-        match self.item {
-            Item::Scope(id) => self.write_scope(&mut map, id),
-            Item::Attribute(id) => self.write_attribute(&mut map, id),
-            Item::Type(id) => self.write_type(&mut map, id),
-            Item::Member(ty, id) => self.write_member(&mut map, ty, id),
-            Item::Target(id) => self.write_target(&mut map, id),
-            Item::Preset(id) => self.write_preset(&mut map, id),
-            Item::Rule(id) => self.write_rule(&mut map, id),
-            Item::Pass(id) => self.write_pass(&mut map, id),
-            Item::Pipeline(id) => self.write_pipeline(&mut map, id),
-        }?;
-        map.end()
-    }
+fn write_registry<M: Entries>(catalog: &Catalog, map: &mut M) -> Result<(), M::Error> {
+    let types = |kind| {
+        let all = catalog.types.ids().map(Item::Type);
+        all.filter(|&ty| catalog.kind(ty) == kind).collect()
+    };
+    map.value("export", || VERSION)?;
+    map.value("require_target", || catalog.requires_target)?;
+    map.value("column_scopes", || ColumnScopeNames {
+        attributes: scope_name(catalog, catalog.column_scopes.attributes),
+        targets: scope_name(catalog, catalog.column_scopes.targets),
+        passes: scope_name(catalog, catalog.column_scopes.passes),
+    })?;
+    map.definitions("scopes", || items(catalog.scopes.ids(), Item::Scope))?;
+    map.definitions("attributes", || items(catalog.attributes.ids(), Item::Attribute))?;
+    map.definitions("enums", || types(TableKind::Enum))?;
+    map.definitions("properties", || types(TableKind::Group))?;
+    map.definitions("targets", || items(catalog.targets.ids(), Item::Target))?;
+    map.definitions("presets", || items(catalog.presets.ids(), Item::Preset))?;
+    map.definitions("rules", || items(catalog.rules.ids(), Item::Rule))?;
+    map.definitions("passes", || items(catalog.passes.ids(), Item::Pass))?;
+    map.definitions("pipelines", || items(catalog.pipelines.ids(), Item::Pipeline))
 }
 
 impl<'c> Definition<'c> {
-    fn write_header<M: SerializeMap>(&self, map: &mut M) -> Result<(), M::Error> {
+    fn write_header<M: Entries>(&self, map: &mut M) -> Result<(), M::Error> {
         let header = self.catalog.header(self.item);
-        map.serialize_entry("name", &header.name)?;
-        map.serialize_entry("ident", &self.catalog.ident(self.item))?;
-        map.serialize_entry("doc", &header.doc)?;
+        map.value("name", || &header.name)?;
+        map.value("ident", || self.catalog.ident(self.item))?;
+        map.value("doc", || &header.doc)?;
         let kind = self.catalog.kind(self.item);
         if kind.key(Key::Aliases.name()).is_some() {
             for (key, is_deprecated) in [("aliases", false), ("deprecated_aliases", true)] {
                 let aliases = header.aliases.iter().filter(|it| it.is_deprecated == is_deprecated);
-                map.serialize_entry(key, &Vec::from_iter(aliases.map(|it| &it.name)))?;
+                map.value(key, || Vec::from_iter(aliases.map(|it| &it.name)))?;
             }
         }
         for key in kind.keys().filter(|key| key.shape() == Shape::Note) {
-            map.serialize_entry(key.name(), &header.note(key))?;
+            map.value(key.name(), || header.note(key))?;
         }
         Ok(())
     }
 
-    fn write_scope<M: SerializeMap>(&self, map: &mut M, id: ScopeId) -> Result<(), M::Error> {
+    fn write_scope<M: Entries>(&self, map: &mut M, id: ScopeId) -> Result<(), M::Error> {
         let scope = &self.catalog.scopes[id];
-        map.serialize_entry("within", &scope_name(self.catalog, scope.within))?;
-        map.serialize_entry("holds_columns", &scope.holds_columns)?;
-        map.serialize_entry("attributes", &self.names(&scope.attributes, Item::Attribute))
+        map.value("within", || scope_name(self.catalog, scope.within))?;
+        map.value("holds_columns", || scope.holds_columns)?;
+        map.value("attributes", || self.names(&scope.attributes, Item::Attribute))
     }
 
-    fn write_attribute<M: SerializeMap>(
-        &self,
-        map: &mut M,
-        id: AttributeId,
-    ) -> Result<(), M::Error> {
+    fn write_attribute<M: Entries>(&self, map: &mut M, id: AttributeId) -> Result<(), M::Error> {
         let attribute = &self.catalog.attributes[id];
         let (kind, item_type) = match attribute.ty {
             Ty::Bool => ("bool", None),
@@ -143,113 +142,117 @@ impl<'c> Definition<'c> {
             Ty::Members(ty) => ("enum_list", Some(Ty::Member(ty))),
             Ty::Error => unreachable!("a catalog has no errors"),
         };
-        map.serialize_entry("scopes", &self.names(&attribute.scopes, Item::Scope))?;
-        map.serialize_entry("type", &self.catalog.type_name(attribute.ty))?;
-        map.serialize_entry("kind", kind)?;
-        map.serialize_entry("item_type", &item_type.map(|ty| self.catalog.type_name(ty)))?;
-        map.serialize_entry("default", &self.catalog.default_value(id))?;
+        map.value("scopes", || self.names(&attribute.scopes, Item::Scope))?;
+        map.value("type", || self.catalog.type_name(attribute.ty))?;
+        map.value("kind", || kind)?;
+        map.value("item_type", || item_type.map(|ty| self.catalog.type_name(ty)))?;
+        map.value("default", || self.catalog.default_value(id))?;
         for (key, is_default) in [("formula", false), ("default_formula", true)] {
             let formula = attribute.formula.as_ref().filter(|it| it.is_default == is_default);
-            map.serialize_entry(key, &formula.map(|it| &it.expression.text))?;
+            map.value(key, || formula.map(|it| &it.expression.text))?;
         }
-        map.serialize_entry("min", &attribute.limits.min)?;
-        map.serialize_entry("max", &attribute.limits.max)?;
-        map.serialize_entry("one_of", &attribute.limits.one_of)?;
-        map.serialize_entry("merge", attribute.merge.name())?;
-        map.serialize_entry("tracked", &attribute.is_tracked)?;
-        map.serialize_entry("columns", &self.columns())
+        map.value("min", || attribute.limits.min)?;
+        map.value("max", || attribute.limits.max)?;
+        map.value("one_of", || &attribute.limits.one_of)?;
+        map.value("merge", || attribute.merge.name())?;
+        map.value("has_merge_key", || attribute.has_merge_key)?;
+        map.value("tracked", || attribute.is_tracked)?;
+        map.value("columns", || self.columns())
     }
 
-    fn write_type<M: SerializeMap>(&self, map: &mut M, id: TypeId) -> Result<(), M::Error> {
+    fn write_type<M: Entries>(&self, map: &mut M, id: TypeId) -> Result<(), M::Error> {
         let (catalog, ty) = (self.catalog, &self.catalog.types[id]);
         if let Some(subset) = ty.subset() {
-            map.serialize_entry("where", &subset.condition.as_ref().map(|it| &it.text))?;
-            return map.serialize_entry("members", &self.member_names(id, catalog.members(id)));
+            map.value("where", || subset.condition.as_ref().map(|it| &it.text))?;
+            return map.value("members", || self.member_names(id, catalog.members(id)));
         }
         if ty.group().is_some() {
-            map.serialize_entry("ir", &(catalog.ir_group == Some(id)))?;
+            map.value("ir", || catalog.ir_group == Some(id))?;
         }
-        map.serialize_entry("column_scope", &scope_name(catalog, ty.column_scope))?;
-        let members = definitions(catalog, ty.members.ids(), |member| Item::Member(id, member));
-        map.serialize_entry("members", &members)?;
+        map.value("column_scope", || scope_name(catalog, ty.column_scope))?;
+        map.definitions("members", || catalog.member_items(self.item))?;
         let later_types = (id.index() + 1..catalog.types.len()).map(TypeId::new);
         let subsets = later_types.take_while(|&later| catalog.definer(later) == id);
-        map.serialize_entry("subsets", &definitions(catalog, subsets, Item::Type))
+        map.definitions("subsets", || items(subsets, Item::Type))
     }
 
-    fn write_member<M: SerializeMap>(
+    fn write_member<M: Entries>(
         &self,
         map: &mut M,
         ty: TypeId,
         id: MemberId,
     ) -> Result<(), M::Error> {
         let member = self.catalog.member(ty, id);
-        map.serialize_entry("code", &member.code)?;
+        map.value("code", || member.code)?;
         if let Some(group) = self.catalog.types[ty].group() {
-            let closure = Vec::from_iter(bits::ones(group.implied(id)).map(MemberId));
+            let closure = bits::ones(group.implied(id)).map(MemberId);
             let ways = member.implied_by_all.iter().map(|way| self.member_names(ty, way));
-            map.serialize_entry("implies", &self.member_names(ty, &member.implies))?;
-            map.serialize_entry("closure", &self.member_names(ty, &closure))?;
-            map.serialize_entry("conflicts", &self.member_names(ty, &member.conflicts))?;
-            map.serialize_entry("implied_by_all", &Vec::from_iter(ways))?;
-            map.serialize_entry("merge", &member.merge.map(Merge::name))?;
+            map.value("implies", || self.member_names(ty, &member.implies))?;
+            map.value("closure", || self.member_names(ty, &Vec::from_iter(closure)))?;
+            map.value("conflicts", || self.member_names(ty, &member.conflicts))?;
+            map.value("implied_by_all", || Vec::from_iter(ways))?;
+            map.value("merge", || member.merge.map(Merge::name))?;
         }
-        map.serialize_entry("columns", &self.columns())
+        map.value("columns", || self.columns())
     }
 
-    fn write_target<M: SerializeMap>(&self, map: &mut M, id: TargetId) -> Result<(), M::Error> {
-        let (catalog, target) = (self.catalog, &self.catalog.targets[id]);
-        let config = catalog.configuration(Some(id));
-        let values = catalog.attributes.ids().filter_map(|id| Some((id, config.value(id)?)));
-        let values = self.by_name(values);
-        map.serialize_entry("abstract", &target.is_abstract)?;
-        map.serialize_entry("inherits", &self.names(&target.parents, Item::Target))?;
-        map.serialize_entry("presets", &self.names(&target.presets, Item::Preset))?;
-        map.serialize_entry("values", &values)?;
-        map.serialize_entry("columns", &self.columns())
+    fn write_target<M: Entries>(&self, map: &mut M, id: TargetId) -> Result<(), M::Error> {
+        let target = &self.catalog.targets[id];
+        map.value("abstract", || target.is_abstract)?;
+        map.value("inherits", || self.names(&target.parents, Item::Target))?;
+        map.value("presets", || self.names(&target.presets, Item::Preset))?;
+        map.value("values", || self.target_values(id))?;
+        map.value("columns", || self.columns())
     }
 
-    fn write_preset<M: SerializeMap>(&self, map: &mut M, id: PresetId) -> Result<(), M::Error> {
-        let mut writes = Vec::new();
-        for (attribute, values) in self.catalog.preset_values(id) {
-            let attribute = self.catalog.name(Item::Attribute(attribute));
-            for value in values {
-                writes.push(PresetWrite { attribute, value });
-            }
-        }
+    fn write_preset<M: Entries>(&self, map: &mut M, id: PresetId) -> Result<(), M::Error> {
         let parents = &self.catalog.presets[id].parents;
-        map.serialize_entry("inherits", &self.names(parents, Item::Preset))?;
-        map.serialize_entry("writes", &writes)
+        map.value("inherits", || self.names(parents, Item::Preset))?;
+        map.value("writes", || self.writes(id))
     }
 
-    fn write_rule<M: SerializeMap>(&self, map: &mut M, id: RuleId) -> Result<(), M::Error> {
+    fn write_rule<M: Entries>(&self, map: &mut M, id: RuleId) -> Result<(), M::Error> {
         let rule = &self.catalog.rules[id];
-        map.serialize_entry("check", &rule.check.text)?;
-        map.serialize_entry("level", if rule.is_warning { "warn" } else { "error" })?;
-        map.serialize_entry("scopes", &self.names(&rule.scopes, Item::Scope))
+        map.value("check", || &rule.check.text)?;
+        map.value("level", || if rule.is_warning { "warn" } else { "error" })?;
+        map.value("scopes", || self.names(&rule.scopes, Item::Scope))
     }
 
-    fn write_pass<M: SerializeMap>(&self, map: &mut M, id: PassId) -> Result<(), M::Error> {
+    fn write_pass<M: Entries>(&self, map: &mut M, id: PassId) -> Result<(), M::Error> {
         let Pass { contract, after, before, .. } = &self.catalog.passes[id];
-        map.serialize_entry("requires", &self.ir_names(&contract.requires))?;
-        map.serialize_entry("forbids", &self.ir_names(&contract.forbids))?;
-        map.serialize_entry("removes", &self.ir_names(&contract.removes))?;
-        map.serialize_entry("adds", &self.ir_names(&contract.adds))?;
-        map.serialize_entry("may_add", &self.ir_names(&contract.may_add))?;
-        map.serialize_entry("after", &self.names(after, |pass| Item::Pass(pass.value)))?;
-        map.serialize_entry("before", &self.names(before, |pass| Item::Pass(pass.value)))?;
-        map.serialize_entry("columns", &self.columns())
+        map.value("requires", || self.ir_names(&contract.requires))?;
+        map.value("forbids", || self.ir_names(&contract.forbids))?;
+        map.value("removes", || self.ir_names(&contract.removes))?;
+        map.value("adds", || self.ir_names(&contract.adds))?;
+        map.value("may_add", || self.ir_names(&contract.may_add))?;
+        map.value("after", || self.names(after, |pass| Item::Pass(pass.value)))?;
+        map.value("before", || self.names(before, |pass| Item::Pass(pass.value)))?;
+        map.value("columns", || self.columns())
     }
 
-    fn write_pipeline<M: SerializeMap>(&self, map: &mut M, id: PipelineId) -> Result<(), M::Error> {
+    fn write_pipeline<M: Entries>(&self, map: &mut M, id: PipelineId) -> Result<(), M::Error> {
         let pipeline = &self.catalog.pipelines[id];
-        map.serialize_entry("abstract", &pipeline.is_abstract)?;
+        map.value("abstract", || pipeline.is_abstract)?;
         for (key, members) in [("has", &pipeline.has), ("may_have", &pipeline.may_have)] {
             let members = Vec::from_iter(members.iter().map(|member| member.value));
-            map.serialize_entry(key, &self.ir_names(&members))?;
+            map.value(key, || self.ir_names(&members))?;
         }
-        map.serialize_entry("splices", &self.names(&pipeline.splices, Item::Pipeline))?;
-        map.serialize_entry("steps", &Vec::from_iter(pipeline.steps.iter().map(|it| self.step(it))))
+        map.value("splices", || self.names(&pipeline.splices, Item::Pipeline))?;
+        map.value("steps", || Vec::from_iter(pipeline.steps.iter().map(|it| self.step(it))))
+    }
+
+    fn target_values(&self, target: TargetId) -> NamedValues<'c> {
+        let config = self.catalog.configuration(Some(target));
+        self.by_name(self.catalog.attributes.ids().filter_map(|id| Some((id, config.value(id)?))))
+    }
+
+    fn writes(&self, preset: PresetId) -> Vec<PresetWrite<'c>> {
+        let mut writes = Vec::new();
+        for (attribute, values) in self.catalog.preset_values(preset) {
+            let attribute = self.catalog.name(Item::Attribute(attribute));
+            writes.extend(values.into_iter().map(|value| PresetWrite { attribute, value }));
+        }
+        writes
     }
 
     fn step(&self, step: &'c Step) -> PipelineStep<'c> {
@@ -288,14 +291,6 @@ impl<'c> Definition<'c> {
             None => Vec::new(),
         }
     }
-}
-
-fn definitions<I>(
-    catalog: &Catalog,
-    ids: impl IntoIterator<Item = I>,
-    item: impl Fn(I) -> Item,
-) -> Vec<Definition<'_>> {
-    ids.into_iter().map(|id| Definition { catalog, item: item(id) }).collect()
 }
 
 fn scope_name(catalog: &Catalog, scope: Option<ScopeId>) -> Option<&str> {

@@ -1,5 +1,7 @@
 //! Renders a registry's export through a Jinja template.
 
+mod data;
+
 use std::io;
 use std::path::Path;
 
@@ -10,7 +12,6 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, State, UndefinedBehavior, Value};
 
 use crate::catalog::Catalog;
-use crate::export::{self, TooLarge};
 
 const MAX_MIB: usize = 4;
 
@@ -23,20 +24,16 @@ pub enum TemplateError {
     Unreadable { name: String, source: io::Error },
     #[error("{}", describe(name, source))]
     Render { name: String, source: Error },
-    #[error(transparent)]
-    Export(#[from] TooLarge),
 }
 
 /// Renders the template at `path`.
-pub fn render(path: &Path, catalog: &Catalog) -> Result<String, TemplateError> {
+pub fn render(path: &Path, catalog: Catalog) -> Result<String, TemplateError> {
     let name = path.display().to_string();
     let template = match read(path) {
         Ok(template) => template,
         Err(source) => return Err(TemplateError::Unreadable { name, source }),
     };
-    // Through the JSON, so that a template and a user's own generator see the same data.
-    let data: Value = serde_json::from_str(&export::json(catalog)?).expect("the export is JSON");
-    let rendered = environment().render_named_str(&name, template.as_str(), data);
+    let rendered = environment().render_named_str(&name, template.as_str(), data::of(catalog));
     rendered.map_err(|source| TemplateError::Render { name, source })
 }
 

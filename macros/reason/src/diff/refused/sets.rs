@@ -19,7 +19,7 @@ use attrium_codegen::model::{AttributeId, Group, Id, Item, Member, MemberId};
 use attrium_engine::bits;
 use attrium_engine::data::Data;
 use attrium_report::catalog::Catalog;
-use attrium_solve::{Bit, Circuit, Held, Model, State};
+use attrium_solve::{Bit, Circuit, Model, State, SymbolicValue};
 
 use super::question::{Context, Pair, renumbering};
 use super::timeline::{Position, Rank, Time};
@@ -278,7 +278,7 @@ impl<'c> SetPlan<'c> {
 
         let presets = context.presets.iter().filter(|it| !it.writes(self.pair, version).is_empty());
         let is_set = circuit.any(items.presences().chain(presets.map(|it| it.time.is_present)));
-        State { held: Held::Set(set), is_set, is_given: Bit::TRUE }
+        State { held: SymbolicValue::Set(set), is_set, is_given: Bit::TRUE }
     }
 }
 

@@ -8,7 +8,9 @@ use attrium_codegen::model::{AttributeId, Item, Ty};
 use attrium_engine::Value;
 use attrium_engine::data::Data;
 use attrium_report::catalog::Catalog;
-use attrium_solve::{Answer, Bit, Circuit, Held, Integer, Model, Reader, Scalar, Space, State};
+use attrium_solve::{
+    Answer, Bit, Circuit, Integer, Model, Reader, Scalar, Space, State, SymbolicValue,
+};
 
 use super::question::{Context, Pair, renumbering};
 use super::timeline::Time;
@@ -19,7 +21,7 @@ pub(super) struct ValueItem {
     pair: Pair,
     pub(super) time: Time,
     /// The value that it writes, as the old version numbers members. A new attribute has none.
-    written: Option<Held>,
+    written: Option<SymbolicValue>,
     /// For each item that was asked of a written list, whether it is there and equals no earlier one.
     distinct_items: Vec<Bit>,
     renumbering: Vec<Option<usize>>,
@@ -102,16 +104,20 @@ impl ValueItem {
             false => items[0].clone(),
         };
         let mut value = match &self.written {
-            Some(Held::Scalar(value)) if version == NEW => self.as_new(value, circuit),
-            Some(Held::Scalar(value)) => value.clone(),
-            Some(Held::List(len, _)) => len.clone().into(),
+            Some(SymbolicValue::Scalar(value)) if version == NEW => self.as_new(value, circuit),
+            Some(SymbolicValue::Scalar(value)) => value.clone(),
+            Some(SymbolicValue::List(len, _)) => len.clone().into(),
             _ => scalar(&sources.constants[0].1),
         };
         for (is_chosen, items) in &sources.constants {
             value = circuit.pick_scalar(*is_chosen, &scalar(items), &value);
         }
         self.sources[version] = sources;
-        let held = if is_list { Held::List(value.number, Vec::new()) } else { Held::Scalar(value) };
+        let held = if is_list {
+            SymbolicValue::List(value.number, Vec::new())
+        } else {
+            SymbolicValue::Scalar(value)
+        };
         State { held, is_set, is_given: !follows_formula }
     }
 
@@ -140,7 +146,7 @@ impl ValueItem {
         let Some(id) = self.pair[version] else { return };
         let (sources, mut all_asked) = (self.sources[version].clone(), Vec::new());
         for state in space.states_of(id) {
-            let Held::List(_, asked) = &state.held else { return };
+            let SymbolicValue::List(_, asked) = &state.held else { return };
             all_asked.extend(asked.iter().cloned());
         }
         for (item, has) in &all_asked {
@@ -158,7 +164,8 @@ impl ValueItem {
         if version == OLD
             && self.sources[OLD] == self.sources[NEW]
             && self.keeps_numbering()
-            && let Some((_, State { held: Held::List(_, asked), .. })) = &mut self.states[NEW]
+            && let Some((_, State { held: SymbolicValue::List(_, asked), .. })) =
+                &mut self.states[NEW]
         {
             *asked = all_asked;
         }
@@ -189,7 +196,8 @@ impl ValueItem {
             }
             return circuit.any(ways);
         }
-        let (Some(id), Some(Held::List(len, asked))) = (self.pair[OLD], &mut self.written) else {
+        let (Some(id), Some(SymbolicValue::List(len, asked))) = (self.pair[OLD], &mut self.written)
+        else {
             return Bit::FALSE;
         };
         if let Some(&(_, has)) = asked.iter().find(|(other, _)| other == item) {
