@@ -110,6 +110,11 @@ impl Module {
     pub fn types(&self) -> &Types {
         &self.types
     }
+
+    /// The module's types, to add to.
+    pub fn types_mut(&mut self) -> &mut Types {
+        &mut self.types
+    }
 }
 
 macro_rules! index_by {

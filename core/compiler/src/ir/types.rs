@@ -81,7 +81,7 @@ pub enum ArrayLength {
     Override(ValueId),
 }
 
-/// A struct type.
+/// A struct type. [`Types::structure`] makes one with the usual layout.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Struct {
@@ -232,7 +232,7 @@ impl Index<TypeId> for Types {
 
 impl Types {
     /// The handle of a type.
-    pub(crate) fn intern(&mut self, ty: Type) -> TypeId {
+    pub fn intern(&mut self, ty: Type) -> TypeId {
         let index = self.0.get_index_of(&ty).unwrap_or_else(|| {
             let facts = Facts::of(self, &ty);
             self.0.insert_full(ty, facts).0
@@ -255,12 +255,12 @@ impl Types {
     }
 
     /// A pointer to `pointee`.
-    pub(crate) fn pointer(&mut self, space: AddressSpace, pointee: TypeId) -> TypeId {
+    pub fn pointer(&mut self, space: AddressSpace, pointee: TypeId) -> TypeId {
         self.intern(Type::Pointer(space, pointee))
     }
 
     /// A struct with each member at the next offset that suits it.
-    pub(crate) fn structure<'a>(
+    pub fn structure<'a>(
         &mut self,
         name: &str,
         members: impl IntoIterator<Item = (&'a str, TypeId)>,
