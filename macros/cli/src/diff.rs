@@ -31,7 +31,7 @@ pub(crate) struct Args {
     #[arg(long, num_args = 2, value_names = ["FROM", "TO"], conflicts_with = "new")]
     #[arg(action = clap::ArgAction::Set)]
     targets: Vec<String>,
-    /// Also fail if a valid configuration is or may be now refused, or a target's values change
+    /// Also fail if a valid configuration is now refused, or a target's values change
     #[arg(long)]
     strict: bool,
     /// How to print the differences
@@ -82,9 +82,6 @@ fn conclude(args: &Args, report: &Report<'_>, values_heading: &str) -> Outcome {
         "a valid configuration is now refused, which --strict refuses".into()
     } else if args.strict && !report.values.is_empty() {
         "a target's values change, which --strict refuses".into()
-    } else if args.strict && report.undecided {
-        console::fail("a refusal can't be ruled out, which --strict requires");
-        return Err(Failure::Undecided);
     } else {
         return Ok(());
     };

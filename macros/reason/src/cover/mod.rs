@@ -5,6 +5,7 @@
 //! a row and moves that row's combinations into the others, for as long as it can. All effort is
 //! counted and never timed, so one seed gives the same lines on every machine.
 
+mod coverage;
 mod greedy;
 mod pairs;
 mod parameters;
@@ -87,7 +88,7 @@ pub fn cover(
     }
     let mut table = Table::new(parameters, strength)?;
     for config in options.tested {
-        table.add_tested(&parameters.row_of(catalog, config, &mut circuit));
+        table.push(&parameters.row_of(catalog, config, &mut circuit));
     }
 
     let pairs = Pairs::new(parameters, strength, circuit.clone(), progress)?;
@@ -95,7 +96,7 @@ pub fn cover(
     let mut cover =
         Cover { parameters, pairs, table, solver, random: Rng::with_seed(options.seed), progress };
     cover.add_rows()?;
-    let rows = cover.fewest_rows();
+    let rows = cover.fewest_rows(options.tested.len());
     Ok(rows.iter().map(|row| cover.line(&start, row)).collect::<Answer<_>>()?)
 }
 

@@ -28,9 +28,10 @@ const TABU_STEPS: usize = 3;
 type Changes = Vec<(usize, Choice)>;
 
 impl Cover<'_> {
-    /// The fewest rows that it finds to cover all that the table's rows do.
-    pub(super) fn fewest_rows(&mut self) -> Vec<Row> {
-        let mut live = Vec::from_iter(0..self.table.rows.len());
+    /// The fewest rows that it finds to cover all that the table's rows do. The first `tested`
+    /// rows never change, and are not returned.
+    pub(super) fn fewest_rows(&mut self, tested: usize) -> Vec<Row> {
+        let mut live = Vec::from_iter(tested..self.table.rows.len());
         let patience =
             MAX_STEPS.min(STEPS_FOR_EACH_CHOICE * self.parameters.choice_count() as usize);
         self.table.work = 0;

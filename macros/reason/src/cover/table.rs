@@ -1,11 +1,12 @@
-//! The rows, and how often they cover each combination.
+//! The rows, and what each would lose if it changed.
 //!
-//! There is one cell for each combination of choices from distinct parameters. A combination's
-//! position is a sum with one term for each of its choices, so finding a cell takes no search.
+//! Every combination of choices from distinct parameters has a position. That is a sum with one term
+//! for each of its choices, so finding what is kept about a combination takes no search.
 
 use smallvec::SmallVec;
 
 use super::Error;
+use super::coverage::{Cell, Coverage, Holders};
 use super::parameters::{Choice, NONE, Parameters, Row};
 
 pub(super) const MAX_GIB: u64 = 2;
@@ -15,37 +16,26 @@ const MAX_STRENGTH: usize = 255;
 /// Choices of distinct parameters, in order.
 pub(super) type Combination = SmallVec<[Choice; 4]>;
 
-#[derive(Clone, Copy, Default)]
-struct Cell {
-    count: u32,
-    /// The exclusive or of the numbers of the rows that cover it, which names a row that is alone.
-    rows: u32,
-    /// How many steps of the search have left it uncovered.
-    waited: u32,
-}
-
-impl Cell {
-    fn weight(self) -> i64 {
-        i64::from(self.waited) + 1
-    }
-}
-
 pub(super) struct Table<'t> {
     parameters: &'t Parameters,
     pub(super) strength: usize,
     /// For each place in a combination and each choice, what it adds to the position.
     terms: Vec<Vec<u32>>,
-    cells: Vec<Cell>,
+    coverage: Coverage,
+    /// By position, how many steps of the search have left each combination uncovered.
+    waited: Vec<u32>,
+    has_waited: bool,
     pub(super) rows: Vec<Row>,
     /// For each row and parameter, the weight of the combinations with it that only that row covers.
     pub(super) losses: Vec<Vec<i64>>,
     /// The combinations that were covered, and are no longer.
     pub(super) uncovered: Vec<Combination>,
-    /// How many cells have been changed.
+    /// How many times a row has gained or lost a combination.
     pub(super) work: u64,
 }
 
 /// Visits each combination of `choice` with choices of `row`, which has none for its parameter.
+#[inline(always)]
 fn for_each_with(
     strength: usize,
     row: &[Choice],
@@ -55,7 +45,11 @@ fn for_each_with(
     let others = row.iter().copied().filter(|&other| other != NONE);
     match strength {
         1 => visit(&[choice]),
-        2 => others.for_each(|other| visit(&[other.min(choice), other.max(choice)])),
+        2 => {
+            for other in others {
+                visit(&[other.min(choice), other.max(choice)]);
+            }
+        }
         _ => {
             let (others, mut combination) = (Vec::from_iter(others), Combination::new());
             let others = &others[..];
@@ -93,6 +87,10 @@ fn for_each_subset(
     }
 }
 
+fn position(terms: &[Vec<u32>], combination: &[Choice]) -> usize {
+    combination.iter().zip(terms).map(|(&choice, terms)| terms[choice as usize] as usize).sum()
+}
+
 impl<'t> Table<'t> {
     pub(super) fn new(parameters: &'t Parameters, strength: usize) -> Result<Self, Error> {
         let too_many = Error::TooManyCombinations { strength, parameters: parameters.len() };
@@ -112,28 +110,44 @@ impl<'t> Table<'t> {
                 }
             }
         }
-        if u64::from(counts[strength]) * size_of::<Cell>() as u64 > MAX_GIB << 30 {
+        if u64::from(counts[strength]) * size_of::<(Cell, u32)>() as u64 > MAX_GIB << 30 {
             return Err(too_many);
         }
-        let cells = vec![Cell::default(); counts[strength] as usize];
+        let combinations = counts[strength] as usize;
+        let (coverage, waited) =
+            (Coverage::new(parameters, strength, combinations), vec![0; combinations]);
         let (rows, losses, uncovered) = Default::default();
-        Ok(Self { parameters, strength, terms, cells, rows, losses, uncovered, work: 0 })
+        Ok(Self {
+            parameters,
+            strength,
+            terms,
+            coverage,
+            waited,
+            has_waited: false,
+            rows,
+            losses,
+            uncovered,
+            work: 0,
+        })
     }
 
-    fn position(&self, combination: &[Choice]) -> usize {
-        combination
-            .iter()
-            .zip(&self.terms)
-            .map(|(&choice, terms)| terms[choice as usize] as usize)
-            .sum()
+    #[inline(always)]
+    fn holders(&self, combination: &[Choice]) -> Holders {
+        self.coverage.holders(combination, || position(&self.terms, combination))
     }
 
+    #[inline(always)]
     pub(super) fn is_covered(&self, combination: &[Choice]) -> bool {
-        self.cells[self.position(combination)].count != 0
+        self.holders(combination) != Holders::None
     }
 
     pub(super) fn weight(&self, combination: &[Choice]) -> i64 {
-        self.cells[self.position(combination)].weight()
+        // Until the search starts, the large table of waits is not touched.
+        if self.has_waited {
+            i64::from(self.waited[position(&self.terms, combination)]) + 1
+        } else {
+            1
+        }
     }
 
     /// How many more combinations `row` would cover with `choice`.
@@ -143,23 +157,12 @@ impl<'t> Table<'t> {
         gain
     }
 
-    /// Counts all that a row has as covered for good. It is called before any row is pushed.
-    pub(super) fn add_tested(&mut self, row: &Row) {
-        for (parameter, &choice) in row.iter().enumerate().filter(|(_, choice)| **choice != NONE) {
-            for_each_with(self.strength, &row[..parameter], choice, |combination| {
-                // As if two rows had it, so that it is never the loss of one.
-                let position = self.position(combination);
-                self.cells[position].count = 2;
-            });
-        }
-    }
-
     /// Makes what is uncovered count for more, so that a search that is stuck moves on.
     pub(super) fn wait(&mut self) {
         for combination in &self.uncovered {
-            let position = self.position(combination);
-            self.cells[position].waited += 1;
+            self.waited[position(&self.terms, combination)] += 1;
         }
+        self.has_waited = true;
     }
 
     pub(super) fn push(&mut self, row: &Row) {
@@ -175,12 +178,14 @@ impl<'t> Table<'t> {
             let old = row[parameter];
             if old != choice && old != NONE {
                 row[parameter] = NONE;
+                self.coverage.put_choice(at, old, false);
                 for_each_with(self.strength, &row, old, |it| self.uncover(at, it));
             }
         }
         for (parameter, &choice) in new.iter().enumerate() {
             if row[parameter] != choice {
                 for_each_with(self.strength, &row, choice, |it| self.cover(at, it));
+                self.coverage.put_choice(at, choice, true);
                 row[parameter] = choice;
             }
         }
@@ -190,36 +195,33 @@ impl<'t> Table<'t> {
         self.uncovered = uncovered;
     }
 
+    #[inline(always)]
     fn cover(&mut self, row: usize, combination: &[Choice]) {
-        let position = self.position(combination);
-        let cell = &mut self.cells[position];
-        let before = *cell;
-        (cell.count, cell.rows) = (cell.count + 1, cell.rows ^ row as u32);
-        self.work += 1;
-        match before.count {
-            0 => self.add_loss(row, combination, before.weight()),
-            1 => self.add_loss(before.rows as usize, combination, -before.weight()),
-            _ => {}
+        match self.holders(combination) {
+            Holders::None => self.add_loss(row, combination, 1),
+            Holders::Only(other) => self.add_loss(other, combination, -1),
+            Holders::Several => {}
         }
+        self.coverage.put_combination(row, || position(&self.terms, combination), true);
+        self.work += 1;
     }
 
+    #[inline(always)]
     fn uncover(&mut self, row: usize, combination: &[Choice]) {
-        let position = self.position(combination);
-        let cell = &mut self.cells[position];
-        (cell.count, cell.rows) = (cell.count - 1, cell.rows ^ row as u32);
-        let after = *cell;
+        self.coverage.put_combination(row, || position(&self.terms, combination), false);
         self.work += 1;
-        match after.count {
-            0 => {
+        match self.holders(combination) {
+            Holders::None => {
                 self.uncovered.push(combination.into());
-                self.add_loss(row, combination, -after.weight());
+                self.add_loss(row, combination, -1);
             }
-            1 => self.add_loss(after.rows as usize, combination, after.weight()),
-            _ => {}
+            Holders::Only(other) => self.add_loss(other, combination, 1),
+            Holders::Several => {}
         }
     }
 
-    fn add_loss(&mut self, row: usize, combination: &[Choice], weight: i64) {
+    fn add_loss(&mut self, row: usize, combination: &[Choice], sign: i64) {
+        let weight = sign * self.weight(combination);
         for &choice in combination {
             self.losses[row][self.parameters.owner(choice)] += weight;
         }
