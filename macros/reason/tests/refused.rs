@@ -159,11 +159,9 @@ fn diff_never_says_that_nothing_is_refused_when_something_is() {
             assert!(accepts(&old) && !accepts(&new), "{}\n{old_text}{new_text}", refusal.example);
             refused += 1;
         } else if report.undecided {
-            // Everything else in these registries is encoded exactly.
-            assert!(
-                (old_text.clone() + &new_text).contains("implied_by_all"),
-                "{old_text}{new_text}"
-            );
+            // The rest is exact, unless a rule on `is_set` forbids an item that the example needs.
+            let both = old_text + &new_text;
+            assert!(both.contains("implied_by_all") || both.contains("is_set"), "{both}");
             undecided += 1;
         } else {
             assert!(!is_any_text_refused(&old, &new), "seed {seed}: {old_text}{new_text}");

@@ -12,6 +12,8 @@ mod generate;
 mod import;
 mod init;
 mod lint;
+#[cfg(unix)]
+mod manual;
 mod merge;
 mod output;
 mod preprocessor;

@@ -1,0 +1,64 @@
+//! The manual's examples of the command, run in a shell as they are written.
+
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::process::Command;
+
+use crate::folder::{Folder, finish};
+
+/// The text of each block of one language on a page.
+fn blocks(page: &str, language: &str) -> Vec<String> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs").join(page);
+    let text = std::fs::read_to_string(path).unwrap().replace('\r', "");
+    let blocks = text.split("```").skip(1).step_by(2);
+    blocks.filter_map(|it| Some(it.strip_prefix(language)?.strip_prefix('\n')?.into())).collect()
+}
+
+/// All that a script prints. It must end with `status`.
+fn shell(folder: &Folder, script: &str, status: i32) -> String {
+    let script = format!("exec 2>&1\nattrium() {{ \"$0\" \"$@\"; }}\n{script}");
+    let mut command = Command::new("sh");
+    command.args(["-ec", &script, env!("CARGO_BIN_EXE_attrium")]).current_dir(folder.path(""));
+    finish(command.env("NO_COLOR", "1"), status).stdout
+}
+
+#[test]
+fn from_cover_to_a_failure_to_reduce() {
+    let folder = Folder::with("gpu.toml", &blocks("reasoning.md", "toml")[0]);
+    folder.write("test.sh", "#!/bin/sh\ncase $1 in *atomics*Unroll*) exit 1;; esac\n");
+    std::fs::set_permissions(folder.path("test.sh"), PermissionsExt::from_mode(0o755)).unwrap();
+    let sessions = blocks("reasoning.md", "console").concat();
+    let commands = Vec::from_iter(sessions.split("$ ").skip(1));
+    for (command, output) in commands.iter().map(|it| it.split_once('\n').unwrap()) {
+        assert_eq!(shell(&folder, command, output.starts_with("error").into()), output);
+    }
+    assert_eq!(commands.len(), 4);
+    let failures = shell(&folder, &blocks("reasoning.md", "sh")[0], 0);
+    assert!(failures.starts_with("fails: +atomics, Simd=16, Unroll, Vectorize\n"), "{failures}");
+}
+
+#[test]
+fn a_configuration_is_saved_and_a_template_is_rendered() {
+    let folder = Folder::empty();
+    folder.run("init", 0);
+    let saving = blocks("maintainers.md", "sh").into_iter().find(|it| it.contains("--format toml"));
+    assert!(shell(&folder, &saving.unwrap(), 0).contains("Optimize = \"size\""));
+
+    folder.write("rows.jinja", &blocks("export.md", "jinja")[0]);
+    shell(&folder, &blocks("export.md", "sh")[0], 0);
+    assert!(folder.read("rows.def").starts_with("TARGET(Small, \""));
+}
+
+#[test]
+fn the_macro_calls_in_the_comments_are_imported() {
+    let script = blocks("importing.md", "sh").into_iter().find(|it| it.contains("xmacro")).unwrap();
+    let calls = script.lines().filter_map(|line| line.strip_prefix("# "));
+    let folder = Folder::empty();
+    for (name, calls) in ["attributes.def", "flags.h", "x86_64.def"].into_iter().zip(calls) {
+        folder.write(name, calls.replace(" and MASK(Name", "\nMASK(Bits"));
+    }
+    let output = shell(&folder, &script, 0);
+    for table in ["[attributes.Extern]", "[attributes.Bits]", "R_X86_64_PC32 = { code = 2 }"] {
+        assert!(output.contains(table), "{output}");
+    }
+}
