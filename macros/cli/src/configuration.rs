@@ -3,7 +3,7 @@
 use attrium_codegen::model::{Item, TargetId};
 use attrium_engine::Error;
 use attrium_engine::wording::columns;
-use attrium_report::catalog::{Catalog, Configuration, Origin, TextItem};
+use attrium_report::catalog::{Catalog, Configuration, Entry, Origin, TextItem};
 
 use crate::console::{self, Failed, Format, Outcome};
 
@@ -53,7 +53,7 @@ fn text(catalog: &Catalog, config: &Configuration<'_>) -> String {
     let mut text = format!("target: {target}\n");
     for (scope, values) in config.scopes() {
         let mut rows = Vec::new();
-        for (name, value, origin) in values {
+        for Entry { name, value, origin } in values {
             let mark = match origin {
                 Origin::Default => "",
                 Origin::Set => "(set)",

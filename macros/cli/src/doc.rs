@@ -7,7 +7,7 @@ use attrium_report::doc::{self, Selection};
 
 use crate::console::{self, Outcome};
 use crate::output::Committed;
-use crate::registry;
+use crate::{progress, registry};
 
 /// Write a Markdown reference: tables, a matrix of targets and features, and Mermaid graphs
 #[derive(clap::Args)]
@@ -28,6 +28,6 @@ pub(crate) fn run(args: &Args) -> Outcome {
     if query.is_some() && !catalog.attributes.ids().any(|id| selection.keeps_attribute(id)) {
         console::warn("no attribute meets --where");
     }
-    let page = doc::reference(&catalog, &selection);
+    let page = progress::spin("writing", || doc::reference(&catalog, &selection));
     args.output.deliver(&page, &catalog.analysis.diagnostics.paths())
 }

@@ -6,7 +6,7 @@ use attrium_report::export;
 
 use crate::console::{self, Outcome};
 use crate::output::Committed;
-use crate::registry;
+use crate::{progress, registry};
 
 /// Write the checked registry as JSON, for generators in any language
 ///
@@ -22,6 +22,6 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> Outcome {
     let catalog = registry::load(&args.file)?;
-    let json = export::json(&catalog).map_err(console::fail)?;
+    let json = progress::spin("exporting", || export::json(&catalog)).map_err(console::fail)?;
     args.output.deliver(&json, &catalog.analysis.diagnostics.paths())
 }

@@ -15,6 +15,7 @@ use syn::parse::Parser;
 
 use crate::console::{self, Failed, Outcome};
 use crate::output::{self, Committed};
+use crate::{progress, registry};
 
 /// Write the registry as a Rust module or a C++ header, or through a template
 ///
@@ -73,11 +74,12 @@ impl Args {
 }
 
 pub(crate) fn run(args: &Args) -> Outcome {
-    let mut catalog = crate::registry::load(&args.file)?;
+    let mut catalog = registry::load(&args.file)?;
     let mut inputs = catalog.analysis.diagnostics.paths();
     inputs.extend(args.template.clone());
     let text = match (&args.template, args.language()) {
-        (Some(path), _) => template::render(path, catalog).map_err(console::fail)?,
+        (Some(path), _) => progress::spin("rendering", || template::render(path, catalog))
+            .map_err(console::fail)?,
         (None, Language::Rust) => rust(&catalog, args.attrium.as_deref().unwrap_or("::attrium")),
         (None, Language::Cpp) => cpp(&mut catalog, &args.namespace.clone().unwrap_or_default())?,
     };

@@ -1,4 +1,6 @@
 //! URLs in users' text. Markdown takes a backslash in one as a part of the address.
+//!
+//! The macro runs this in every user's build, where linkify would add over 5% to a cold one.
 
 /// The URL that `text` starts with, without the punctuation of the sentence around it.
 pub(super) fn at_start(text: &str) -> Option<&str> {

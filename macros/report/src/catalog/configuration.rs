@@ -97,7 +97,7 @@ impl<'c> Configuration<'c> {
     }
 
     /// The attributes of each scope, with their values and where those come from.
-    pub fn scopes(&self) -> Vec<(ScopeId, Vec<(String, Value, Origin)>)> {
+    pub fn scopes(&self) -> Vec<(ScopeId, Vec<Entry>)> {
         let mut scopes = Vec::new();
         for &store in self.0.views().as_ref() {
             let mut values = Vec::new();
@@ -109,7 +109,8 @@ impl<'c> Configuration<'c> {
                 } else {
                     Origin::Default
                 };
-                values.push((attribute.name().into(), store.value(attribute.row.ty, slot), origin));
+                let value = store.value(attribute.row.ty, slot);
+                values.push(Entry { name: attribute.name().into(), value, origin });
             }
             scopes.push((ScopeId(store.scope), values));
         }
@@ -182,6 +183,14 @@ impl<'c> Configuration<'c> {
         let steps = pipeline::running_steps(self.0.tables(), pipeline.0, self.0.views().as_ref())?;
         Ok(steps.into_iter().map(usize::from).collect())
     }
+}
+
+/// One attribute in one scope of a configuration.
+#[derive(PartialEq, Eq, Hash)]
+pub struct Entry {
+    pub name: String,
+    pub value: Value,
+    pub origin: Origin,
 }
 
 /// Why an attribute has the value that it has.

@@ -17,7 +17,7 @@ use attrium_codegen::model::{Item, Registry};
 use attrium_engine::listing::one_line;
 use attrium_engine::wording::{Suggester, did_you_mean, unknown};
 
-pub use configuration::{Configuration, Origin, TextItem};
+pub use configuration::{Configuration, Entry, Origin, TextItem};
 pub use difference::{Difference, difference};
 pub use facts::{Fact, Term, label, plain_line};
 pub use values::{NamedValues, Reading, Undefined, Values};
