@@ -81,7 +81,7 @@ pub fn module(name: &str) -> String {
     if KEYWORDS.contains(&&*ident) { ident + "_" } else { ident }
 }
 
-/// What heck gives for ASCII. heck formats each character, which would take a fifth of a check.
+/// What heck gives for ASCII. With heck itself, a check of 4,000 attributes is about 9% slower.
 fn snake_case(name: &str) -> String {
     let (bytes, mut snake) = (name.as_bytes(), String::with_capacity(2 * name.len()));
     // Whether the word's last letter so far is a capital.

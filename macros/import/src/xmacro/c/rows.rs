@@ -252,12 +252,16 @@ impl<'a> Rows<'a> {
         macros: &Macros<'a>,
     ) -> Vec<Use<'a>> {
         let mut uses = Vec::new();
-        for definition in self.current.get(name.text).cloned().unwrap_or_default() {
+        let Some(definitions) = self.current.get(name.text).cloned() else { return uses };
+        let list = parenthesized(following);
+        // Looking for a `)` that never comes takes all the rest of the text.
+        if list.is_none() && following.first().is_some_and(|next| next.text == "(") {
+            self.followed_tokens += following.len();
+        }
+        for definition in definitions {
             let mut inner = Use { definition, passed: Vec::new(), origin: None };
-            if self.definitions[definition].parameters.is_some()
-                && let Some(list) = parenthesized(following)
-            {
-                self.followed_tokens += list.len();
+            self.followed_tokens += 1 + list.map_or(0, <[_]>::len);
+            if let Some(list) = list.filter(|_| self.definitions[definition].parameters.is_some()) {
                 for argument in lexer::arguments(list) {
                     inner.passed.push(match argument {
                         [word] => self.called_as(word.text, within, macros),
@@ -275,7 +279,6 @@ impl<'a> Rows<'a> {
             if let Some(outer) = within {
                 self.users.entry(definition).or_default().insert(outer.definition);
             }
-            self.followed_tokens += 1;
             uses.push(inner);
         }
         uses
