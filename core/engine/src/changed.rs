@@ -44,6 +44,12 @@ impl Changed {
         }
     }
 
+    /// Moves out the value of the slot at `at`. The caller must then [`put`](Self::put) one back.
+    pub fn take(&mut self, at: u32) -> Option<Heap> {
+        let index = self.position(at).ok()?;
+        Some(core::mem::replace(&mut self.values_mut()[index].1, Heap::String("".into())))
+    }
+
     fn values_mut(&mut self) -> &mut Vec<(u32, Heap)> {
         // Most stores that change a string change only one.
         let values = self.0.get_or_insert_with(|| Shared::new(Vec::with_capacity(1)));

@@ -14,6 +14,9 @@ use crate::report::Report;
 use crate::tables::{Heap, IntType, Switch, Tables, Type};
 use crate::{Fault, FaultKind, Value, bits};
 
+/// A list can hold a million bad items, and a few dozen show what is wrong.
+pub(crate) const MAX_BAD_ITEMS: usize = 64;
+
 impl Setting<'_> {
     /// Gives the change that `value` asks of an attribute or a preset, or reports what is wrong.
     #[inline]
@@ -215,8 +218,6 @@ fn check_each<T>(
     items: &[RawValue<'_>],
     mut check: impl FnMut(&RawValue<'_>) -> Option<T>,
 ) -> Option<Vec<T>> {
-    /// A list can hold a million bad items, and a few dozen show what is wrong.
-    const MAX_BAD_ITEMS: usize = 64;
     let mut checked = Vec::with_capacity(items.len());
     for (index, item) in items.iter().enumerate() {
         if let Some(item) = check(item) {

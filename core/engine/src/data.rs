@@ -13,10 +13,12 @@ pub struct Edit {
     pub data: Data,
 }
 
-/// What one item of a text or a file asks for.
+/// What one item of a text, a file or a command line asks for.
 #[derive(Clone)]
 pub enum Change {
     Edit(Edit),
+    /// Adds items to the end of a list, as a flag does.
+    Append(Edit),
     /// It is expanded only as it is applied, since a short text can name a large one many times.
     Preset(u16),
 }

@@ -25,6 +25,7 @@ mod error;
 pub mod escape;
 pub mod expression;
 pub mod fingerprint;
+pub mod flags;
 pub mod formula;
 pub mod group;
 pub mod limits;

@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use core::ops::RangeInclusive;
 
 use crate::attribute::AttributeRef;
-use crate::tables::{IntType, Limits, Type};
+use crate::tables::{IntType, Limits};
 use crate::wording::abridged;
 use crate::{Fault, FaultKind, Value};
 
@@ -67,11 +67,7 @@ impl AttributeRef<'_> {
     /// The fault for a value, or an item of a list, that isn't what it `must_be`.
     #[cold]
     pub fn refusal(self, must_be: &str, value: &dyn core::fmt::Display) -> Fault {
-        let each = if let Type::Ints(_) | Type::Strings | Type::Members(_) = self.row.ty {
-            "each item of "
-        } else {
-            ""
-        };
+        let each = if self.row.ty.is_list() { "each item of " } else { "" };
         let message = format!("{each}`{}` must be {must_be}, not {value}", self.name());
         self.fault(FaultKind::Value, message)
     }

@@ -89,6 +89,7 @@ pub fn write_changes(stores: &mut [StoreMut<'_>], changes: &[Change]) {
         for change in changes {
             match change {
                 Change::Edit(edit) => writer.apply(edit, Source::Explicit),
+                Change::Append(edit) => writer.append(edit),
                 &Change::Preset(id) => writer.apply_preset(id),
             }
         }

@@ -42,6 +42,10 @@ impl Type {
         !matches!(self, Self::Bool | Self::Int(_) | Self::Member(_) | Self::Set(_))
     }
 
+    pub fn is_list(self) -> bool {
+        matches!(self, Self::Ints(_) | Self::Strings | Self::Members(_))
+    }
+
     /// The type of an integer, or of the items of a list of them.
     pub fn int(self) -> Option<IntType> {
         match self {

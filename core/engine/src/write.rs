@@ -126,6 +126,18 @@ impl Writer<'_, '_> {
         }
     }
 
+    /// Adds the items of `edit` to the end of a list, if the store has it.
+    pub fn append(&mut self, edit: &Edit) {
+        let slot = self.store.tables.attribute(edit.attribute).slot(self.store.scope);
+        let (Some(slot), Data::Heap(items)) = (slot, &edit.data) else { return };
+        // A list that is taken and not copied grows in linear time.
+        let own = self.store.changed.as_mut().and_then(|changed| changed.take(slot.value));
+        let mut list = own.unwrap_or_else(|| self.store.view().list(slot.value).clone());
+        list.append(items);
+        self.store.put_heap(slot.value, list);
+        self.wrote(slot, Source::Explicit);
+    }
+
     /// Copies from `outer` those of its values that this store's formulas read.
     pub fn adopt(&mut self, outer: StoreRef<'_>) {
         let tables = self.store.tables;

@@ -165,17 +165,20 @@ impl Tables {
 
     /// The values that a definition gives.
     pub fn edits(&self, rows: List<EditRow>) -> impl Iterator<Item = Edit> {
-        self.iter(rows).map(|EditRow { attribute, data }| {
-            let ty = self.attribute(attribute).row.ty;
-            let data = match data {
-                DataRow::Field(bits) if ty.is_on_heap() => Data::Heap(self.constant(ty, bits)),
-                DataRow::Field(bits) => Data::Field(bits),
-                DataRow::Members(replace, switches) => {
-                    Data::Members { replace, switches: self.iter(switches).collect() }
-                }
-            };
-            Edit { attribute, data }
-        })
+        self.iter(rows).map(|row| self.edit(row))
+    }
+
+    #[inline]
+    pub fn edit(&self, EditRow { attribute, data }: EditRow) -> Edit {
+        let ty = self.attribute(attribute).row.ty;
+        let data = match data {
+            DataRow::Field(bits) if ty.is_on_heap() => Data::Heap(self.constant(ty, bits)),
+            DataRow::Field(bits) => Data::Field(bits),
+            DataRow::Members(replace, switches) => {
+                Data::Members { replace, switches: self.iter(switches).collect() }
+            }
+        };
+        Edit { attribute, data }
     }
 
     pub fn pipeline(&self, id: u16) -> PipelineRow {

@@ -29,6 +29,19 @@ macro_rules! heap {
                 }
             }
 
+            /// Adds the items of another list of the same type.
+            pub fn append(&mut self, more: &Self) {
+                match (self, more) {
+                    (Self::Strings(items), Self::Strings(more)) => {
+                        items.to_mut().extend_from_slice(more);
+                    }
+                    $((Self::$variant(items), Self::$variant(more)) => {
+                        items.to_mut().extend_from_slice(more);
+                    })*
+                    _ => unreachable!("only a list is appended to, with items of its own type"),
+                }
+            }
+
             /// The number of items in a list, or of bytes in a string.
             pub fn size(&self) -> usize {
                 match self {

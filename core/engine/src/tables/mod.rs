@@ -7,6 +7,7 @@
 
 mod access;
 mod encoding;
+mod flags;
 mod heap;
 mod names;
 mod schema;
@@ -15,9 +16,11 @@ use alloc::borrow::Cow;
 use alloc::string::String;
 use alloc::vec;
 use core::marker::PhantomData;
+use core::ops::Range;
 
 use crate::expression::Code;
 pub use encoding::Encode;
+pub use flags::*;
 pub use heap::Heap;
 pub use names::{Found, Lookup, Spelling};
 pub use schema::*;
@@ -88,7 +91,7 @@ impl Tables {
     }
 
     #[inline]
-    fn bytes<T: Encode>(&self, list: List<T>) -> &[u8] {
+    pub(crate) fn bytes<T: Encode>(&self, list: List<T>) -> &[u8] {
         let start = list.first.offset as usize;
         &self.data[start..start + list.len() * T::SIZE]
     }
@@ -248,6 +251,12 @@ impl<T: Encode> List<T> {
 
     pub fn offset(self) -> u32 {
         self.first.offset
+    }
+
+    /// Some of its rows.
+    pub fn slice(self, rows: Range<usize>) -> Self {
+        let first = At::new(self.first.offset as usize + rows.start * T::SIZE);
+        Self { first, len: rows.len() as u32 }
     }
 
     /// Row `index` of the list, seen as a matrix with `width` columns.

@@ -4,18 +4,22 @@
 //! targets, are in lists of their own, since the checker needs the other rows to work those out.
 
 use super::encoding::{choices, rows};
-use super::{At, Encode, List, Lookup, Str};
+use super::{At, Encode, FlagTables, List, Lookup, Str};
 
 /// The cells at fixed places from which every row is reached.
 pub mod root {
     use super::*;
 
     const fn cell<T: Encode>(index: usize) -> At<T> {
-        assert!(T::SIZE <= Namespace::SIZE && index * Namespace::SIZE < SIZE);
+        assert!(T::SIZE <= Namespace::SIZE && index < CELLS);
         At::new(index * Namespace::SIZE)
     }
 
-    pub const SIZE: usize = 25 * Namespace::SIZE;
+    /// The flags come after the cells, since they need more room than one has.
+    pub const FLAGS: At<FlagTables> = At::new(CELLS * Namespace::SIZE);
+    pub const SIZE: usize = CELLS * Namespace::SIZE + FlagTables::SIZE;
+    const CELLS: usize = 25;
+
     pub const ATTRIBUTE_NAMES: At<Namespace> = cell(0);
     pub const ATTRIBUTES: At<List<AttributeRow>> = cell(1);
     pub const SCOPES: At<List<ScopeRow>> = cell(2);

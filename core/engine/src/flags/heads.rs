@@ -1,0 +1,62 @@
+//! Finding the longest head that some arguments start with.
+//!
+//! The heads are a radix tree. A space in a head matches the end of an argument, and nothing else.
+
+use crate::tables::{FlagRow, HeadNode, Tables};
+
+/// A place in a list of arguments.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cursor {
+    pub(super) argument: usize,
+    pub(super) offset: usize,
+}
+
+pub(super) struct Search {
+    /// The spelling with the longest head, and where that head ends.
+    pub(super) found: Option<(FlagRow, Cursor)>,
+    /// How many whole arguments are the start of some head.
+    pub(super) whole_arguments: usize,
+}
+
+impl Search {
+    /// How many arguments the flag takes, whether or not they are all there. An argument that only
+    /// starts a head takes its successor too.
+    pub(super) fn len(&self) -> usize {
+        match self.found {
+            Some((row, end)) => end.argument + usize::from(row.has_hole),
+            None => self.whole_arguments + 1,
+        }
+    }
+}
+
+/// `argument` gives each argument in turn, from the one at which a flag may start.
+#[inline]
+pub(super) fn search<'a>(
+    tables: &Tables,
+    root: HeadNode,
+    argument: impl Fn(usize) -> Option<&'a [u8]>,
+) -> Search {
+    let (mut node, mut at, mut found) = (root, Cursor::default(), None);
+    let mut current = argument(0);
+    'tree: while let Some(bytes) = current {
+        let next = bytes.get(at.offset).copied().unwrap_or(b' ');
+        let Some(child) = tables.bytes(node.first_bytes).iter().position(|&it| it == next) else {
+            break;
+        };
+        node = tables.item(node.children, child);
+        for &expected in tables.bytes(node.label) {
+            match (current.map(|bytes| bytes.get(at.offset)), expected) {
+                (Some(None), b' ') => {
+                    at = Cursor { argument: at.argument + 1, offset: 0 };
+                    current = argument(at.argument);
+                }
+                (Some(Some(&byte)), _) if byte == expected && byte != b' ' => at.offset += 1,
+                _ => break 'tree,
+            }
+        }
+        if let Some(spelling) = node.spelling {
+            found = Some((spelling, at));
+        }
+    }
+    Search { found: found.map(|(row, end)| (tables.get(row), end)), whole_arguments: at.argument }
+}
