@@ -82,7 +82,7 @@ pub fn module(name: &str) -> String {
 }
 
 /// What heck gives for ASCII. With heck itself, a check of 4,000 attributes is about 9% slower.
-fn snake_case(name: &str) -> String {
+pub(crate) fn snake_case(name: &str) -> String {
     let (bytes, mut snake) = (name.as_bytes(), String::with_capacity(2 * name.len()));
     // Whether the word's last letter so far is a capital.
     let (mut was_capital, mut is_parted) = (None, false);

@@ -23,6 +23,9 @@ pub enum TableKind {
     Step,
     Checkpoint,
     Splice,
+    Flags,
+    FlagGroup,
+    Pattern,
 }
 
 impl TableKind {
@@ -45,6 +48,9 @@ impl TableKind {
             Self::Pipeline => "pipeline",
             Self::Step | Self::Splice => "a step of pipeline",
             Self::Checkpoint => "a checkpoint of pipeline",
+            Self::Flags => "`flags`",
+            Self::FlagGroup => "group of flags",
+            Self::Pattern => "a pattern",
         }
     }
 
@@ -56,6 +62,7 @@ impl TableKind {
         match self {
             Self::Attribute => Some(Key::Type),
             Self::Rule => Some(Key::Check),
+            Self::Pattern => Some(Key::Flag),
             _ => None,
         }
     }
@@ -104,6 +111,10 @@ pub enum Shape {
     /// Definitions by name.
     Definitions(TableKind),
     Steps,
+    /// A list of the patterns of flags, each a string or a table.
+    Patterns,
+    /// Such lists, by the name of a group of attributes.
+    PatternGroups,
     /// A table that has no name.
     Table(TableKind),
 }
@@ -191,6 +202,8 @@ keys! {
         "Orders of passes, which are proved against the contracts.";
     ColumnScopes "columns" in File | Extend: Table(TableKind::Columns),
         "The scopes that hold the columns of attributes, targets and passes.";
+    FlagSection "flags" in File | Extend: Table(TableKind::Flags),
+        "The command-line flags that are shared, or that belong to no attribute or preset.";
     RequireTarget "require_target" in File: Bool,
         "Makes a configuration with no target invalid, and exempts the defaults from the rules.";
     Extend "extend" in File: Table(TableKind::Extend), "Changes to definitions, once all files are read.";
@@ -202,14 +215,14 @@ keys! {
         "Its row: values by attribute of the scope that holds its columns.";
 
     Doc "doc" in Scope | Attribute | Enum | EnumMember | Subset | Group | GroupMember | Target
-        | Preset | Rule | Pass | Pipeline: Text, "What it is for, in listings and rustdoc.";
+        | Preset | Rule | Pass | Pipeline | Pattern: Text, "What it is for, in listings and rustdoc.";
     Ident "ident" in Scope | Attribute | Enum | EnumMember | Subset | Group | GroupMember | Target
         | Preset | Rule | Pass | Pipeline: Name, "Replaces the name as the source of its identifiers.";
     Aliases "aliases" in Attribute | EnumMember | GroupMember | Target | Preset: Names,
         "Other names that are accepted, and never printed.";
     DeprecatedAliases "deprecated_aliases" in Attribute | EnumMember | GroupMember | Target | Preset: Names,
         "Other names that are accepted with a warning.";
-    Deprecated "deprecated" in Attribute | EnumMember | GroupMember | Target | Preset: Note,
+    Deprecated "deprecated" in Attribute | EnumMember | GroupMember | Target | Preset | Pattern: Note,
         "Why not to use it. Naming it gives a warning.";
 
     Allow "allow" in Attribute | Enum | EnumMember | Group | GroupMember | Target | Rule | Pass | Pipeline
@@ -231,6 +244,20 @@ keys! {
         "What happens to it when a callee is inlined. Without it, a merge keeps the value, and `covers` refuses a difference.";
     Tracked "tracked" in Attribute: Bool, "`false` leaves it out of the fingerprint.";
     Group "group" in Attribute: Note, "A heading in listings.";
+
+    Flags "flags" in Attribute | Preset | FlagGroup: Patterns,
+        "Its command-line flags, such as `-f[no-]inline` or `-O{}`. They replace any shared ones.";
+    FlagGroups "groups" in Flags: PatternGroups, "Patterns that the attributes of each `group` share.";
+    DefaultFlags "default" in Flags: Patterns, "Patterns that all other attributes share.";
+    TargetFlags "target" in Flags: Patterns, "Patterns whose `{}` selects a target.";
+    TextFlags "text" in Flags: Patterns, "Patterns whose `{}` is text to apply.";
+    HelpFlags "help" in Flags: Patterns, "Patterns that ask for help.";
+    IgnoredFlags "ignore" in Flags: Patterns, "Patterns that are accepted and do nothing.";
+    ResponseFiles "response_files" in Flags: Word(&["gnu", "lines"]),
+        "How an `@file` is split into arguments. Without it, `@` is ordinary.";
+    Flag "flag" in Pattern: Text, "The pattern.";
+    FixedValue "value" in Pattern: Value, "What the flag gives its attribute, in place of a hole.";
+    Hidden "hidden" in Pattern: Bool, "Keeps the flag out of help, suggestions and completion.";
 
     ColumnScope "scope" in Enum | Group: Name,
         "Makes it a table, whose columns are the attributes of this scope.";

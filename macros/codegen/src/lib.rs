@@ -24,6 +24,7 @@ mod lower;
 pub mod markdown;
 pub mod model;
 pub mod operators;
+pub mod pattern;
 mod perfect_hash;
 mod read;
 mod resolve;

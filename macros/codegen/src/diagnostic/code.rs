@@ -45,6 +45,8 @@ codes! {
     IrGroup "ir-group",
     StepOrder "step-order",
     Contract "contract",
+    InvalidFlag "invalid-flag",
+    HiddenChoice "hidden-choice",
     DeprecatedAlias "deprecated-alias",
     RepeatedName "repeated-name",
     ReplacedSet "replaced-set",

@@ -21,6 +21,7 @@ pub struct Subject<'a> {
 
 impl Subject<'_> {
     pub(crate) const REGISTRY: Self = Self { noun: "a registry", name: None, parent: None };
+    pub(crate) const FLAGS: Self = Self { noun: "`flags`", name: None, parent: None };
     pub(crate) const DEFAULTS: Self = Self { noun: "the defaults", name: None, parent: None };
 
     pub(crate) fn place(self) -> Option<Place> {

@@ -9,6 +9,7 @@
 mod assignments;
 mod columns;
 mod defaults;
+mod flags;
 mod groups;
 mod literals;
 mod subsets;
@@ -92,6 +93,7 @@ pub(crate) fn evaluate(
     evaluation.definition_columns();
     evaluation.check_literals();
     evaluation.targets()?;
+    evaluation.flags()?;
     Ok((evaluation.values, evaluation.words))
 }
 

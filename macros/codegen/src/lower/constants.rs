@@ -63,18 +63,19 @@ impl Constants {
 
 /// The rows of what [`Constants::edits`] gave.
 pub(super) fn edit_rows(edits: &[Edit], tables: &mut Tables) -> List<EditRow> {
-    let row = |edit: &Edit| {
-        let data = match &edit.data {
-            &Data::Field(bits) => DataRow::Field(bits),
-            Data::Members { replace, switches } => {
-                DataRow::Members(*replace, tables.push_list(switches))
-            }
-            Data::Heap(_) | Data::Set(_) => {
-                unreachable!("a written value is in words, or lists members")
-            }
-        };
-        EditRow { attribute: edit.attribute, data }
-    };
-    let rows = Vec::from_iter(edits.iter().map(row));
+    let rows = Vec::from_iter(edits.iter().map(|edit| edit_row(edit, tables)));
     tables.push_list(&rows)
+}
+
+pub(super) fn edit_row(edit: &Edit, tables: &mut Tables) -> EditRow {
+    let data = match &edit.data {
+        &Data::Field(bits) => DataRow::Field(bits),
+        Data::Members { replace, switches } => {
+            DataRow::Members(*replace, tables.push_list(switches))
+        }
+        Data::Heap(_) | Data::Set(_) => {
+            unreachable!("a written value is in words, or lists members")
+        }
+    };
+    EditRow { attribute: edit.attribute, data }
 }

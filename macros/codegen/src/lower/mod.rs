@@ -12,7 +12,9 @@
 mod attributes;
 mod constants;
 mod expression;
+mod flags;
 mod formulas;
+mod help;
 mod layout;
 mod lookup;
 mod merging;

@@ -3,7 +3,7 @@
 use attrium_engine::tables::{At, List, Patch, Tables, TargetValues, root};
 
 use super::constants::edit_rows;
-use super::{Constants, Declarations, presets};
+use super::{Constants, Declarations, flags, presets};
 use crate::model::{
     Arena, Definitions, Item, MemberId, Registry, ScopeId, TargetId, TypeId, raw_ids,
 };
@@ -86,6 +86,7 @@ impl Declarations {
             presets.push(presets::values(edits, &mut tables));
         }
         tables.set_list(root::PRESET_VALUES, &presets);
+        flags::write(registry, &mut words.constants, &mut tables);
         tables
     }
 }

@@ -6,6 +6,7 @@
 
 mod attribute;
 mod expression;
+mod flags;
 mod header;
 mod ids;
 mod item;
@@ -17,6 +18,7 @@ use std::ops::Deref;
 
 pub use attribute::{Attribute, Formula, Input, Limits, Scope, Ty};
 pub use expression::{Expr, ExprKind, ExprTy, Expression, Query, QuerySubject};
+pub use flags::{Flag, FlagOwner, Flags, Meaning, Spelling};
 pub use header::{Alias, Header};
 pub use ids::*;
 pub use item::{Item, Reference};

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use attrium_engine::Value;
 use attrium_engine::data::Data;
 
-use super::{Arena, AttributeId, Item, MemberId, Registry, TypeId};
+use super::{Arena, AttributeId, Flags, Item, MemberId, Registry, TypeId};
 use crate::source::Place;
 
 #[derive(Debug, Default)]
@@ -16,6 +16,7 @@ pub struct Values {
     /// Of each definition that gives a column.
     pub(crate) columns: HashMap<Item, Vec<Assignment>>,
     pub(crate) members: Arena<TypeId, Vec<MemberId>>,
+    pub(crate) flags: Flags,
 }
 
 /// One checked edit of one attribute.
@@ -50,6 +51,10 @@ impl Registry {
     /// The members of an enum, a group or a subset, in order.
     pub fn members(&self, ty: TypeId) -> &[MemberId] {
         &self.values.members[ty]
+    }
+
+    pub fn flags(&self) -> &Flags {
+        &self.values.flags
     }
 
     /// Data of an attribute, with its members by name.

@@ -102,7 +102,7 @@ fn merge_field<'a>(old: &mut Field<'a>, new: Field<'a>, log: &mut Log) {
         // Which of their values replace earlier ones depends on the attributes' types.
         (Content::Values(earlier), Content::Values(mut later)) => earlier.append(&mut later),
         (Content::Tables(tables), Content::Tables(extensions))
-            if new.key.shape() != Shape::Steps =>
+            if !matches!(new.key.shape(), Shape::Steps | Shape::Patterns) =>
         {
             let positions: HashMap<_, _> =
                 tables.iter().map(|it| it.name().value).zip(0..).collect();

@@ -147,7 +147,17 @@ impl<'a> Reader<'a, '_> {
                     steps.iter().filter_map(|step| self.step(owner, step)).collect(),
                 ));
             }
-            (Paths | Names | NameLists | Steps | Words(_), _) => "a list",
+            (Patterns, DeValue::Array(items)) => {
+                let patterns = items.iter().map(|item| self.pattern(owner, item));
+                return patterns.collect::<Result<_, _>>().map(Content::Tables);
+            }
+            (PatternGroups, DeValue::Table(entries)) => {
+                let groups = in_order(entries).into_iter();
+                return Ok(Content::Tables(
+                    groups.map(|(name, node)| self.flag_group(name, node)).collect(),
+                ));
+            }
+            (Paths | Names | NameLists | Steps | Patterns | Words(_), _) => "a list",
             (Bound | Choices | Value, _) => return Ok(Content::Raw(node)),
             (Values, DeValue::Table(table)) => {
                 return Ok(Content::Values(vec![ValuesTable { table, source: self.source }]));
@@ -158,7 +168,7 @@ impl<'a> Reader<'a, '_> {
                     entries.map(|(name, node)| self.definition(kind, owner, name, node)).collect(),
                 ));
             }
-            (Values | Definitions(_) | Table(_), _) => "a table",
+            (Values | Definitions(_) | PatternGroups | Table(_), _) => "a table",
         };
         Err(self.mismatch(&format!("`{}`", key.name()), must_be, node))
     }
@@ -266,6 +276,27 @@ impl<'a> Reader<'a, '_> {
         );
         self.log.error(Code::UnknownKey, subject, subject.place(), message);
         true
+    }
+
+    fn pattern(&mut self, owner: Subject<'a>, node: &'a Node<'a>) -> Result<Table<'a>, Mismatch> {
+        let (kind, place) = (TableKind::Pattern, self.source.place(node.span()));
+        match node.get_ref() {
+            DeValue::String(text) => {
+                let fields = vec![self.field(Key::Flag, node, Content::Text(text))];
+                Ok(Table { kind, subject: owner, place, fields })
+            }
+            DeValue::Table(entries) => Ok(self.table(kind, owner, place, entries)),
+            _ => Err(self.mismatch("each pattern", "a string or a table", node)),
+        }
+    }
+
+    /// A list of patterns under a name, as a definition with just those `flags`.
+    fn flag_group(&mut self, key: &'a NodeKey<'a>, node: &'a Node<'a>) -> Table<'a> {
+        let (kind, place) = (TableKind::FlagGroup, self.source.place(key.span()));
+        let name = Some(Located { value: &**key.get_ref(), place });
+        let subject = Subject { noun: kind.noun(), name, parent: None };
+        let content = self.content(Key::Flags, subject, node).unwrap_or_else(Content::Invalid);
+        Table { kind, subject, place, fields: vec![self.field(Key::Flags, node, content)] }
     }
 
     fn step(&mut self, pipeline: Subject<'a>, node: &'a Node<'a>) -> Option<Table<'a>> {

@@ -4,7 +4,7 @@ use super::extend::{extend, merge};
 use super::files::{Documents, LostFiles};
 use super::list_edits;
 use super::shapes::{Reader, report_faults};
-use super::table::Table;
+use super::table::{Content, Table};
 use crate::diagnostic::{Code, Log, Subject};
 use crate::keys::{Key, TableKind};
 use crate::source::{Located, Place};
@@ -24,6 +24,8 @@ pub(crate) struct Syntax<'a> {
     pub(crate) pipelines: Vec<Table<'a>>,
     /// The `[columns]` of all files, as one table.
     pub(crate) columns: Table<'a>,
+    /// The `[flags]` of all files, as one table.
+    pub(crate) flags: Table<'a>,
     pub(crate) requires_target: bool,
     pub(crate) lost: &'a LostFiles,
 }
@@ -60,7 +62,8 @@ pub(crate) fn syntax<'a>(documents: &'a Documents<'a>, log: &mut Log) -> Syntax<
         rules: sections.gather(&[Key::Rules]),
         passes: sections.gather(&[Key::Passes]),
         pipelines: sections.gather(&[Key::Pipelines]),
-        columns: sections.columns(),
+        columns: sections.combine(Key::ColumnScopes, TableKind::Columns),
+        flags: sections.combine(Key::FlagSection, TableKind::Flags),
         requires_target: sections
             .files
             .iter()
@@ -114,22 +117,28 @@ impl<'a> Sections<'a, '_> {
         definitions
     }
 
-    fn columns(&mut self) -> Table<'a> {
-        let kind = TableKind::Columns;
+    /// A section that has no definitions, with its extensions merged into it. Each file may add keys
+    /// to it, and groups of flags.
+    fn combine(&mut self, section: Key, kind: TableKind) -> Table<'a> {
         let subject = Subject { noun: kind.noun(), ..Subject::REGISTRY };
         let mut all = Table { kind, subject, place: Place::default(), fields: Vec::new() };
-        for field in
-            take(&mut self.files, &[Key::ColumnScopes]).into_iter().flat_map(|it| it.fields)
-        {
-            if let Some(first) = all.place_of(field.key) {
-                let message = format!("`columns.{}` is defined twice", field.key.name());
-                self.log
-                    .error(Code::DuplicateDefinition, subject, Some(field.place), message)
-                    .also(first, "first defined here");
+        for mut field in take(&mut self.files, &[section]).into_iter().flat_map(|it| it.fields) {
+            let Some(first) = all.fields.iter_mut().find(|first| first.key == field.key) else {
+                all.fields.push(field);
+                continue;
+            };
+            if let (Key::FlagGroups, Content::Tables(groups), Content::Tables(more)) =
+                (field.key, &mut first.content, &mut field.content)
+            {
+                groups.append(more);
+                continue;
             }
-            all.fields.push(field);
+            let message = format!("`{}.{}` is defined twice", section.name(), field.key.name());
+            self.log
+                .error(Code::DuplicateDefinition, subject, Some(field.place), message)
+                .also(first.place, "first defined here");
         }
-        for extension in take(&mut self.extensions, &[Key::ColumnScopes]) {
+        for extension in take(&mut self.extensions, &[section]) {
             merge(&mut all, extension, self.log);
         }
         report_faults(&all, self.log);

@@ -7,6 +7,7 @@
 
 mod attributes;
 mod expression;
+mod flags;
 mod formulas;
 mod graph;
 mod groups;
@@ -28,6 +29,7 @@ use crate::limits::{Budget, OverLimit};
 use crate::model::{Definitions, QuerySubject, Reference};
 use crate::read::{Syntax, Text};
 pub use expression::method_names;
+pub(crate) use flags::RawFlag;
 use names::Names;
 pub(crate) use values::{RawTables, RawValues};
 

@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 
 use super::Resolver;
+use super::flags::RawFlags;
 use crate::diagnostic::Code;
 use crate::keys::Key;
 use crate::model::{Arena, AttributeId, Definitions, Id, Item, PresetId, RuleId, TargetId};
@@ -21,6 +22,7 @@ pub(crate) struct RawValues<'a> {
     pub(crate) presets: Arena<PresetId, RawTables<'a>>,
     /// Of each definition that has a row and gives any of it.
     pub(crate) columns: HashMap<Item, RawTables<'a>>,
+    pub(crate) flags: RawFlags<'a>,
     /// Where each formula and each `check` is, with its quotes.
     pub(crate) formula_places: Arena<AttributeId, Option<Place>>,
     pub(crate) check_places: Arena<RuleId, Option<Place>>,
@@ -69,6 +71,7 @@ impl<'a> Resolver<'a, '_> {
             targets: syntax.targets.iter().map(values).collect(),
             presets: syntax.presets.iter().map(values).collect(),
             columns,
+            flags: self.flags(definitions),
             formula_places: syntax.attributes.iter().map(formula_place).collect(),
             check_places: syntax.rules.iter().map(|table| table.place_of(Key::Check)).collect(),
             lost_files: syntax.lost,
