@@ -30,7 +30,7 @@
 //!
 //! | Feature | Gives |
 //! |---|---|
-//! | `std` (default) | `Loader::env`. Without it, the crate needs only `alloc`. |
+//! | `std` (default) | `Loader::env` and response files. Without it, the crate needs only `alloc`. |
 //! | `macros` (default) | `registry!`, `View` and `Kinded` |
 //! | `registry` | `registry!` alone, which builds sooner |
 //! | `toml` | `Loader::file` |
@@ -49,6 +49,8 @@ extern crate std;
 pub mod __private;
 #[cfg(feature = "clap")]
 mod args;
+#[allow(missing_docs, reason = "its functions are reached through `__private` alone")]
+mod flags;
 mod load;
 #[allow(missing_docs, reason = "most of it is reached through `__private` alone")]
 mod typed;
@@ -64,6 +66,7 @@ pub use attrium_macros::registry as __registry;
 #[cfg(feature = "macros")]
 #[doc(inline)]
 pub use attrium_macros::{Kinded, View};
+pub use flags::ParsedArgs;
 pub use load::{Explanation, Loaded, Loader};
 pub use typed::any_store::{Holds, Store};
 pub use typed::assign::Assign;

@@ -13,6 +13,7 @@ pub use attrium_engine::write::StoreMut;
 #[cfg(feature = "serde")]
 pub use serde;
 
+pub use crate::flags::{Argument, apply_args, complete_args, from_args};
 pub use crate::typed::edit::Editable;
 pub use crate::typed::enums::{AttrEnum, Enum};
 pub use crate::typed::key::key;

@@ -130,7 +130,7 @@ mod tests {
     use super::*;
 
     fn load(variables: &[(&str, &str)], ignores_case: bool) -> Config {
-        let mut session = Session::new(Config::default(), None);
+        let mut session = Session::new(Config::default(), None, None);
         let variables = variables.iter().map(|&(name, value)| (name.into(), value.into()));
         session.variables("GpuC_", variables, ignores_case);
         session.finish().unwrap().into_config()

@@ -16,7 +16,7 @@ use core::fmt;
 pub use explain::Explanation;
 use session::{Record, Session};
 
-use crate::{Configuration, Error, Warning};
+use crate::{Configuration, Error, ParsedArgs, Warning};
 use attrium_engine::stores::ConfigStores;
 
 /// Builds a registry's `Config` from a target and then layers, in the order given.
@@ -39,6 +39,7 @@ use attrium_engine::stores::ConfigStores;
 pub struct Loader<'a, C> {
     config: C,
     target: Option<String>,
+    flag_target: Option<u16>,
     layers: Vec<Layer<'a, C>>,
 }
 
@@ -61,7 +62,7 @@ impl<'a, C: ConfigStores> Loader<'a, C> {
     /// For a registry that was read at run time.
     #[doc(hidden)]
     pub fn over(config: C) -> Self {
-        Self { config, target: None, layers: Vec::new() }
+        Self { config, target: None, flag_target: None, layers: Vec::new() }
     }
 
     fn layer(mut self, layer: impl FnOnce(&mut Session<C>) + 'a) -> Self {
@@ -97,6 +98,14 @@ impl<'a, C: ConfigStores> Loader<'a, C> {
         self.layer(move |session| session.text(&text))
     }
 
+    /// Adds the flags of a command line. A target flag selects the target, and `load` fails if
+    /// [`target`](Self::target) or a later command line names another.
+    pub fn args(mut self, args: &ParsedArgs<C>) -> Self {
+        let line = args.line.clone();
+        self.flag_target = line.target.map(|(id, _)| id).or(self.flag_target);
+        self.layer(move |session| session.args(&line))
+    }
+
     /// Adds a layer in code. Faults, and explanations of what it changed, call it `name`.
     pub fn then(
         self,
@@ -114,7 +123,7 @@ impl<'a, C: ConfigStores> Loader<'a, C> {
     /// Every fault of every layer, each invalid set and each broken rule, with their origins.
     /// Rules are not judged if the target is refused, nor on a value that is.
     pub fn load(self) -> Result<Loaded<C>, Error> {
-        let mut session = Session::new(self.config, self.target.as_deref());
+        let mut session = Session::new(self.config, self.target.as_deref(), self.flag_target);
         for layer in self.layers {
             layer(&mut session);
         }

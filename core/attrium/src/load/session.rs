@@ -6,6 +6,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use attrium_engine::data::{Change, Data, Edit};
+use attrium_engine::flags::{self, CommandLine};
 use attrium_engine::formula;
 use attrium_engine::report::Report;
 use attrium_engine::scope::ScopeSet;
@@ -38,10 +39,10 @@ pub(super) struct Session<C> {
 }
 
 impl<C: ConfigStores> Session<C> {
-    pub(super) fn new(mut config: C, target_name: Option<&str>) -> Self {
+    pub(super) fn new(mut config: C, target_name: Option<&str>, flag_target: Option<u16>) -> Self {
         let mut report = Report::default();
-        let target =
-            target_name.and_then(|name| target::select(config.tables(), name, &mut report));
+        let target = target_name
+            .map_or(flag_target, |name| target::select(config.tables(), name, &mut report));
         origins::assign(&mut report, |_| "target".into());
         stores::reset(&mut config, target);
         Self {
@@ -83,6 +84,24 @@ impl<C: ConfigStores> Session<C> {
             },
         );
         origins::assign(&mut self.report, |_| "text".into());
+        self.apply(changes);
+    }
+
+    pub(super) fn args(&mut self, line: &CommandLine) {
+        self.report.faults.extend_from_slice(&line.faults);
+        self.report.warnings.extend_from_slice(&line.warnings);
+        if !self.is_incomplete
+            && let Some(fault) = line.target_fault(self.config.tables(), self.target)
+        {
+            self.report.faults.push(fault);
+            self.is_incomplete = true;
+        }
+        let mut changes = Vec::new();
+        for flag in &line.flags {
+            for change in &line.changes[flag.changes.clone()] {
+                changes.push((flags::origin(line.text(flag)), change.clone()));
+            }
+        }
         self.apply(changes);
     }
 
@@ -157,7 +176,9 @@ fn last_changes(tables: &Tables, journal: &[Record]) -> BTreeMap<u16, usize> {
     let (mut last, mut seen_presets) = (BTreeMap::new(), BTreeSet::new());
     for (at, record) in journal.iter().enumerate().rev() {
         match record.change {
-            Change::Edit(ref edit) => _ = last.entry(edit.attribute).or_insert(at),
+            Change::Edit(ref edit) | Change::Append(ref edit) => {
+                last.entry(edit.attribute).or_insert(at);
+            }
             Change::Preset(id) if seen_presets.insert(id) => {
                 for edit in tables.preset_edits(id) {
                     last.entry(edit.attribute).or_insert(at);

@@ -5,6 +5,7 @@
 //! could be in the way. Their docs hold no code blocks, which would become the user's doctests.
 
 mod enums;
+mod flags;
 mod passes;
 mod serial;
 mod stores;

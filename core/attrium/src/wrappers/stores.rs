@@ -377,6 +377,7 @@ macro_rules! __config {
                 }
 
                 $crate::__access!([__S] __S, $preset);
+                $crate::__flags!();
 
                 /// Lends one of its stores, or a view, to `body`, and then writes what that changed.
                 /// The type of the closure's argument says which.

@@ -58,6 +58,9 @@ impl<'t> Writes<'t> {
         for Record { origin, change, scopes } in journal {
             match change {
                 Change::Edit(edit) => writes.add(origin, *scopes, [edit.clone()]),
+                Change::Append(edit) => {
+                    writes.add(&format!("{origin}, which adds"), *scopes, [edit.clone()])
+                }
                 &Change::Preset(id) => writes.add_preset(origin, *scopes, id),
             }
         }
