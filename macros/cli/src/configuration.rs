@@ -1,11 +1,12 @@
 //! Making a configuration from flags, and printing one or why there is none.
 
 use attrium_codegen::model::{Item, TargetId};
-use attrium_engine::Error;
 use attrium_engine::wording::columns;
+use attrium_engine::{Error, flags};
 use attrium_report::catalog::{Catalog, Configuration, Entry, Origin, TextItem};
 
 use crate::console::{self, Failed, Format, Outcome};
+use crate::shell;
 
 /// The target that `--target` names, if it is given.
 pub(crate) fn target(catalog: &Catalog, name: Option<&str>) -> Outcome<Option<TargetId>> {
@@ -39,6 +40,11 @@ pub(crate) fn print(catalog: &Catalog, config: &Configuration<'_>, format: Forma
         Format::Text => console::print(&text(catalog, config)),
         Format::Json => console::print_json(config),
     }
+}
+
+/// The canonical command line, quoted for a shell.
+pub(crate) fn command_line(config: &Configuration<'_>) -> Result<String, Error> {
+    Ok(shell::join(&flags::to_args(config.engine())?))
 }
 
 pub(crate) fn refuse(error: Error) -> console::Failure {

@@ -28,6 +28,7 @@ mod reduce;
 mod registry;
 mod resolve;
 mod schema;
+mod shell;
 mod show;
 
 use std::process::ExitCode;

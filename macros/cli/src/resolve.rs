@@ -1,8 +1,11 @@
 //! `attrium resolve`.
 
+use std::borrow::Cow;
+use std::ffi::OsString;
 use std::path::PathBuf;
 
-use attrium::Loader;
+use attrium::{Loader, ParsedArgs};
+use attrium_engine::flags;
 use attrium_report::catalog::{Catalog, Configuration, UnknownName};
 use attrium_report::config_file;
 
@@ -12,7 +15,7 @@ use crate::registry;
 
 /// Print a configuration, once it is found valid
 ///
-/// The layers apply in this order: defaults, target, files, environment, --set.
+/// The layers apply in this order: defaults, target, files, environment, --set, ARGS.
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The registry's TOML file
@@ -38,6 +41,12 @@ pub(crate) struct Args {
     /// How to print the configuration
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// Print what the last of ARGS could become, one word to a line, instead of the configuration
+    #[arg(long, conflicts_with_all = ["explain", "steps", "format"])]
+    complete: bool,
+    /// A command line in the registry's own flags
+    #[arg(last = true, value_name = "ARGS")]
+    line: Vec<OsString>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
@@ -47,23 +56,43 @@ enum Format {
     Json,
     /// What is set, as a file for --config
     Toml,
+    /// The canonical command line, quoted for a POSIX shell
+    Args,
+}
+
+#[derive(serde::Serialize)]
+struct Resolved<'c> {
+    #[serde(flatten)]
+    config: &'c Configuration<'c>,
+    operands: Vec<Cow<'c, str>>,
 }
 
 impl Args {
     /// Why the flags can't go together, where clap can't tell.
     pub(crate) fn misuse(&self) -> Option<String> {
         (self.steps.is_some() && self.format != Format::Text)
-            .then(|| "--steps can't be used with --format json or toml".into())
+            .then(|| "--steps can't be used with --format json, toml or args".into())
     }
 }
 
 pub(crate) fn run(args: &Args) -> Outcome {
     let catalog = registry::load(&args.file)?;
+    let tables = &catalog.analysis.tables;
+    if args.complete {
+        let words = lossy(&args.line);
+        let words = flags::complete(tables, &Vec::from_iter(words.iter().map(AsRef::as_ref)));
+        return console::print(&String::from_iter(words.into_iter().map(|word| word + "\n")));
+    }
+    let line = ParsedArgs::over(tables, &args.line).map_err(refuse)?;
+    if line.wants_help() {
+        return console::print(flags::help(tables));
+    }
+
     let loader = Loader::over(catalog.configuration(None).engine().clone());
     let loader = args.target.iter().fold(loader, Loader::target);
     let loader = args.config.iter().fold(loader, Loader::file);
     let loader = args.env.iter().fold(loader, Loader::env);
-    let loaded = args.set.iter().fold(loader, Loader::text).load().map_err(refuse)?;
+    let loaded = args.set.iter().fold(loader, Loader::text).args(&line).load().map_err(refuse)?;
     for warning in loaded.warnings() {
         console::warn(warning);
     }
@@ -80,15 +109,22 @@ pub(crate) fn run(args: &Args) -> Outcome {
     if args.format == Format::Text && !args.explain.is_empty() {
         return console::print(&explanations);
     }
-    // Standard output stays one JSON object or TOML file.
+    // Standard output stays one JSON object, TOML file or command line.
     for line in explanations.lines() {
         console::say(line);
     }
     match args.format {
         Format::Text => configuration::print(&catalog, config, console::Format::Text),
-        Format::Json => configuration::print(&catalog, config, console::Format::Json),
+        Format::Json => console::print_json(&Resolved { config, operands: lossy(line.operands()) }),
         Format::Toml => console::print(&config_file::toml(&catalog, config)),
+        Format::Args => {
+            console::print(&(configuration::command_line(config).map_err(refuse)? + "\n"))
+        }
     }
+}
+
+fn lossy(arguments: &[OsString]) -> Vec<Cow<'_, str>> {
+    arguments.iter().map(|argument| argument.to_string_lossy()).collect()
 }
 
 fn print_steps(catalog: &Catalog, config: &Configuration<'_>, name: &str) -> Outcome {

@@ -121,12 +121,21 @@ fn value_of(key: Key, definitions: &mut Map<String, Value>) -> Value {
             members
         }
         Shape::Definitions(kind) => by_name(definition(kind, definitions)),
+        Shape::Patterns => patterns(definitions),
+        Shape::PatternGroups => {
+            json!({ "type": "object", "additionalProperties": patterns(definitions) })
+        }
         Shape::Steps => {
             let tables = [TableKind::Step, TableKind::Checkpoint, TableKind::Splice]
                 .map(|kind| definition(kind, definitions));
             json!({ "type": "array", "items": { "anyOf": ([&[name][..], &tables].concat()) } })
         }
     }
+}
+
+fn patterns(definitions: &mut Map<String, Value>) -> Value {
+    let table = definition(TableKind::Pattern, definitions);
+    json!({ "type": "array", "items": { "anyOf": [{ "type": "string" }, table] } })
 }
 
 #[cfg(test)]
@@ -152,6 +161,8 @@ mod tests {
         (TableKind::Preset, "presets.a = { @ }"),
         (TableKind::Extend, "extend = { @ }"),
         (TableKind::Columns, "columns = { @ }"),
+        (TableKind::Flags, "flags = { @ }"),
+        (TableKind::Pattern, "flags.help = [{ @ }]"),
         (TableKind::Rule, "rules.a = { @ }"),
         (TableKind::Pass, "passes.a = { @ }"),
         (TableKind::Pipeline, "pipelines.a = { @ }"),

@@ -33,6 +33,10 @@ pub(super) fn fact_breaks(item: Item, key: Key, has_lost: bool, has_gained: bool
         | EnumMembers | GroupMembers | Ident | Aliases | DeprecatedAliases | Min | Max | OneOf
         | Ir | Presets | AttributeColumns | TargetColumns | PassColumns => false,
 
+        // `flags.rs` compares what these spell.
+        FlagSection | Flags | FlagGroups | DefaultFlags | TargetFlags | TextFlags | HelpFlags
+        | IgnoredFlags | ResponseFiles | Flag | FixedValue | Hidden => false,
+
         // These change what values mean or what is checked, and no code or data.
         Default | Merge | Tracked | MemberValues | Implies | Conflicts | ImpliedByAll
         | Inherits | Values | Check | Requires | Forbids | Removes | Adds | MayAdd | Has

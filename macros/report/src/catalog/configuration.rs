@@ -69,7 +69,7 @@ impl Catalog {
     /// What an item writes, in order. A preset writes several attributes.
     pub fn edits_of(&self, item: &TextItem) -> Vec<Edit> {
         match item.change {
-            Change::Edit(ref edit) => vec![edit.clone()],
+            Change::Edit(ref edit) | Change::Append(ref edit) => vec![edit.clone()],
             Change::Preset(id) => self.analysis.tables.preset_edits(id),
         }
     }
