@@ -5,6 +5,7 @@ mod attributes;
 mod columns;
 mod enums;
 mod fingerprint;
+mod flags;
 mod formulas;
 mod generic;
 mod kinded;

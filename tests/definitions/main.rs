@@ -3,6 +3,7 @@
 mod diagnostics;
 mod expressions;
 mod extend;
+mod flags;
 mod folder;
 mod limits;
 mod lookup;

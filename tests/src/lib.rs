@@ -5,6 +5,11 @@ pub mod relations;
 
 use proptest::test_runner::{Config, RngSeed};
 
+/// A made-up C compiler, with flags.
+pub mod cc {
+    attrium::registry!("registries/cc.toml");
+}
+
 /// A made-up signal processor.
 pub mod dsp {
     attrium::registry!("registries/dsp.toml");
