@@ -29,6 +29,7 @@ pages! {
     editors "docs/editors.md"
     export "docs/export.md"
     extending_the_compiler "docs/extending-the-compiler.md"
+    flags "docs/flags.md"
     format "docs/format.md"
     formulas "docs/formulas.md"
     glossary "docs/glossary.md"
