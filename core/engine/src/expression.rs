@@ -82,7 +82,7 @@ impl<'a> Frame<'a> {
         Ok(self.evaluate(expression)?.number != 0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn evaluate(&self, expression: Expression) -> Result<Operand<'a>, Undefined> {
         let result = match &self.tables.code {
             Code::Compiled(functions) => match functions[expression.function as usize] {

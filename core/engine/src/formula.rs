@@ -12,7 +12,7 @@ use crate::expression::{Frame, Operand};
 use crate::store::StoreRef;
 use crate::tables::{FormulaRow, Heap, Tables, Type};
 use crate::wording::Quoted;
-use crate::{Fault, FaultKind};
+use crate::{Fault, FaultKind, plain};
 
 impl StoreRef<'_> {
     /// The result of a formula of this store's scope, or why it has none.
@@ -26,6 +26,24 @@ impl StoreRef<'_> {
             }
             Ok(operand) => self.tables.attribute(formula.attribute).admit_result(operand),
             Err(undefined) => Err(format!("it meets {undefined}")),
+        }
+    }
+
+    /// A short cut for [`result`](Self::result), if that is a bool or an integer. It gives the bits
+    /// and their width, or `None` if the formula has another type or fails.
+    #[inline(always)]
+    pub(crate) fn plain_result(self, formula: &FormulaRow) -> Option<(u64, u32)> {
+        let stores = [self];
+        let number =
+            || Some(Frame::new(self.tables, &stores).evaluate(formula.expression).ok()?.number);
+        match formula.ty {
+            Type::Bool => Some((number()? as u64, 1)),
+            Type::Int(int) => {
+                let number = number()?;
+                plain::is_admitted(self.tables, formula.attribute, int, number)
+                    .then(|| (number as u64 & u64::MAX >> (64 - int.bits()), int.bits()))
+            }
+            _ => None,
         }
     }
 

@@ -5,7 +5,7 @@
 
 use crate::raw::parse_bool;
 use crate::stores;
-use crate::tables::{IntType, Shape, Tables, Type, root};
+use crate::tables::{IntType, List, Shape, Slot, Tables, Type, root};
 use crate::text::MAX_BYTES;
 use crate::write::{Source, StoreMut};
 
@@ -38,13 +38,13 @@ impl<'a> Literal<'a> {
 pub fn set(tables: &Tables, stores: &mut [StoreMut<'_>], id: u16, literal: Literal<'_>) -> bool {
     let row = tables.row(root::ATTRIBUTES, id);
     let (field, width) = match literal {
-        _ if row.is_read_only || tables.iter(row.slots).any(|slot| tables.can_fail(slot)) => {
-            return false;
-        }
+        _ if row.is_read_only || can_fail(tables, row.slots) => return false,
         Literal::Bool(value) if row.ty == Type::Bool => (value.into(), 1),
         Literal::Int(value, text) => match row.ty {
             Type::Bool if matches!(text, "0" | "1") => (value as u64, 1),
-            Type::Int(int) if is_admitted(tables, id, int, value) => (value as u64, int.bits()),
+            Type::Int(int) if is_admitted(tables, id, int, value.into()) => {
+                (value as u64, int.bits())
+            }
             _ => return false,
         },
         Literal::Name(name) => match member(tables, row.ty, name) {
@@ -68,11 +68,17 @@ pub fn set(tables: &Tables, stores: &mut [StoreMut<'_>], id: u16, literal: Liter
     is_done
 }
 
+/// Whether a write to `slots` can make a formula fail. In generated code, the first test is a constant.
+#[inline(always)]
+fn can_fail(tables: &Tables, slots: List<Slot>) -> bool {
+    tables.get(root::HAS_FALLIBLE_FORMULAS) && tables.iter(slots).any(|slot| tables.can_fail(slot))
+}
+
 #[inline]
-fn is_admitted(tables: &Tables, id: u16, int: IntType, value: i64) -> bool {
+pub(crate) fn is_admitted(tables: &Tables, id: u16, int: IntType, value: i128) -> bool {
     match tables.row(root::ATTRIBUTES, id).limits {
-        None => (int.min()..=int.max()).contains(&value.into()),
-        Some(_) => tables.attribute(id).admit_int(int, value.into()).is_ok(),
+        None => (int.min()..=int.max()).contains(&value),
+        Some(_) => tables.attribute(id).admit_int(int, value).is_ok(),
     }
 }
 

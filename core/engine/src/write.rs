@@ -191,28 +191,47 @@ impl Writer<'_, '_> {
         let tables = self.store.tables;
         while let Some(position) = self.outdated.take_first() {
             let formula = tables.item(self.formulas, position);
-            let (view, FormulaRow { ty, slot, .. }) = (self.store.view(), formula);
+            let view = self.store.view();
             if !view.follows(&formula) {
                 continue;
             }
-            let result = view.result(&formula).ok();
-            if result.as_ref().is_some_and(|result| view.holds(ty, slot, result)) {
+            if hold.is_none()
+                && let Some((bits, width)) = view.plain_result(&formula)
+            {
+                if view.field(formula.slot.value, width) == bits {
+                    continue;
+                }
+                self.store.put_field(formula.slot.value, width, bits);
+            } else if !self.put_result(position, hold) {
                 continue;
             }
-            if hold.is_some_and(|hold| hold(&formula, result.as_ref())) {
-                self.wrote(slot, Source::Explicit);
-                continue;
-            }
-            self.store.has_met_failure |= result.is_none();
-            let data = result.unwrap_or_else(|| target::base_data(tables, ty, slot, None));
-            self.store.put(ty, slot.value, &data);
-            for reader in self.readers(slot) {
+            for reader in self.readers(formula.slot) {
                 // An earlier formula reads only its flag, which has not changed.
                 if reader > position {
                     self.outdated.insert(reader);
                 }
             }
         }
+    }
+
+    /// Evaluates a formula of any type, and says whether its attribute took a new value.
+    #[inline(never)]
+    fn put_result(&mut self, position: usize, hold: Option<Hold<'_>>) -> bool {
+        let tables = self.store.tables;
+        let formula = tables.item(self.formulas, position);
+        let (view, FormulaRow { ty, slot, .. }) = (self.store.view(), formula);
+        let result = view.result(&formula).ok();
+        if result.as_ref().is_some_and(|result| view.holds(ty, slot, result)) {
+            return false;
+        }
+        if hold.is_some_and(|hold| hold(&formula, result.as_ref())) {
+            self.wrote(slot, Source::Explicit);
+            return false;
+        }
+        self.store.has_met_failure |= result.is_none();
+        let data = result.unwrap_or_else(|| target::base_data(tables, ty, slot, None));
+        self.store.put(ty, slot.value, &data);
+        true
     }
 
     fn record_given(&mut self, formula: &FormulaRow, source: Source) {
