@@ -182,7 +182,7 @@ fn differing_pairs<'a>(
         let first = pairs.len();
         let mut add_owner_of = |bit| {
             let (attribute, slot) = caller.owner_of(bit);
-            if !pairs[first..].last().is_some_and(|last| last.attribute.id == attribute.id) {
+            if pairs[first..].last().is_none_or(|last| last.attribute.id != attribute.id) {
                 pairs.push(Pair { attribute, slot, caller, callee });
             }
         };

@@ -1,6 +1,6 @@
 //! Formulas, rules and conditions, as functions of a store's bits.
 //!
-//! Lowering turns each typed expression into a [`Term`], in which every attribute has become an
+//! Lowering turns each typed expression into a `Term`, in which every attribute has become an
 //! address and every integer has a known range. The checker and the command interpret terms, and
 //! both back ends print them as plain functions. Either way the stores are read through the engine's
 //! `Frame`, or through its twin in C++.

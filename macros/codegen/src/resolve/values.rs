@@ -48,7 +48,8 @@ impl<'a> Resolver<'a, '_> {
                 add_row(Item::Member(id, member), table);
             }
         }
-        let kinds: [(_, fn(usize) -> Item, _); 3] = [
+        type ItemAt = fn(usize) -> Item;
+        let kinds: [(_, ItemAt, _); 3] = [
             (&syntax.attributes, |at| Item::Attribute(Id::new(at)), Key::AttributeColumns),
             (&syntax.targets, |at| Item::Target(Id::new(at)), Key::TargetColumns),
             (&syntax.passes, |at| Item::Pass(Id::new(at)), Key::PassColumns),
