@@ -9,8 +9,8 @@ use std::{env, fs};
 
 use attrium_codegen::model::{AttributeId, Item, ScopeId, Ty, raw_ids};
 use attrium_codegen::{Analysis, Disk};
-use attrium_solve::analyze;
 use attrium_engine::tables::IntType;
+use attrium_solve::analyze;
 
 /// Lists more registries to measure, as `PATH` does folders.
 const EXTRA: &str = "ATTRIUM_BENCH_REGISTRIES";

@@ -2,10 +2,10 @@
 
 use std::hint::black_box;
 
-use attrium_codegen::{OneFile};
-use attrium_solve::analyze;
+use attrium_codegen::OneFile;
 use attrium_codegen::dynamic::DynamicConfig;
-use attrium_engine::stores::{self, Stores};
+use attrium_engine::stores;
+use attrium_solve::analyze;
 
 use crate::sets::routine;
 use crate::{Table, seeded};
@@ -88,7 +88,7 @@ fn write_growth(table: &mut Table, shape: &str, registry: fn(usize) -> String) {
         move |bencher: &mut criterion::Bencher<'_>| {
             bencher.iter(|| {
                 for value in ["5000", "0"] {
-                    stores::set_text(tables, config.views_mut().as_mut(), "Input0", value).unwrap();
+                    stores::set_text(&mut config, "Input0", value).unwrap();
                 }
             });
         }

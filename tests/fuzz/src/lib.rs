@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use attrium_codegen::{OneFile, emit};
-use attrium_solve::analyze;
 use attrium_codegen::dynamic::DynamicConfig;
+use attrium_codegen::{OneFile, emit};
 use attrium_engine::stores;
+use attrium_solve::analyze;
 
 /// Definitions are refused with errors that can be shown, or give code and valid targets.
 pub fn check_definitions(text: &str) {

@@ -32,9 +32,10 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
 
     let mut config = gpu::Config::default();
     if config.apply(text).is_ok() {
-        let mut adopted = config.clone();
-        adopted.adopt();
-        assert_eq!(adopted, config);
+        // An inner store is never stale, so adopting changes nothing.
+        let mut adopted = config.kernel.clone();
+        adopted.adopt(&config.device).unwrap();
+        assert_eq!(adopted, config.kernel);
         gpu::Config::default().apply(&config.to_text().unwrap()).unwrap();
     }
     if let Ok(loaded) = attrium::Loader::<gpu::Config>::new().text(text).load() {
