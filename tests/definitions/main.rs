@@ -9,3 +9,4 @@ mod limits;
 mod lookup;
 mod proof;
 mod recovery;
+mod table_form;
