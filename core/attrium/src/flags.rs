@@ -11,8 +11,8 @@ use attrium_engine::tables::Tables;
 
 use crate::typed::enums::{self, Enum};
 use crate::{Configuration, Error, Warning};
-use platform::{OwnedArgument, read_file};
 pub use platform::Argument;
+use platform::{OwnedArgument, read_file};
 
 #[cfg(feature = "std")]
 mod platform {
