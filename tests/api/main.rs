@@ -6,6 +6,7 @@ mod columns;
 mod enums;
 mod fingerprint;
 mod flags;
+mod forces;
 mod formulas;
 mod generic;
 mod kinded;

@@ -117,7 +117,9 @@ impl<C: Typed> Pair<'_, C> {
     fn check_text(&self) {
         let fresh = Model::new(self.model.registry, self.model.has_target);
         let mut states = self.model.states.iter().zip(&fresh.states);
-        let is_computed = states.any(|(it, fresh)| !it.is_set && !it.follows && it != fresh);
+        let is_computed = states.any(|(it, fresh)| {
+            !it.is_set && !it.follows && (fresh.follows || it.remembered != fresh.remembered)
+        });
         let (Ok(text), false) = (self.config.to_text(), is_computed) else { return };
         let mut config = C::fresh(self.model.has_target);
         config.apply(&text).unwrap();

@@ -16,6 +16,8 @@ pub(crate) struct Refused;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct State {
     pub(crate) value: Val,
+    /// What its value is while no force holds.
+    pub(crate) remembered: Val,
     pub(crate) is_set: bool,
     pub(crate) follows: bool,
 }
@@ -65,7 +67,12 @@ impl<'r> Model<'r> {
             (None, Ty::List) => Val::List(Vec::new()),
             (None, _) => Val::Int(0),
         };
-        State { value, is_set: false, follows: slot.formula.is_some() && given.is_none() }
+        State {
+            remembered: value.clone(),
+            value,
+            is_set: false,
+            follows: slot.formula.is_some() && given.is_none(),
+        }
     }
 
     /// The first slot of an attribute.
@@ -79,7 +86,7 @@ impl<'r> Model<'r> {
     }
 
     pub(crate) fn set(&mut self, at: usize, value: Val) {
-        self.states[at] = State { value, is_set: true, follows: false };
+        self.states[at] = State { remembered: value.clone(), value, is_set: true, follows: false };
     }
 
     /// Sets an attribute in each of its scopes, as text does.
@@ -92,7 +99,8 @@ impl<'r> Model<'r> {
 
     pub(crate) fn set_default(&mut self, at: usize, value: Val) {
         if !self.states[at].is_set {
-            self.states[at] = State { value, is_set: false, follows: false };
+            self.states[at] =
+                State { remembered: value.clone(), value, is_set: false, follows: false };
         }
     }
 
@@ -100,18 +108,39 @@ impl<'r> Model<'r> {
         self.states[at] = self.initial(at);
     }
 
-    /// Gives each formula that is followed its result.
+    /// Gives each formula that is followed its result, and each force that holds its way.
     pub(crate) fn settle(&mut self) -> Result<(), Refused> {
         self.settle_scopes(|_| true)
     }
 
     pub(crate) fn settle_scopes(&mut self, picks: impl Fn(usize) -> bool) -> Result<(), Refused> {
         for (at, slot) in self.registry.slots.iter().enumerate() {
-            if self.states[at].follows && picks(slot.scope) {
-                self.states[at].value = self.result(slot).ok_or(Refused)?;
+            if picks(slot.scope) {
+                let remembered = self.unforced(at).ok_or(Refused)?;
+                self.states[at].value = self.forced(at)?.unwrap_or(remembered.clone());
+                self.states[at].remembered = remembered;
             }
         }
         Ok(())
+    }
+
+    /// The value of a slot if no force held, or `None` if its formula fails.
+    fn unforced(&self, at: usize) -> Option<Val> {
+        match &self.states[at] {
+            State { follows: true, .. } => self.result(&self.registry.slots[at]),
+            State { remembered, .. } => Some(remembered.clone()),
+        }
+    }
+
+    /// The value that a force gives a slot, if one holds.
+    fn forced(&self, at: usize) -> Result<Option<Val>, Refused> {
+        for force in &self.registry.forces {
+            if let Some((_, value)) = force.values.iter().find(|it| it.0 == at) {
+                let holds = self.evaluate(&force.when).ok_or(Refused)? == Val::Int(1);
+                return Ok(holds.then(|| value.clone()));
+            }
+        }
+        Ok(None)
     }
 
     fn result(&self, slot: &Slot) -> Option<Val> {
@@ -160,7 +189,9 @@ impl<'r> Model<'r> {
         let refuse_if = |is_refused: bool| if is_refused { Err(Refused) } else { Ok(None) };
         let given = match (slot.merge.unwrap_or("keep"), slot.ty) {
             ("keep", _) => return Ok(None),
-            ("agree", _) if ours.is_set && theirs.is_set => return refuse_if(ours != theirs),
+            ("agree", _) if ours.is_set && theirs.is_set => {
+                return refuse_if(ours.value != theirs.value);
+            }
             ("agree" | "fill", _) => {
                 return Ok((theirs.is_set && !ours.is_set).then(|| theirs.value.clone()));
             }
@@ -194,18 +225,21 @@ impl<'r> Model<'r> {
             }
         }
         for (at, slot) in slots.iter().enumerate() {
-            if !self.states[at].follows {
-                continue;
-            }
-            let result = self.result(slot);
+            let (forced, unforced) = (self.forced(at)?, self.unforced(at));
+            let result = forced.clone().or(unforced.clone());
+            let differs = result.as_ref() != Some(&self.states[at].value);
             let keeps_value = match (slot.merge, &result) {
                 (Some("at_most"), &Some(Val::Int(new))) => callee.number(at) > new,
                 (Some("at_least"), &Some(Val::Int(new))) => callee.number(at) < new,
-                _ => gives_a_value(slot) && result.as_ref() != Some(&self.states[at].value),
+                (Some("agree" | "fill"), _) => self.states[at].is_set && differs,
+                _ => gives_a_value(slot) && differs,
             };
-            if keeps_value {
+            if keeps_value && forced.is_some() {
+                return Err(Refused);
+            } else if keeps_value {
                 self.set(at, self.states[at].value.clone());
             } else {
+                self.states[at].remembered = unforced.ok_or(Refused)?;
                 self.states[at].value = result.ok_or(Refused)?;
             }
         }
@@ -216,12 +250,15 @@ impl<'r> Model<'r> {
         let mut merged = self.clone();
         let is_accepted = merged.merge(request).is_ok();
         let mut states = self.states.iter().zip(&request.states).zip(&merged.states);
-        let mut slots = self.registry.slots.iter();
+        let mut slots = self.registry.slots.iter().enumerate();
         is_accepted
             && states.all(|((ours, theirs), merged)| {
-                let has_policy = slots.next().unwrap().merge.is_some();
+                let (at, slot) = slots.next().unwrap();
+                let follows = |it: &Self| it.states[at].follows && it.forced(at).unwrap().is_none();
                 ours.value == merged.value
-                    && (has_policy || ours.value == theirs.value || ours.follows && theirs.follows)
+                    && (slot.merge.is_some()
+                        || ours.value == theirs.value
+                        || follows(self) && follows(request))
             })
     }
 }

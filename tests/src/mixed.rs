@@ -91,6 +91,14 @@ pub struct Slot {
     pub is_read_only: bool,
 }
 
+/// A force. No two name the same slot.
+pub struct Force {
+    /// It reads only slots that come before all those that the force names.
+    pub when: Expr,
+    /// By slot.
+    pub values: Vec<(usize, Val)>,
+}
+
 /// One registry.
 pub struct Registry {
     /// A formula reads only the values of earlier slots.
@@ -101,6 +109,8 @@ pub struct Registry {
     pub presets: [Vec<(usize, Val)>; 2],
     /// A rule that is checked in the kernel.
     pub rule: Expr,
+    /// Its forces.
+    pub forces: Vec<Force>,
 }
 
 /// A small generator of random numbers, since a build script has no other.
@@ -198,7 +208,18 @@ impl Registry {
             }
             values
         };
-        Self { target: values(), presets: [values(), values()], slots, rule }
+        let (target, presets) = (values(), [values(), values()]);
+        let forced: [&[_]; 2] =
+            [&["Name", "Wide", "FastMath", "Cost"], &["Regs", "Stack", "Label"]];
+        let forces = forced.map(|names| {
+            let named =
+                names.iter().filter_map(|&name| slots.iter().position(|it| it.name == name));
+            let values = Vec::from_iter(named.map(|at| (at, random.value(slots[at].ty))));
+            let first = values[0].0;
+            let when = expression(random, &slots[..first], slots[first].scope, Ty::Bool, 1);
+            Force { when, values }
+        });
+        Self { target, presets, slots, rule, forces: forces.into() }
     }
 
     /// Its definitions.
@@ -226,7 +247,12 @@ impl Registry {
         }
         toml += &format!("[rules.fits]\ncheck = '{}'\n", self.source(&self.rule, Ty::Bool));
         toml += "[presets.tuned]\ninherits = 'base'\n";
+        for (at, force) in self.forces.iter().enumerate() {
+            toml += &format!("[forces.f{at}]\nwhen = '{}'\n", self.source(&force.when, Ty::Bool));
+        }
         for (table, values) in [
+            ("forces.f0", &self.forces[0].values),
+            ("forces.f1", &self.forces[1].values),
             ("targets.chip", &self.target),
             ("presets.base", &self.presets[0]),
             ("presets.tuned", &self.presets[1]),

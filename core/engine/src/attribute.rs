@@ -34,7 +34,14 @@ impl<'t> AttributeRef<'t> {
     }
 
     pub fn formula_text(self) -> Option<&'t str> {
-        self.formula().map(|formula| self.tables.str(formula.expression.text))
+        Some(self.tables.str(self.formula()?.expression?.text))
+    }
+
+    /// The attributes that its formula reads.
+    pub fn formula_reads(self) -> impl Iterator<Item = u16> + 't {
+        let expression = self.formula().and_then(|formula| formula.expression);
+        let reads = expression.map(|expression| expression.reads).unwrap_or_default();
+        self.tables.iter(reads).map(|read| read.attribute)
     }
 
     /// The fault for giving a value to an attribute with a `formula`.

@@ -87,6 +87,8 @@ pub struct Details {
     pub attributes: Vec<(u16, String)>,
     /// The position and the name of the rule that is broken.
     pub rule: Option<(u16, String)>,
+    /// The position of the force whose `when` is undefined.
+    pub force: Option<u16>,
     pub suggestion: Option<Suggestion>,
 }
 

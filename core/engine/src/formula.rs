@@ -10,16 +10,16 @@ use crate::attribute::AttributeRef;
 use crate::data::Data;
 use crate::expression::{Frame, Operand};
 use crate::store::StoreRef;
-use crate::tables::{FormulaRow, Heap, Tables, Type};
+use crate::tables::{Expression, FormulaRow, Heap, Tables, Type};
 use crate::wording::Quoted;
 use crate::{Fault, FaultKind, plain};
 
 impl StoreRef<'_> {
-    /// The result of a formula of this store's scope, or why it has none.
+    /// The result of the `expression` of a formula of this store's scope, or why it has none.
     #[inline]
-    pub fn result(self, formula: &FormulaRow) -> Result<Data, String> {
+    pub fn result(self, formula: &FormulaRow, expression: Expression) -> Result<Data, String> {
         let stores = [self];
-        let operand = Frame::new(self.tables, &stores).evaluate(formula.expression);
+        let operand = Frame::new(self.tables, &stores).evaluate(expression);
         match operand {
             Ok(Operand { number, .. }) if formula.ty == Type::Bool => {
                 Ok(Data::Field(number as u64))
@@ -32,10 +32,13 @@ impl StoreRef<'_> {
     /// A short cut for [`result`](Self::result), if that is a bool or an integer. It gives the bits
     /// and their width, or `None` if the formula has another type or fails.
     #[inline(always)]
-    pub(crate) fn plain_result(self, formula: &FormulaRow) -> Option<(u64, u32)> {
+    pub(crate) fn plain_result(
+        self,
+        formula: &FormulaRow,
+        expression: Expression,
+    ) -> Option<(u64, u32)> {
         let stores = [self];
-        let number =
-            || Some(Frame::new(self.tables, &stores).evaluate(formula.expression).ok()?.number);
+        let number = || Some(Frame::new(self.tables, &stores).evaluate(expression).ok()?.number);
         match formula.ty {
             Type::Bool => Some((number()? as u64, 1)),
             Type::Int(int) => {
@@ -47,28 +50,30 @@ impl StoreRef<'_> {
         }
     }
 
-    /// A fault for each formula that is followed, and fails.
+    /// A fault for each formula that is followed and fails, and for each undefined `when` of a force.
     pub fn failing_formulas(self) -> Vec<Fault> {
         let (tables, mut faults) = (self.tables, Vec::new());
         let scope = tables.scope(self.scope);
         for formula in tables.iter(scope.fallible).map(|at| tables.item(scope.formulas, at)) {
-            if self.follows(&formula)
-                && let Err(why) = self.result(&formula)
+            if let Some(expression) = self.followed(&formula)
+                && let Err(why) = self.result(&formula, expression)
             {
                 let attribute = tables.attribute(formula.attribute);
                 let mut message = format!("the formula of `{}` fails: {why}", attribute.name());
-                if !formula.expression.reads.is_empty() {
+                if !expression.reads.is_empty() {
                     message += &format!(" ({})", self.values_read(&formula));
                 }
                 faults.push(attribute.fault(FaultKind::Formula, message));
             }
+            self.add_undefined_forces(&formula, &mut faults);
         }
         faults
     }
 
     /// The value of each attribute that a formula names, for a message.
     pub fn values_read(self, formula: &FormulaRow) -> String {
-        Frame::new(self.tables, &[self]).values(formula.expression)
+        let values = |expression| Frame::new(self.tables, &[self]).values(expression);
+        formula.expression.map_or_else(String::new, values)
     }
 }
 
@@ -93,14 +98,13 @@ impl AttributeRef<'_> {
     }
 }
 
-/// Some attributes, and all that their formulas read at any depth.
+/// Some attributes, and all that their formulas and forces read at any depth.
 pub fn with_sources(tables: &Tables, attributes: impl Iterator<Item = u16>) -> BTreeSet<u16> {
     let (mut found, mut pending) = (BTreeSet::new(), Vec::from_iter(attributes));
     while let Some(id) = pending.pop() {
-        if found.insert(id)
-            && let Some(formula) = tables.attribute(id).formula()
-        {
-            pending.extend(tables.iter(formula.expression.reads).map(|read| read.attribute));
+        if found.insert(id) {
+            let attribute = tables.attribute(id);
+            pending.extend(attribute.formula_reads().chain(attribute.force_reads()));
         }
     }
     found

@@ -26,6 +26,7 @@ pub mod escape;
 pub mod expression;
 pub mod fingerprint;
 pub mod flags;
+pub mod force;
 pub mod formula;
 pub mod group;
 pub mod limits;

@@ -6,7 +6,8 @@
 //!
 //! Every policy compares the values from before the merge. The writes can then change what a
 //! `default_formula` reads. Its attribute's policy decides whether it goes on following the formula
-//! or keeps its value: see [`keeps_value`].
+//! or keeps its value: see [`keeps_value`]. The same goes for a force that the merge ends. A force
+//! that holds can't give way, so the merge is refused if the policy and the force disagree.
 
 use alloc::format;
 use alloc::string::String;
@@ -29,7 +30,34 @@ pub fn merge<S: Stores>(caller: &mut S, callee: &S) -> Result<(), Error> {
     if writes.is_empty() {
         return Ok(());
     }
-    stores::transact(caller, |caller| write(caller, callee.as_ref(), &writes))
+    let before = caller.tables().has_forces().then(|| caller.clone());
+    stores::transact(caller, |caller| write(caller, callee.as_ref(), &writes))?;
+    let Some(before) = before else { return Ok(()) };
+    let judged = refuse_overruled(caller.views().as_ref());
+    judged.inspect_err(|_| *caller = before)
+}
+
+/// Fails for each attribute that has kept its policy's value against a force.
+fn refuse_overruled(merged: &[StoreRef<'_>]) -> Result<(), Error> {
+    let mut faults = Vec::new();
+    for &store in merged {
+        for FormulaRow { attribute, ty, slot, .. } in store.forced_rows() {
+            let (tables, Some(force)) = (store.tables, store.holding_force(slot)) else { continue };
+            let forced = tables.forced_data(ty, &force);
+            if !store.holds(ty, slot, &forced) {
+                let attribute = tables.attribute(attribute);
+                let message = format!(
+                    "`{}` can't be merged: its policy gives {}, but force `{}` would make it {}",
+                    attribute.name(),
+                    store.value(ty, slot),
+                    tables.str(force.name),
+                    forced.to_value(tables, ty),
+                );
+                faults.push(attribute.fault(FaultKind::Merge, message));
+            }
+        }
+    }
+    refuse(faults)
 }
 
 /// Fails unless merging `request` into `host` would be accepted and would change no value, and each
@@ -86,7 +114,9 @@ fn write(callers: &mut [StoreMut<'_>], callees: &[StoreRef<'_>], writes: &[Write
         }
         let callee = callees.iter().find(|callee| callee.scope == scope);
         let callee = *callee.expect("both sides have the same scopes");
-        writer.finish_holding(Some(&|formula, result| keeps_value(formula, result, callee)));
+        writer.finish_holding(Some(&|caller, formula, result| {
+            keeps_value(formula, result, caller, callee)
+        }));
     });
 }
 
@@ -95,9 +125,18 @@ fn gives_a_value(policy: Merge) -> bool {
     matches!(policy, Merge::And | Merge::Or | Merge::Min | Merge::Max | Merge::Equal)
 }
 
-/// Whether an attribute stops following its formula, which after a merge has another `result`.
-fn keeps_value(formula: &FormulaRow, result: Option<&Data>, callee: StoreRef<'_>) -> bool {
+/// Whether an attribute keeps its value, though after a merge its formula or its forces give
+/// another `result`.
+fn keeps_value(
+    formula: &FormulaRow,
+    result: Option<&Data>,
+    caller: StoreRef<'_>,
+    callee: StoreRef<'_>,
+) -> bool {
     let policy = callee.tables.attribute(formula.attribute).row.merge;
+    if let Merge::Agree | Merge::Fill = policy {
+        return caller.is_set(formula.slot);
+    }
     let Some(&Data::Field(bits)) = result else { return gives_a_value(policy) };
     let ours = formula.ty.int().map_or(bits.into(), |int| int.widen(bits));
     match policy {
@@ -113,7 +152,9 @@ fn check_policies(hosts: &[StoreRef<'_>], requests: &[StoreRef<'_>]) -> Result<b
     for pair in differing_pairs(hosts, requests, |scope| scope.covered) {
         let Pair { attribute, slot, caller: host, callee: request } = pair;
         if !attribute.row.has_merge_key {
-            let both_follow = host.follows_formula(attribute) && request.follows_formula(attribute);
+            let both_follow = [host, request]
+                .iter()
+                .all(|it| it.follows_formula(attribute) && it.holding_force(slot).is_none());
             if !both_follow && !pair.is_equal() {
                 faults.push(pair.uncovered(
                     "; give it a `merge` policy, which is `keep` if the difference doesn't matter",

@@ -64,7 +64,8 @@ fn set_values<'a>(stores: &[StoreRef<'a>]) -> Result<Vec<SetValue<'a>>, Error> {
                 })
             };
             let disabled = disabled_members(store, ty, slot);
-            let value = SetValue { attribute, value: store.value(ty, slot), disabled };
+            let value = store.value(ty, store.tables.remembered_slot(slot));
+            let value = SetValue { attribute, value, disabled };
             if values.insert(attribute.id, value).is_none()
                 && let Some(other) = stores.iter().find(differs)
             {

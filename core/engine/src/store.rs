@@ -7,7 +7,7 @@ use core::hash::{Hash, Hasher};
 use crate::attribute::AttributeRef;
 use crate::changed::Changed;
 use crate::data::Data;
-use crate::tables::{FormulaRow, Heap, Input, Slot, Tables, Type};
+use crate::tables::{Expression, FormulaRow, Heap, Input, Slot, Tables, Type};
 use crate::target;
 use crate::{Value, bits};
 
@@ -75,7 +75,14 @@ impl<'a> StoreRef<'a> {
     /// Whether a formula decides its attribute, which it does until something gives that a value.
     #[inline]
     pub fn follows(self, formula: &FormulaRow) -> bool {
-        formula.given.is_none_or(|given| !bits::get(self.words, given as usize))
+        self.followed(formula).is_some()
+    }
+
+    /// The expression of a formula, if its attribute follows it.
+    #[inline]
+    pub fn followed(self, formula: &FormulaRow) -> Option<Expression> {
+        let is_given = formula.given.is_some_and(|given| bits::get(self.words, given as usize));
+        formula.expression.filter(|_| !is_given)
     }
 
     pub fn follows_formula(self, attribute: AttributeRef<'_>) -> bool {
@@ -184,7 +191,9 @@ impl<'a> StoreRef<'a> {
 impl PartialEq for StoreRef<'_> {
     fn eq(&self, other: &Self) -> bool {
         let is_same = |(attribute, slot): (AttributeRef<'_>, Slot)| {
+            let remembered = self.tables.remembered_slot(slot);
             self.is_set(slot) == other.is_set(slot)
+                && self.has_same_value(attribute.row.ty, remembered, *other, remembered)
                 && self.follows_formula(attribute) == other.follows_formula(attribute)
                 && self.has_same_value(attribute.row.ty, slot, *other, slot)
         };
@@ -208,7 +217,11 @@ impl fmt::Debug for StoreRef<'_> {
         fields.field("target", &target.map(|id| tables.target_name(id)));
         for (attribute, slot) in self.attributes() {
             let (ty, value) = (attribute.row.ty, self.value(attribute.row.ty, slot));
-            if self.is_set(slot) {
+            if self.holding_force(slot).is_some() {
+                let remembered = self.value(ty, tables.remembered_slot(slot));
+                fields
+                    .field(attribute.name(), &format_args!("{value} (forced, else {remembered})"));
+            } else if self.is_set(slot) {
                 fields.field(attribute.name(), &format_args!("{value}"));
             } else if self.data(ty, slot) != target::base_data(tables, ty, slot, target) {
                 fields.field(attribute.name(), &format_args!("{value} (computed)"));

@@ -81,12 +81,15 @@ pub fn failing_formulas(stores: &[StoreRef<'_>]) -> Vec<Fault> {
     faults
 }
 
-/// The rules of level `warn` that `store` breaks. The stores that it is within are among `stores`.
+/// The rules of level `warn` that `store` breaks, and its set values that a force overrules. The
+/// stores that it is within are among `stores`.
 pub fn warnings(store: StoreRef<'_>, stores: &[StoreRef<'_>]) -> Vec<Warning> {
     if missing_target(store).is_some() {
         return Vec::new();
     }
-    broken_rules(store, stores, Level::Warn).into_iter().map(Warning).collect()
+    let mut faults = broken_rules(store, stores, Level::Warn);
+    faults.append(&mut store.overruled_settings());
+    faults.into_iter().map(Warning).collect()
 }
 
 pub fn all_warnings(stores: &[StoreRef<'_>]) -> Vec<Warning> {

@@ -4,6 +4,8 @@
 //! evaluates the formulas that depend on it. A [`Writer`] puts the evaluation off until it is
 //! finished, so that values which change together are only ever read together.
 //!
+//! An attribute that a force names is updated in the same pass: see [`force`](crate::force).
+//!
 //! A formula that fails does not stop the write, since a later part of the same call may mend it.
 //! Its attribute takes the value that it has in a default store, and the store notes the failure.
 //! [`stores::transact`](crate::stores::transact) then refuses the call if one is left at its end.
@@ -112,8 +114,11 @@ pub struct Writer<'w, 'a> {
 }
 
 /// Decides whether an attribute keeps the value that it has, and stops following its formula. It is
-/// given the formula's new result, which is another value, or `None` if the formula fails.
-pub type Hold<'h> = &'h dyn Fn(&FormulaRow, Option<&Data>) -> bool;
+/// given the store and the new result, which is another value, or `None` if the formula fails.
+///
+/// It is also asked when a force starts or ends. A value that is kept against a force that holds
+/// leaves the store unfit for use, so the caller must then undo the write.
+pub type Hold<'h> = &'h dyn Fn(StoreRef<'_>, &FormulaRow, Option<&Data>) -> bool;
 
 impl Writer<'_, '_> {
     /// Applies an edit, if the store has its attribute.
@@ -156,7 +161,11 @@ impl Writer<'_, '_> {
         bits::put(self.store.words, slot.flag as usize, source == Source::Explicit);
         let Some(watch) = slot.watch else { return };
         if let Some(own) = self.store.tables.get(watch).own {
-            self.record_given(&self.store.tables.item(self.formulas, own), source);
+            let formula = self.store.tables.item(self.formulas, own);
+            self.record_given(&formula, source);
+            if !formula.forces.is_empty() {
+                self.remember(&formula, source);
+            }
         }
         self.outdate(slot);
     }
@@ -192,17 +201,20 @@ impl Writer<'_, '_> {
         while let Some(position) = self.outdated.take_first() {
             let formula = tables.item(self.formulas, position);
             let view = self.store.view();
-            if !view.follows(&formula) {
+            let (followed, has_forces) = (view.followed(&formula), !formula.forces.is_empty());
+            if followed.is_none() && !has_forces {
                 continue;
             }
             if hold.is_none()
-                && let Some((bits, width)) = view.plain_result(&formula)
+                && !has_forces
+                && let Some(expression) = followed
+                && let Some((bits, width)) = view.plain_result(&formula, expression)
             {
                 if view.field(formula.slot.value, width) == bits {
                     continue;
                 }
                 self.store.put_field(formula.slot.value, width, bits);
-            } else if !self.put_result(position, hold) {
+            } else if !self.update(position, hold) {
                 continue;
             }
             for reader in self.readers(formula.slot) {
@@ -214,24 +226,82 @@ impl Writer<'_, '_> {
         }
     }
 
-    /// Evaluates a formula of any type, and says whether its attribute took a new value.
+    /// Brings an attribute of any type up to date, and says whether it wrote a value.
     #[inline(never)]
-    fn put_result(&mut self, position: usize, hold: Option<Hold<'_>>) -> bool {
-        let tables = self.store.tables;
-        let formula = tables.item(self.formulas, position);
-        let (view, FormulaRow { ty, slot, .. }) = (self.store.view(), formula);
-        let result = view.result(&formula).ok();
+    fn update(&mut self, position: usize, hold: Option<Hold<'_>>) -> bool {
+        let formula = &self.store.tables.item(self.formulas, position);
+        if !formula.forces.is_empty() {
+            return self.update_forced(formula, hold);
+        }
+        let (view, &FormulaRow { ty, slot, .. }) = (self.store.view(), formula);
+        let Some(expression) = view.followed(formula) else { return false };
+        let result = view.result(formula, expression).ok();
         if result.as_ref().is_some_and(|result| view.holds(ty, slot, result)) {
             return false;
         }
-        if hold.is_some_and(|hold| hold(&formula, result.as_ref())) {
+        if hold.is_some_and(|hold| hold(view, formula, result.as_ref())) {
             self.wrote(slot, Source::Explicit);
             return false;
         }
-        self.store.has_met_failure |= result.is_none();
-        let data = result.unwrap_or_else(|| target::base_data(tables, ty, slot, None));
+        let data = self.result_or_default(formula, result);
         self.store.put(ty, slot.value, &data);
         true
+    }
+
+    /// As [`update`](Self::update), for an attribute that a force names. Its formula gives the
+    /// remembered value, and its slot takes that unless a force holds.
+    #[inline(never)]
+    fn update_forced(&mut self, formula: &FormulaRow, hold: Option<Hold<'_>>) -> bool {
+        let (view, &FormulaRow { ty, slot, .. }) = (self.store.view(), formula);
+        let unforced = match view.followed(formula) {
+            Some(expression) => view.result(formula, expression).ok(),
+            None => Some(view.data(ty, formula.remembered_slot())),
+        };
+        let (mut forced, mut is_undefined) = (None, false);
+        for force in view.tables.iter(formula.forces) {
+            match view.evaluate_when(&force) {
+                Ok(true) if forced.is_none() => forced = Some(view.tables.forced_data(ty, &force)),
+                Ok(_) => {}
+                Err(_) => is_undefined = true,
+            }
+        }
+        let result = forced.as_ref().or(unforced.as_ref());
+        let is_same = result.is_some_and(|result| view.holds(ty, slot, result));
+        let is_held = !is_same && hold.is_some_and(|hold| hold(view, formula, result));
+        self.store.has_met_failure |= is_undefined;
+        if is_held && forced.is_none() {
+            self.wrote(slot, Source::Explicit);
+            return false;
+        }
+        let unforced = self.result_or_default(formula, unforced);
+        self.store.put(ty, formula.remembered, &unforced);
+        if is_same || is_held {
+            return false;
+        }
+        self.store.put(ty, slot.value, &forced.unwrap_or(unforced));
+        true
+    }
+
+    /// A formula that fails is noted, and gives what a default store has.
+    #[inline]
+    fn result_or_default(&mut self, formula: &FormulaRow, result: Option<Data>) -> Data {
+        self.store.has_met_failure |= result.is_none();
+        let (tables, slot) = (self.store.tables, formula.remembered_slot());
+        result.unwrap_or_else(|| target::base_data(tables, formula.ty, slot, None))
+    }
+
+    /// Keeps the value that has just been put in a slot, which a force may be about to replace.
+    #[inline(never)]
+    fn remember(&mut self, formula: &FormulaRow, source: Source) {
+        let (view, ty) = (self.store.view(), formula.ty);
+        let data = match source {
+            // The target's slot may hold a forced value.
+            Source::Unset => {
+                target::base_data(view.tables, ty, formula.remembered_slot(), view.target())
+            }
+            Source::Explicit | Source::Implicit => view.data(ty, formula.slot),
+        };
+        self.store.put(ty, formula.remembered, &data);
     }
 
     fn record_given(&mut self, formula: &FormulaRow, source: Source) {

@@ -59,11 +59,12 @@ fn text(catalog: &Catalog, config: &Configuration<'_>) -> String {
     let mut text = format!("target: {target}\n");
     for (scope, values) in config.scopes() {
         let mut rows = Vec::new();
-        for Entry { name, value, origin } in values {
+        for Entry { name, value, origin, .. } in values {
             let mark = match origin {
                 Origin::Default => "",
                 Origin::Set => "(set)",
                 Origin::Formula => "(formula)",
+                Origin::Forced => "(forced)",
             };
             rows.push([format!("  {name} = {value}"), mark.into()]);
         }

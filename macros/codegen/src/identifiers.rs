@@ -76,7 +76,7 @@ impl Identifiers {
         names
     }
 
-    /// The type, variant or module of `item`. Rules and abstract definitions have none.
+    /// The type, variant or module of `item`. Rules, forces and abstract definitions have none.
     pub fn ident(&self, item: Item) -> Option<&str> {
         let ident = match item {
             Item::Scope(id) => &self.scopes[id],
@@ -85,7 +85,7 @@ impl Identifiers {
             Item::Member(ty, id) => &self.members[ty][id],
             Item::Target(id) => self.targets.get(id.index())?,
             Item::Preset(id) => &self.presets[id],
-            Item::Rule(_) => return None,
+            Item::Rule(_) | Item::Force(_) => return None,
             Item::Pass(id) => &self.passes[id],
             Item::Pipeline(id) => self.pipelines.get(id.index())?,
         };

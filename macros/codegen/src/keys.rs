@@ -18,6 +18,7 @@ pub enum TableKind {
     Target,
     Preset,
     Rule,
+    Force,
     Pass,
     Pipeline,
     Step,
@@ -44,6 +45,7 @@ impl TableKind {
             Self::Target => "target",
             Self::Preset => "preset",
             Self::Rule => "rule",
+            Self::Force => "force",
             Self::Pass => "pass",
             Self::Pipeline => "pipeline",
             Self::Step | Self::Splice => "a step of pipeline",
@@ -63,6 +65,7 @@ impl TableKind {
             Self::Attribute => Some(Key::Type),
             Self::Rule => Some(Key::Check),
             Self::Pattern => Some(Key::Flag),
+            Self::Force => Some(Key::ForceWhen),
             _ => None,
         }
     }
@@ -196,6 +199,8 @@ keys! {
     Presets "presets" in File | Extend: Definitions(TableKind::Preset),
         "Named values that can be applied on top of any target.";
     Rules "rules" in File | Extend: Definitions(TableKind::Rule), "Conditions that values must meet.";
+    Forces "forces" in File | Extend: Definitions(TableKind::Force),
+        "Values that overrule all others while a condition holds.";
     Passes "passes" in File | Extend: Definitions(TableKind::Pass),
         "What each pass needs of the IR's properties, and does to them.";
     Pipelines "pipelines" in File | Extend: Definitions(TableKind::Pipeline),
@@ -215,7 +220,7 @@ keys! {
         "Its row: values by attribute of the scope that holds its columns.";
 
     Doc "doc" in Scope | Attribute | Enum | EnumMember | Subset | Group | GroupMember | Target
-        | Preset | Rule | Pass | Pipeline | Pattern: Text, "What it is for, in listings and rustdoc.";
+        | Preset | Rule | Force | Pass | Pipeline | Pattern: Text, "What it is for, in listings and rustdoc.";
     Ident "ident" in Scope | Attribute | Enum | EnumMember | Subset | Group | GroupMember | Target
         | Preset | Rule | Pass | Pipeline: Name, "Replaces the name as the source of its identifiers.";
     Aliases "aliases" in Attribute | EnumMember | GroupMember | Target | Preset: Names,
@@ -226,7 +231,7 @@ keys! {
         "Why not to use it. Naming it gives a warning.";
 
     Allow "allow" in Attribute | Enum | EnumMember | Group | GroupMember | Target | Rule | Pass | Pipeline
-        | Step | Checkpoint | Splice: Words(Code::LINTS), "Findings of `attrium lint` about it that are meant.";
+        | Force | Step | Checkpoint | Splice: Words(Code::LINTS), "Findings of `attrium lint` about it that are meant.";
 
     Within "within" in Scope: Name, "The scope whose attributes this one's rules may also read.";
 
@@ -282,12 +287,14 @@ keys! {
     Abstract "abstract" in Target | Pipeline: Bool,
         "Marks a target that is only inherited from, or a pipeline that is only spliced.";
     TargetPresets "presets" in Target: Names, "Presets that apply in order, just before its `values`.";
-    Values "values" in Target | Preset: Values,
+    Values "values" in Target | Preset | Force: Values,
         "Values by attribute. In a set, `+name` and `-name` edit it.";
 
     Check "check" in Rule: Expression, "A condition on attributes, in Rust syntax: `Size % 4 == 0`.";
     Level "level" in Rule: Word(&["error", "warn"]), "`warn` makes a broken rule a warning.";
     Message "message" in Rule: Note, "What users are told when the rule is broken.";
+
+    ForceWhen "when" in Force: Expression, "While it holds, each attribute in `values` reads as its value there.";
 
     Requires "requires" in Pass | Checkpoint: Names,
         "Properties that the module must have at this point.";

@@ -28,6 +28,7 @@ pub(crate) fn check_counts(syntax: &Syntax<'_>, log: &mut Log) -> Result<(), Ove
     limit(&syntax.targets, MAX_RELATED, "targets", None);
     limit(&syntax.presets, MAX_RELATED, "presets", None);
     limit(&syntax.rules, MAX_ITEMS, "rules", None);
+    limit(&syntax.forces, MAX_ITEMS, "forces", None);
     limit(&syntax.passes, MAX_ITEMS, "passes", None);
     limit(&syntax.pipelines, MAX_RELATED, "pipelines", None);
     for ty in &syntax.types {

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "expression.hpp"
+#include "force.hpp"
 #include "limits.hpp"
 #include "status.hpp"
 #include "view.hpp"
@@ -39,17 +40,22 @@ inline std::string why_it_fails(const Attribute& attribute, const Outcome& outco
                    "`, not `", name_of(*attribute.members->names, outcome.number.low), "`"});
 }
 
-/// Adds a fault for each formula that is followed, and fails.
+inline void check_formula(const View& view, const FormulaRow& formula, Status& status) {
+    const Slot& slot = view.scope->slots[formula.slot];
+    const Outcome outcome = evaluate(formula.expression, {&view, 1});
+    if (has_result(view.attribute(slot), formula, outcome)) return;
+    status.fail(FaultKind::kFormula, {"the formula of `", view.name(slot),
+                                      "` fails: ", why_it_fails(view.attribute(slot), outcome),
+                                      values_read(formula.expression, {&view, 1})});
+}
+
+/// Adds a fault for each formula that is followed and fails, and for each undefined `when` of a
+/// force.
 inline void check_formulas(const View& view, Status& status) {
     for (const std::uint16_t position : view.scope->fallible) {
         const FormulaRow& formula = view.scope->formulas[position];
-        if (!view.follows(formula)) continue;
-        const Slot& slot = view.scope->slots[formula.slot];
-        const Outcome outcome = evaluate(formula.expression, {&view, 1});
-        if (has_result(view.attribute(slot), formula, outcome)) continue;
-        status.fail(FaultKind::kFormula, {"the formula of `", view.name(slot),
-                                          "` fails: ", why_it_fails(view.attribute(slot), outcome),
-                                          values_read(formula.expression, {&view, 1})});
+        if (view.follows(formula)) check_formula(view, formula, status);
+        check_forces(view, formula, status);
     }
 }
 

@@ -25,7 +25,7 @@ struct Key {
     std::uint16_t slot;
     std::uint32_t bit;
     bool has_limits;
-    /// Whether it has a formula, or one reads it.
+    /// Whether it has a formula or a force, or one of those reads it.
     bool is_watched;
 };
 

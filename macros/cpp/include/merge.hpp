@@ -6,7 +6,9 @@
 //
 // A merge first plans its writes, so every policy compares the values from before it. The writes
 // can then change what a `default_formula` reads. Its attribute's policy decides whether it goes on
-// following the formula or keeps its value: see `keeps_value`.
+// following the formula or keeps its value: see `keeps_value`. The same goes for a force that the
+// merge ends. A force that holds can't give way, so the merge is refused if the policy and the
+// force disagree.
 
 #pragma once
 
@@ -174,10 +176,12 @@ constexpr bool decides_value(Merge policy) {
            policy == Merge::kMax || policy == Merge::kEqual;
 }
 
-/// Whether an attribute stops following its formula, which after a merge has another `result`, or
-/// none.
-inline bool keeps_value(const View& callee, const Slot& slot, const Outcome* result) {
+/// Whether an attribute keeps its value, though after a merge its formula or its forces give
+/// another `result`, or none.
+inline bool keeps_value(const View& caller, const View& callee, const Slot& slot,
+                        const Outcome* result) {
     const Merge policy = callee.attribute(slot).merge;
+    if (policy == Merge::kAgree || policy == Merge::kFill) return caller.is_set(slot);
     if (result && policy == Merge::kAtMost) return result->number < callee.number(slot);
     if (result && policy == Merge::kAtLeast) return callee.number(slot) < result->number;
     return decides_value(policy);
@@ -207,6 +211,22 @@ inline void write_planned(Writer& writer, const View& callee, const PlannedWrite
     }
 }
 
+/// Adds a fault for each attribute that has kept its policy's value against a force.
+inline void check_overruled(const View& merged, Status& status) {
+    for (const FormulaRow& row : merged.scope->formulas) {
+        const Slot& slot = merged.scope->slots[row.slot];
+        const Force* force = holding_force(merged, slot);
+        if (!force) continue;
+        const Value forced = forced_value(merged, slot, *force);
+        const Value kept = value_of(merged, slot);
+        if (kept == forced) continue;
+        status.fail(
+            FaultKind::kMerge,
+            {"`", merged.name(slot), "` can't be merged: its policy gives ", to_string(kept),
+             ", but force `", force->name, "` would make it ", to_string(forced)});
+    }
+}
+
 /// Merges every attribute by its policy, or none.
 inline Status merge(Views callers, Views callees) {
     Status status;
@@ -222,15 +242,21 @@ inline Status merge(Views callers, Views callees) {
         });
     }
     if (!status.ok() || writes.empty()) return status;
+    const bool has_forces = callers[0].registry->has_forces;
+    Backup backup;
+    if (has_forces) backup.save(callers);
     detail::transact(callers, reaches_fallible, status, [&](Writer& writer) {
         const View& callee = *find_view(callees, writer.view().scope->id);
         for (const PlannedWrite& write : writes) {
             if (write.scope == callee.scope) write_planned(writer, callee, write);
         }
         writer.update([&](const Slot& slot, const Outcome* result) {
-            return keeps_value(callee, slot, result);
+            return keeps_value(writer.view(), callee, slot, result);
         });
     });
+    if (!has_forces || !status.ok()) return status;
+    for (const View& caller : callers) check_overruled(caller, status);
+    if (!status.ok()) backup.restore(callers);
     return status;
 }
 
@@ -245,7 +271,10 @@ inline bool check_covered(const View& host, const View& request, const Slot& slo
         const bool is_written = Merger(host, request, slot, merged).gives_value(combined);
         if (merged.ok() && (!is_written || is_equal)) return is_written;
     } else {
-        if (is_equal || (host.follows_formula(slot) && request.follows_formula(slot))) return false;
+        const auto shows_formula = [&](const View& view) {
+            return view.follows_formula(slot) && !holding_force(view, slot);
+        };
+        if (is_equal || (shows_formula(host) && shows_formula(request))) return false;
         advice = "; give it a `merge` policy, which is `keep` if the difference doesn't matter";
     }
     return status.fail(

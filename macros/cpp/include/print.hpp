@@ -35,9 +35,10 @@ inline std::string to_text(const View& view) {
     for (const Slot& slot : view.own_slots()) {
         if (!view.is_set(slot)) continue;
         const Attribute& attribute = view.attribute(slot);
+        const Slot remembered = view.remembered_slot(slot);
         add_to_list(text, ", ", {view.name(slot)});
-        if (attribute.type != Type::kBool || view.bits(slot) == 0)
-            add_to_list(text, "=", {to_string(value_of(view, slot))});
+        if (attribute.type != Type::kBool || view.bits(remembered) == 0)
+            add_to_list(text, "=", {to_string(value_of(view, remembered))});
         if (attribute.type != Type::kSet) continue;
         const std::string edits = removals(*attribute.members, view.members(slot));
         if (!edits.empty()) add_to_list(text, ", ", {view.name(slot), "={", edits, "}"});

@@ -60,7 +60,7 @@ public:
         return detail::validate_store(detail::Access::views(*this, outers...));
     }
 
-    /// Each rule of level `warn` that it breaks.
+    /// Each rule of level `warn` that it breaks, and each set value that a force overrules.
     std::vector<std::string> warnings(const Outer&... outers) const {
         return detail::warnings(this->views(), detail::Access::views(*this, outers...));
     }

@@ -166,17 +166,35 @@ struct Slot {
     std::uint16_t attribute;
     std::uint32_t value;
     std::uint32_t flag;
-    /// Null unless it has a formula, or one reads it.
+    /// Null unless it has a formula or a force, or one of those reads it.
     const Watch* watch;
 };
 
+/// A force, as it bears on one attribute.
+struct Force {
+    Text name;
+    Expression when;
+    /// As the attribute's slot holds it.
+    std::uint64_t value;
+    /// Whether no earlier row of the scope has this force. Only the first reports its `when`.
+    bool is_first;
+};
+
+/// How an attribute that has a formula, or that a force names, gets its value.
 struct FormulaRow {
     std::uint16_t slot;
+    /// It is empty if the attribute has only forces.
     Expression expression;
-    /// Whether it may be undefined, or give a result that its attribute doesn't take.
+    /// Whether it or a `when` may be undefined, or its result be one that its attribute refuses.
     bool can_fail;
     /// For a `default_formula`, the bit that says that something gave the attribute a value.
     std::uint32_t given;
+    /// In declaration order.
+    Span<Force> forces;
+    /// If it has forces, the bit at which the value is kept that it has when none holds.
+    std::uint32_t remembered;
+
+    constexpr bool has_expression() const { return expression.text.data != nullptr; }
 
     /// Bit 0 is always a value's.
     constexpr bool is_default() const { return given != 0; }
@@ -332,6 +350,7 @@ struct Registry {
     const Enum* properties;
     bool requires_target;
     bool has_fallible_formulas;
+    bool has_forces;
 };
 
 }  // namespace detail

@@ -116,12 +116,14 @@ inline Status validate_configuration(Views views) {
     return status;
 }
 
-/// The rules of level `warn` that `judged` break. They, and the stores that they are within, are
-/// among `views`.
+/// The rules of level `warn` that `judged` break, and their set values that a force overrules.
+/// They, and the stores that they are within, are among `views`.
 inline std::vector<std::string> warnings(Views judged, Views views) {
     Status status;
     for (const View& view : judged) {
-        if (!lacks_target(view)) check_rules(view, views, true, status);
+        if (lacks_target(view)) continue;
+        check_rules(view, views, true, status);
+        warn_of_overruled_settings(view, status);
     }
     return status.warnings();
 }

@@ -89,14 +89,30 @@ struct View {
     std::string_view name(const Slot& slot) const {
         return name_of(*registry->attribute_names, slot.attribute);
     }
-    const FormulaRow* formula(const Slot& slot) const {
+    /// Null unless the attribute has a formula or a force.
+    const FormulaRow* formula_row(const Slot& slot) const {
         return slot.watch && slot.watch->own != 0 ? &scope->formulas[slot.watch->own - 1U]
                                                   : nullptr;
+    }
+    const FormulaRow* formula(const Slot& slot) const {
+        const FormulaRow* row = formula_row(slot);
+        return row && row->has_expression() ? row : nullptr;
+    }
+    Span<Force> forces(const Slot& slot) const {
+        const FormulaRow* row = formula_row(slot);
+        return row ? row->forces : Span<Force>{};
+    }
+
+    /// Where the value is that `slot` would hold if no force did. That is `slot` itself unless a
+    /// force names it.
+    Slot remembered_slot(Slot slot) const {
+        if (forces(slot).size != 0) slot.value = formula_row(slot)->remembered;
+        return slot;
     }
 
     /// Whether a formula decides its attribute, which it does until something gives that a value.
     bool follows(const FormulaRow& row) const {
-        return !row.is_default() || !has_bit(words, row.given);
+        return row.has_expression() && (!row.is_default() || !has_bit(words, row.given));
     }
 
     bool follows_formula(const Slot& slot) const {
@@ -224,6 +240,9 @@ inline bool are_equal(const View& a, const View& b, bool values_only) {
     for (const Slot& slot : values_only ? a.own_slots() : a.scope->slots) {
         if (!has_same_value(a, slot, b, slot)) return false;
         if (values_only) continue;
+        const Slot remembered = a.remembered_slot(slot);
+        if (remembered.value != slot.value && !has_same_value(a, remembered, b, remembered))
+            return false;
         if (a.is_set(slot) != b.is_set(slot) || a.follows_formula(slot) != b.follows_formula(slot))
             return false;
     }

@@ -62,7 +62,8 @@ public:
     void wrote(const Slot& slot, Source source) {
         put_bit(view_.words, slot.flag, source == Source::kExplicit);
         if (!slot.watch) return;
-        const FormulaRow* formula = view_.formula(slot);
+        const FormulaRow* formula = view_.formula_row(slot);
+        if (formula && formula->forces.size != 0) remember(slot, source);
         if (formula && formula->is_default()) {
             put_bit(view_.words, formula->given,
                     source != Source::kUnset || target_field(view_, formula->given, 1) != 0);
@@ -94,6 +95,8 @@ public:
     ///
     /// When a formula has another result than its attribute's value, `holds(slot, result)` decides
     /// whether the attribute keeps its value, and becomes set. The result is null if it fails.
+    /// It is also asked when a force starts or ends. A value that is kept against a force that
+    /// holds leaves the store unfit for use, so the caller must then undo the write.
     ///
     /// A formula comes after all whose values it reads, so this is one pass in order. Only `holds`
     /// can send it back, by setting an attribute whose flag an earlier formula reads.
@@ -101,17 +104,11 @@ public:
     void update(F holds) {
         for (std::size_t position = 0; take_first_outdated(position);) {
             const FormulaRow& formula = view_.scope->formulas[position];
-            if (!view_.follows(formula)) continue;
             const Slot& slot = view_.scope->slots[formula.slot];
-            const Outcome outcome = evaluate(formula.expression, {&view_, 1});
-            const Outcome* result =
-                has_result(view_.attribute(slot), formula, outcome) ? &outcome : nullptr;
-            if (result && is_stored(slot, *result)) continue;
-            if (holds(slot, result)) {
-                wrote(slot, Source::kExplicit);
-                continue;
-            }
-            put_result(slot, result);
+            const bool may_have_changed = formula.forces.size == 0
+                                              ? update_formula(formula, slot, holds)
+                                              : update_forced(formula, slot, holds);
+            if (!may_have_changed) continue;
             for (const std::uint16_t reader : slot.watch->readers) {
                 // An earlier formula reads only its flag, which has not changed.
                 if (reader > position) outdate(reader);
@@ -144,6 +141,67 @@ private:
         position = 64 * first_word_ + lowest_bit(word);
         word &= word - 1;
         return true;
+    }
+
+    /// Keeps the value that has just been put in `slot`, which a force may be about to replace.
+    void remember(const Slot& slot, Source source) {
+        const Slot remembered = view_.remembered_slot(slot);
+        if (source != Source::kUnset) return copy_value(view_, remembered, view_, slot);
+        // The target's slot may hold a forced value.
+        view_.put_bits(remembered,
+                       target_field(view_, remembered.value, width_of(view_.attribute(slot))));
+    }
+
+    /// Gives an attribute the result of its formula, and says whether it wrote one.
+    template <class F>
+    bool update_formula(const FormulaRow& formula, const Slot& slot, F& holds) {
+        if (!view_.follows(formula)) return false;
+        const Outcome outcome = evaluate(formula.expression, {&view_, 1});
+        const Outcome* result =
+            has_result(view_.attribute(slot), formula, outcome) ? &outcome : nullptr;
+        if (result && is_stored(slot, *result)) return false;
+        if (holds(slot, result)) {
+            wrote(slot, Source::kExplicit);
+            return false;
+        }
+        put_result(slot, result);
+        return true;
+    }
+
+    /// As `update_formula`, for an attribute that a force names. Its formula gives the remembered
+    /// value, and its slot takes that unless a force holds.
+    template <class F>
+    bool update_forced(const FormulaRow& formula, const Slot& slot, F& holds) {
+        const Slot remembered = view_.remembered_slot(slot);
+        const bool follows = view_.follows(formula);
+        const Outcome outcome =
+            follows ? evaluate(formula.expression, {&view_, 1}) : stored(remembered);
+        const Outcome* unforced =
+            !follows || has_result(view_.attribute(slot), formula, outcome) ? &outcome : nullptr;
+        const Force* force = holding_force(view_, slot);
+        const Outcome forced = force ? forced_result(view_, slot, *force) : Outcome{};
+        const Outcome* result = force ? &forced : unforced;
+        const bool is_same = result && is_stored(slot, *result);
+        const bool is_held = !is_same && holds(slot, result);
+        if (has_undefined_force(view_, formula)) has_failed_ = true;
+        if (is_held && !force) {
+            wrote(slot, Source::kExplicit);
+            return false;
+        }
+        if (follows) put_result(remembered, unforced);
+        if (is_same || is_held) return false;
+        if (force) {
+            view_.put_bits(slot, force->value);
+        } else {
+            copy_value(view_, slot, view_, remembered);
+        }
+        return true;
+    }
+
+    /// The value of `slot`, in the form of a formula's result.
+    Outcome stored(const Slot& slot) const {
+        if (view_.attribute(slot).type != Type::kString) return {view_.number(slot), {}, nullptr};
+        return {kZero, view_.text(slot.value), nullptr};
     }
 
     bool is_stored(const Slot& slot, const Outcome& result) const {

@@ -9,8 +9,8 @@ macro_rules! files {
 /// Each comes after those that it includes.
 const FILES: &[&str] = &files![
     "list" "bits" "integer" "status" "value" "tables" "names" "group" "set" "owned" "view" "limits"
-    "expression" "formula" "target" "write" "edits" "check" "text" "environment" "print" "validate"
-    "merge" "fingerprint" "pipeline" "attribute" "key" "stores" "store" "field" "config"
+    "expression" "force" "formula" "target" "write" "edits" "check" "text" "environment" "print"
+    "validate" "merge" "fingerprint" "pipeline" "attribute" "key" "stores" "store" "field" "config"
 ];
 
 pub(super) struct Part {

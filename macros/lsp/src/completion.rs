@@ -162,8 +162,10 @@ impl Offers<'_> {
             Shape::Definitions(kind) if !kind.is_member() => self.of_kind(kind),
             Shape::Values => {
                 let row = self.owner.and_then(|owner| catalog.column_scope(owner));
+                let is_in_force = matches!(self.owner, Some(Item::Force(_)));
                 let suits = |&id: &AttributeId| match row {
                     _ if catalog.attributes[id].is_read_only() => false,
+                    _ if is_in_force => catalog.why_unforcible(id).is_none(),
                     _ if key == Key::Values => catalog.is_configured(id),
                     Some(scope) => catalog.attributes[id].scopes.contains(&scope),
                     None => catalog.attributes[id]

@@ -96,6 +96,7 @@ fn key_path(catalog: &Catalog, item: Item) -> Vec<&str> {
         Item::Target(_) => (Vec::new(), Key::Targets),
         Item::Preset(_) => (Vec::new(), Key::Presets),
         Item::Rule(_) => (Vec::new(), Key::Rules),
+        Item::Force(_) => (Vec::new(), Key::Forces),
         Item::Pass(_) => (Vec::new(), Key::Passes),
         Item::Pipeline(_) => (Vec::new(), Key::Pipelines),
     };

@@ -258,7 +258,7 @@ fn symbol_kind(item: Item) -> SymbolKind {
         Item::Member(..) => SymbolKind::ENUM_MEMBER,
         Item::Target(_) => SymbolKind::CLASS,
         Item::Preset(_) => SymbolKind::OBJECT,
-        Item::Rule(_) => SymbolKind::BOOLEAN,
+        Item::Rule(_) | Item::Force(_) => SymbolKind::BOOLEAN,
         Item::Pass(_) => SymbolKind::FUNCTION,
         Item::Pipeline(_) => SymbolKind::ARRAY,
     }

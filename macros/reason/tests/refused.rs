@@ -26,6 +26,8 @@ p = { values = { @8 } }
 q = { @9 values = { @10 } }
 [targets]
 t = { values = { @11 } }
+[forces]
+@16
 [rules]
 first.check = '@12 || @13'
 second.check = '@14 || @15'
@@ -57,7 +59,17 @@ const CONDITIONS: &[&str] = &[
     "true",
 ];
 
-const CHOICES: [&[&str]; 16] = [
+const FORCES: &[&str] = &[
+    "",
+    "",
+    "f = { when = 'Features.has(\"a\")', values = { Width = 1 } }",
+    "f = { when = 'Features.has(\"a\")', values = { Width = 0, Fast = true } }",
+    "f = { when = 'Width < 2', values = { Fast = false } }",
+    "f = { when = 'Widths.len() == 0', values = { Width = 1 } }",
+    "f = { when = '2 / (2 - Width) == 1', values = { Fast = false } }",
+];
+
+const CHOICES: [&[&str]; 17] = [
     &["[]", "['a']", "['b']"],
     &["2", "2", "2", "1"],
     &["0", "1"],
@@ -74,6 +86,7 @@ const CHOICES: [&[&str]; 16] = [
     CONDITIONS,
     CONDITIONS,
     CONDITIONS,
+    FORCES,
 ];
 
 /// Enough items to reach every state that the conditions can tell apart.

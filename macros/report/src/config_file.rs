@@ -7,7 +7,7 @@ use attrium_engine::Value;
 use attrium_engine::wording::joined;
 use toml_writer::{ToTomlKey, ToTomlValue, TomlStringBuilder};
 
-use crate::catalog::{Catalog, Configuration, Entry, Origin};
+use crate::catalog::{Catalog, Configuration, Entry};
 
 /// The attributes that are set. Under the same target, all others get the same values by themselves,
 /// and writing them would stop a formula from being followed, or change what `is_set` says.
@@ -18,9 +18,10 @@ pub fn toml(catalog: &Catalog, config: &Configuration<'_>) -> String {
     };
     // An attribute of several scopes is written once, and goes to all of them.
     let mut written = HashSet::new();
-    for Entry { name, value, origin } in config.scopes().into_iter().flat_map(|(_, values)| values)
-    {
-        if origin == Origin::Set && written.insert(name.clone()) {
+    for Entry { name, setting, .. } in config.scopes().into_iter().flat_map(|(_, values)| values) {
+        if let Some(value) = setting
+            && written.insert(name.clone())
+        {
             text += &format!("{} = {}\n", name.to_toml_key(), literal(&value));
         }
     }

@@ -164,6 +164,7 @@ mod tests {
         (TableKind::Flags, "flags = { @ }"),
         (TableKind::Pattern, "flags.help = [{ @ }]"),
         (TableKind::Rule, "rules.a = { @ }"),
+        (TableKind::Force, "forces.a = { @ }"),
         (TableKind::Pass, "passes.a = { @ }"),
         (TableKind::Pipeline, "pipelines.a = { @ }"),
         (TableKind::Step, "pipelines.a.steps = [{ @ }]"),

@@ -1,5 +1,5 @@
-//! Splitting a registry into parts that no rule or formula joins. Each is solved alone, so a hard
-//! rule slows only the questions that it bears on.
+//! Splitting a registry into parts that no rule, formula or force joins. Each is solved alone, so a
+//! hard rule slows only the questions that it bears on.
 
 use std::collections::HashSet;
 
@@ -41,8 +41,11 @@ impl Components {
                 components.join(pair[0], pair[1]);
             }
         }
-        for (id, attribute) in definitions.attributes.entries() {
-            for &read in attribute.formula.iter().flat_map(|it| &it.expression.reads) {
+        for pair in definitions.forces.iter().flat_map(|force| force.attributes.windows(2)) {
+            components.join(pair[0], pair[1]);
+        }
+        for id in definitions.attributes.ids() {
+            for read in definitions.deciding_reads(id) {
                 components.join(id, read);
             }
         }

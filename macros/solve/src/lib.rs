@@ -38,7 +38,7 @@ pub use space::{Constraint, Space, State};
 pub use start::{Initial, Start, Writable};
 pub use value::{Reader, Scalar, SymbolicValue};
 
-/// Reads and checks the registry at `path`, and proves its pipelines.
+/// Reads and checks the registry at `path`, and proves its forces and pipelines.
 pub fn analyze(path: &Path, files: &dyn Files) -> Analysis {
     analyze_with_query(path, files, None)
 }
@@ -49,5 +49,8 @@ pub fn analyze_with_query(
     files: &dyn Files,
     query: Option<(&str, QuerySubject)>,
 ) -> Analysis {
-    attrium_codegen::analyze_with(path, files, query, proof::prove_pipelines)
+    attrium_codegen::analyze_with(path, files, query, |registry, tables, log| {
+        proof::prove_forces(registry, tables, log);
+        proof::prove_pipelines(registry, tables, log);
+    })
 }

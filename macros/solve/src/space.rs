@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use attrium_codegen::Place;
 use attrium_codegen::dynamic::DynamicConfig;
 use attrium_codegen::model::{
-    AttributeId, Formula, Id, Item, MemberId, Registry, RuleId, ScopeId, Ty, TypeId,
+    AttributeId, ForceId, Formula, Id, Item, MemberId, Registry, RuleId, ScopeId, Ty, TypeId,
 };
 use attrium_engine::stores::Stores;
 use attrium_engine::tables::Tables;
@@ -28,6 +28,8 @@ pub enum Constraint {
     Rule(RuleId),
     /// The formula of this attribute does not fail.
     Formula(AttributeId),
+    /// The `when` of this force is defined.
+    Force(ForceId),
     /// This set does not hold both members.
     Conflict(AttributeId, MemberId, MemberId),
     /// This set holds the member if its `implied_by_all` says so.
@@ -40,6 +42,10 @@ pub struct Space<'r> {
     pub registry: &'r Registry,
     pub tables: &'r Tables,
     pub states: BTreeMap<(AttributeId, ScopeId), State>,
+    /// For each attribute that a force names, what it would hold if none held.
+    pub remembered: BTreeMap<AttributeId, SymbolicValue>,
+    /// Whether each force holds, in each scope in which it names an attribute.
+    pub forces: BTreeMap<(ForceId, ScopeId), Bit>,
     /// The attributes whose being set matters to some expression.
     pub asked_flags: HashSet<AttributeId>,
     /// Each holds in a valid configuration, in every scope that it is of.
@@ -77,7 +83,17 @@ impl<'r> Space<'r> {
         input: Input<'_>,
     ) -> Self {
         let (states, asked_flags, constraints, warning_rules) = Default::default();
-        let mut space = Self { registry, tables, states, asked_flags, constraints, warning_rules };
+        let (remembered, forces) = Default::default();
+        let mut space = Self {
+            registry,
+            tables,
+            states,
+            remembered,
+            forces,
+            asked_flags,
+            constraints,
+            warning_rules,
+        };
         let mut unfinished = HashSet::new();
         for &id in &component.attributes {
             space.add_attribute(circuit, id, input, &mut unfinished);
@@ -97,10 +113,10 @@ impl<'r> Space<'r> {
         space
     }
 
-    /// Adds `wanted` after all whose values its formula reads, which may be a long chain.
+    /// Adds `wanted` after all whose values its formula and forces read, which may be a long chain.
     ///
-    /// Formulas may read each other's set flags. So an attribute with a formula first gets a state
-    /// that has only its flags right, and is `unfinished` until its formula has been encoded.
+    /// Formulas may read each other's set flags. So an attribute with a formula or a force first
+    /// gets a state that has only its flags right, and is `unfinished` until those are encoded.
     fn add_attribute(
         &mut self,
         circuit: &mut Circuit,
@@ -110,24 +126,23 @@ impl<'r> Space<'r> {
     ) {
         let (registry, mut pending) = (self.registry, vec![wanted]);
         while let Some(&id) = pending.last() {
-            let Some(formula) = &registry.attributes[id].formula else {
-                self.add_inputs(circuit, id, input, unfinished);
-                pending.pop();
-                continue;
-            };
             let is_missing = |&read: &AttributeId| {
                 self.states_of(read).next().is_none() || unfinished.contains(&read)
             };
-            if let Some(read) = formula.expression.value_reads().into_iter().find(is_missing) {
+            let mut reads = registry.deciding_expressions(id).flat_map(|it| it.value_reads());
+            if let Some(read) = reads.find(is_missing) {
                 pending.push(read);
                 continue;
             }
             pending.pop();
-            for &read in formula.expression.reads.iter().chain([&id]) {
+            for read in registry.deciding_reads(id).chain([id]) {
                 self.add_inputs(circuit, read, input, unfinished);
             }
             if unfinished.remove(&id) {
-                self.add_formula(circuit, id, formula);
+                if let Some(formula) = &registry.attributes[id].formula {
+                    self.add_formula(circuit, id, formula);
+                }
+                self.add_forces(circuit, id);
             }
         }
     }
@@ -153,7 +168,7 @@ impl<'r> Space<'r> {
             };
             self.states.insert((id, scope), state);
         }
-        if attribute.formula.is_some() {
+        if attribute.is_derived() {
             unfinished.insert(id);
         }
         if let Ty::Set(group) = attribute.ty {
@@ -181,6 +196,28 @@ impl<'r> Space<'r> {
         }
         state.held = SymbolicValue::Scalar(value);
         self.constraints.push((Constraint::Formula(id), circuit.or(is_given, succeeds)));
+    }
+
+    /// Makes an attribute hold the value of the first of its forces that holds, if one does.
+    fn add_forces(&mut self, circuit: &mut Circuit, id: AttributeId) {
+        let (registry, attribute) = (self.registry, &self.registry.attributes[id]);
+        let scope = attribute.scopes[0];
+        let remembered = self.read(Some(scope), id).held.clone();
+        let (Some(mut value), [_, ..]) = (remembered.scalar().cloned(), &attribute.forces[..])
+        else {
+            return;
+        };
+        for &force in attribute.forces.iter().rev() {
+            if !self.forces.contains_key(&(force, scope)) {
+                let when = self.encode(circuit, Some(scope), &registry.forces[force].when.root);
+                self.forces.insert((force, scope), when.holds(circuit));
+                self.constraints.push((Constraint::Force(force), when.is_defined));
+            }
+            let forced = circuit.constants(attribute.ty, registry.forced_data(force, id));
+            value = circuit.pick_scalar(self.forces[&(force, scope)], &forced[0], &value);
+        }
+        self.read(Some(scope), id).held = SymbolicValue::Scalar(value);
+        self.remembered.insert(id, remembered);
     }
 
     fn constrain_set(&mut self, circuit: &mut Circuit, id: AttributeId, group: TypeId) {
@@ -232,6 +269,11 @@ impl<'r> Space<'r> {
 }
 
 impl Constraint {
+    /// Whether a write that would break it is refused at once, and not left for `validate`.
+    pub fn is_kept_by_writes(self) -> bool {
+        matches!(self, Self::Formula(_) | Self::Force(_))
+    }
+
     /// What a sentence calls it, and where it is written.
     pub fn describe(self, registry: &Registry) -> (String, Place) {
         let name = |id| registry.name(Item::Attribute(id));
@@ -243,6 +285,10 @@ impl Constraint {
             Self::Rule(id) => (registry.title(Item::Rule(id)), registry.rules[id].header.place),
             Self::Formula(id) => {
                 (format!("the formula of `{}`", name(id)), registry.attributes[id].header.place)
+            }
+            Self::Force(id) => {
+                let title = registry.title(Item::Force(id));
+                (format!("the `when` of {title}"), registry.forces[id].header.place)
             }
             Self::Conflict(id, a, b) => {
                 let (a, b) = (member(id, a), member(id, b));

@@ -21,20 +21,25 @@ pub struct Start<'s> {
 
 pub struct Writable<'s> {
     pub id: AttributeId,
-    /// In the first of its scopes.
+    /// In the first of its scopes, and forces aside. This is the value that text gives.
     pub held: &'s SymbolicValue,
+    /// What it reads as, which is `held` unless a force holds.
+    pub visible: &'s SymbolicValue,
     pub before: Initial,
     /// Whether it has the value that it started with: a bit for each member of a set, or else one.
     pub keeps_value: Vec<Bit>,
     /// Whether the text leaves it out.
     pub is_unwritten: Bit,
-    /// Whether giving it the value that it has would make no difference.
+    /// Whether the value that it reads as says alone if a text must write it.
     pub is_written_only_to_change: bool,
 }
 
 /// What a configuration holds of an attribute, in the first of its scopes.
 pub struct Initial {
+    /// Its value, forces aside.
     pub data: Data,
+    /// What it reads as.
+    pub visible: Data,
     pub is_set: bool,
     pub follows_formula: bool,
 }
@@ -45,7 +50,8 @@ impl Initial {
         let found = stores.as_ref().iter().find_map(|&store| Some((store, store.locate(id.0)?)));
         let (store, (attribute, slot)) = found.expect("it is an attribute of a configuration");
         Self {
-            data: store.data(attribute.row.ty, slot),
+            data: store.remembered_data(attribute.row.ty, slot),
+            visible: store.data(attribute.row.ty, slot),
             is_set: store.is_set(slot),
             follows_formula: store.follows_formula(attribute),
         }
@@ -69,7 +75,8 @@ impl<'s> Start<'s> {
             }
             let before = Initial::of(&config, id);
             let Initial { is_set, follows_formula, .. } = before;
-            let keeps_value = circuit.holds(definition.ty, &state.held, &before.data);
+            let held = space.remembered.get(&id).unwrap_or(&state.held);
+            let keeps_value = circuit.holds(definition.ty, held, &before.data);
             let mut is_unwritten = circuit.all(keeps_value.iter().copied());
             if follows_formula {
                 is_unwritten = !state.is_given;
@@ -82,10 +89,13 @@ impl<'s> Start<'s> {
                 reachable.push(circuit.or(state.is_set, is_unwritten));
                 is_unwritten = !state.is_set;
             }
-            let is_written_only_to_change = !follows_formula && !space.asked_flags.contains(&id);
+            let is_written_only_to_change = !follows_formula
+                && definition.forces.is_empty()
+                && !space.asked_flags.contains(&id);
             attributes.push(Writable {
                 id,
-                held: &state.held,
+                held,
+                visible: &state.held,
                 before,
                 keeps_value,
                 is_unwritten,

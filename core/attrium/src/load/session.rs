@@ -125,6 +125,7 @@ impl<C: ConfigStores> Session<C> {
         }
         for (&old, &new) in self.config.views().as_ref().iter().zip(changed.views().as_ref()) {
             for (attribute, slot) in new.attributes() {
+                let slot = new.tables.remembered_slot(slot);
                 // A result that has followed its formula all along is not the layer's doing.
                 if !(old.follows_formula(attribute) && new.follows_formula(attribute))
                     && let Some(data) = difference(attribute.row.ty, slot, old, new)

@@ -10,6 +10,7 @@ use alloc::format;
 use alloc::vec::Vec;
 
 use attrium_engine::attribute::AttributeRef;
+use attrium_engine::store::StoreRef;
 use attrium_engine::tables::Switch;
 use attrium_engine::validate;
 use attrium_engine::write::Source;
@@ -274,20 +275,30 @@ impl<C: RegistryConfig> Visitor<C> for Checker<'_, C> {
         }
         if self.checked == Checked::All || binding.read(self.old) != *value {
             let attribute = enums::attribute(binding.attr());
-            self.faults.push(not_read_back(name, attribute, self.checked));
+            let stores = self.new.views();
+            self.faults.push(not_read_back(name, attribute, stores.as_ref(), self.checked));
         }
     }
 }
 
 #[cold]
-fn not_read_back(field: &str, attribute: AttributeRef<'_>, checked: Checked) -> Fault {
+fn not_read_back(
+    field: &str,
+    attribute: AttributeRef<'_>,
+    stores: &[StoreRef<'_>],
+    checked: Checked,
+) -> Fault {
+    let cause = match stores.iter().find_map(|it| it.holding_force(attribute.slot(it.scope)?)) {
+        Some(force) => {
+            format!("force `{}` decides `{}`", attribute.tables.str(force.name), attribute.name())
+        }
+        None => format!("another field changes `{}` too", attribute.name()),
+    };
     let advice = match checked {
         Checked::All => "; to change some fields and let the others follow, use `edit`",
         Checked::Written => "",
     };
-    let message = format!(
-        "the field `{field}` would not read back as it is written, since another field changes `{}` too{advice}",
-        attribute.name()
-    );
+    let message =
+        format!("the field `{field}` would not read back as it is written, since {cause}{advice}");
     attribute.fault(FaultKind::View, message)
 }

@@ -1,8 +1,9 @@
 //! The canonical command line of a configuration.
 //!
 //! A draft starts from the target's values. It visits each attribute after those that its formula
-//! reads, and adds a flag wherever it differs from the configuration. Every flag is parsed before it
-//! is kept, since a longer head can take a value for something else, and so is the finished line.
+//! and its forces read, and adds a flag wherever it differs from the configuration, forces aside.
+//! Every flag is parsed before it is kept, since a longer head can take a value for something else,
+//! and so is the finished line.
 //! The whole draft is then made again after each preset in turn, to see if that shortens it.
 
 use alloc::string::String;
@@ -124,12 +125,14 @@ impl Draft {
         };
         let is_same = |ty, slot| wanted.has_same_value(ty, slot, result, slot);
         for (attribute, slot) in wanted.attributes() {
-            if !is_same(attribute.row.ty, slot) {
+            let slots = [wanted.tables.remembered_slot(slot), slot];
+            if let Some(slot) = slots.into_iter().find(|&it| !is_same(attribute.row.ty, it)) {
                 refuse(attribute, slot);
             }
         }
         for row in wanted.tables.iter(wanted.tables.get(root::FLAGS).line) {
             let Some((attribute, slot)) = wanted.locate(row.attribute) else { continue };
+            let slot = wanted.tables.remembered_slot(slot);
             match (wanted.is_set(slot), result.is_set(slot)) {
                 (false, true) if row.is_flag_read => self.wrongly_set += 1,
                 (true, false) if row.keeps_flag && is_same(attribute.row.ty, slot) => {
@@ -156,7 +159,7 @@ fn next_flags(
 ) -> Vec<String> {
     for (&wanted, &so_far) in wanted.iter().zip(so_far) {
         let Some((attribute, slot)) = wanted.locate(row.attribute) else { continue };
-        let ty = attribute.row.ty;
+        let (ty, slot) = (attribute.row.ty, wanted.tables.remembered_slot(slot));
         let both_follow = wanted.follows_formula(attribute) && so_far.follows_formula(attribute);
         let lacks_flag = row.keeps_flag && wanted.is_set(slot) && !so_far.is_set(slot);
         if attribute.row.is_read_only

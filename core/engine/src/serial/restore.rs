@@ -47,7 +47,13 @@ impl Stored {
                 }
             }
             for &(id, _) in self.set.iter().filter(|(_, scopes)| scopes.has(scope)) {
-                if let Some((slot, true)) = slot_of(writer.store.view(), tables.attribute(id)) {
+                let attribute = tables.attribute(id);
+                if let Some((slot, true)) = slot_of(writer.store.view(), attribute) {
+                    // If no value was stored, the slot may hold one that the target forces.
+                    if tables.forces(slot).next().is_some() {
+                        let data = writer.store.view().remembered_data(attribute.row.ty, slot);
+                        writer.store.put(attribute.row.ty, slot.value, &data);
+                    }
                     writer.wrote(slot, Source::Explicit);
                 }
             }

@@ -48,7 +48,7 @@ pub fn write_resolved<S: Serializer>(
     write_scopes(config, Results::Include, serializer)
 }
 
-/// Whether to write the value of an attribute that is following its formula.
+/// Whether to write the results of formulas, and forced values in place of remembered ones.
 #[derive(Clone, Copy, PartialEq)]
 enum Results {
     Omit,
@@ -107,7 +107,7 @@ impl<'t> Fields<'t> {
 /// Whether a value that is not set is more than a default: it overrides a formula, or differs from
 /// its target's.
 fn is_computed(store: StoreRef<'_>, attribute: AttributeRef<'_>, slot: Slot) -> bool {
-    let ty = attribute.row.ty;
+    let (ty, slot) = (attribute.row.ty, store.tables.remembered_slot(slot));
     match attribute.formula() {
         _ if store.is_set(slot) => false,
         Some(formula) => !store.follows(&formula),
@@ -146,6 +146,10 @@ fn values(store: StoreRef<'_>, is_typed: bool, results: Results) -> Map<'_, Kind
     let mut values = Vec::new();
     for (attribute, slot) in store.attributes() {
         if results == Results::Include || !store.follows_formula(attribute) {
+            let slot = match results {
+                Results::Include => slot,
+                Results::Omit => store.tables.remembered_slot(slot),
+            };
             let (kind, value) = (Kind::of(attribute.row.ty), store.value(attribute.row.ty, slot));
             values.push((attribute.name(), KindedValue { kind, value, is_typed }));
         }

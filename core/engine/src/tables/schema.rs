@@ -18,7 +18,7 @@ pub mod root {
     /// The flags come after the cells, since they need more room than one has.
     pub const FLAGS: At<FlagTables> = At::new(CELLS * Namespace::SIZE);
     pub const SIZE: usize = CELLS * Namespace::SIZE + FlagTables::SIZE;
-    const CELLS: usize = 25;
+    const CELLS: usize = 26;
 
     pub const ATTRIBUTE_NAMES: At<Namespace> = cell(0);
     pub const ATTRIBUTES: At<List<AttributeRow>> = cell(1);
@@ -57,6 +57,8 @@ pub mod root {
     pub const SUBSETS: At<List<List<u16>>> = cell(22);
     pub const TARGET_VALUES: At<List<TargetValues>> = cell(23);
     pub const PRESET_VALUES: At<List<PresetValues>> = cell(24);
+    /// The value of each [`ForceRow`], as a slot holds it.
+    pub const FORCED_VALUES: At<List<u64>> = cell(25);
 }
 
 rows! {
@@ -155,7 +157,7 @@ rows! {
         pub scope: u8,
         pub value: u32,
         pub flag: u32,
-        /// `None` unless it has a formula, or one reads it.
+        /// `None` unless it has a formula or a force, or one of those reads it.
         pub watch: Option<At<Watch>>,
     }
 
@@ -167,15 +169,33 @@ rows! {
         pub can_fail: bool,
     }
 
+    /// How an attribute that has a formula, or that a force names, gets its value.
     pub struct FormulaRow {
         pub attribute: u16,
         pub ty: Type,
         pub slot: Slot,
         /// For a `default_formula`, the bit that says that something gave the attribute a value.
         pub given: Option<u32>,
-        /// Whether it may be undefined, or give a result that its attribute doesn't take.
+        /// Whether it or a `when` may be undefined, or its result be one that its attribute refuses.
         pub can_fail: bool,
-        pub expression: Expression,
+        /// `None` if the attribute has only forces.
+        pub expression: Option<Expression>,
+        /// In declaration order.
+        pub forces: List<ForceRow>,
+        /// The bit at which the value is kept that the attribute has when no force holds. With no
+        /// forces, that is its slot's.
+        pub remembered: u32,
+    }
+
+    /// A force, as it bears on one attribute.
+    pub struct ForceRow {
+        pub id: u16,
+        pub name: Str,
+        pub when: Expression,
+        /// Its position in [`root::FORCED_VALUES`].
+        pub value: u32,
+        /// Whether no earlier row of the scope has this force. Only the first reports its `when`.
+        pub is_first: bool,
     }
 
     /// A value of an outer scope that a store remembers, since its formulas read it.

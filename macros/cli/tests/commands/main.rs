@@ -7,6 +7,7 @@ mod diff;
 mod doc;
 mod export;
 mod folder;
+mod forces;
 mod formulas;
 mod generate;
 mod import;

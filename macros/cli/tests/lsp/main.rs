@@ -123,6 +123,8 @@ fn it_completes_what_is_half_typed() {
         ("[rules.new]\ncheck = 'Features.", "has"),
         ("[rules.new]\ncheck = 'Features.has(\"", "int64"),
         ("[rules.new]\ncheck = \"Opt != \\\"O", "O2"),
+        ("[forces.new]\nwhen = 'Fe", "Features"),
+        ("[forces.new.values]\n", "Simd"),
         ("[pipelines.new]\nsteps = [\n  { pass = 'first', wh", "when"),
     ] {
         let text = format!("{CHIPS}{typed}");
@@ -200,7 +202,11 @@ fn definitions_references_and_symbols_cross_files_and_enter_expressions() {
 
 #[test]
 fn rename_changes_every_use_in_every_registry_or_refuses() {
-    let other = ("other.toml", "include = ['parts/base.toml']\ntargets.x.values.Simd = 8\n");
+    let other = (
+        "other.toml",
+        "include = ['parts/base.toml']\ntargets.x.values.Simd = 8\n\
+         forces.f = { when = '!Features.has(\"int64\")', values.Simd = 8 }\n",
+    );
     let mut client = Client::start(&[&FILES[..], &[other]].concat(), Value::Null);
     for (name, marker, old, new) in [
         ("parts/chips.toml", "{ Si", "Simd", "Width"),

@@ -41,10 +41,9 @@ impl Evaluation<'_> {
         let mut scopes: Vec<_> = definitions.scopes.ids().filter(|&id| is_now(id)).collect();
         scopes.sort_by_key(|&id| definitions.scope_chain(id).count());
         for &id in scopes.iter().flat_map(|&scope| &definitions.scopes[scope].formulas) {
-            self.is_unknown[id] |= definitions.attributes[id]
-                .formula
-                .iter()
-                .any(|it| self.is_in_doubt(&it.expression));
+            let is_faulty = |&force| self.log.is_faulty(definitions.subject(Item::Force(force)));
+            self.is_unknown[id] |= definitions.attributes[id].forces.iter().any(is_faulty)
+                || definitions.deciding_expressions(id).any(|it| self.is_in_doubt(it));
         }
         for store in &mut stores {
             let mut store = store.view_mut(&self.tables);
@@ -60,7 +59,7 @@ impl Evaluation<'_> {
             for (attribute, slot) in view.attributes() {
                 if attribute.row.formula.is_some() || matches!(attribute.row.ty, Type::Set(_)) {
                     self.values.defaults[AttributeId(attribute.id)] =
-                        view.data(attribute.row.ty, slot);
+                        view.remembered_data(attribute.row.ty, slot);
                 }
             }
         }
@@ -87,7 +86,9 @@ impl Evaluation<'_> {
                 .words
                 .constants
                 .in_words(&self.values.defaults[AttributeId(id)], &mut self.tables);
-            store.view_mut(&self.tables).put(ty, slot.value, &data);
+            for at in [slot.value, self.tables.remembered_slot(slot).value] {
+                store.view_mut(&self.tables).put(ty, at, &data);
+            }
         }
         store
     }
@@ -126,7 +127,7 @@ impl Evaluation<'_> {
     }
 
     /// What an attribute holds if it has no `default`.
-    fn zero(&self, ty: Ty) -> Data {
+    pub(super) fn zero(&self, ty: Ty) -> Data {
         match ty {
             Ty::Bool | Ty::Int(_) | Ty::Error => Data::Field(0),
             Ty::Member(ty) => {

@@ -13,6 +13,9 @@ impl Evaluation<'_> {
         for (id, rule) in definitions.rules.entries() {
             self.check_literals_of(&rule.check, Item::Rule(id));
         }
+        for (id, force) in definitions.forces.entries() {
+            self.check_literals_of(&force.when, Item::Force(id));
+        }
         for (id, attribute) in definitions.attributes.entries() {
             if let Some(formula) = &attribute.formula {
                 self.check_literals_of(&formula.expression, Item::Attribute(id));

@@ -1,7 +1,7 @@
 //! Checking the values that the definitions give, with the engine that will run on them.
 //!
-//! Defaults, rows of columns, subsets with a `where`, presets and targets all come in as they are
-//! written. They leave as [`Values`] for the model, and as [`StoreWords`] for lowering.
+//! Defaults, rows of columns, subsets with a `where`, forces, presets and targets all come in as
+//! they are written. They leave as [`Values`] for the model, and as [`StoreWords`] for lowering.
 //!
 //! Each stage needs the engine to know what the earlier ones found. So this phase has a draft of the
 //! tables, to which it adds values as it goes. The draft is thrown away at the end.
@@ -10,6 +10,7 @@ mod assignments;
 mod columns;
 mod defaults;
 mod flags;
+mod forces;
 mod groups;
 mod literals;
 mod subsets;
@@ -89,6 +90,7 @@ pub(crate) fn evaluate(
     evaluation.defaults(Stage::Columns);
     evaluation.member_columns();
     evaluation.pick_subsets()?;
+    evaluation.forces();
     evaluation.defaults(Stage::Configuration);
     evaluation.definition_columns();
     evaluation.check_literals();

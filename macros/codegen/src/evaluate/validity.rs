@@ -8,7 +8,7 @@ use super::Evaluation;
 use crate::diagnostic::{Code, Severity, Subject};
 use crate::dynamic::Store;
 use crate::model::{
-    Assignment, AttributeId, Expr, ExprKind, ExprTy, Expression, Item, RuleId, TypeId,
+    Assignment, AttributeId, Expr, ExprKind, ExprTy, Expression, ForceId, Item, RuleId, TypeId,
 };
 use crate::read::Raw;
 
@@ -36,15 +36,19 @@ impl Evaluation<'_> {
         if attributes.iter().any(|&id| self.is_unknown[id]) {
             return;
         }
-        let (code, definition, at_fault) = match &fault.details.rule {
-            &Some((rule, _)) => {
+        let (code, definition, at_fault) = match (&fault.details.rule, fault.details.force) {
+            (&Some((rule, _)), _) => {
                 (Code::BrokenRule, self.raw.check_places[RuleId(rule)], Item::Rule(RuleId(rule)))
             }
-            None if fault.kind() == FaultKind::Formula => {
+            (None, Some(force)) => {
+                let place = self.definitions.forces[ForceId(force)].when.place;
+                (Code::InvalidFormula, Some(place), Item::Force(ForceId(force)))
+            }
+            _ if fault.kind() == FaultKind::Formula => {
                 let place = self.raw.formula_places[attributes[0]];
                 (Code::InvalidFormula, place, Item::Attribute(attributes[0]))
             }
-            None => {
+            _ => {
                 let place = self.raw.defaults[attributes[0]].map(Raw::place);
                 (Code::InvalidSet, place, Item::Attribute(attributes[0]))
             }
@@ -70,6 +74,9 @@ impl Evaluation<'_> {
         let diagnostic = self.log.push(severity, code, subject, place.or(definition), message);
         match (place.and(definition), code) {
             (Some(definition), Code::BrokenRule) => _ = diagnostic.also(definition, "the rule"),
+            (Some(definition), Code::InvalidFormula) if fault.details.force.is_some() => {
+                _ = diagnostic.also(definition, "the force")
+            }
             (Some(definition), Code::InvalidFormula) => {
                 _ = diagnostic.also(definition, "the formula")
             }

@@ -129,7 +129,8 @@ fn tree(heads: &[(&[u8], At<FlagRow>)], tables: &mut Tables) -> HeadNode {
     rows[0]
 }
 
-/// Each attribute of a configuration in declaration order, but after those that its formula reads.
+/// Each attribute of a configuration in declaration order, but after those that its formula and
+/// its forces read.
 fn line_rows(registry: &Registry, of: &dyn Fn(FlagOwner) -> List<FlagRow>) -> Vec<LineRow> {
     let mut asked_if_set = HashSet::new();
     for expr in registry.expressions().flat_map(|expression| expression.root.descendants()) {
@@ -137,10 +138,7 @@ fn line_rows(registry: &Registry, of: &dyn Fn(FlagOwner) -> List<FlagRow>) -> Ve
             asked_if_set.insert(id);
         }
     }
-    let reads = |id| match &registry.attributes[AttributeId(id)].formula {
-        Some(formula) => raw_ids(&formula.expression.reads),
-        None => Vec::new(),
-    };
+    let reads = |id| raw_ids(&Vec::from_iter(registry.deciding_reads(AttributeId(id))));
     let (mut is_visited, mut rows) = (vec![false; registry.attributes.len()], Vec::new());
     for start in registry.attributes.ids().filter(|&id| registry.is_configured(id)) {
         for id in lineage(start.0, &mut is_visited, &reads).into_iter().map(AttributeId) {

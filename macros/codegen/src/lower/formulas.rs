@@ -1,6 +1,6 @@
 //! The rows of formulas, of the outer values that they read, and of what a write must update.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use attrium_engine::tables::{self, At, FormulaRow, List, Watch, root};
 
@@ -38,6 +38,10 @@ impl Lowering<'_> {
             }
             functions.insert(id, function);
         }
+        let mut forces = self.force_functions();
+        fallible.extend(
+            definitions.attributes.ids().filter(|&id| self.has_fallible_force(&forces, id)),
+        );
         self.watch_slots(&fallible);
 
         let mut formulas = Formulas::default();
@@ -45,7 +49,7 @@ impl Lowering<'_> {
             let (mut rows, mut fallible_here) = (Vec::new(), Vec::new());
             for (&attribute, position) in scope.formulas.iter().zip(0..=u16::MAX) {
                 let definition = &definitions.attributes[attribute];
-                let formula = definition.formula.as_ref().expect("a scope lists only its formulas");
+                let slot = self.slot(id, attribute);
                 let can_fail = fallible.contains(&attribute);
                 if can_fail {
                     fallible_here.push(position);
@@ -53,19 +57,21 @@ impl Lowering<'_> {
                 rows.push(FormulaRow {
                     attribute: attribute.0,
                     ty: definition.ty.lowered(),
-                    slot: self.slot(id, attribute),
+                    slot,
                     given: self.layout.given.get(&attribute).copied(),
                     can_fail,
-                    expression: self.expression_row(
-                        &formula.expression,
-                        functions[&attribute],
-                        &|_| id,
-                    ),
+                    expression: definition.formula.as_ref().map(|formula| {
+                        self.expression_row(&formula.expression, functions[&attribute], &|_| id)
+                    }),
+                    forces: self.force_rows(&mut forces, attribute),
+                    remembered: *self.layout.remembered.get(&attribute).unwrap_or(&slot.value),
                 });
             }
             let list = self.tables.push_list(&rows);
             for (position, &attribute) in scope.formulas.iter().enumerate() {
-                formulas.of_attribute.insert(attribute, list.at(position));
+                if definitions.attributes[attribute].formula.is_some() {
+                    formulas.of_attribute.insert(attribute, list.at(position));
+                }
             }
             formulas.of_scope.push(list);
             formulas.fallible.push(self.tables.push_list(&fallible_here));
@@ -76,12 +82,10 @@ impl Lowering<'_> {
         formulas
     }
 
-    /// Gives a [`Watch`] to each slot that has a formula, or that one reads.
+    /// Gives a [`Watch`] to each slot that has a formula or a force, or that one of those reads.
     fn watch_slots(&mut self, fallible: &HashSet<AttributeId>) {
         let definitions = self.definitions;
-        let reads = |id: AttributeId| {
-            definitions.attributes[id].formula.iter().flat_map(|it| &it.expression.reads).copied()
-        };
+        let reads = |id| BTreeSet::from_iter(definitions.deciding_reads(id));
         let (mut reaches_fallible, mut pending) =
             (HashSet::new(), Vec::from_iter(fallible.clone()));
         while let Some(id) = pending.pop() {

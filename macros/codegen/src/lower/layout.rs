@@ -1,8 +1,9 @@
 //! Packing each scope's attributes into words.
 //!
 //! Wider values come first, so each is aligned with no padding. The outer values that formulas read
-//! are among them. Then come the set flags in declaration order, a bit for each `default_formula`
-//! that says whether it has been overridden, and last of all the target.
+//! are among them, and so are the values that forced attributes remember. Then come the set flags
+//! in declaration order, a bit for each `default_formula` that says whether it has been overridden,
+//! and last of all the target.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -28,6 +29,8 @@ pub(super) struct Layout {
     positions: Arena<AttributeId, Vec<Position>>,
     /// The bit that says whether an attribute with a `default_formula` has been given a value.
     pub(super) given: HashMap<AttributeId, u32>,
+    /// Where an attribute that a force names keeps the value that it has when none holds.
+    pub(super) remembered: HashMap<AttributeId, u32>,
     pub(super) first_flags: Arena<ScopeId, u32>,
     /// The words in a store.
     pub(super) words: Arena<ScopeId, usize>,
@@ -68,19 +71,27 @@ impl Layout {
         for (attribute, flag) in scope.attributes.iter().copied().chain(inputs).zip(0..) {
             let ty = definitions.attributes[attribute].ty.lowered();
             let width = ty.width(|group| definitions.types[TypeId(group)].members.len());
-            held.push((attribute, width, flag));
+            held.push((attribute, width, Some(flag)));
+            let definition = &definitions.attributes[attribute];
+            if !definition.forces.is_empty() && definition.scopes[0] == id {
+                held.push((attribute, width, None));
+            }
         }
         held.sort_by_key(|&(_, width, _)| Reverse(width));
 
         let (mut value, first_flag) = (0, held.iter().map(|&(_, width, _)| width).sum::<u32>());
         for &(attribute, width, flag) in &held {
-            let position = Position { scope: id, value, width, flag: first_flag + flag };
-            self.positions[attribute].push(position);
+            if let Some(flag) = flag {
+                let position = Position { scope: id, value, width, flag: first_flag + flag };
+                self.positions[attribute].push(position);
+            } else {
+                self.remembered.insert(attribute, value);
+            }
             value += width;
         }
-        let mut end = first_flag + held.len() as u32;
+        let mut end = first_flag + (scope.attributes.len() + scope.inputs.len()) as u32;
         for &attribute in &scope.formulas {
-            if !definitions.attributes[attribute].is_read_only() {
+            if definitions.attributes[attribute].formula.as_ref().is_some_and(|it| it.is_default) {
                 self.given.insert(attribute, end);
                 end += 1;
             }

@@ -13,6 +13,7 @@ mod attributes;
 mod constants;
 mod expression;
 mod flags;
+mod forces;
 mod formulas;
 mod help;
 mod layout;

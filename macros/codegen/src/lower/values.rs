@@ -17,6 +17,8 @@ pub(crate) struct StoreWords {
     /// For each table of columns, all its rows.
     pub(crate) rows: Vec<Vec<u64>>,
     pub(crate) patches: Arena<TargetId, Vec<Patch>>,
+    /// The values of each force in turn, as slots hold them.
+    pub(crate) forced: Vec<u64>,
 }
 
 impl StoreWords {
@@ -29,6 +31,7 @@ impl StoreWords {
             // Attributes, targets and passes have a table each.
             rows: vec![Vec::new(); definitions.types.len() + 3],
             patches: vec![Vec::new(); definitions.targets.len()].into(),
+            forced: Vec::new(),
         }
     }
 
@@ -70,6 +73,7 @@ impl Declarations {
         words.constants.copy_to(&mut tables);
         words.write_defaults(&mut tables);
         words.write_rows(&mut tables);
+        tables.set_list(root::FORCED_VALUES, &words.forced);
         write_subsets(registry, &|ty| registry.members(ty), &mut tables);
 
         let mut targets = Vec::with_capacity(registry.targets.len());

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use attrium_engine::Value;
 use attrium_engine::tables::{IntType, Merge, Type};
 
-use super::{AttributeId, Definitions, Expression, Header, ScopeId, TypeId};
+use super::{AttributeId, Definitions, Expression, ForceId, Header, ScopeId, TypeId};
 
 #[derive(Debug)]
 pub struct Scope {
@@ -15,13 +15,13 @@ pub struct Scope {
     pub holds_columns: bool,
     /// In declaration order.
     pub attributes: Vec<AttributeId>,
-    /// Those that have a formula, each after those whose values it reads.
+    /// Those that have a formula or a force, each after those whose values it reads.
     pub formulas: Vec<AttributeId>,
     /// In the order of their attributes.
     pub inputs: Vec<Input>,
 }
 
-/// An attribute of an outer scope that a formula reads.
+/// An attribute of an outer scope that a formula or a force reads.
 #[derive(Clone, Copy, Debug)]
 pub struct Input {
     pub attribute: AttributeId,
@@ -49,6 +49,8 @@ pub struct Attribute {
     pub has_merge_key: bool,
     pub is_tracked: bool,
     pub formula: Option<Formula>,
+    /// Those that name it, in order.
+    pub forces: Vec<ForceId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -120,6 +122,11 @@ impl Attribute {
     /// Whether it has a `formula`, and so takes no value.
     pub fn is_read_only(&self) -> bool {
         self.formula.as_ref().is_some_and(|formula| !formula.is_default)
+    }
+
+    /// Whether it has a formula or a force, so that a write to another attribute can change it.
+    pub fn is_derived(&self) -> bool {
+        self.formula.is_some() || !self.forces.is_empty()
     }
 
     /// What its type, `min` and `max` allow of an integer or an item.

@@ -38,6 +38,7 @@ ids! {
     TargetId(u16);
     PresetId(u16);
     RuleId(u16);
+    ForceId(u16);
     PassId(u16);
     PipelineId(u16);
     ConditionId(u32);

@@ -1,8 +1,8 @@
 //! Definitions of any kind.
 
 use super::{
-    AttributeId, Definitions, Header, MemberId, PassId, PipelineId, PresetId, RuleId, ScopeId,
-    TargetId, TypeId, TypeKind,
+    AttributeId, Definitions, ForceId, Header, MemberId, PassId, PipelineId, PresetId, RuleId,
+    ScopeId, TargetId, TypeId, TypeKind,
 };
 use crate::diagnostic::Subject;
 use crate::keys::TableKind;
@@ -18,6 +18,7 @@ pub enum Item {
     Target(TargetId),
     Preset(PresetId),
     Rule(RuleId),
+    Force(ForceId),
     Pass(PassId),
     Pipeline(PipelineId),
 }
@@ -39,6 +40,7 @@ impl Definitions {
             Item::Target(id) => &self.targets[id].header,
             Item::Preset(id) => &self.presets[id].header,
             Item::Rule(id) => &self.rules[id].header,
+            Item::Force(id) => &self.forces[id].header,
             Item::Pass(id) => &self.passes[id].header,
             Item::Pipeline(id) => &self.pipelines[id].header,
         }
@@ -63,6 +65,7 @@ impl Definitions {
             Item::Target(_) => TableKind::Target,
             Item::Preset(_) => TableKind::Preset,
             Item::Rule(_) => TableKind::Rule,
+            Item::Force(_) => TableKind::Force,
             Item::Pass(_) => TableKind::Pass,
             Item::Pipeline(_) => TableKind::Pipeline,
         }
@@ -107,6 +110,7 @@ impl Definitions {
             self.targets.ids().map(Item::Target).collect(),
             self.presets.ids().map(Item::Preset).collect(),
             self.rules.ids().map(Item::Rule).collect(),
+            self.forces.ids().map(Item::Force).collect(),
             self.passes.ids().map(Item::Pass).collect(),
             self.pipelines.ids().map(Item::Pipeline).collect(),
         ]

@@ -7,6 +7,7 @@
 mod attribute;
 mod expression;
 mod flags;
+mod force;
 mod header;
 mod ids;
 mod item;
@@ -19,6 +20,7 @@ use std::ops::Deref;
 pub use attribute::{Attribute, Formula, Input, Limits, Scope, Ty};
 pub use expression::{Expr, ExprKind, ExprTy, Expression, Query, QuerySubject};
 pub use flags::{Flag, FlagOwner, Flags, Meaning, Spelling};
+pub use force::Force;
 pub use header::{Alias, Header};
 pub use ids::*;
 pub use item::{Item, Reference};
@@ -58,6 +60,7 @@ pub struct Definitions {
     pub targets: Arena<TargetId, Target>,
     pub presets: Arena<PresetId, Preset>,
     pub rules: Arena<RuleId, Rule>,
+    pub forces: Arena<ForceId, Force>,
     pub passes: Arena<PassId, Pass>,
     /// Those that can be run come first.
     pub pipelines: Arena<PipelineId, Pipeline>,
@@ -119,11 +122,13 @@ impl Definitions {
             self.attributes.iter().filter_map(|it| Some(&it.formula.as_ref()?.expression));
         let subsets = self.types.iter().filter_map(|ty| ty.subset()?.condition.as_ref());
         let rules = self.rules.iter().map(|rule| &rule.check);
-        formulas.chain(subsets).chain(rules).chain(self.conditions.iter())
+        let forces = self.forces.iter().map(|force| &force.when);
+        formulas.chain(subsets).chain(rules).chain(forces).chain(self.conditions.iter())
     }
 
+    /// Whether some attribute has a formula or a force.
     pub fn has_formulas(&self) -> bool {
-        self.attributes.iter().any(|attribute| attribute.formula.is_some())
+        self.attributes.iter().any(Attribute::is_derived)
     }
 
     /// The scope that holds the columns of `item`, if it has a row.

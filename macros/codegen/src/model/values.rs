@@ -11,7 +11,7 @@ use crate::source::Place;
 #[derive(Debug, Default)]
 pub struct Values {
     pub(crate) defaults: Arena<AttributeId, Data>,
-    /// Of each target and preset that has `values`.
+    /// Of each target, preset and force that has `values`.
     pub(crate) assignments: HashMap<Item, Vec<Assignment>>,
     /// Of each definition that gives a column.
     pub(crate) columns: HashMap<Item, Vec<Assignment>>,

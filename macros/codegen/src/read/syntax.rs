@@ -19,6 +19,7 @@ pub(crate) struct Syntax<'a> {
     pub(crate) targets: Vec<Table<'a>>,
     pub(crate) presets: Vec<Table<'a>>,
     pub(crate) rules: Vec<Table<'a>>,
+    pub(crate) forces: Vec<Table<'a>>,
     pub(crate) passes: Vec<Table<'a>>,
     /// Those that can be run come first.
     pub(crate) pipelines: Vec<Table<'a>>,
@@ -37,6 +38,7 @@ impl<'a> Syntax<'a> {
         [scopes, attributes, types, targets, presets, rules, passes, pipelines]
             .into_iter()
             .flatten()
+            .chain(&mut self.forces)
     }
 }
 
@@ -60,6 +62,7 @@ pub(crate) fn syntax<'a>(documents: &'a Documents<'a>, log: &mut Log) -> Syntax<
         targets: sections.gather(&[Key::Targets]),
         presets: sections.gather(&[Key::Presets]),
         rules: sections.gather(&[Key::Rules]),
+        forces: sections.gather(&[Key::Forces]),
         passes: sections.gather(&[Key::Passes]),
         pipelines: sections.gather(&[Key::Pipelines]),
         columns: sections.combine(Key::ColumnScopes, TableKind::Columns),

@@ -63,6 +63,7 @@ impl Resolver<'_, '_> {
                 merge,
                 is_tracked,
                 formula: None,
+                forces: Vec::new(),
             });
         }
         attributes

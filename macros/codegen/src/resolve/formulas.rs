@@ -6,41 +6,51 @@ use attrium_engine::target::lineage;
 
 use super::rules::{SCOPE_HELP, whereabouts};
 use super::{Resolver, graph};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, Subject};
 use crate::keys::Key;
 use crate::model::{
-    AttributeId, Definitions, ExprKind, Formula, Id, Input, Item, ScopeId, Ty, raw_ids,
+    AttributeId, Definitions, ExprKind, Expression, Formula, Id, Input, Item, ScopeId, Ty,
 };
 use crate::read::Table;
-use crate::source::Located;
+use crate::source::{Located, Place};
 
 impl Resolver<'_, '_> {
-    /// Gives attributes their formulas, and scopes their order of formulas and their inputs.
+    /// Gives attributes their formulas.
     pub(super) fn formulas(&mut self, declared: &mut Definitions) {
-        let tables = &self.syntax.attributes;
-        for (id, table) in declared.attributes.ids().zip(tables) {
+        for (id, table) in declared.attributes.ids().zip(&self.syntax.attributes) {
             declared.attributes[id].formula = self.formula(id, table, declared);
         }
+    }
+
+    /// Gives each scope its inputs, and the order in which its formulas and forces are evaluated.
+    pub(super) fn order_formulas(&mut self, declared: &mut Definitions) {
         if !declared.has_formulas() {
             return;
         }
 
-        // A formula that reads only the set flag of an attribute doesn't depend on its value, so
+        // An expression that reads only the set flag of an attribute doesn't depend on its value, so
         // only values can make a cycle.
+        let tables = &self.syntax.attributes;
         let mut value_reads = vec![Vec::new(); tables.len()];
-        for (attribute, reads) in declared.attributes.iter().zip(&mut value_reads) {
-            if let Some(Formula { expression, .. }) = &attribute.formula {
+        for (id, reads) in declared.attributes.ids().zip(&mut value_reads) {
+            for expression in declared.deciding_expressions(id) {
                 let located = |value| Located { value, place: expression.place };
                 reads.extend(expression.value_reads().into_iter().map(located));
             }
         }
         let lengths = Vec::from_iter(value_reads.iter().map(Vec::len));
-        graph::order("a formula", &mut value_reads, tables, self.log);
+        let relation = if declared.forces.is_empty() { "a formula" } else { "a formula or force" };
+        graph::order(relation, &mut value_reads, tables, self.log);
         for id in evaluation_order(declared, &value_reads) {
             let attribute = &mut declared.attributes[id];
-            let Some(formula) = &mut attribute.formula else { continue };
+            if !attribute.is_derived() {
+                continue;
+            }
             if value_reads[id.index()].len() < lengths[id.index()] {
-                formula.expression.poison();
+                attribute.formula.iter_mut().for_each(|formula| formula.expression.poison());
+                for &force in &attribute.forces {
+                    declared.forces[force].when.poison();
+                }
             }
             declared.scopes[attribute.scopes[0]].formulas.push(id);
         }
@@ -92,13 +102,32 @@ impl Resolver<'_, '_> {
 
         let scope = attribute.scopes[0];
         let mut expression = self.formula_expression(table, key, attribute.ty, declared);
+        if !self.check_reads(scope, &expression, table.subject, place, declared)
+            || declared.scopes[scope].holds_columns
+                && self.refuse_derived_columns(&expression, table.subject, declared)
+        {
+            expression.poison();
+        }
+        Some(Formula { expression, is_default: key == Key::DefaultFormula })
+    }
+
+    /// Says whether `expression` is valid and `scope` can read all that it names, and reports each
+    /// attribute that it can't.
+    pub(super) fn check_reads(
+        &mut self,
+        scope: ScopeId,
+        expression: &Expression,
+        owner: Subject<'_>,
+        place: Place,
+        declared: &Definitions,
+    ) -> bool {
         let mut is_valid = expression.is_valid();
         for &read in
             expression.reads.iter().filter(|&&it| declared.nearest_scope(scope, it).is_none())
         {
             is_valid = false;
             if self.has_unknown_outer(scope, declared) {
-                self.log.mark_faulty(table.subject);
+                self.log.mark_faulty(owner);
                 continue;
             }
             let message = format!(
@@ -106,15 +135,9 @@ impl Resolver<'_, '_> {
                 whereabouts(read, declared),
                 declared.name(Item::Scope(scope))
             );
-            self.log.error_in(Code::WrongScope, table.subject, place, &message).help(SCOPE_HELP);
+            self.log.error_in(Code::WrongScope, owner, place, &message).help(SCOPE_HELP);
         }
-        if !is_valid
-            || declared.scopes[scope].holds_columns
-                && self.refuse_derived_columns(&expression, table.subject, declared)
-        {
-            expression.poison();
-        }
-        Some(Formula { expression, is_default: key == Key::DefaultFormula })
+        is_valid
     }
 }
 
@@ -129,26 +152,25 @@ fn evaluation_order(
         Vec::from_iter(roots.into_iter().flat_map(|root| lineage(root, &mut is_visited, reads)))
     };
     let preferred = order(declared.attributes.ids().map(|id| id.0).collect(), &|id| {
-        let formula = &declared.attributes[AttributeId(id)].formula;
-        formula.as_ref().map_or_else(Vec::new, |formula| raw_ids(&formula.expression.reads))
+        declared.deciding_reads(AttributeId(id)).map(|read| read.0).collect()
     });
     let values = |id: u16| value_reads[usize::from(id)].iter().map(|read| read.value.0).collect();
     order(preferred, &values).into_iter().map(AttributeId).collect()
 }
 
-/// The outer attributes that the formulas of `scope` read.
+/// The outer attributes that the formulas and forces of `scope` read.
 fn inputs(scope: ScopeId, declared: &Definitions) -> Vec<Input> {
     let mut inputs = HashMap::new();
-    for formula in
-        declared.scopes[scope].formulas.iter().flat_map(|&id| &declared.attributes[id].formula)
+    for expression in
+        declared.scopes[scope].formulas.iter().flat_map(|&id| declared.deciding_expressions(id))
     {
-        for &attribute in &formula.expression.reads {
+        for &attribute in &expression.reads {
             if let Some(outer) = declared.nearest_scope(scope, attribute).filter(|&it| it != scope)
             {
                 inputs.entry(attribute).or_insert(Input { attribute, outer, has_flag: false });
             }
         }
-        for expr in formula.expression.root.descendants() {
+        for expr in expression.root.descendants() {
             if let ExprKind::IsSet(attribute) = expr.kind {
                 inputs.entry(attribute).and_modify(|input| input.has_flag = true);
             }

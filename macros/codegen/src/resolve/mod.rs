@@ -8,6 +8,7 @@
 mod attributes;
 mod expression;
 mod flags;
+mod forces;
 mod formulas;
 mod graph;
 mod groups;
@@ -62,6 +63,8 @@ pub(crate) fn resolve<'a>(
 
     resolver.subset_conditions(&mut declared);
     resolver.formulas(&mut declared);
+    let forced = resolver.forces(&mut declared);
+    resolver.order_formulas(&mut declared);
     let (targets, presets) = (resolver.targets(), resolver.presets());
     let rules = resolver.rules(&declared);
     let mut ir = resolver.ir_group();
@@ -82,6 +85,6 @@ pub(crate) fn resolve<'a>(
         ir_group,
         ..declared
     };
-    let values = resolver.raw_values(&definitions);
+    let values = resolver.raw_values(&definitions, forced);
     Ok((definitions, values))
 }

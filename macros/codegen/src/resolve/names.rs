@@ -46,8 +46,9 @@ pub(super) struct Names<'a> {
 
 impl<'a> Names<'a> {
     pub(super) fn define(syntax: &'a Syntax<'a>, log: &mut Log) -> Self {
-        // Nothing refers to rules, so they need only be valid and distinct.
+        // Nothing refers to rules or forces, so they need only be valid and distinct.
         define(&syntax.rules, log);
+        define(&syntax.forces, log);
 
         let mut members = Arena::default();
         for (at, ty) in syntax.types.iter().enumerate() {

@@ -9,17 +9,23 @@ use super::Resolver;
 use super::flags::RawFlags;
 use crate::diagnostic::Code;
 use crate::keys::Key;
-use crate::model::{Arena, AttributeId, Definitions, Id, Item, PresetId, RuleId, TargetId};
+use crate::model::{
+    Arena, AttributeId, Definitions, ForceId, Id, Item, PresetId, RuleId, TargetId,
+};
 use crate::read::{LostFiles, Raw, Table, ValuesTable};
-use crate::source::Place;
+use crate::source::{Located, Place};
 
 /// Values by attribute, and then those of each `extend` in turn.
 pub(crate) type RawTables<'a> = &'a [ValuesTable<'a>];
+
+/// The value of each attribute that a force names, in their order, with the place of its key.
+pub(crate) type ForcedValues<'a> = Arena<ForceId, Vec<Located<Raw<'a>>>>;
 
 pub(crate) struct RawValues<'a> {
     pub(crate) defaults: Arena<AttributeId, Option<Raw<'a>>>,
     pub(crate) targets: Arena<TargetId, RawTables<'a>>,
     pub(crate) presets: Arena<PresetId, RawTables<'a>>,
+    pub(crate) forced: ForcedValues<'a>,
     /// Of each definition that has a row and gives any of it.
     pub(crate) columns: HashMap<Item, RawTables<'a>>,
     pub(crate) flags: RawFlags<'a>,
@@ -31,7 +37,11 @@ pub(crate) struct RawValues<'a> {
 }
 
 impl<'a> Resolver<'a, '_> {
-    pub(super) fn raw_values(&mut self, definitions: &Definitions) -> RawValues<'a> {
+    pub(super) fn raw_values(
+        &mut self,
+        definitions: &Definitions,
+        forced: ForcedValues<'a>,
+    ) -> RawValues<'a> {
         let syntax = self.syntax;
         let mut columns = HashMap::new();
         let mut add_row = |item, table: &'a Table<'a>| {
@@ -71,6 +81,7 @@ impl<'a> Resolver<'a, '_> {
             defaults: syntax.attributes.iter().map(|table| table.raw(Key::Default)).collect(),
             targets: syntax.targets.iter().map(values).collect(),
             presets: syntax.presets.iter().map(values).collect(),
+            forced,
             columns,
             flags: self.flags(definitions),
             formula_places: syntax.attributes.iter().map(formula_place).collect(),

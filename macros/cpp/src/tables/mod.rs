@@ -23,8 +23,8 @@ use array::Array;
 pub(crate) use scopes::slots;
 
 /// Each gets a using-declaration. After a using-directive, a user's `Type` or `Read` would hide it.
-const SHAPES: &str = "Attribute Contract Edit Enum Expression Fill FormulaRow Frame Group Ids Input \
-    Limits ListRow Merge Names Patch PipelineRow PresetRow Read Registry Relations Rule \
+const SHAPES: &str = "Attribute Contract Edit Enum Expression Fill Force FormulaRow Frame Group Ids \
+    Input Limits ListRow Merge Names Patch PipelineRow PresetRow Read Registry Relations Rule \
     Scope Slot Spelling StepRow TargetRow Text Type Watch Words";
 
 struct Writer<'w> {
@@ -113,6 +113,7 @@ impl Writer<'_> {
             names.ir_group.map_or("nullptr".into(), type_of),
             tables.get(root::REQUIRES_TARGET).to_string(),
             tables.get(root::HAS_FALLIBLE_FORMULAS).to_string(),
+            tables.has_forces().to_string(),
         ];
         self.define("Registry", "kRegistry", &format!("{{\n    {},\n}}", fields.join(",\n    ")));
     }

@@ -1,4 +1,4 @@
-//! The rows of scopes: their slots, formulas, inputs, rules and masks.
+//! The rows of scopes: their slots, formulas, forces, inputs, rules and masks.
 
 use std::collections::HashMap;
 
@@ -93,15 +93,28 @@ impl Writer<'_> {
     }
 
     fn formulas(&mut self, id: ScopeId) -> String {
-        let mut rows = Vec::new();
-        for formula in self.tables.iter(self.tables.scope(id.0).formulas) {
+        let (tables, mut rows) = (self.tables, Vec::new());
+        let mut all_forces = Array::new("Force", &self.names.scope_table(id, "forces"));
+        for formula in tables.iter(tables.scope(id.0).formulas) {
+            let mut forces = Vec::new();
+            for force in tables.iter(formula.forces) {
+                forces.push(row![
+                    self.stored_text(force.name),
+                    self.expression(force.when),
+                    text::bits(tables.row(root::FORCED_VALUES, force.value as usize)),
+                    force.is_first,
+                ]);
+            }
             rows.push(row![
                 self.positions[&(id.0, formula.attribute)],
-                self.expression(formula.expression),
+                formula.expression.map_or("{}".into(), |it| self.expression(it)),
                 formula.can_fail,
                 formula.given.unwrap_or(0),
+                all_forces.add_span(forces),
+                if formula.forces.is_empty() { 0 } else { formula.remembered },
             ]);
         }
+        self.out += &all_forces.definition();
         self.array("FormulaRow", &self.names.scope_table(id, "formulas"), rows).span(0)
     }
 

@@ -94,6 +94,11 @@ fn integer_values(catalog: &Catalog, id: AttributeId, mut values: BTreeSet<i128>
     {
         values.insert(default);
     }
+    for &force in &attribute.forces {
+        if let Value::Int(forced) = catalog.value(id, catalog.forced_data(force, id)) {
+            values.insert(forced);
+        }
+    }
     values.retain(|value| attribute.range().is_some_and(|range| range.contains(value)));
     values.into_iter().map(|value| Integer::constant(value).into()).collect()
 }
@@ -109,9 +114,9 @@ impl Parameters {
         let (bits, values, owners, choices, of_attribute) = Default::default();
         let (mut parameters, mut edges) =
             (Self { bits, values, owners, choices, of_attribute }, edges(catalog));
-        for &Writable { id, held, is_unwritten, .. } in &start.attributes {
+        for &Writable { id, visible, is_unwritten, .. } in &start.attributes {
             let first = parameters.len();
-            match held {
+            match visible {
                 SymbolicValue::Set(members) if varied[id] => {
                     members.iter().for_each(|&has| parameters.add([!has, has]))
                 }
@@ -182,7 +187,7 @@ impl Parameters {
     ) -> Row {
         let mut row = vec![NONE; self.len()];
         for (&id, parameters) in self.of_attribute.iter().filter(|(_, it)| !it.is_empty()) {
-            let data = Initial::of(config.engine(), id).data;
+            let data = Initial::of(config.engine(), id).visible;
             for (member, parameter) in parameters.clone().enumerate() {
                 let position = match &data {
                     Data::Set(words) => Some(usize::from(bits::get(words, member))),

@@ -42,7 +42,7 @@ pub(super) fn fact_breaks(item: Item, key: Key, has_lost: bool, has_gained: bool
         | Inherits | Values | Check | Requires | Forbids | Removes | Adds | MayAdd | Has
         | MayHave | Steps | Pass | Id | When | After | Before | DefaultFormula | Columns
         | Where | MemberMerge | TargetPresets | Level | PassAfter | PassBefore | Splice
-        | RequireTarget => false,
+        | RequireTarget | Forces | ForceWhen => false,
 
         // These are for people.
         Format | Include | Extend | Doc | Deprecated | Group | Message | Allow => false,

@@ -278,7 +278,7 @@ impl Log<'_, '_> {
 
 /// Whether a key takes several terms, in an order that means nothing.
 fn is_unordered_list(key: Key) -> bool {
-    key == Key::Scope
+    matches!(key, Key::Scope | Key::Values)
         || matches!(key.shape(), Shape::Names | Shape::NameLists) && key != Key::TargetPresets
 }
 

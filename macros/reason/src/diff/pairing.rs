@@ -178,6 +178,10 @@ impl<'t> Version<'t> {
                 joined(BTreeSet::from_iter(items.iter().map(|&it| self.name(it))), " + ")
             }
             Term::Value(ty, value) => self.value(*ty, value.clone()).to_string(),
+            &Term::Assignment(id, ref value) => {
+                let value = self.value(self.catalog.attributes[id].ty, value.clone());
+                format!("{}={value}", self.name(Item::Attribute(id)))
+            }
             Term::Expression(expression) => self.canonical(&expression.root),
             Term::Word(text) | Term::Prose(text) => text.clone(),
         }

@@ -76,11 +76,10 @@ fn suspects(comparison: &Comparison<'_, '_>) -> BTreeSet<AttributeId> {
     let (pairing, Pairing { old, new }) = (comparison.pairing, comparison.pairing);
     let mut suspects = BTreeSet::from_iter(comparison.new_defaults.values().flatten().copied());
     for (id, attribute) in new.catalog.attributes.entries() {
-        let had_formula = new
-            .partner_attribute(id)
-            .is_some_and(|it| old.catalog.attributes[it].formula.is_some());
+        let was_derived =
+            new.partner_attribute(id).is_some_and(|it| old.catalog.attributes[it].is_derived());
         // The same writes give another set if what its members imply has changed.
-        if had_formula || attribute.formula.is_some() || matches!(attribute.ty, Ty::Set(_)) {
+        if was_derived || attribute.is_derived() || matches!(attribute.ty, Ty::Set(_)) {
             suspects.insert(id);
         }
     }

@@ -8,7 +8,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use attrium_codegen::diagnostic::Code;
-use attrium_codegen::model::{AttributeId, Id, Item, MemberId, PipelineId, Ty, TypeId};
+use attrium_codegen::model::{AttributeId, ForceId, Id, Item, MemberId, PipelineId, Ty, TypeId};
 use attrium_engine::wording::abridged;
 use attrium_report::catalog::{Catalog, Configuration};
 use attrium_solve::*;
@@ -48,8 +48,7 @@ pub(super) fn find(catalog: &Catalog, findings: &mut Findings<'_>) {
     let mut dead_members = DeadMembers::new();
     for (component, steps) in work.into_values() {
         let is_free = |&id: &AttributeId| {
-            catalog.attributes[id].formula.is_none()
-                && !matches!(catalog.attributes[id].ty, Ty::Set(_))
+            !catalog.attributes[id].is_derived() && !matches!(catalog.attributes[id].ty, Ty::Set(_))
         };
         if component.rules.is_empty()
             && steps.is_empty()
@@ -76,9 +75,11 @@ pub(super) fn find(catalog: &Catalog, findings: &mut Findings<'_>) {
         questions.assume(|_| true);
         questions.attributes(&component.attributes, &mut dead_members);
         questions.steps(&steps);
-        questions.assume(|constraint| !matches!(constraint, Constraint::Formula(_)));
+        questions.dead_forces();
+        questions.assume(|constraint| !constraint.is_kept_by_writes());
         questions.failing_formulas();
-        questions.assume(|constraint| matches!(constraint, Constraint::Formula(_)));
+        questions.undefined_forces();
+        questions.assume(Constraint::is_kept_by_writes);
         questions.idle_rules();
     }
     for ((group, member), culprits) in dead_members {
@@ -291,6 +292,46 @@ impl Questions<'_, '_> {
                 &|config| config.is_step_undefined(id, at) && space.accepts(config.engine()),
             );
         }
+    }
+
+    fn dead_forces(&mut self) {
+        let holding = self.space.forces.iter().map(|(&(id, _), &holds)| (id, holds));
+        for (id, holds) in self.in_any_scope(holding) {
+            let about = About::Item(Item::Force(id));
+            if let Verdict::Forbidden(culprits) = self.ask(about, holds) {
+                let predicate = "holds in no valid configuration";
+                self.findings.add_forbidden(Code::DeadForce, about, predicate, culprits);
+            }
+        }
+    }
+
+    fn undefined_forces(&mut self) {
+        let undefined = self.space.constraints.iter().filter_map(|&(it, is_defined)| match it {
+            Constraint::Force(id) => Some((id, !is_defined)),
+            _ => None,
+        });
+        for (id, is_undefined) in self.in_any_scope(undefined) {
+            self.show_possible(
+                Code::UndefinedCondition,
+                About::Item(Item::Force(id)),
+                "has a `when` that is undefined in a configuration which breaks no rule",
+                is_undefined,
+                &|config| config.fails_only_in_force(id),
+            );
+        }
+    }
+
+    /// Joins the bits that each force has for its scopes into one, which is true if any is.
+    fn in_any_scope(
+        &mut self,
+        bits: impl Iterator<Item = (ForceId, Bit)>,
+    ) -> BTreeMap<ForceId, Bit> {
+        let mut joined = BTreeMap::new();
+        for (id, bit) in bits {
+            let any = joined.entry(id).or_insert(Bit::FALSE);
+            *any = self.solver.circuit.or(*any, bit);
+        }
+        joined
     }
 
     fn failing_formulas(&mut self) {

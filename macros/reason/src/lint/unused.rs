@@ -15,6 +15,9 @@ pub(super) fn find(catalog: &Catalog, findings: &mut Findings<'_>) {
     for id in catalog.passes.ids().filter(|id| !run.contains(id)) {
         findings.add(Code::Unused, About::Item(Item::Pass(id)), "is in no pipeline");
     }
+    for (id, _) in catalog.forces.entries().filter(|(_, force)| force.attributes.is_empty()) {
+        findings.add(Code::Unused, About::Item(Item::Force(id)), "has no `values`");
+    }
     let inherited =
         HashSet::<_>::from_iter(catalog.targets.iter().flat_map(|target| &target.parents));
     for (id, target) in catalog.targets.entries() {

@@ -4,7 +4,7 @@
 //! don't depend on how the engine lays out its stores.
 
 use attrium_codegen::dynamic::DynamicConfig;
-use attrium_codegen::model::{Assignment, AttributeId, PipelineId, ScopeId, TargetId};
+use attrium_codegen::model::{Assignment, AttributeId, ForceId, PipelineId, ScopeId, TargetId};
 use attrium_engine::data::{Change, Edit};
 use attrium_engine::expression::Frame;
 use attrium_engine::report::Report;
@@ -102,7 +102,9 @@ impl<'c> Configuration<'c> {
         for &store in self.0.views().as_ref() {
             let mut values = Vec::new();
             for (attribute, slot) in store.attributes() {
-                let origin = if store.is_set(slot) {
+                let origin = if store.holding_force(slot).is_some() {
+                    Origin::Forced
+                } else if store.is_set(slot) {
                     Origin::Set
                 } else if store.follows_formula(attribute) {
                     Origin::Formula
@@ -110,7 +112,9 @@ impl<'c> Configuration<'c> {
                     Origin::Default
                 };
                 let value = store.value(attribute.row.ty, slot);
-                values.push(Entry { name: attribute.name().into(), value, origin });
+                let remembered = store.tables.remembered_slot(slot);
+                let setting = store.is_set(slot).then(|| store.value(attribute.row.ty, remembered));
+                values.push(Entry { name: attribute.name().into(), value, origin, setting });
             }
             scopes.push((ScopeId(store.scope), values));
         }
@@ -153,9 +157,20 @@ impl<'c> Configuration<'c> {
 
     /// Whether the formula of `id` fails, and nothing but formulas makes the configuration invalid.
     pub fn fails_only_in_formulas(&self, id: AttributeId) -> bool {
+        self.fails_only_in_formulas_with(|fault| {
+            fault.details.force.is_none() && fault.details.attribute_ids().next() == Some(id.0)
+        })
+    }
+
+    /// As [`fails_only_in_formulas`](Self::fails_only_in_formulas), for the `when` of a force.
+    pub fn fails_only_in_force(&self, id: ForceId) -> bool {
+        self.fails_only_in_formulas_with(|fault| fault.details.force == Some(id.0))
+    }
+
+    fn fails_only_in_formulas_with(&self, is_wanted: impl Fn(&Fault) -> bool) -> bool {
         let faults = validate::all_faults(self.0.views().as_ref());
         faults.iter().all(|fault| fault.kind() == FaultKind::Formula)
-            && faults.iter().any(|fault| fault.details.attribute_ids().next() == Some(id.0))
+            && faults.iter().any(is_wanted)
     }
 
     /// Whether the condition that the catalog was loaded with holds, or there is none.
@@ -191,6 +206,8 @@ pub struct Entry {
     pub name: String,
     pub value: Value,
     pub origin: Origin,
+    /// What it is set to, if it is set. A force may overrule that.
+    pub setting: Option<Value>,
 }
 
 /// Why an attribute has the value that it has.
@@ -200,6 +217,7 @@ pub enum Origin {
     Default,
     Set,
     Formula,
+    Forced,
 }
 
 /// A configuration is serialized with every value resolved, and with its fingerprint.

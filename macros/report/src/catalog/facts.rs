@@ -26,6 +26,8 @@ pub enum Term<'c> {
     /// Members that count only together.
     AllOf(Vec<Item>),
     Value(Ty, Value),
+    /// An attribute, and the value that a force gives it.
+    Assignment(AttributeId, Value),
     Expression(&'c Expression),
     /// A word of the format, an alias or a number.
     Word(String),
@@ -77,6 +79,9 @@ impl Term<'_> {
         let text = match self {
             Self::Item(item) => catalog.name(*item),
             Self::Value(_, value) => &value.to_string(),
+            Self::Assignment(id, value) => {
+                &format!("{}={value}", catalog.name(Item::Attribute(*id)))
+            }
             Self::ListOf(item) => &format!("{}[]", catalog.name(*item)),
             Self::AllOf(items) => &joined(items.iter().map(|&item| catalog.name(item)), " + "),
             Self::Expression(expression) => &expression.text,
@@ -128,6 +133,15 @@ impl Catalog {
                 fact(Key::Check, [Term::Expression(&self.rules[id].check)]),
                 names(Key::Scope, self.rules[id].scopes.iter().copied().map(Item::Scope)),
                 words(Key::Level, self.rules[id].is_warning.then_some("warn")),
+            ],
+            Item::Force(id) => vec![
+                fact(Key::ForceWhen, [Term::Expression(&self.forces[id].when)]),
+                fact(
+                    Key::Values,
+                    self.assignments(item).iter().map(|it| {
+                        Term::Assignment(it.attribute, self.value(it.attribute, &it.data))
+                    }),
+                ),
             ],
             Item::Pass(id) => self.pass_facts(&self.passes[id]),
             Item::Pipeline(id) => vec![

@@ -41,10 +41,13 @@ pub struct Reading<'s> {
 }
 
 impl Reading<'_> {
-    /// The value in the engine's form, and whether it is a formula's result.
+    /// The value in the engine's form, forces aside, and whether it is a formula's result.
     pub fn data(&self) -> Option<(Data, bool)> {
         let (attribute, slot) = self.store.locate(self.attribute.0)?;
-        Some((self.store.data(attribute.row.ty, slot), self.store.follows_formula(attribute)))
+        Some((
+            self.store.remembered_data(attribute.row.ty, slot),
+            self.store.follows_formula(attribute),
+        ))
     }
 
     pub fn value(&self) -> Option<Value> {

@@ -25,6 +25,10 @@ pub fn reference(catalog: &Catalog, selection: &Selection) -> String {
             it.table("Preset", &items(it.catalog.presets.ids(), Item::Preset), &[Key::Inherits])
         }),
         ("Rules", |it| it.rules()),
+        ("Forces", |it| {
+            let forces = items(it.catalog.forces.ids(), Item::Force);
+            it.table("Force", &forces, &[Key::ForceWhen, Key::Values])
+        }),
         ("Property groups", |it| it.types(true)),
         ("Enums", |it| it.types(false)),
         ("Passes", |it| it.passes()),

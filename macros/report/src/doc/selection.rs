@@ -59,6 +59,7 @@ impl Selection {
         for fact in &mut facts {
             fact.terms.retain(|term| match *term {
                 Term::Item(other) => self.keeps(other),
+                Term::Assignment(id, _) => self.keeps_attribute(id),
                 // A subset's `where` reads only columns, which the page shows in every row.
                 Term::Expression(it) => matches!(item, Item::Type(_)) || self.keeps_all_reads(it),
                 _ => true,
@@ -129,11 +130,19 @@ impl Selection {
         self.left_out.extend(of_hidden.difference(&of_kept).copied().map(Item::Preset));
     }
 
-    /// The rules and pipelines that read an attribute that is left out.
+    /// The rules, forces and pipelines that read an attribute that is left out, and the forces that
+    /// name no other.
     fn leave_out_readers(&mut self, catalog: &Catalog) {
         for (id, rule) in catalog.rules.entries() {
             if !self.keeps_all_reads(&rule.check) {
                 self.left_out.insert(Item::Rule(id));
+            }
+        }
+        for (id, force) in catalog.forces.entries() {
+            if !self.keeps_all_reads(&force.when)
+                || !force.attributes.iter().any(|&it| self.keeps_attribute(it))
+            {
+                self.left_out.insert(Item::Force(id));
             }
         }
         for (id, pipeline) in catalog.pipelines.entries() {

@@ -75,6 +75,7 @@ pub(crate) fn write<M: Entries>(
         Item::Target(id) => definition.write_target(map, id),
         Item::Preset(id) => definition.write_preset(map, id),
         Item::Rule(id) => definition.write_rule(map, id),
+        Item::Force(id) => definition.write_force(map, id),
         Item::Pass(id) => definition.write_pass(map, id),
         Item::Pipeline(id) => definition.write_pipeline(map, id),
     }
@@ -99,6 +100,7 @@ fn write_registry<M: Entries>(catalog: &Catalog, map: &mut M) -> Result<(), M::E
     map.definitions("targets", || items(catalog.targets.ids(), Item::Target))?;
     map.definitions("presets", || items(catalog.presets.ids(), Item::Preset))?;
     map.definitions("rules", || items(catalog.rules.ids(), Item::Rule))?;
+    map.definitions("forces", || items(catalog.forces.ids(), Item::Force))?;
     map.definitions("passes", || items(catalog.passes.ids(), Item::Pass))?;
     map.definitions("pipelines", || items(catalog.pipelines.ids(), Item::Pipeline))
 }
@@ -216,6 +218,15 @@ impl<'c> Definition<'c> {
         map.value("check", || &rule.check.text)?;
         map.value("level", || if rule.is_warning { "warn" } else { "error" })?;
         map.value("scopes", || self.names(&rule.scopes, Item::Scope))
+    }
+
+    fn write_force<M: Entries>(&self, map: &mut M, id: ForceId) -> Result<(), M::Error> {
+        let catalog = self.catalog;
+        map.value("when", || &catalog.forces[id].when.text)?;
+        map.value("values", || {
+            let given = catalog.assignments(self.item).iter();
+            self.by_name(given.map(|it| (it.attribute, catalog.value(it.attribute, &it.data))))
+        })
     }
 
     fn write_pass<M: Entries>(&self, map: &mut M, id: PassId) -> Result<(), M::Error> {

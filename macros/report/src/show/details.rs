@@ -24,7 +24,7 @@ pub fn page(catalog: &Catalog, item: Item) -> String {
         Item::Member(ty, id) => page.member(ty, id),
         Item::Target(id) => page.target(id),
         Item::Preset(id) => page.preset(id),
-        Item::Rule(_) => {}
+        Item::Rule(_) | Item::Force(_) => {}
         Item::Pass(id) => page.pass(id),
         Item::Pipeline(id) => page.tables.push(listing::steps(catalog, &catalog.pipelines[id])),
     }
@@ -126,6 +126,15 @@ impl Page<'_> {
             "RULE",
             &items(rules, Item::Rule),
             &[Key::Check, Key::Message],
+        ));
+        let forces = catalog.forces.entries().filter_map(|(force, it)| {
+            (it.attributes.contains(&id) || it.when.reads.contains(&id)).then_some(force)
+        });
+        self.tables.push(listing::summaries(
+            catalog,
+            "FORCE",
+            &items(forces, Item::Force),
+            &[Key::ForceWhen, Key::Values],
         ));
 
         let (default, mut targets) = (catalog.default_value(id), Vec::new());
@@ -327,6 +336,6 @@ fn rust_paths(catalog: &Catalog, item: Item) -> Vec<String> {
         Item::Preset(_) => vec![format!("Preset::{ident}")],
         Item::Pass(_) => vec![format!("Pass::{ident}")],
         Item::Pipeline(_) => vec![format!("Pipeline::{ident}")],
-        Item::Scope(_) | Item::Type(_) | Item::Rule(_) => vec![ident.into()],
+        Item::Scope(_) | Item::Type(_) | Item::Rule(_) | Item::Force(_) => vec![ident.into()],
     }
 }

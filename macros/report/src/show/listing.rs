@@ -35,6 +35,7 @@ pub fn all(catalog: &Catalog) -> String {
         ),
         summaries(catalog, "PRESET", &items(catalog.presets.ids(), Item::Preset), &[Key::Inherits]),
         summaries(catalog, "RULE", &items(catalog.rules.ids(), Item::Rule), &[Key::Check]),
+        summaries(catalog, "FORCE", &items(catalog.forces.ids(), Item::Force), &[Key::ForceWhen]),
         summaries(catalog, "PASS", &items(catalog.passes.ids(), Item::Pass), &[]),
         summaries(
             catalog,

@@ -4,6 +4,7 @@
 //! that a step requires or forbids, the proof keeps the condition under which it may be in the
 //! wrong state, and asks the solver whether that can hold together with the step's own.
 
+mod forces;
 mod refusal;
 
 use std::collections::{HashMap, HashSet};
@@ -17,6 +18,7 @@ use attrium_engine::stores::Stores;
 use attrium_engine::tables::Tables;
 
 use crate::{Answer, Bit, Circuit, Component, Components, Effort, Reach, Solver, Space};
+pub(crate) use forces::prove_forces;
 
 /// One misplaced pass can break every later step.
 const MAX_REFUSALS: usize = 64;
@@ -108,7 +110,7 @@ pub(crate) fn prove_pipelines(registry: &Registry, tables: &Tables, log: &mut Lo
         let component =
             components.around(conditions.flat_map(|&it| registry.conditions[it].reads.clone()));
         if log.has_errors()
-            && rests_on_an_error(registry, [Item::Type(ty), Item::Pipeline(id)], &component, log)
+            && rests_on_an_error(registry, &[Item::Type(ty), Item::Pipeline(id)], &component, log)
         {
             continue;
         }
@@ -141,7 +143,7 @@ pub(crate) fn prove_pipelines(registry: &Registry, tables: &Tables, log: &mut Lo
 /// Whether one of `items`, or a definition that `component` has or reads, has an error.
 fn rests_on_an_error(
     registry: &Registry,
-    items: [Item; 2],
+    items: &[Item],
     component: &Component,
     log: &Log,
 ) -> bool {
@@ -154,7 +156,8 @@ fn rests_on_an_error(
     for &id in &component.attributes {
         items.push(Item::Attribute(id));
         items.extend(registry.attributes[id].ty.type_id().map(Item::Type));
-        expressions.extend(registry.attributes[id].formula.iter().map(|it| &it.expression));
+        items.extend(registry.attributes[id].forces.iter().copied().map(Item::Force));
+        expressions.extend(registry.deciding_expressions(id));
     }
     for expr in expressions.iter().flat_map(|it| it.root.descendants()) {
         match expr.kind {

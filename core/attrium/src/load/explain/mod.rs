@@ -162,7 +162,7 @@ fn history(
     writes: &[&Write],
 ) -> String {
     let (tables, ty) = (attribute.tables, attribute.row.ty);
-    let default = target::base_data(tables, ty, slot, None);
+    let default = target::base_data(tables, ty, tables.remembered_slot(slot), None);
     let mut layers = vec![match attribute.formula_text() {
         Some(formula) => {
             let key = if attribute.row.is_read_only { "  formula" } else { "  default formula" };
@@ -175,9 +175,16 @@ fn history(
     }
     if let Some(formula) = attribute.formula()
         && store.follows(&formula)
-        && !formula.expression.reads.is_empty()
+        && attribute.formula_reads().next().is_some()
     {
         layers.push(["  the formula read".into(), store.values_read(&formula)]);
+    }
+    if let Some(force) = store.holding_force(slot) {
+        let origin = format!("  force `{}`", tables.str(force.name));
+        layers.push([origin, store.value(ty, slot).to_string()]);
+        if !force.when.reads.is_empty() {
+            layers.push(["  the force read".into(), store.values_read_by(&force)]);
+        }
     }
 
     let state = if store.is_set(slot) { "set" } else { "not set" };

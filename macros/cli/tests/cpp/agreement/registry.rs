@@ -75,6 +75,7 @@ impl Registry {
             registry.add_attribute(rng, ty, true);
         }
         registry.add_knobs(rng);
+        registry.add_forces(rng);
         registry.add_presets_and_targets(rng);
         registry.add_rules(rng);
         registry.add_pipelines(rng);
@@ -251,6 +252,39 @@ impl Registry {
             self.text += &format!("attributes.{name} = {{ {keys} }}\n");
             let (scopes, ty) = (vec![scope], Type::Integer("u8"));
             self.attributes.push(Attribute { name: name.clone(), scopes, ty, is_read_only: false });
+        }
+    }
+
+    /// Some forces are on knobs, where they meet merges. The rest are on any type and in any scope.
+    fn add_forces(&mut self, rng: &mut Rng) {
+        for (at, name) in numbered("force", 8).into_iter().enumerate() {
+            self.add(|registry| {
+                let is_on_knobs = at % 2 == 0;
+                let forcible = registry.attributes.iter().filter(|it| {
+                    !it.is_read_only
+                        && it.scopes.len() == 1
+                        && !matches!(it.ty, Type::List(_) | Type::Set(..))
+                        && it.name.starts_with('K') == is_on_knobs
+                });
+                let forcible = Vec::from_iter(forcible);
+                let text = forcible.iter().find(|it| at == 1 && matches!(it.ty, Type::String));
+                let mut named = some_of(rng, &forcible, 2);
+                named.push(text.copied().unwrap_or_else(|| pick(rng, &forcible)));
+                let values = named.iter().map(|it| match is_on_knobs {
+                    true => format!("{} = {}", it.name, rng.u8(..4)),
+                    false => format!("{} = {}", it.name, to_toml(&it.ty.value(rng))),
+                });
+                let values = Vec::from_iter(values).join(", ");
+                let knob = pick(rng, &numbered("K", KNOBS));
+                let when = quoted(&match at {
+                    0 => format!("{knob}.is_set()"),
+                    1 => "K0 % 2 == 1".into(),
+                    2 => format!("6 / (3 - {knob} % 4) == 3"),
+                    4 | 6 => format!("{knob} % 4 == {}", rng.u8(..4)),
+                    _ => registry.expressions(rng, named[0].scopes[0]).bool(1),
+                });
+                format!("forces.{name} = {{ when = {when}, values = {{ {values} }} }}")
+            });
         }
     }
 

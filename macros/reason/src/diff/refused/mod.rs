@@ -2,8 +2,8 @@
 //!
 //! There are two ways for that to happen. The new registry may no longer understand an item, such as
 //! a removed name or a value past a new limit. `vocabulary` finds those without a solver. Or it may
-//! understand every item, and find the result invalid. Rules, formulas and conflicts tie attributes
-//! into independent components, and a `question` asks the solver about one of those.
+//! understand every item, and find the result invalid. Rules, formulas, forces and conflicts tie
+//! attributes into independent components, and a `question` asks the solver about one of those.
 //!
 //! The answer is "none" only if both have been ruled out. Every example is replayed through both
 //! registries before it is returned, and anything in between is [`Undecided`].
@@ -63,7 +63,7 @@ fn can_be_invalid(catalog: &Catalog, component: &Component) -> bool {
             let mut members = catalog.types[group].members.iter();
             members.any(|it| !it.conflicts.is_empty() || !it.implied_by_all.is_empty())
         }
-        _ => catalog.attributes[id].formula.is_some(),
+        _ => catalog.attributes[id].is_derived(),
     };
     component.rules.iter().any(|&id| !catalog.rules[id].is_warning)
         || component.attributes.iter().any(is_constrained)

@@ -1,7 +1,9 @@
 //! What a text makes of an attribute that is not a set, in each version.
 //!
 //! Its value comes from the target, from the item `Name=value`, or from a changed preset, whichever is
-//! last. Of a list, expressions see only the length and whether it has certain items. Those answers
+//! last. A force may then overrule it, which the `Space` that takes these states works out.
+//!
+//! Of a list, expressions see only the length and whether it has certain items. Those answers
 //! are inputs of the circuit, and are tied here to the list that was really written.
 
 use attrium_codegen::model::{AttributeId, Item, Ty};
