@@ -69,3 +69,22 @@ fn extend_replaces_a_list_of_patterns() {
     ";
     assert_eq!(flags::complete(&folder::load(toml).unwrap().tables, &["-"]), ["-bSlow", "-new"]);
 }
+
+#[test]
+fn a_set_is_spelt_by_a_fixed_value_or_by_a_switch_that_changes_nothing() {
+    let toml = "
+        properties.F.members = { a = {}, b = { implies = ['a'] } }
+        attributes.Fixed = { type = 'F', flags = [{ flag = '-all', value = ['a', 'b'] }] }
+        attributes.Filled = { type = 'F', merge = 'fill', flags = ['-m[no-]{}'] }
+    ";
+    let (tables, line) = (folder::load(toml).unwrap().tables, ["-all".into(), "-mno-a".into()]);
+    assert_eq!(flags::to_args(&apply(&tables, &line)).unwrap(), line);
+}
+
+#[test]
+fn shared_patterns_count_against_the_size_of_the_tables() {
+    let mut toml =
+        format!("flags.default = [{{ flag = '-{{name}}', doc = '{}' }}]\n", "x".repeat(8 << 20));
+    toml.extend((0..40).map(|at| format!("attributes.A{at}.type = 'bool'\n")));
+    assert!(folder::load(&toml).err().unwrap().contains("256 MiB"));
+}

@@ -96,6 +96,10 @@ impl Pattern {
         let mut heads = vec![(String::new(), false)];
         for part in &self.parts {
             let (alternatives, mut longer) = (part.alternatives(name), Vec::new());
+            if let [(text, _)] = &alternatives[..] {
+                heads.iter_mut().for_each(|(head, _)| head.push_str(text));
+                continue;
+            }
             for (head, was_negated) in &heads {
                 for (text, is_negated) in &alternatives {
                     longer.push((format!("{head}{text}"), *was_negated || *is_negated));

@@ -17,7 +17,7 @@ use crate::data::{Change, Data};
 use crate::group::Group;
 use crate::store::StoreRef;
 use crate::stores::{self, ConfigStores};
-use crate::tables::{Action, FlagRow, LineRow, List, Switch, Tables, Type, root};
+use crate::tables::{Action, DataRow, EditRow, FlagRow, LineRow, List, Switch, Tables, Type, root};
 use crate::{Error, Fault, FaultKind, Value, bits};
 
 /// Arguments that give a fresh configuration the values of `config`.
@@ -206,21 +206,66 @@ impl Speller<'_> {
 
     /// The attribute's own flags that turn `old` into `new`.
     fn flags(&self, old: &Data, new: &Data) -> Option<Vec<String>> {
-        let tables = self.attribute.tables;
-        let items = match (self.attribute.row.ty, old, new) {
+        match (self.attribute.row.ty, old, new) {
             (Type::Set(ty), Data::Set(old), Data::Set(new)) => {
-                let switches = fewest_switches(tables.group(ty), old, new)?;
-                self.items(&Data::Members { replace: false, switches })
+                let group = self.attribute.tables.group(ty);
+                self.switches(group, old, new).or_else(|| self.fixed_first(group, old, new))
             }
-            (ty, ..) if ty.is_list() => self.items(new).strip_prefix(&self.items(old)[..])?.into(),
-            _ => self.items(new),
-        };
-        let (mut arguments, mut rest) = (Vec::new(), &items[..]);
-        while !rest.is_empty() {
-            let (flag, taken) =
-                usable(tables, self.spellings).find_map(|it| self.flag(it, rest))?;
+            (ty, ..) if ty.is_list() => self.each(self.items(new).strip_prefix(&*self.items(old))?),
+            _ => self.each(&self.items(new)),
+        }
+    }
+
+    fn switches(&self, group: Group<'_>, old: &[u64], new: &[u64]) -> Option<Vec<String>> {
+        let mut switches = fewest_switches(group, old, new)?;
+        if switches.is_empty() {
+            // The set must only be marked as set, which a switch that changes nothing does.
+            let first = bits::ones(new).next();
+            switches.push(Switch { member: first.unwrap_or(0), on: first.is_some() });
+        }
+        self.each(&self.items(&Data::Members { replace: false, switches }))
+    }
+
+    /// Each flag with a `value` that only brings the set nearer to `new`, and then any switches.
+    fn fixed_first(&self, group: Group<'_>, old: &[u64], new: &[u64]) -> Option<Vec<String>> {
+        let (tables, mut set, mut arguments) = (group.tables, Vec::from(old), Vec::new());
+        for row in usable(tables, self.spellings) {
+            let Action::Give(EditRow { data: DataRow::Members(_, switches), .. }) = row.action
+            else {
+                continue;
+            };
+            let mut after = set.clone();
+            for switch in tables.iter(switches) {
+                group.switch(&mut after, switch);
+            }
+            let spoils =
+                (0..set.len()).any(|at| (after[at] ^ set[at]) & (after[at] ^ new[at]) != 0);
+            if after != set && !spoils {
+                arguments.extend(spell(tables, row, "", |line| !self.items_of(line).is_empty())?);
+                set = after;
+            }
+        }
+        if set != new {
+            arguments.extend(self.switches(group, &set, new)?);
+        }
+        (!arguments.is_empty()).then_some(arguments)
+    }
+
+    /// Flags that give each of `items` in turn.
+    fn each(&self, mut items: &[String]) -> Option<Vec<String>> {
+        let mut arguments = Vec::new();
+        while !items.is_empty() {
+            let mut spellings = usable(self.attribute.tables, self.spellings);
+            let (flag, taken) = spellings.find_map(|row| match row.action {
+                // Trying one item first saves joining a long list for a spelling that is misread.
+                Action::Read(_, true, _) => {
+                    let single = self.flag(row, &items[..1])?;
+                    Some(self.flag(row, items).unwrap_or(single))
+                }
+                _ => self.flag(row, items),
+            })?;
             arguments.extend(flag);
-            rest = &rest[taken..];
+            items = &items[taken..];
         }
         (!arguments.is_empty()).then_some(arguments)
     }

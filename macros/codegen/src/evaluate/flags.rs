@@ -57,6 +57,16 @@ impl Evaluation<'_> {
             self.tables.attribute(id.0).check(&value.written(), &mut Report::default())?;
         }
         let mut data = self.check_value(id, value, subject(raw.flag.owner, self.definitions))?;
+        let is_empty = match &data {
+            Data::Members { switches, .. } => switches.is_empty(),
+            Data::Heap(items) => self.tables.attribute(id.0).row.ty.is_list() && items.size() == 0,
+            Data::Field(_) | Data::Set(_) => false,
+        };
+        if is_empty {
+            let message = "a flag adds its `value` to a list or a set, so `[]` would do nothing";
+            let subject = subject(raw.flag.owner, self.definitions);
+            self.log.error_in(Code::InvalidFlag, subject, value.place(), message);
+        }
         // A flag adds to a set, as it does to a list.
         if let Data::Members { replace, .. } = &mut data {
             *replace = false;
@@ -77,6 +87,15 @@ impl Evaluation<'_> {
             .also(first.place, "the first is here");
     }
 
+    /// Whether the flag's `value` is just this choice.
+    fn gives(&self, flag: &Flag, choice: &str) -> bool {
+        let (FlagOwner::Attribute(id), Some(data)) = (flag.owner, &flag.value) else {
+            return false;
+        };
+        let shown = data.to_value(&self.tables, self.tables.attribute(id.0).row.ty).to_string();
+        shown.trim_matches(['[', '{', '+', '"', '}', ']']) == choice
+    }
+
     /// Warns of a value that can't be typed in the flag's hole, since a longer head then wins.
     fn warn_of_hidden_choices(&mut self, flag: &Flag, all: &[Flag], heads: &Heads) {
         let action = match flag.owner {
@@ -95,9 +114,8 @@ impl Evaluation<'_> {
                 let typed = format!("{head}{choice} ");
                 let mut longer = (head.len() + 1..=typed.len()).rev();
                 let winner = longer.find_map(|len| heads.get(typed.get(..len)?));
-                // A fixed flag of the same owner is there to say what the choice means.
                 if let Some(winner) = winner.map(|&(at, _)| &all[at])
-                    && (winner.owner != flag.owner || winner.value.is_none())
+                    && !(winner.owner == flag.owner && self.gives(winner, &choice))
                     && warned.insert(choice.clone())
                 {
                     let message = format!(

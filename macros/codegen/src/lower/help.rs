@@ -83,9 +83,11 @@ fn description(registry: &Registry, tables: &Tables, flags: &[&Flag]) -> String 
         (FlagOwner::Target, _) => Action::Target,
         _ => return text,
     };
-    let choices = choices(tables, action);
-    if !choices.is_empty() && flags.iter().any(|flag| flag.pattern.hole.is_some()) {
-        text += &format!(" [choices: {}]", abridged(choices, ", "));
+    if flags.iter().any(|flag| flag.pattern.hole.is_some()) {
+        let choices = choices(tables, action);
+        if !choices.is_empty() {
+            text += &format!(" [choices: {}]", abridged(choices, ", "));
+        }
     }
     if let FlagOwner::Attribute(id) = flag.owner
         && let Some(default) = default(registry, id)

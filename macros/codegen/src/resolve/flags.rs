@@ -8,6 +8,7 @@ use attrium_engine::wording::{Quoted, unknown};
 use super::Resolver;
 use crate::diagnostic::{Code, Subject};
 use crate::keys::Key;
+use crate::limits::OverLimit;
 use crate::model::{Definitions, Flag, FlagOwner, Ty};
 use crate::pattern::Pattern;
 use crate::read::{Raw, Table};
@@ -27,7 +28,7 @@ pub(crate) struct RawFlag<'a> {
 }
 
 impl<'a> Resolver<'a, '_> {
-    pub(super) fn flags(&mut self, definitions: &Definitions) -> RawFlags<'a> {
+    pub(super) fn flags(&mut self, definitions: &Definitions) -> Result<RawFlags<'a>, OverLimit> {
         let (syntax, mut all) = (self.syntax, Vec::new());
         let groups = self.group_patterns(definitions);
         let default = self.shared_patterns(&syntax.flags, Key::DefaultFlags);
@@ -42,6 +43,9 @@ impl<'a> Resolver<'a, '_> {
             }
             let group = attribute.header.note(Key::Group).and_then(|name| groups.get(name));
             for shared in group.unwrap_or(&default) {
+                let Flag { text, doc, deprecated, .. } = &shared.flag;
+                let bytes = 8 * text.len() + doc.len() + deprecated.as_ref().map_or(0, String::len);
+                self.budget.reserve((size_of::<Flag>() + bytes) / 8, table.subject, self.log)?;
                 if misfit(owner, shared, definitions).is_none() {
                     let flag = Flag { owner, ..shared.flag.clone() };
                     all.push(RawFlag { flag, value: shared.value, is_shared: true });
@@ -63,7 +67,7 @@ impl<'a> Resolver<'a, '_> {
             "gnu" => ResponseFiles::Gnu,
             _ => ResponseFiles::Lines,
         });
-        RawFlags { all, response_files }
+        Ok(RawFlags { all, response_files })
     }
 
     fn group_patterns(&mut self, definitions: &Definitions) -> HashMap<&'a str, Vec<RawFlag<'a>>> {

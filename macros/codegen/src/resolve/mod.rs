@@ -85,6 +85,6 @@ pub(crate) fn resolve<'a>(
         ir_group,
         ..declared
     };
-    let values = resolver.raw_values(&definitions, forced);
+    let values = resolver.raw_values(&definitions, forced)?;
     Ok((definitions, values))
 }

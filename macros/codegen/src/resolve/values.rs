@@ -9,6 +9,7 @@ use super::Resolver;
 use super::flags::RawFlags;
 use crate::diagnostic::Code;
 use crate::keys::Key;
+use crate::limits::OverLimit;
 use crate::model::{
     Arena, AttributeId, Definitions, ForceId, Id, Item, PresetId, RuleId, TargetId,
 };
@@ -41,7 +42,7 @@ impl<'a> Resolver<'a, '_> {
         &mut self,
         definitions: &Definitions,
         forced: ForcedValues<'a>,
-    ) -> RawValues<'a> {
+    ) -> Result<RawValues<'a>, OverLimit> {
         let syntax = self.syntax;
         let mut columns = HashMap::new();
         let mut add_row = |item, table: &'a Table<'a>| {
@@ -77,17 +78,17 @@ impl<'a> Resolver<'a, '_> {
         let formula_place = |table: &Table<'_>| {
             table.place_of(Key::Formula).or(table.place_of(Key::DefaultFormula))
         };
-        RawValues {
+        Ok(RawValues {
             defaults: syntax.attributes.iter().map(|table| table.raw(Key::Default)).collect(),
             targets: syntax.targets.iter().map(values).collect(),
             presets: syntax.presets.iter().map(values).collect(),
             forced,
             columns,
-            flags: self.flags(definitions),
+            flags: self.flags(definitions)?,
             formula_places: syntax.attributes.iter().map(formula_place).collect(),
             check_places: syntax.rules.iter().map(|table| table.place_of(Key::Check)).collect(),
             lost_files: syntax.lost,
-        }
+        })
     }
 
     /// Reports any columns of a definition that has no row. `key` is the one of `[columns]` that
