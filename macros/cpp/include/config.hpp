@@ -3,12 +3,18 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 #include "field.hpp"
+#include "flag_complete.hpp"
+#include "flag_line.hpp"
+#include "flag_parse.hpp"
+#include "flags.hpp"
 #include "pipeline.hpp"
 #include "stores.hpp"
 #include "validate.hpp"
@@ -81,6 +87,52 @@ public:
         }
         if (!running.status.ok()) running.list.assign(1, Step<Types>(running.status));
         return running;
+    }
+
+    /// Matches `count` arguments, and checks each value. The program's name is not among them.
+    template <class Count>
+    static ParsedArgs<Types> parse_args(Count count, const char* const* words) {
+        return parse_args(detail::span_of_words(count, words));
+    }
+
+    /// The same for a range of strings, or for strings in braces.
+    template <class Range = std::initializer_list<detail::TextArgument>>
+    static ParsedArgs<Types> parse_args(const Range& words) {
+        const Config fresh{};
+        return ParsedArgs<Types>(detail::Parser<Types>::parse(detail::Access::views_of(fresh),
+                                                              detail::views_of_words(words), true));
+    }
+
+    /// Applies the flags from left to right. It refuses a line that has a fault, or that selects
+    /// another target.
+    Status apply_args(const ParsedArgs<Types>& args) {
+        return detail::apply_line(this->views(),
+                                  detail::Access::target_of(static_cast<const Config&>(*this)),
+                                  args.line_);
+    }
+
+    /// Lists the visible flags by group, with their docs, choices and defaults.
+    static std::string flags_help() {
+        std::string help;
+        for (const std::string_view piece : Types::kFlags.help) help += piece;
+        return help;
+    }
+
+    /// The words that the last of `count` arguments could become, in sorted order.
+    template <class Count>
+    static std::vector<std::string> complete_args(Count count, const char* const* words) {
+        return complete_args(detail::span_of_words(count, words));
+    }
+
+    /// The same for a range of strings, or for strings in braces.
+    template <class Range = std::initializer_list<detail::TextArgument>>
+    static std::vector<std::string> complete_args(const Range& words) {
+        return detail::Completer<Types>::complete(detail::views_of_words(words));
+    }
+
+    /// The canonical command line, which gives a fresh `Config` these values.
+    Arguments to_args() const {
+        return detail::LineWriter<Config, Types>::to_args(static_cast<const Config&>(*this));
     }
 };
 

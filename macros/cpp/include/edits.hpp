@@ -56,6 +56,8 @@ inline void apply_edit(Writer& writer, const Edit& edit, const Edits& edits, Sou
     const auto operand = static_cast<std::size_t>(edit.operand);
     switch (edit.kind) {
         case Edit::Kind::kItems: view.put_items(*slot, edits.items[operand]); break;
+        case Edit::Kind::kAppend: view.append_items(*slot, edits.items[operand].items()); break;
+        case Edit::Kind::kKeep: break;
         case Edit::Kind::kClear: std::memset(view.members(*slot), 0, 8 * words_of(*group)); break;
         case Edit::Kind::kInsert: put_bit(view.members(*slot), operand, true); break;
         case Edit::Kind::kEnable: enable(*group, view.members(*slot), operand); break;
@@ -91,20 +93,24 @@ inline bool can_fail(Views views, const Edits& edits) {
     return false;
 }
 
-/// Applies each edit in each of `views` that has its attribute, or else none.
-inline void apply_edits(Views views, const Edits& edits, Source source, Status& status) {
-    detail::transact(views, can_fail(views, edits), status, [&](Writer& writer) {
-        if (!edits.only || writer.view().scope == edits.only) {
-            for (const Edit& edit : edits.list) {
-                if (edit.kind == Edit::Kind::kPreset) {
-                    apply_preset(writer, edit.operand);
-                } else {
-                    apply_edit(writer, edit, edits, source);
-                }
+/// Applies the edits that are for one store, and brings its formulas up to date.
+inline void write_edits(Writer& writer, const Edits& edits, Source source) {
+    if (!edits.only || writer.view().scope == edits.only) {
+        for (const Edit& edit : edits.list) {
+            if (edit.kind == Edit::Kind::kPreset) {
+                apply_preset(writer, edit.operand);
+            } else {
+                apply_edit(writer, edit, edits, source);
             }
         }
-        writer.update();
-    });
+    }
+    writer.update();
+}
+
+/// Applies each edit in each of `views` that has its attribute, or else none.
+inline void apply_edits(Views views, const Edits& edits, Source source, Status& status) {
+    detail::transact(views, can_fail(views, edits), status,
+                     [&](Writer& writer) { write_edits(writer, edits, source); });
 }
 
 }  // namespace detail

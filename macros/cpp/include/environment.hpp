@@ -105,9 +105,8 @@ inline void check_environment(Checker& checker, std::string_view prefix, const c
     for (; *entries; ++entries) {
         const std::string_view name = variable(*entries);
         const std::string_view start = name.substr(0, prefix.size());
-        const bool has_prefix =
-            ignores_case ? equals_ignoring_case(start, prefix) : start == prefix;
-        if (!has_prefix || name == *entries) continue;
+        const bool is_ours = ignores_case ? equals_ignoring_case(start, prefix) : start == prefix;
+        if (!is_ours || name == *entries) continue;
         const std::size_t at = detail::lower_bound(
             sorted.size(), [&](std::size_t it) { return variable(sorted[it]) < name; });
         if (at == sorted.size() || variable(sorted[at]) != name)

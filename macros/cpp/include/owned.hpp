@@ -26,6 +26,16 @@ struct Owned {
         return {numbers.size() + strings.size(), numbers.data(), nullptr, strings.data(),
                 is_signed};
     }
+
+    void append(const Items& more, bool are_strings) {
+        for (std::size_t at = 0; at < more.size; ++at) {
+            if (are_strings) {
+                strings.emplace_back(more.text(at));
+            } else {
+                numbers.push_back(more.number(at));
+            }
+        }
+    }
 };
 
 /// What a store owns, in the order of its slots. Most stores own nothing, and then copying this or
@@ -54,6 +64,9 @@ public:
         const auto found = position(bit);
         return found != list_->end() && found->bit == bit ? &*found : nullptr;
     }
+
+    /// What overrides the slot at `bit`, which something does.
+    Owned& at(std::uint32_t bit) { return *position(bit); }
 
     void put(Owned value) {
         if (!list_) list_ = new std::vector<Owned>;

@@ -268,7 +268,18 @@ struct TargetRow {
 
 /// One checked change.
 struct Edit {
-    enum class Kind : std::uint8_t { kBits, kItems, kClear, kInsert, kEnable, kDisable, kPreset };
+    enum class Kind : std::uint8_t {
+        kBits,
+        kItems,
+        kAppend,
+        kClear,
+        kInsert,
+        kEnable,
+        kDisable,
+        /// It only marks the attribute as set.
+        kKeep,
+        kPreset
+    };
 
     std::uint16_t attribute;
     Kind kind;

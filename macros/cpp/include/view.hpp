@@ -157,6 +157,17 @@ struct View {
         value.is_signed = is_signed(attribute(slot).type);
         owned->put(std::move(value));
     }
+
+    /// Only the first append to a constant copies it, so a list grows in linear time.
+    void append_items(const Slot& slot, const Items& more) const {
+        const bool are_strings = attribute(slot).type == Type::kString;
+        if (!owned->find(slot.value)) {
+            Owned copy;
+            copy.append(list(slot.value), are_strings);
+            put_items(slot, std::move(copy));
+        }
+        owned->at(slot.value).append(more, are_strings);
+    }
 };
 
 /// A view of words in the tables: the defaults of a scope, or a row of its columns.

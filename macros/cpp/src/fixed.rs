@@ -10,7 +10,9 @@ macro_rules! files {
 const FILES: &[&str] = &files![
     "list" "bits" "integer" "status" "value" "tables" "names" "group" "set" "owned" "view" "limits"
     "expression" "force" "formula" "target" "write" "edits" "check" "text" "environment" "print"
-    "validate" "merge" "fingerprint" "pipeline" "attribute" "key" "stores" "store" "field" "config"
+    "validate" "merge" "fingerprint" "pipeline" "attribute" "key" "stores" "store" "field" "utf8" "wording"
+    "flag_tables" "flags" "flag_heads" "flag_response" "flag_values" "flag_parse" "flag_complete"
+    "flag_speller" "flag_line" "config"
 ];
 
 pub(super) struct Part {

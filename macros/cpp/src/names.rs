@@ -42,7 +42,7 @@ const ERROR_NUMBERS: &str = "E2BIG EACCES EADDRINUSE EADDRNOTAVAIL EADV EAFNOSUP
     ERFKILL EROFS ESHUTDOWN ESOCKTNOSUPPORT ESPIPE ESRCH ESRMNT ESTALE ESTRPIPE ETIME ETIMEDOUT \
     ETOOMANYREFS ETXTBSY EUCLEAN EUNATCH EUSERS EWOULDBLOCK EXDEV EXFULL";
 
-/// `edit` is not among them. It came later, so it gives way to a scope of that name.
+/// `edit` and the methods for command lines are not among them. Each gives way to a scope of its name.
 const CONFIG_METHODS: &str = "apply apply_env apply_preset covers fingerprint for_each \
     for_target get is_set merge set set_default set_text set_value steps target unset validate \
     value values_eq values_fingerprint warnings";

@@ -4,6 +4,7 @@ mod agreement;
 mod api;
 mod command;
 mod compiler;
+mod flags;
 #[allow(dead_code, reason = "the tests of the commands use the rest")]
 #[path = "../commands/folder.rs"]
 mod folder;

@@ -168,7 +168,9 @@ fn each_method_of_config_collides_with_a_scope() {
         }
     }
     assert!(methods.contains("get") && methods.contains("steps"));
-    assert!(methods.remove("edit"), "this one gives way to a scope");
+    for name in ["edit", "parse_args", "apply_args", "flags_help", "complete_args", "to_args"] {
+        assert!(methods.remove(name), "`{name}` gives way to a scope");
+    }
     let scopes = String::from_iter(methods.iter().map(|name| format!("[scopes.{name}]\n")));
     let errors = Folder::with("a.toml", scopes).run("generate a.toml --lang c++", 1).stderr;
     for name in methods {

@@ -32,7 +32,7 @@ fn every_example_of_the_page_runs() {
     for (language, text) in blocks("docs/cpp.md") {
         match &*language {
             "sh" => drop(run_script(folder, &text)),
-            "c" => write_named(folder, &text),
+            "c" | "toml" => write_named(folder, &text),
             "cpp" if text.contains("int main(") => run_program(folder, &text),
             "cpp" => statements += &format!("{{\n{text}}}\n"),
             _ => panic!("nothing checks a block of `{language}`"),

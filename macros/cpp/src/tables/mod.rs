@@ -7,6 +7,7 @@
 mod array;
 mod attributes;
 mod enums;
+mod flags;
 mod pipelines;
 mod scopes;
 mod values;
@@ -23,9 +24,9 @@ use array::Array;
 pub(crate) use scopes::slots;
 
 /// Each gets a using-declaration. After a using-directive, a user's `Type` or `Read` would hide it.
-const SHAPES: &str = "Attribute Contract Edit Enum Expression Fill Force FormulaRow Frame Group Ids \
-    Input Limits ListRow Merge Names Patch PipelineRow PresetRow Read Registry Relations Rule \
-    Scope Slot Spelling StepRow TargetRow Text Type Watch Words";
+const SHAPES: &str = "Attribute Contract Edit Enum Expression Fill FlagRow FlagTables FormulaRow \
+    Force Frame Group HeadNode Ids Input Limits LineRow ListRow Merge Names Patch PipelineRow PresetRow \
+    Read Registry Relations ResponseFiles Rule Scope Slot Spelling StepRow TargetRow Text Type Watch Words";
 
 struct Writer<'w> {
     names: &'w Names<'w>,
@@ -70,6 +71,7 @@ pub(crate) fn write(names: &Names<'_>) -> String {
     }
     let built_in = enums.last_chunk().expect("every registry has five enums of its own");
     writer.registry(built_in);
+    writer.flags();
     writer.traits(built_in);
 
     let mut out = String::from(
@@ -131,6 +133,7 @@ impl Writer<'_> {
         self.out += &format!(
             "    using Properties = {properties};
     static constexpr const Registry& kRegistry = attrium_tables::kRegistry;
+    static constexpr const FlagTables& kFlags = attrium_tables::kFlags;
     static constexpr bool kHasFormulas = {has_formulas};
 }};\n\n"
         );

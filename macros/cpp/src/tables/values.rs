@@ -66,7 +66,7 @@ impl Writer<'_> {
     }
 
     /// C++ has an edit for each member that is switched.
-    fn edits(&self, EditRow { attribute, data }: EditRow) -> Vec<String> {
+    pub(super) fn edits(&self, EditRow { attribute, data }: EditRow) -> Vec<String> {
         let edit =
             |kind, operand| row![attribute, format!("Edit::Kind::k{kind}"), text::bits(operand)];
         match data {

@@ -1,8 +1,9 @@
-//! Random registries and edits go through both engines, which must give the same answers.
+//! Random registries, edits and command lines go through both engines, which must agree.
 
 mod edits;
 mod engine;
 mod expressions;
+mod lines;
 mod registry;
 mod values;
 
@@ -55,6 +56,7 @@ fn cpp_answers_as_rust_does() {
             outcomes.insert(format!("{} {outcome}", if edit.is_lent { "edit" } else { edit.verb }));
         }
         assert!(engine.stopping_merges != 0, "no merge stopped a formula under seed {seed}");
+        lines::compare(rng, &analysis.tables, &folder, seed);
     }
     assert_nothing_was_left_out(&definitions, &tables, &outcomes);
 }
@@ -62,7 +64,8 @@ fn cpp_answers_as_rust_does() {
 fn main_function(registry: &Registry) -> String {
     let keys = registry.keys().map(|(scope, it)| format!("gpu::{scope}::k{}", it.name));
     let keys = Vec::from_iter(keys).join(", ") + ", gpu::device::kRoom";
-    format!("#include \"replay.hpp\"\nint main() {{ replay<gpu::Form>({keys}); }}\n")
+    let body = format!("count > 1 ? replay_lines() : replay<gpu::Form>({keys});");
+    format!("#include \"lines.hpp\"\nint main(int count, char**) {{ {body} }}\n")
 }
 
 /// The registries keep only what the checker accepts, so they could lose a feature unnoticed.

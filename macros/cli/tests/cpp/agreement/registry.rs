@@ -80,6 +80,7 @@ impl Registry {
         registry.add_rules(rng);
         registry.add_pipelines(rng);
         registry.text += BUDGET;
+        registry.text += &super::lines::definitions(seed);
         registry
     }
 
