@@ -14,7 +14,7 @@ pub(crate) struct Args {
     file: PathBuf,
     /// The name or alias of anything that it defines; `Enum::member` picks one enum's member
     name: Option<String>,
-    /// List what has this in a name, an alias or a doc, in capitals or not
+    /// List what has this in a name, an alias, a flag or a doc, in capitals or not
     #[arg(long, value_name = "WORD", conflicts_with = "name", allow_hyphen_values = true)]
     #[arg(value_parser = not_blank)]
     search: Option<String>,

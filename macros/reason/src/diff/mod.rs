@@ -2,12 +2,14 @@
 //!
 //! `pairing` first finds what each old definition has become, through renames. `changes` compares
 //! the facts of each pair, and `breaking` and `shadowing` say which changes break users. `values`
-//! compares what targets, presets and rows resolve to. Last, `refused` looks for a target and a text
-//! that the old version accepts and the new one doesn't.
+//! compares what targets, presets and rows resolve to, and `flags` what command lines do.
+//! Last, `refused` looks for a target and a text that the old version accepts and the new one
+//! doesn't.
 
 mod breaking;
 mod budget;
 mod changes;
+mod flags;
 mod pairing;
 mod presets;
 mod refused;
@@ -35,6 +37,7 @@ pub fn registries<'c>(old: &'c Catalog, new: &'c Catalog) -> Report<'c> {
         truncated: for_changes.has_refused || for_targets.has_refused,
         ..Report::default()
     };
+    report.changes.append(&mut flags::between(&pairing));
     match refused::find(&pairing) {
         Ok(refusal) => report.refused = refusal,
         Err(Undecided) => report.undecided = true,

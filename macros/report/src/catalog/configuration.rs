@@ -7,6 +7,7 @@ use attrium_codegen::dynamic::DynamicConfig;
 use attrium_codegen::model::{Assignment, AttributeId, ForceId, PipelineId, ScopeId, TargetId};
 use attrium_engine::data::{Change, Edit};
 use attrium_engine::expression::Frame;
+use attrium_engine::flags::{self, CommandLine};
 use attrium_engine::report::Report;
 use attrium_engine::scope::ScopeSet;
 use attrium_engine::stores::{self, ConfigStores, Stores};
@@ -124,6 +125,11 @@ impl<'c> Configuration<'c> {
     /// Applies a text as a compiler does: whole, or not at all.
     pub fn apply(&mut self, text: &str) -> Result<Vec<Warning>, Error> {
         stores::apply(&mut self.0, text)
+    }
+
+    /// Applies the flags of a command line: all of them, or none.
+    pub fn apply_args(&mut self, line: &CommandLine) -> Result<(), Error> {
+        flags::apply(&mut self.0, line)
     }
 
     /// Writes some items, even if that leaves a formula without a result.

@@ -7,6 +7,7 @@
 mod configuration;
 mod difference;
 mod facts;
+mod flags;
 mod values;
 
 use std::ops::Deref;
@@ -20,6 +21,7 @@ use attrium_engine::wording::{Suggester, did_you_mean, unknown};
 pub use configuration::{Configuration, Entry, Origin, TextItem};
 pub use difference::{Difference, difference};
 pub use facts::{Fact, Term, label, plain_line};
+pub use flags::owner_kind;
 pub use values::{NamedValues, Reading, Undefined, Values};
 
 pub struct Catalog {

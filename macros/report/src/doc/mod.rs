@@ -5,6 +5,7 @@
 //! `graphs` draws implications and pipelines. All text from the definitions passes through
 //! `markdown` or `mermaid`, which keep it from being read as markup.
 
+mod flags;
 mod graphs;
 mod markdown;
 mod matrix;

@@ -8,7 +8,7 @@ use attrium_engine::wording::joined;
 
 use super::markdown::{Blocks, capitalized, cell, code, prose};
 use super::selection::Selection;
-use super::{graphs, matrix};
+use super::{flags, graphs, matrix};
 use crate::catalog::{Catalog, Fact, items, label};
 
 type Writer = fn(&mut Section<'_>);
@@ -20,6 +20,7 @@ pub fn reference(catalog: &Catalog, selection: &Selection) -> String {
             it.table("Scope", &items(it.catalog.scopes.ids(), Item::Scope), &[Key::Within])
         }),
         ("Attributes", |it| it.attributes()),
+        ("Flags", |it| flags::write(it.catalog, it.selection, &mut it.blocks)),
         ("Targets", |it| it.targets()),
         ("Presets", |it| {
             it.table("Preset", &items(it.catalog.presets.ids(), Item::Preset), &[Key::Inherits])

@@ -1,5 +1,6 @@
 //! A checked registry as JSON, for generators in any language.
 
+mod flags;
 pub(crate) mod shape;
 
 use std::io::{self, Write};

@@ -102,7 +102,9 @@ fn write_registry<M: Entries>(catalog: &Catalog, map: &mut M) -> Result<(), M::E
     map.definitions("rules", || items(catalog.rules.ids(), Item::Rule))?;
     map.definitions("forces", || items(catalog.forces.ids(), Item::Force))?;
     map.definitions("passes", || items(catalog.passes.ids(), Item::Pass))?;
-    map.definitions("pipelines", || items(catalog.pipelines.ids(), Item::Pipeline))
+    map.definitions("pipelines", || items(catalog.pipelines.ids(), Item::Pipeline))?;
+    map.value("flags", || super::flags::all(catalog))?;
+    map.value("response_files", || catalog.response_files())
 }
 
 impl<'c> Definition<'c> {

@@ -29,6 +29,7 @@ pub fn page(catalog: &Catalog, item: Item) -> String {
         Item::Pipeline(id) => page.tables.push(listing::steps(catalog, &catalog.pipelines[id])),
     }
     page.line("in Rust", joined(rust_paths(catalog, item), ", "));
+    page.tables.push(super::flags::table(catalog, catalog.flags_of(item)));
     page.values("COLUMN", catalog.column_values(item));
 
     let heading = format!("{}\n{}", catalog.title(item), one_line(&catalog.header(item).doc, None));

@@ -44,6 +44,7 @@ pub fn all(catalog: &Catalog) -> String {
             &[Key::Abstract],
         ),
     ]);
+    parts.push(super::flags::table(catalog, &catalog.flags().all));
     parts.retain(|part| !part.is_empty());
     parts.join("\n")
 }

@@ -1,6 +1,7 @@
 //! Definitions as text for a terminal: a listing of all, a search, or a page about one.
 
 mod details;
+mod flags;
 mod listing;
 mod search;
 

@@ -11,7 +11,7 @@ use crate::catalog::Catalog;
 #[error("no name or doc has {} in it", Quoted(.0))]
 pub struct NoMatch(String);
 
-/// Lists what has `word` in a name or an alias, and then what has it only in its doc.
+/// Lists what has `word` in a name, an alias or a flag, and then what has it only in its doc.
 pub fn search(catalog: &Catalog, word: &str) -> Result<String, NoMatch> {
     // A doc may break its line within a phrase.
     let plain = |text: &str| one_line(text, None).to_lowercase();
@@ -19,7 +19,9 @@ pub fn search(catalog: &Catalog, word: &str) -> Result<String, NoMatch> {
     let (mut found, mut by_doc) = (Vec::new(), Vec::new());
     for item in catalog.items() {
         let header = catalog.header(item);
-        if header.spellings().any(|name| plain(name).contains(&wanted)) {
+        let spellings = catalog.flags_of(item).iter().flat_map(|flag| &flag.spellings);
+        let mut names = header.spellings().chain(spellings.map(|it| it.head.as_str()));
+        if names.any(|name| plain(name).contains(&wanted)) {
             found.push(item);
         } else if plain(&header.doc).contains(&wanted) {
             by_doc.push(item);
