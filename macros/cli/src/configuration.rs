@@ -8,6 +8,27 @@ use attrium_report::catalog::{Catalog, Configuration, Entry, Origin, TextItem};
 use crate::console::{self, Failed, Format, Outcome};
 use crate::shell;
 
+/// How `find` and `cover` write a configuration.
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+pub(crate) enum LineFormat {
+    #[default]
+    Text,
+    /// The whole canonical command line, with the target, quoted for a POSIX shell
+    Args,
+}
+
+impl LineFormat {
+    /// The line to print for a `text` that applies after `start`.
+    pub(crate) fn line(self, start: &Configuration<'_>, text: &str) -> Outcome<String> {
+        if self == Self::Text {
+            return Ok(format!("{text}\n"));
+        }
+        let mut config = start.clone();
+        config.apply(text).map_err(refuse)?;
+        Ok(command_line(&config).map_err(refuse)? + "\n")
+    }
+}
+
 /// The target that `--target` names, if it is given.
 pub(crate) fn target(catalog: &Catalog, name: Option<&str>) -> Outcome<Option<TargetId>> {
     let Some(name) = name else { return Ok(None) };

@@ -2,13 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use attrium::ParsedArgs;
 use attrium_reason::Undecided;
 use attrium_reason::cover::{self, Error, Options};
-use attrium_report::catalog::Configuration;
+use attrium_report::catalog::{Catalog, Configuration};
 use attrium_toml::{Text, read_file};
 
+use crate::configuration::LineFormat;
 use crate::console::{self, Failed, Outcome};
-use crate::{configuration, progress, registry};
+use crate::{configuration, progress, registry, shell};
 
 /// Print the configurations that a compiler's CI should test, one text to a line
 ///
@@ -33,6 +35,9 @@ pub(crate) struct Args {
     /// Another seed gives other lines
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    /// How to print each line, and to read those of --from
+    #[arg(long, value_enum, default_value_t)]
+    format: LineFormat,
 }
 
 pub(crate) fn run(args: &Args) -> Outcome {
@@ -40,7 +45,7 @@ pub(crate) fn run(args: &Args) -> Outcome {
     let start = configuration::for_target(catalog, args.target.as_deref())?;
     let mut tested = Vec::new();
     for path in &args.from {
-        tested.append(&mut read_tested(path, &start)?);
+        tested.append(&mut read_tested(catalog, path, args.format, &start)?);
     }
     let options = Options {
         strength: args.strength as usize,
@@ -49,14 +54,22 @@ pub(crate) fn run(args: &Args) -> Outcome {
         seed: args.seed,
     };
     match progress::bar(|bar| cover::cover(catalog, &start, &options, bar)) {
-        Ok(lines) => console::print(&String::from_iter(lines.into_iter().map(|line| line + "\n"))),
+        Ok(lines) => {
+            let lines = lines.iter().map(|line| args.format.line(&start, line));
+            console::print(&lines.collect::<Outcome<String>>()?)
+        }
         Err(Error::Undecided) => Err(Undecided.into()),
         Err(error) => Err(console::fail(error)),
     }
 }
 
 /// The configuration that each line of a file gives. Every invalid line is reported.
-fn read_tested<'c>(path: &Path, start: &Configuration<'c>) -> Outcome<Vec<Configuration<'c>>> {
+fn read_tested<'c>(
+    catalog: &Catalog,
+    path: &Path,
+    format: LineFormat,
+    start: &Configuration<'c>,
+) -> Outcome<Vec<Configuration<'c>>> {
     const MAX_MIB: usize = 256;
     let name = path.display();
     let text = read_file(path, MAX_MIB << 20)
@@ -65,7 +78,19 @@ fn read_tested<'c>(path: &Path, start: &Configuration<'c>) -> Outcome<Vec<Config
     let (mut tested, mut is_valid) = (Vec::new(), true);
     for (line, number) in Text::new(&text).as_str().lines().zip(1_usize..) {
         let mut config = start.clone();
-        match config.apply(line).and_then(|_| config.validate()) {
+        let applied = match format {
+            LineFormat::Text => config.apply(line).map(drop),
+            LineFormat::Args => match shell::split(line) {
+                Ok(arguments) => ParsedArgs::<()>::over(&catalog.analysis.tables, arguments)
+                    .and_then(|parsed| config.apply_args(parsed.command_line())),
+                Err(why) => {
+                    is_valid = false;
+                    console::fail(format!("{name}:{number}: {why}"));
+                    continue;
+                }
+            },
+        };
+        match applied.and_then(|()| config.validate()) {
             Ok(()) => tested.push(config),
             Err(error) => {
                 is_valid = false;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use attrium_codegen::model::QuerySubject;
 use attrium_reason::find::{self, Found};
 
+use crate::configuration::LineFormat;
 use crate::console::{self, Outcome};
 use crate::{configuration, progress, registry};
 
@@ -25,6 +26,9 @@ pub(crate) struct Args {
     /// Apply text such as 'Name=16, Flag, +member' first
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     set: Vec<String>,
+    /// How to print the answer
+    #[arg(long, value_enum, default_value_t)]
+    format: LineFormat,
 }
 
 pub(crate) fn run(args: &Args) -> Outcome {
@@ -32,8 +36,10 @@ pub(crate) fn run(args: &Args) -> Outcome {
     let catalog = &registry::load_with_query(&args.file, query)?;
     let start = configuration::for_target(catalog, args.target.as_deref())?;
     let items = configuration::items(catalog, &args.set)?;
+    let mut given = start.clone();
+    given.write(&items);
     let why = match progress::spin("searching", || find::find(catalog, start, &items))? {
-        Found::Text(text) => return console::print(&format!("{text}\n")),
+        Found::Text(text) => return console::print(&args.format.line(&given, &text)?),
         Found::Forbidden(causes) => match &causes[..] {
             [] => ": no text can make the condition true, whatever else holds".into(),
             [cause] => format!("; this forbids it:\n{cause}"),

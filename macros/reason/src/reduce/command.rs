@@ -12,7 +12,7 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// The argument that stands for the text.
+/// The argument that stands for the text, or for the arguments of a command line.
 pub const PLACEHOLDER: &str = "{}";
 
 pub struct TestCommand<'a> {
@@ -51,10 +51,14 @@ impl fmt::Display for Ending {
 }
 
 impl TestCommand<'_> {
-    pub(super) fn run(&self, text: &str) -> io::Result<Ending> {
+    pub(super) fn run(&self, input: &[String]) -> io::Result<Ending> {
         let mut command = Command::new(self.program);
         for argument in self.arguments {
-            command.arg(if argument == PLACEHOLDER { text.as_ref() } else { argument.as_os_str() });
+            if argument == PLACEHOLDER {
+                command.args(input);
+            } else {
+                command.arg(argument);
+            }
         }
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
         match self.timeout {

@@ -1,53 +1,71 @@
-//! Finding the part of a text that it takes to make a command fail.
+//! Finding the part of a text or a command line that it takes to make a command fail.
 //!
-//! This is delta debugging over the text's items. It drops runs of items, of half the length each
+//! This is delta debugging over its items. It drops runs of items, of half the length each
 //! time, and then single items until none can go. A part is tried only if it is a valid
 //! configuration. It counts as failing only if the command ends just as it did with the whole text,
 //! because otherwise the search would drift from a crash to some unrelated error.
 
 mod command;
+mod line;
+mod text;
 
 use std::collections::HashMap;
 use std::io;
 
-use attrium_report::catalog::{Configuration, TextItem};
 use indicatif::ProgressBar;
 
 pub use self::command::{Ending, PLACEHOLDER, TestCommand};
+pub use self::line::{Line, Parse};
+pub use self::text::Text;
+
+/// A list of items to reduce. A part is some positions in it, in order.
+pub trait Input {
+    /// What messages call the input with all of its items.
+    const WHOLE: &'static str;
+    /// What they call it with none.
+    const EMPTY: &'static str;
+
+    fn item_count(&self) -> usize;
+
+    /// What takes the place of the command's `{}`.
+    fn arguments(&self, part: &[usize]) -> Vec<String>;
+
+    fn validate(&self, part: &[usize]) -> Result<(), attrium_engine::Error>;
+}
 
 pub struct Reduced {
-    pub text: String,
-    /// How the command ends, with the whole text and with this part of it.
+    pub arguments: Vec<String>,
+    /// How the command ends, with the whole input and with this part of it.
     pub ending: Ending,
 }
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// The whole text is not a valid configuration.
+    /// The whole input is not a valid configuration.
     #[error(transparent)]
     Invalid(attrium_engine::Error),
-    #[error("the command succeeds with the whole text, so there is nothing to reduce")]
-    Succeeds,
-    #[error("the command fails in the same way with the empty text ({0}), so no item is the cause")]
-    FailsWithEmptyText(Ending),
+    #[error("the command succeeds with {0}, so there is nothing to reduce")]
+    Succeeds(&'static str),
+    #[error("the command fails in the same way with {0} ({1}), so no item is the cause")]
+    FailsWhenEmpty(&'static str, Ending),
     #[error("`{program}` can't be started: {source}")]
     CannotStart { program: String, source: io::Error },
 }
 
-pub fn reduce(
-    start: &Configuration<'_>,
-    items: &[TextItem],
+pub fn reduce<I: Input>(
+    input: &I,
     command: &TestCommand<'_>,
     progress: &ProgressBar,
 ) -> Result<Reduced, Error> {
-    let mut trials = Trials { start, items, command, known: HashMap::new() };
-    let mut part = Vec::from_iter(0..items.len());
-    trials.validate(&part).map_err(Error::Invalid)?;
-    progress.set_message("running the command with the whole text");
-    progress.set_length(items.len() as u64);
+    let count = input.item_count();
+    let mut trials = Trials { input, command, known: HashMap::new() };
+    let mut part = Vec::from_iter(0..count);
+    input.validate(&part).map_err(Error::Invalid)?;
+    progress.set_message(format!("running the command with {}", I::WHOLE));
+    progress.set_length(count as u64);
     let ending = trials.run(&part)?;
     if matches!(ending, Ending::Exited(status) if status.success()) {
-        return Err(Error::Succeeds);
+        return Err(Error::Succeeds(I::WHOLE));
     }
 
     let mut run = part.len();
@@ -56,9 +74,9 @@ pub fn reduce(
         while at < part.len() {
             let runs = trials.known.len();
             progress.set_message(format!("{} items left; run {}", part.len(), runs + 1));
-            progress.set_position((items.len() - part.len()) as u64);
+            progress.set_position((count - part.len()) as u64);
             let rest = [&part[..at], part.get(at + run..).unwrap_or_default()].concat();
-            if trials.validate(&rest).is_ok() && trials.run(&rest)? == ending {
+            if input.validate(&rest).is_ok() && trials.run(&rest)? == ending {
                 part = rest;
             } else {
                 at += run;
@@ -67,38 +85,26 @@ pub fn reduce(
         run = if run == 1 { usize::from(part.len() < before) } else { run.div_ceil(2) };
     }
     if part.is_empty() {
-        return Err(Error::FailsWithEmptyText(ending));
+        return Err(Error::FailsWhenEmpty(I::EMPTY, ending));
     }
-    Ok(Reduced { text: trials.text(&part), ending })
+    Ok(Reduced { arguments: input.arguments(&part), ending })
 }
 
-/// Runs the command on parts of the text. A part is a list of positions in `items`.
-struct Trials<'t> {
-    start: &'t Configuration<'t>,
-    items: &'t [TextItem],
+/// Runs the command on parts of the input.
+struct Trials<'t, I> {
+    input: &'t I,
     command: &'t TestCommand<'t>,
     /// How the command ended for each part that has been tried.
     known: HashMap<Vec<usize>, Ending>,
 }
 
-impl Trials<'_> {
-    fn text(&self, part: &[usize]) -> String {
-        Vec::from_iter(part.iter().map(|&at| self.items[at].text.as_str())).join(", ")
-    }
-
-    fn validate(&self, part: &[usize]) -> Result<(), attrium_engine::Error> {
-        let mut config = self.start.clone();
-        config.write(part.iter().map(|&at| &self.items[at]));
-        config.validate()
-    }
-
+impl<I: Input> Trials<'_, I> {
     fn run(&mut self, part: &[usize]) -> Result<Ending, Error> {
         if let Some(&ending) = self.known.get(part) {
             return Ok(ending);
         }
-        let ending = self.command.run(&self.text(part)).map_err(|source| Error::CannotStart {
-            program: self.command.program.display().to_string(),
-            source,
+        let ending = self.command.run(&self.input.arguments(part)).map_err(|source| {
+            Error::CannotStart { program: self.command.program.display().to_string(), source }
         })?;
         self.known.insert(part.to_vec(), ending);
         Ok(ending)
