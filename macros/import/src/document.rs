@@ -48,8 +48,12 @@ impl Fields {
         self.literal(key, text.map(|text| quoted(text.as_ref())))
     }
 
-    pub(super) fn strings(mut self, key: &'static str, items: &[impl AsRef<str>]) -> Self {
-        let items: Vec<_> = items.iter().map(|item| quoted(item.as_ref())).collect();
+    pub(super) fn strings(self, key: &'static str, items: &[impl AsRef<str>]) -> Self {
+        self.list(key, items.iter().map(|item| quoted(item.as_ref())).collect())
+    }
+
+    /// Each item is TOML already.
+    pub(super) fn list(mut self, key: &'static str, items: Vec<String>) -> Self {
         self.all.extend((!items.is_empty()).then_some((key, Field::List(items))));
         self
     }
@@ -63,7 +67,7 @@ fn literal(value: &Value) -> String {
     }
 }
 
-fn quoted(text: &str) -> String {
+pub(super) fn quoted(text: &str) -> String {
     TomlStringBuilder::new(text).as_basic().to_toml_value()
 }
 

@@ -1,5 +1,6 @@
 //! What can be typed at the cursor.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use attrium_codegen::keys::{Key, Shape, TableKind};
@@ -44,8 +45,8 @@ impl Workspace {
         let replaced = offers.at(spot, &word, typed);
         let range = view.range(&(cursor - replaced.len()..cursor));
         let items = offers.all.into_iter().map(|Offer { name, kind, doc, is_string }| {
-            let needs_quotes =
-                !word.is_quoted && if word.is_key { name.contains(['.', '+']) } else { is_string };
+            let needs_quotes = !word.is_quoted
+                && if word.is_key { name.contains(needs_quoted_key) } else { is_string };
             let written =
                 if needs_quotes { Value::String(name.clone()).to_string() } else { name.clone() };
             // With a `filter_text`, Neovim 0.7 ignores the range and splits a name at `-` or `.`.
@@ -74,6 +75,10 @@ struct Offers<'c> {
     /// The definition that the cursor is in.
     owner: Option<Item>,
     all: Vec<Offer>,
+}
+
+fn needs_quoted_key(c: char) -> bool {
+    !c.is_ascii_alphanumeric() && !matches!(c, '_' | '-')
 }
 
 /// Splits off the identifier that `text` ends in.
@@ -156,6 +161,11 @@ impl Offers<'_> {
         let catalog = self.catalog;
         match key.shape() {
             Shape::Steps => self.keys(&STEP_KINDS),
+            Shape::Patterns => self.keys(&[TableKind::Pattern]),
+            Shape::PatternGroups => {
+                let groups = catalog.attributes.iter().filter_map(|it| it.header.note(Key::Group));
+                self.words(Kind::REFERENCE, true, BTreeSet::from_iter(groups));
+            }
             Shape::Definitions(kind) if kind.is_member() && is_extension => {
                 self.members(self.own_type())
             }
@@ -200,7 +210,7 @@ impl Offers<'_> {
                 );
                 self.items(catalog.types.ids().map(Item::Type));
             }
-            (Default, ..) => self.values(self.own_attribute()),
+            (Default | FixedValue, ..) => self.values(self.own_attribute()),
             (Scope | Within | ColumnScope | AttributeColumns | TargetColumns | PassColumns, ..) => {
                 self.of_kind(TableKind::Scope)
             }

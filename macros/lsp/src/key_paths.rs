@@ -26,6 +26,7 @@ impl Spot<'_> {
             Self::Value(key) if key.shape() == Shape::Steps => {
                 STEP_KINDS.into_iter().find_map(|kind| kind.key(name))
             }
+            Self::Value(key) if key.shape() == Shape::Patterns => TableKind::Pattern.key(name),
             _ => None,
         }
     }
@@ -65,7 +66,8 @@ impl<'d> Index<'d> {
                         owner = self.find(kind, owner, name).or(owner);
                         Spot::Table(kind)
                     }
-                    Shape::Steps => Spot::Value(spot.key(name)?),
+                    Shape::Steps | Shape::Patterns => Spot::Value(spot.key(name)?),
+                    Shape::PatternGroups => Spot::Value(Key::Flags),
                     Shape::Values => Spot::ValueOf(name),
                     _ => return None,
                 },

@@ -46,7 +46,7 @@ pub(super) fn all(catalog: &Catalog) -> Vec<Occurrence> {
             // The analysis records no member in a value that has a fault or has been replaced.
             let attribute = match spot {
                 Spot::ValueOf(attribute) => index.find(TableKind::Attribute, None, attribute),
-                Spot::Value(Key::Default) => owner,
+                Spot::Value(Key::Default | Key::FixedValue) => owner,
                 _ => None,
             };
             if word.is_quoted

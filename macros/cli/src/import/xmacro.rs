@@ -39,6 +39,12 @@ pub(super) struct Args {
     /// An argument that is an alias
     #[arg(long, value_name = POSITION)]
     alias_arg: Vec<Position>,
+    /// An argument that is a command-line flag; a bool's gives the opposite of its default
+    #[arg(long, value_name = POSITION, conflicts_with = "enumeration")]
+    flag_arg: Vec<Position>,
+    /// A macro whose bools' flags give true, whatever the default
+    #[arg(long, value_name = "MACRO", requires = "flag_arg")]
+    flags_give_true: Vec<String>,
     /// An argument that is a column, with the column's name and type
     #[arg(long, value_name = "[MACRO=]N:NAME:TYPE")]
     column_arg: Vec<ColumnPosition>,
@@ -94,6 +100,8 @@ impl Args {
             doc_arg: self.doc_arg.clone(),
             ident_arg: self.ident_arg.clone(),
             alias_arg: self.alias_arg.clone(),
+            flag_arg: self.flag_arg.clone(),
+            flags_give_true: self.flags_give_true.clone(),
             column_arg: self.column_arg.clone(),
             type_arg: self.type_arg.clone(),
             code_arg: self.code_arg.clone(),

@@ -56,6 +56,9 @@ fn show_and_doc_give_a_formula_and_a_preset() {
         TARGET  VALUE  THE FORMULA READS
         large   4      Optimize = "speed", Features = {+simd}
 
+        FLAG          FOR     DOC
+        --unroll=<N>  Unroll  How many times to unroll a loop.
+
         preset `compact`
         The least code, and the fewest registers.
 

@@ -3,9 +3,12 @@
 mod brute_force;
 mod check;
 mod cmake;
+#[cfg(unix)]
+mod completions;
 mod diff;
 mod doc;
 mod export;
+mod flags;
 mod folder;
 mod forces;
 mod formulas;

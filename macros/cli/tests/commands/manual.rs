@@ -50,6 +50,18 @@ fn a_configuration_is_saved_and_a_template_is_rendered() {
 }
 
 #[test]
+fn a_command_line_is_tried() {
+    let folder = Folder::empty();
+    folder.run("init", 0);
+    let sessions = blocks("maintainers.md", "console").concat();
+    let commands = Vec::from_iter(sessions.split("$ ").skip(1));
+    for (command, output) in commands.iter().map(|it| it.split_once('\n').unwrap()) {
+        assert_eq!(shell(&folder, command, 0), output);
+    }
+    assert_eq!(commands.len(), 2);
+}
+
+#[test]
 fn the_macro_calls_in_the_comments_are_imported() {
     let script = blocks("importing.md", "sh").into_iter().find(|it| it.contains("xmacro")).unwrap();
     let calls = script.lines().filter_map(|line| line.strip_prefix("# "));

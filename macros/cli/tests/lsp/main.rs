@@ -2,6 +2,7 @@
 
 mod client;
 mod editors;
+mod flags;
 
 use std::process::Command;
 

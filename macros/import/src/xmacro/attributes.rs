@@ -8,6 +8,7 @@ use attrium_engine::wording::Quoted;
 
 use super::c::{Argument, Call};
 use super::enum_types::{self, WrittenEnum};
+use super::patterns::{Effect, Patterns};
 use super::reader::{Entry, Reader};
 use super::types;
 use crate::Error;
@@ -28,6 +29,7 @@ struct Attribute<'a> {
     type_name: String,
     scopes: Vec<String>,
     default: Option<Value>,
+    flags: Vec<String>,
     group: Option<&'a str>,
 }
 
@@ -42,7 +44,7 @@ pub(super) fn write<'a>(reader: &mut Reader<'a>, calls: &'a [Call]) -> Result<()
         own.push(names.name(entry.name, &mut entry.notes));
     }
     for (attribute, name) in attributes.into_iter().zip(own) {
-        let Attribute { entry, type_name, scopes, mut default, group } = attribute;
+        let Attribute { entry, type_name, scopes, mut default, flags, group } = attribute;
         let Entry { ident, aliases, doc, columns, mut notes, .. } = entry;
         default.take_if(|value| *value == Value::String(String::new()));
         let fields = Fields::default()
@@ -57,6 +59,7 @@ pub(super) fn write<'a>(reader: &mut Reader<'a>, calls: &'a [Call]) -> Result<()
             .string("type", Some(type_name))
             .value("default", default.as_ref())
             .string("group", group)
+            .list("flags", flags)
             .columns(&columns);
         reader.document.table(&["attributes", &name], fields.noting(notes));
     }
@@ -73,6 +76,7 @@ fn read<'a>(reader: &mut Reader<'a>, calls: &'a [Call]) -> Result<Vec<Attribute<
     let declares_scopes = has_columns || !reader.flags.scope.positions.is_empty();
     let (mut attributes, mut scopes, mut group) = (Vec::new(), Scopes::new(has_columns), None);
     let enums = enum_types::write(&mut reader.document, &reader.options.enum_types)?;
+    let mut patterns = Patterns::default();
     for call in calls {
         if reader.options.group_macro.as_ref() == Some(&call.name) {
             group = call.arguments.first().map(Argument::label);
@@ -102,8 +106,21 @@ fn read<'a>(reader: &mut Reader<'a>, calls: &'a [Call]) -> Result<Vec<Attribute<
         if matches!(ty, AttributeType::BuiltIn(Type::Bool)) && !is_off {
             leave_out_opposite_flags(&mut entry, default.is_some());
         }
+        let effect = match ty {
+            AttributeType::BuiltIn(Type::Bool) => {
+                if is_off || reader.options.flags_give_true.contains(&call.name) {
+                    Effect::Gives(true)
+                } else if default.is_some() {
+                    Effect::Gives(false)
+                } else {
+                    Effect::Unknown
+                }
+            }
+            _ => Effect::TakesValue,
+        };
+        let flags = patterns.of(&mut entry, effect);
         reader.wrappers.append(&mut entry.wrappers);
-        attributes.push(Attribute { entry, type_name, scopes, default, group });
+        attributes.push(Attribute { entry, type_name, scopes, default, flags, group });
     }
     Ok(attributes)
 }

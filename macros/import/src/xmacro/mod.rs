@@ -9,6 +9,7 @@ mod c;
 mod enum_types;
 mod enumeration;
 mod options;
+mod patterns;
 mod positions;
 mod reader;
 mod types;

@@ -16,6 +16,8 @@ pub struct Options {
     pub doc_arg: Vec<Position>,
     pub ident_arg: Vec<Position>,
     pub alias_arg: Vec<Position>,
+    pub flag_arg: Vec<Position>,
+    pub flags_give_true: Vec<String>,
     pub column_arg: Vec<ColumnPosition>,
     pub type_arg: Vec<Position>,
     pub code_arg: Vec<Position>,
@@ -101,6 +103,7 @@ pub(super) struct Flags<'a> {
     pub(super) doc: Flag<'a>,
     pub(super) ident: Flag<'a>,
     pub(super) alias: Flag<'a>,
+    pub(super) flag: Flag<'a>,
     pub(super) ty: Flag<'a>,
     pub(super) code: Flag<'a>,
     pub(super) columns: Vec<(Column<'a>, Flag<'a>)>,
@@ -127,6 +130,7 @@ impl Options {
             doc: Flag::new("--doc-arg", &self.doc_arg),
             ident: Flag::new("--ident-arg", &self.ident_arg),
             alias: Flag::new("--alias-arg", &self.alias_arg),
+            flag: Flag::new("--flag-arg", &self.flag_arg),
             ty: Flag::new("--type-arg", &self.type_arg),
             code: Flag::new("--code-arg", &self.code_arg),
             columns,
@@ -159,15 +163,19 @@ impl Options {
     }
 
     fn misplaced(&self, flags: &Flags<'_>) -> Option<Misuse> {
-        let Flags { name, scope, default, doc, ident, alias, ty, code, columns } = flags;
+        let Flags { name, scope, default, doc, ident, alias, flag, ty, code, columns } = flags;
         let mut single = vec![name, scope, default, doc, ident, ty, code];
         single.extend(columns.iter().map(|(_, flag)| flag));
         if let Some(flag) = single.iter().find(|flag| flag.is_repeated()) {
             return Some(Misuse::RepeatedFlag(flag.name));
         }
-        for flag in single.into_iter().chain([alias]) {
+        let is_unknown = |called: &&String| self.macros.iter().all(|(name, _)| name != *called);
+        if let Some(name) = self.flags_give_true.iter().find(is_unknown) {
+            return Some(Misuse::UnknownMacro { flag: "--flags-give-true", name: name.clone() });
+        }
+        for flag in single.into_iter().chain([alias, flag]) {
             for called in flag.positions.iter().filter_map(|it| it.only_for.as_ref()) {
-                if self.macros.iter().all(|(name, _)| name != called) {
+                if is_unknown(&called) {
                     return Some(Misuse::UnknownMacro { flag: flag.name, name: called.clone() });
                 }
             }

@@ -33,6 +33,8 @@ pub(super) struct Entry<'a> {
     pub(super) name: &'a str,
     pub(super) ident: Option<&'a str>,
     pub(super) aliases: Vec<&'a str>,
+    /// Its flags on a command line.
+    pub(super) flags: Vec<&'a str>,
     pub(super) doc: &'a str,
     pub(super) columns: Vec<(&'a str, Value)>,
     pub(super) wrappers: BTreeSet<&'a String>,
@@ -55,11 +57,15 @@ impl<'a> Reader<'a> {
         let Some(name) = self.name(call)? else { return Ok(None) };
         let (flags, notes) = (&self.flags, Notes::at_line(call.line));
         let (ident, aliases, doc, columns, wrappers) = Default::default();
-        let mut entry = Entry { call, name, ident, aliases, doc, columns, wrappers, notes };
+        let mut entry =
+            Entry { call, name, ident, aliases, flags: Vec::new(), doc, columns, wrappers, notes };
         entry.argument(&flags.name, "name")?;
         entry.ident = entry.argument(&flags.ident, "ident")?.and_then(Argument::optional_label);
         for alias in entry.arguments(&flags.alias, "alias")? {
             entry.aliases.extend(alias.optional_label());
+        }
+        for flag in entry.arguments(&flags.flag, "flag")? {
+            entry.flags.extend(flag.optional_label());
         }
         if let Some(doc) = entry.argument(&flags.doc, "doc")? {
             entry.doc = doc.string().map(str::trim).unwrap_or_else(|| {
