@@ -44,14 +44,20 @@ pub(super) fn search<'a>(
             break;
         };
         node = tables.item(node.children, child);
-        for &expected in tables.bytes(node.label) {
-            match (current.map(|bytes| bytes.get(at.offset)), expected) {
-                (Some(None), b' ') => {
-                    at = Cursor { argument: at.argument + 1, offset: 0 };
-                    current = argument(at.argument);
-                }
-                (Some(Some(&byte)), _) if byte == expected && byte != b' ' => at.offset += 1,
+        let mut label = tables.bytes(node.label);
+        loop {
+            let Some(rest) = current.map(|bytes| &bytes[at.offset..]) else { break 'tree };
+            let same = rest.iter().zip(label).take_while(|&(&a, &b)| a == b && a != b' ').count();
+            at.offset += same;
+            match &label[same..] {
+                [] => break,
+                [b' ', more @ ..] if same == rest.len() => label = more,
                 _ => break 'tree,
+            }
+            at = Cursor { argument: at.argument + 1, offset: 0 };
+            current = argument(at.argument);
+            if label.is_empty() {
+                break;
             }
         }
         if let Some(spelling) = node.spelling {

@@ -4,7 +4,6 @@
 //! top between two flags, and its arguments then take its place. So `-o @x` names a file `@x`, and
 //! the last flag of a file can take its value from the argument after it.
 
-use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -168,9 +167,12 @@ impl Parser<'_> {
             if taken > 0 {
                 text.push(' ');
             }
-            let piece = String::from_utf8_lossy(argument.bytes());
-            is_utf8 &= matches!(piece, Cow::Borrowed(_));
-            text.push_str(&piece);
+            if let Ok(piece) = str::from_utf8(argument.bytes()) {
+                text.push_str(piece);
+            } else {
+                text.push_str(&String::from_utf8_lossy(argument.bytes()));
+                is_utf8 = false;
+            }
             self.position += 1;
         }
         is_utf8
