@@ -74,3 +74,16 @@ fn the_macro_calls_in_the_comments_are_imported() {
         assert!(output.contains(table), "{output}");
     }
 }
+
+#[test]
+fn from_a_command_line_to_cover_and_reduce() {
+    let folder = Folder::with("cc.toml", &blocks("flags.md", "toml")[0]);
+    folder.write("cc", "#!/bin/sh\ncase $* in *-O2*-mavx2*) exit 1;; esac\n");
+    std::fs::set_permissions(folder.path("cc"), PermissionsExt::from_mode(0o755)).unwrap();
+    let sessions = blocks("flags.md", "console").concat();
+    let commands = Vec::from_iter(sessions.split("$ ").skip(1));
+    for (command, output) in commands.iter().map(|it| it.split_once('\n').unwrap()) {
+        assert_eq!(shell(&folder, command, output.starts_with("error").into()), output);
+    }
+    assert_eq!(commands.len(), 4);
+}
