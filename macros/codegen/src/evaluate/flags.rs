@@ -57,16 +57,6 @@ impl Evaluation<'_> {
             self.tables.attribute(id.0).check(&value.written(), &mut Report::default())?;
         }
         let mut data = self.check_value(id, value, subject(raw.flag.owner, self.definitions))?;
-        let is_empty = match &data {
-            Data::Members { switches, .. } => switches.is_empty(),
-            Data::Heap(items) => self.tables.attribute(id.0).row.ty.is_list() && items.size() == 0,
-            Data::Field(_) | Data::Set(_) => false,
-        };
-        if is_empty {
-            let message = "a flag adds its `value` to a list or a set, so `[]` would do nothing";
-            let subject = subject(raw.flag.owner, self.definitions);
-            self.log.error_in(Code::InvalidFlag, subject, value.place(), message);
-        }
         // A flag adds to a set, as it does to a list.
         if let Data::Members { replace, .. } = &mut data {
             *replace = false;
