@@ -8,7 +8,7 @@ use attrium_engine::tables::{Action, Tables};
 use attrium_engine::wording::abridged;
 
 use crate::keys::Key;
-use crate::model::{AttributeId, Flag, FlagOwner, Registry, Ty};
+use crate::model::{AttributeId, Flag, FlagOwner, Registry};
 
 const WIDTH: usize = 100;
 /// The column at which each description starts.
@@ -36,33 +36,12 @@ pub(super) fn text(registry: &Registry, tables: &Tables) -> String {
             sections.push((group, String::new()));
             sections.len() - 1
         });
-        let usages = Vec::from_iter(flags.iter().map(|flag| usage(registry, flag)));
+        let usages = Vec::from_iter(flags.iter().map(|flag| registry.flag_usage(flag)));
         sections[at].1 += &entry(&usages.join(", "), &description(registry, tables, flags));
     }
     sections.retain(|(_, entries)| !entries.is_empty());
     let titled = sections.iter().map(|(group, entries)| format!("{group}:\n{entries}"));
     Vec::from_iter(titled).join("\n")
-}
-
-fn usage(registry: &Registry, flag: &Flag) -> String {
-    let start = flag.pattern.usage(flag.owner.item().map_or("", |item| registry.name(item)));
-    let Some(hole) = &flag.pattern.hole else { return start };
-    let (label, has_items) = match flag.owner {
-        FlagOwner::Attribute(id) => {
-            let ty = registry.attributes[id].ty;
-            let label = match ty {
-                Ty::Bool => "BOOL",
-                Ty::Int(_) | Ty::Ints(_) => "N",
-                Ty::String | Ty::Strings => "TEXT",
-                _ => "NAME",
-            };
-            (label, ty.lowered().is_list() || matches!(ty, Ty::Set(_)))
-        }
-        FlagOwner::Target => ("TARGET", false),
-        _ => ("TEXT", false),
-    };
-    let more = if hole.splits && has_items { ",..." } else { "" };
-    format!("{start}<{}{more}>", hole.label.as_deref().unwrap_or(label))
 }
 
 fn description(registry: &Registry, tables: &Tables, flags: &[&Flag]) -> String {

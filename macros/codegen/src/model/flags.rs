@@ -3,7 +3,7 @@
 use attrium_engine::data::Data;
 use attrium_engine::tables::ResponseFiles;
 
-use super::{AttributeId, Item, PresetId};
+use super::{AttributeId, Definitions, Item, PresetId, Ty};
 use crate::pattern::Pattern;
 use crate::source::Place;
 
@@ -74,5 +74,27 @@ impl Flags {
     pub fn of(&self, owner: FlagOwner) -> &[Flag] {
         let start = self.all.partition_point(|flag| flag.owner < owner);
         &self.all[start..self.all.partition_point(|flag| flag.owner <= owner)]
+    }
+}
+
+impl Definitions {
+    /// The flag as a user would type it, such as `-f[no-]inline` or `-I<DIR>`.
+    pub fn flag_usage(&self, flag: &Flag) -> String {
+        let start = flag.pattern.usage(flag.owner.item().map_or("", |item| self.name(item)));
+        let Some(hole) = &flag.pattern.hole else { return start };
+        let label = match flag.owner {
+            FlagOwner::Attribute(id) => match self.attributes[id].ty {
+                Ty::Bool => "BOOL",
+                Ty::Int(_) | Ty::Ints(_) => "N",
+                Ty::String | Ty::Strings => "TEXT",
+                _ => "NAME",
+            },
+            FlagOwner::Target => "TARGET",
+            _ => "TEXT",
+        };
+        let mut meanings = flag.spellings.iter().map(|it| &it.meaning);
+        let splits = meanings.any(|it| matches!(it, Meaning::Hole { splits: true, .. }));
+        let more = if splits { ",..." } else { "" };
+        format!("{start}<{}{more}>", hole.label.as_deref().unwrap_or(label))
     }
 }

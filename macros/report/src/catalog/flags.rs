@@ -1,6 +1,6 @@
 //! What the tools say of a command-line flag.
 
-use attrium_codegen::model::{Flag, FlagOwner, Item, Meaning, Ty};
+use attrium_codegen::model::{Flag, FlagOwner, Item};
 use attrium_engine::Value;
 use attrium_engine::data::Data;
 use attrium_engine::listing::one_line;
@@ -28,26 +28,6 @@ impl Catalog {
             Item::Preset(id) => self.flags().of(FlagOwner::Preset(id)),
             _ => &[],
         }
-    }
-
-    /// The flag as a user would type it, such as `-f[no-]inline` or `-I<DIR>`.
-    pub fn flag_usage(&self, flag: &Flag) -> String {
-        let start = flag.pattern.usage(flag.owner.item().map_or("", |item| self.name(item)));
-        let Some(hole) = &flag.pattern.hole else { return start };
-        let label = match flag.owner {
-            FlagOwner::Attribute(id) => match self.attributes[id].ty {
-                Ty::Bool => "BOOL",
-                Ty::Int(_) | Ty::Ints(_) => "N",
-                Ty::String | Ty::Strings => "TEXT",
-                _ => "NAME",
-            },
-            FlagOwner::Target => "TARGET",
-            _ => "TEXT",
-        };
-        let mut meanings = flag.spellings.iter().map(|it| &it.meaning);
-        let splits = meanings.any(|it| matches!(it, Meaning::Hole { splits: true, .. }));
-        let more = if splits { ",..." } else { "" };
-        format!("{start}<{}{more}>", hole.label.as_deref().unwrap_or(label))
     }
 
     /// What a flag is for, such as `Opt=1`, `preset fast` or `[flags] help`.
