@@ -1,14 +1,13 @@
-//! The scripts of `completions --for`, in each shell that is installed.
+//! The scripts of `completions --for`, each in its shell.
 
-use std::io::ErrorKind;
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
 use crate::flags::REGISTRY;
 use crate::folder::{Folder, edited, finish};
 
-/// What `script` prints after the completions are loaded, unless the shell is missing.
-fn run_in(shell: &str, before: &str, script: &str) -> Option<String> {
+/// What `script` prints after the completions are loaded.
+fn run_in(shell: &str, before: &str, script: &str) -> String {
     let choices =
         "[attributes]\nName = { type = 'string', one_of = ['', 'a $(b)'], flags = ['-n={}'] }";
     let folder = Folder::with("a.toml", edited(REGISTRY, "[attributes]", choices));
@@ -23,15 +22,13 @@ fn run_in(shell: &str, before: &str, script: &str) -> Option<String> {
     let mut command = Command::new(shell);
     command.args(["-c", &format!("{before}\n{loaded}\n{script}")]).current_dir(folder.path(""));
     command.env("ATTRIUM", env!("CARGO_BIN_EXE_attrium"));
-    let output = match command.env("HOME", folder.path("")).output() {
-        Err(error) if error.kind() == ErrorKind::NotFound => return None,
-        result => result.unwrap(),
-    };
+    let output = command.env("HOME", folder.path("")).output().unwrap();
     assert!(output.status.success(), "{output:?}");
-    Some(String::from_utf8(output.stdout).unwrap())
+    String::from_utf8(output.stdout).unwrap()
 }
 
 #[test]
+#[ignore = "needs bash"]
 fn bash_joins_what_it_split_and_quotes_its_replies() {
     let script = r#"
         set -- $(complete -p); function=$5
@@ -44,22 +41,24 @@ fn bash_joins_what_it_split_and_quotes_its_replies() {
         try 'cc -march=core -fi' -fi cc -march = core -fi
         try 'cc -march=' '' cc -march =
         try 'cc -n=a' a cc -n = a"#;
-    let Some(output) = run_in("bash", "", script) else { return };
+    let output = run_in("bash", "", script);
     assert_eq!(output, "wide\n-finline\ncore wide\na\\ \\$\\(b\\)\n");
 }
 
 #[test]
+#[ignore = "needs zsh"]
 fn zsh_adds_each_word_as_it_stands() {
     let before = "compdef() { registered=$1 }; compadd() { print -rl -- ${@[${@[(i)--]}+1,-1]} }";
     let script = "words=(cc -O2 -n=a) CURRENT=3 PREFIX=-n=a; $registered";
-    let Some(output) = run_in("zsh", before, script) else { return };
+    let output = run_in("zsh", before, script);
     assert_eq!(output.trim(), "-n=a $(b)");
 }
 
 #[test]
+#[ignore = "needs fish"]
 fn fish_completes_a_line() {
     let script = r#"complete -C "it\\'s/my\\ \\\$\\(cc\\) -O2 -march=w""#;
-    let Some(output) = run_in("fish", "", script) else { return };
+    let output = run_in("fish", "", script);
     assert_eq!(output, "-march=wide\n");
 }
 
