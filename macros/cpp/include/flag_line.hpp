@@ -103,16 +103,17 @@ private:
         for (std::size_t at = 0; at < wanted_.size; ++at) {
             const View& wanted = wanted_[at];
             const View& old = so_far[at];
-            const Slot* slot = wanted.find(row.attribute);
-            if (!slot) continue;
-            const FormulaRow* formula = wanted.formula(*slot);
-            const bool both_follow = wanted.follows_formula(*slot) && old.follows_formula(*slot);
-            const bool lacks_flag = row.keeps_flag && wanted.is_set(*slot) && !old.is_set(*slot);
+            const Slot* visible = wanted.find(row.attribute);
+            if (!visible) continue;
+            const Slot slot = wanted.remembered_slot(*visible);
+            const FormulaRow* formula = wanted.formula(slot);
+            const bool both_follow = wanted.follows_formula(slot) && old.follows_formula(slot);
+            const bool lacks_flag = row.keeps_flag && wanted.is_set(slot) && !old.is_set(slot);
             if ((formula && !formula->is_default()) || (trusts_formulas && both_follow) ||
-                (has_same_value(wanted, *slot, old, *slot) && !lacks_flag))
+                (has_same_value(wanted, slot, old, slot) && !lacks_flag))
                 continue;
-            Strings flags = speller_.flags(row, *slot, old, wanted);
-            if (flags.empty()) flags = speller_.text(*slot, wanted);
+            Strings flags = speller_.flags(row, slot, old, wanted);
+            if (flags.empty()) flags = speller_.text(slot, wanted);
             return flags;
         }
         return {};
@@ -125,15 +126,21 @@ private:
                                      to_string(value_of(wanted, slot))});
         };
         for (const Slot& slot : wanted.own_slots()) {
-            if (!has_same_value(wanted, slot, found, slot)) refuse_slot(slot);
+            const Slot remembered = wanted.remembered_slot(slot);
+            if (!has_same_value(wanted, remembered, found, remembered)) {
+                refuse_slot(remembered);
+            } else if (!has_same_value(wanted, slot, found, slot)) {
+                refuse_slot(slot);
+            }
         }
         for (const LineRow& row : Types::kFlags.line) {
-            const Slot* slot = wanted.find(row.attribute);
-            if (!slot || wanted.is_set(*slot) == found.is_set(*slot)) continue;
-            if (found.is_set(*slot)) {
+            const Slot* visible = wanted.find(row.attribute);
+            if (!visible || wanted.is_set(*visible) == found.is_set(*visible)) continue;
+            const Slot slot = wanted.remembered_slot(*visible);
+            if (found.is_set(slot)) {
                 if (row.is_flag_read) ++result.wrongly_set;
-            } else if (row.keeps_flag && has_same_value(wanted, *slot, found, *slot)) {
-                refuse_slot(*slot);
+            } else if (row.keeps_flag && has_same_value(wanted, slot, found, slot)) {
+                refuse_slot(slot);
             }
         }
     }
