@@ -51,6 +51,14 @@ fn main() {
     fs::write(out.join("subjects.rs"), code).unwrap();
     let formulas = format!("attrium::registry!({:?});", out.join("formulas.toml"));
     fs::write(out.join("formulas.rs"), formulas).unwrap();
+
+    let mut flags = String::new();
+    for (module, count) in [("few", 100), ("many", 1000)] {
+        let (path, patterns) = (out.join(module), "flags.default = ['--{name}', '--{name}={}']\n");
+        fs::write(&path, patterns.to_owned() + &seeded::attributes(count)).unwrap();
+        flags += &format!("pub mod {module} {{ attrium::registry!({path:?}); }}\n");
+    }
+    fs::write(out.join("flags.rs"), flags).unwrap();
 }
 
 /// The peers' forms of a registry, and a function `measure` that compares them.

@@ -6,6 +6,7 @@ mod builds;
 mod command;
 mod cost;
 mod editor;
+mod flags;
 mod formulas;
 mod growth;
 #[macro_use]
@@ -35,6 +36,7 @@ fn main() {
     subjects::ALL.iter().for_each(|(name, _, measure)| measure(&mut table, name));
     stores::read(&mut table);
     stores::set_text(&mut table);
+    flags::measure(&mut table);
     formulas::measure(&mut table);
     builds::check(&mut table, "defs", &project::checkout().join("defs/registry.toml"));
     for (name, path, _) in
