@@ -6,7 +6,7 @@
 //!
 //! Every policy compares the values from before the merge. The writes can then change what a
 //! `default_formula` reads. Its attribute's policy decides whether it goes on following the formula
-//! or keeps its value: see [`keeps_value`]. The same goes for a force that the merge ends. A force
+//! or keeps its value: see `keeps_value`. The same goes for a force that the merge ends. A force
 //! that holds can't give way, so the merge is refused if the policy and the force disagree.
 
 use alloc::format;

@@ -1,7 +1,7 @@
 //! Command lines: matching arguments to flags, completing them, and writing a configuration as them.
 //!
 //! Lowering expands each pattern to spellings. A spelling's head is its text before the hole, or all
-//! of it, with a space where an argument ends. [`heads`] finds the longest head that some arguments
+//! of it, with a space where an argument ends. `heads` finds the longest head that some arguments
 //! start with, and [`parse`] turns each flag into checked changes, which [`apply`] writes as one text.
 
 mod complete;
