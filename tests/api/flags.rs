@@ -87,6 +87,13 @@ fn the_loader_explains_by_argument_and_refuses_a_second_target() {
     assert_eq!(error.faults()[0].kind(), FaultKind::Target);
 }
 
+#[test]
+fn a_broken_rule_is_not_blamed_on_what_an_overridden_formula_reads() {
+    let args = Config::parse_args(["-trace", "-fno-inline", "-O3"]).unwrap();
+    let loaded = Loader::new().args(&args).load().unwrap();
+    assert_eq!(loaded.warnings()[0].origin(), Some("argument `-fno-inline`"));
+}
+
 #[cfg(unix)]
 #[test]
 fn only_an_operand_may_be_other_than_utf8() {

@@ -98,13 +98,21 @@ impl AttributeRef<'_> {
     }
 }
 
-/// Some attributes, and all that their formulas and forces read at any depth.
-pub fn with_sources(tables: &Tables, attributes: impl Iterator<Item = u16>) -> BTreeSet<u16> {
+/// Some attributes, and all that their formulas and forces read at any depth. A formula counts only
+/// if its attribute `follows` it.
+pub fn with_sources(
+    tables: &Tables,
+    attributes: impl Iterator<Item = u16>,
+    follows: &dyn Fn(AttributeRef<'_>) -> bool,
+) -> BTreeSet<u16> {
     let (mut found, mut pending) = (BTreeSet::new(), Vec::from_iter(attributes));
     while let Some(id) = pending.pop() {
         if found.insert(id) {
             let attribute = tables.attribute(id);
-            pending.extend(attribute.formula_reads().chain(attribute.force_reads()));
+            pending.extend(attribute.force_reads());
+            if follows(attribute) {
+                pending.extend(attribute.formula_reads());
+            }
         }
     }
     found

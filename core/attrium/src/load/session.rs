@@ -5,6 +5,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use attrium_engine::attribute::AttributeRef;
 use attrium_engine::data::{Change, Data, Edit};
 use attrium_engine::flags::{self, CommandLine};
 use attrium_engine::formula;
@@ -158,9 +159,14 @@ impl<C: ConfigStores> Session<C> {
         let refused: BTreeSet<u16> =
             self.report.faults.iter().flat_map(|fault| fault.details.attribute_ids()).collect();
         let last = last_changes(tables, &self.journal);
+        let stores = self.config.views();
+        let follows = |attribute: AttributeRef<'_>| {
+            let has_it = |store: &&StoreRef<'_>| attribute.slot(store.scope).is_some();
+            stores.as_ref().iter().filter(has_it).any(|store| store.follows_formula(attribute))
+        };
         // The value that was refused might have met the rule.
         let blame = |fault: &mut Fault| {
-            let sources = formula::with_sources(tables, fault.details.attribute_ids());
+            let sources = formula::with_sources(tables, fault.details.attribute_ids(), &follows);
             let change = sources.iter().filter_map(|id| last.get(id)).max();
             fault.details.origin = change.map(|&at| self.journal[at].origin.clone());
             sources.is_disjoint(&refused)

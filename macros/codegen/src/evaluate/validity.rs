@@ -62,7 +62,7 @@ impl Evaluation<'_> {
         if self.log.is_faulty(at_fault) {
             return;
         }
-        let sources = formula::with_sources(&self.tables, fault.details.attribute_ids());
+        let sources = formula::with_sources(&self.tables, fault.details.attribute_ids(), &|_| true);
         let is_own = |&id: &u16| fault.kind() == FaultKind::Formula && id == attributes[0].0;
         if sources.intersection(&self.failing_in_defaults).any(|id| !is_own(id)) {
             return;
