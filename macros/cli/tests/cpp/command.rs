@@ -24,8 +24,8 @@ fn the_header_includes_only_a_few_standard_ones() {
     let included = Vec::from_iter(header.lines().filter_map(|line| line.strip_prefix("#include ")));
     assert_eq!(
         included.join(" "),
-        "<cstddef> <cstdint> <cstdlib> <cstring> <initializer_list> <optional> <string> \
-         <string_view> <type_traits> <utility> <vector>"
+        "<cerrno> <cstddef> <cstdint> <cstdio> <cstdlib> <cstring> <initializer_list> <optional> \
+         <string> <string_view> <type_traits> <utility> <vector>"
     );
 }
 
