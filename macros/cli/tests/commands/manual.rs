@@ -22,17 +22,22 @@ fn shell(folder: &Folder, script: &str, status: i32) -> String {
     finish(command.env("NO_COLOR", "1"), status).stdout
 }
 
+/// Holds each command of a page's transcripts to the output that it shows, and counts them.
+fn replay(folder: &Folder, page: &str) -> usize {
+    let sessions = blocks(page, "console").concat();
+    let commands = Vec::from_iter(sessions.split("$ ").skip(1));
+    for (command, output) in commands.iter().map(|it| it.split_once('\n').unwrap()) {
+        assert_eq!(shell(folder, command, output.starts_with("error").into()), output);
+    }
+    commands.len()
+}
+
 #[test]
 fn from_cover_to_a_failure_to_reduce() {
     let folder = Folder::with("gpu.toml", &blocks("reasoning.md", "toml")[0]);
     folder.write("test.sh", "#!/bin/sh\ncase $1 in *atomics*Unroll*) exit 1;; esac\n");
     std::fs::set_permissions(folder.path("test.sh"), PermissionsExt::from_mode(0o755)).unwrap();
-    let sessions = blocks("reasoning.md", "console").concat();
-    let commands = Vec::from_iter(sessions.split("$ ").skip(1));
-    for (command, output) in commands.iter().map(|it| it.split_once('\n').unwrap()) {
-        assert_eq!(shell(&folder, command, output.starts_with("error").into()), output);
-    }
-    assert_eq!(commands.len(), 4);
+    assert_eq!(replay(&folder, "reasoning.md"), 4);
     let failures = shell(&folder, &blocks("reasoning.md", "sh")[0], 0);
     assert!(failures.starts_with("fails: +atomics, Simd=16, Unroll, Vectorize\n"), "{failures}");
 }
@@ -53,12 +58,7 @@ fn a_configuration_is_saved_and_a_template_is_rendered() {
 fn a_command_line_is_tried() {
     let folder = Folder::empty();
     folder.run("init", 0);
-    let sessions = blocks("maintainers.md", "console").concat();
-    let commands = Vec::from_iter(sessions.split("$ ").skip(1));
-    for (command, output) in commands.iter().map(|it| it.split_once('\n').unwrap()) {
-        assert_eq!(shell(&folder, command, 0), output);
-    }
-    assert_eq!(commands.len(), 2);
+    assert_eq!(replay(&folder, "maintainers.md"), 2);
 }
 
 #[test]
@@ -80,10 +80,5 @@ fn from_a_command_line_to_cover_and_reduce() {
     let folder = Folder::with("cc.toml", &blocks("flags.md", "toml")[0]);
     folder.write("cc", "#!/bin/sh\ncase $* in *-O2*-mavx2*) exit 1;; esac\n");
     std::fs::set_permissions(folder.path("cc"), PermissionsExt::from_mode(0o755)).unwrap();
-    let sessions = blocks("flags.md", "console").concat();
-    let commands = Vec::from_iter(sessions.split("$ ").skip(1));
-    for (command, output) in commands.iter().map(|it| it.split_once('\n').unwrap()) {
-        assert_eq!(shell(&folder, command, output.starts_with("error").into()), output);
-    }
-    assert_eq!(commands.len(), 4);
+    assert_eq!(replay(&folder, "flags.md"), 4);
 }
