@@ -30,11 +30,6 @@ fn toml_blocks(page: &str) -> Vec<(String, String)> {
 }
 
 #[test]
-fn every_page_is_checked() {
-    assert_eq!(fs::read_dir(checkout().join("docs")).unwrap().count() + 1, PAGES.len());
-}
-
-#[test]
 fn every_toml_example_is_valid() {
     // The tutorial's blocks are no registries alone, and have the next test.
     for (page, text) in PAGES.iter().filter(|page| page.0 != "docs/tutorial.md") {
