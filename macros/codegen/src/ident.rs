@@ -24,6 +24,12 @@ pub const RESERVED_MODULE: &str = "attrium";
 /// The constant that every generated enum has.
 pub const RESERVED_VARIANT: &str = "ALL";
 
+/// The methods that a store has in Rust or in C++, which a getter would clash with or hide.
+pub(crate) const STORE_METHODS: &str = "adopt apply apply_env apply_preset clone covers default \
+    dump eq fingerprint fmt for_each for_target fresh get hash into is_set iter iter_set merge ne \
+    set set_default set_text set_value target target_name to_string to_text to_toml unset \
+    unset_value validate value values_eq values_fingerprint warnings";
+
 /// The most bytes in a name.
 pub const MAX_NAME_BYTES: usize = 255;
 
@@ -75,7 +81,7 @@ pub fn key(name: &str) -> String {
     legal(ident)
 }
 
-/// The identifier of a scope's module.
+/// The identifier of a scope's module, a getter or a field.
 pub fn module(name: &str) -> String {
     let ident = legal(snake_case(name));
     if KEYWORDS.contains(&&*ident) { ident + "_" } else { ident }

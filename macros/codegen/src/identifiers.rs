@@ -15,6 +15,7 @@ pub struct Identifiers {
     scopes: Arena<ScopeId, String>,
     attributes: Arena<AttributeId, String>,
     keys: Arena<AttributeId, String>,
+    structs: Arena<ScopeId, Option<String>>,
     types: Arena<TypeId, String>,
     members: Arena<TypeId, Arena<MemberId, String>>,
     targets: Arena<TargetId, String>,
@@ -47,6 +48,9 @@ impl Identifiers {
                 .members
                 .push(namer.claim_all(variants, &definitions.member_items(Item::Type(id))).into());
         }
+        for id in definitions.scopes.ids() {
+            names.structs.push(namer.claim_struct(&mut top_level, id));
+        }
 
         let mut variants = Namespace::reserving([ident::RESERVED_VARIANT]);
         let mut keys: Arena<ScopeId, _> =
@@ -58,6 +62,9 @@ impl Identifiers {
             let mut is_free = variant.is_free;
             for &scope in &attribute.scopes {
                 is_free = is_free && namer.reserve(&mut keys[scope], Item::Attribute(id), &key);
+            }
+            if is_free && attribute.scopes.iter().any(|&it| definitions.scopes[it].has_getters) {
+                namer.check_getter(id);
             }
             names.attributes.push(variant.ident);
             names.keys.push(key);
@@ -95,6 +102,16 @@ impl Identifiers {
     /// The constant that is an attribute's key.
     pub fn key(&self, attribute: AttributeId) -> &str {
         &self.keys[attribute]
+    }
+
+    /// An attribute's getter, and its field in a plain struct.
+    pub fn field(&self, attribute: AttributeId) -> String {
+        ident::module(&self.keys[attribute].to_ascii_lowercase())
+    }
+
+    /// The plain struct of a scope, if it has one.
+    pub fn plain_struct(&self, scope: ScopeId) -> Option<&str> {
+        self.structs[scope].as_deref()
     }
 }
 
@@ -140,6 +157,51 @@ impl Namer<'_> {
         }
         let ident = make(source);
         Claim { is_free: self.reserve(namespace, item, &ident), ident }
+    }
+
+    fn claim_struct(&mut self, top_level: &mut Namespace, scope: ScopeId) -> Option<String> {
+        let (definitions, item) = (self.definitions, Item::Scope(scope));
+        let name = definitions.scopes[scope].plain_struct.as_ref()?;
+        let (subject, ident) = (definitions.subject(item), ident::variant(&name.value));
+        let why = match (ident::name_fault(&name.value), top_level.0.get(&ident)) {
+            (Some(fault), _) => format!("is not a name: {fault}"),
+            _ if ident.is_empty() => "has no letter or digit".into(),
+            (_, Some(None)) => format!("would be `{ident}`, which the generated code uses"),
+            (_, Some(&Some(owner))) => {
+                format!("would be `{ident}`, which {} uses", definitions.subject(owner))
+            }
+            (None, None) => {
+                top_level.0.insert(ident.clone(), Some(item));
+                return Some(ident);
+            }
+        };
+        let message = format!("the `struct` of {subject} {why}");
+        let code = Code::IdentifierCollision;
+        self.log.push(Severity::Error, code, subject, Some(name.place), message);
+        None
+    }
+
+    /// Reports an attribute whose getter would be one of a store's own methods.
+    fn check_getter(&mut self, id: AttributeId) {
+        let (definitions, item) = (self.definitions, Item::Attribute(id));
+        let (subject, source) =
+            (definitions.subject(item), definitions.header(item).ident_source());
+        let getter = ident::module(source.value);
+        if ident::STORE_METHODS.split(' ').any(|method| method == getter) {
+            let message = format!(
+                "the getter of {subject} would be `{getter}`, which is a method of every store"
+            );
+            let name = Quoted(definitions.name(item));
+            self.log
+                .push(
+                    Severity::Error,
+                    Code::IdentifierCollision,
+                    subject,
+                    Some(source.place),
+                    message,
+                )
+                .help(&format!("give {name} another with `ident = \"...\"`"));
+        }
     }
 
     /// Gives `ident` to `item`, and says whether it could.

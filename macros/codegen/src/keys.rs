@@ -235,6 +235,8 @@ keys! {
 
     Within "within" in Scope: Name, "The scope whose attributes this one's rules may also read.";
 
+    Getters "getters" in Scope: Bool, "Gives its store a method that reads each attribute, as in `flags.is_pic()`.";
+    Struct "struct" in Scope: Name, "The name of a plain struct to generate, with a field for each attribute.";
     Scope "scope" in Attribute: NameOrNames,
         "Its scope, or several. It may be left out if only one scope holds no columns.";
     Type "type" in Attribute: TypeName,

@@ -6,6 +6,7 @@ use attrium_engine::Value;
 use attrium_engine::tables::{IntType, Merge, Type};
 
 use super::{AttributeId, Definitions, Expression, ForceId, Header, ScopeId, TypeId};
+use crate::source::Located;
 
 #[derive(Debug)]
 pub struct Scope {
@@ -13,6 +14,9 @@ pub struct Scope {
     pub within: Option<ScopeId>,
     /// If so, it is no part of a configuration.
     pub holds_columns: bool,
+    pub has_getters: bool,
+    /// The name of its plain struct. A scope of columns has none.
+    pub plain_struct: Option<Located<String>>,
     /// In declaration order.
     pub attributes: Vec<AttributeId>,
     /// Those that have a formula or a force, each after those whose values it reads.

@@ -5,7 +5,7 @@ use super::{Resolver, graph};
 use crate::diagnostic::{Code, Subject};
 use crate::keys::Key;
 use crate::model::{Arena, ColumnScopes, Id, Scope, ScopeId, TypeDef, TypeId};
-use crate::source::Place;
+use crate::source::{Located, Place};
 
 /// What makes a scope hold columns.
 #[derive(Clone, Copy)]
@@ -78,10 +78,24 @@ impl Resolver<'_, '_> {
                     .also(owner.place, "this makes it a column scope");
                 within = None;
             }
+            let mut plain_struct = table.text(Key::Struct);
+            if let (Some(name), Some(owner)) = (plain_struct, owners[at]) {
+                let message = format!(
+                    "{} can't have a `struct`: it holds the columns of {}",
+                    table.subject, owner.subject
+                );
+                self.log
+                    .error(Code::MisplacedKey, table.subject, Some(name.place), message)
+                    .help("`getters = true` gives each row a method for each column");
+                plain_struct = None;
+            }
             scopes.push(Scope {
                 header: header(table),
                 within: within.map(|outer| outer.value),
                 holds_columns: owners[at].is_some(),
+                has_getters: table.bool(Key::Getters) == Some(true),
+                plain_struct: plain_struct
+                    .map(|name| Located { value: name.value.into(), place: name.place }),
                 attributes: Vec::new(),
                 formulas: Vec::new(),
                 inputs: Vec::new(),

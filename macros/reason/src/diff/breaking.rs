@@ -24,6 +24,7 @@ pub(super) fn fact_breaks(item: Item, key: Key, has_lost: bool, has_gained: bool
         Scope => has_lost && !matches!(item, Item::Rule(_)),
         // A scope of columns gives its rows `attrs()`.
         ColumnScope | ColumnScopes | Code | SubsetMembers => has_lost,
+        Getters | Struct => has_lost,
         Abstract => has_gained,
         // Nothing can give it a value any more.
         Formula => has_gained && !has_lost,

@@ -109,6 +109,8 @@ impl Catalog {
         let mut facts = match item {
             Item::Scope(id) => vec![
                 names(Key::Within, self.scopes[id].within.map(Item::Scope)),
+                words(Key::Getters, self.scopes[id].has_getters.then_some(true)),
+                words(Key::Struct, self.scopes[id].plain_struct.iter().map(|name| &name.value)),
                 Fact {
                     label: "columns of all".into(),
                     ..words(Key::ColumnScopes, self.kinds_with_columns_in(id))

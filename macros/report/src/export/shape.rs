@@ -130,6 +130,8 @@ impl<'c> Definition<'c> {
         let scope = &self.catalog.scopes[id];
         map.value("within", || scope_name(self.catalog, scope.within))?;
         map.value("holds_columns", || scope.holds_columns)?;
+        map.value("getters", || scope.has_getters)?;
+        map.value("struct", || scope.plain_struct.as_ref().map(|name| &name.value))?;
         map.value("attributes", || self.names(&scope.attributes, Item::Attribute))
     }
 
