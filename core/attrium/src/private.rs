@@ -5,7 +5,6 @@ pub use alloc::string::String;
 pub use alloc::vec::Vec;
 
 pub use attrium_engine::changed::Changed;
-pub use attrium_engine::expression::Code;
 pub use attrium_engine::store::StoreRef;
 pub use attrium_engine::stores::{ConfigStores, Stores};
 pub use attrium_engine::tables::{Heap, Tables, is_version};
@@ -42,5 +41,5 @@ pub mod functions {
     pub use core::result::Result::{Err, Ok};
 
     pub use attrium_engine::expression::Undefined::{DivisionByZero, Overflow, ShiftCount};
-    pub use attrium_engine::expression::{Frame, Function};
+    pub use attrium_engine::expression::{Code, Frame, Function, Operands, Update};
 }

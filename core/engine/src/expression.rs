@@ -7,6 +7,10 @@
 //! An operation that is undefined doesn't return early. It tells the frame and yields zero, and the
 //! function runs on. That is safe because expressions have no effects, and it keeps the generated
 //! functions free of error handling.
+//!
+//! A call for each formula would cost ten times the formula itself. So a run of formulas that can't
+//! fail is one function, a [`Batch`](crate::tables::Batch), which writes each result to the store
+//! as it goes.
 
 use alloc::boxed::Box;
 use alloc::format;
@@ -18,6 +22,7 @@ use core::fmt;
 use crate::store::StoreRef;
 use crate::tables::{Expression, Heap, Read, Tables, Type};
 use crate::wording::joined;
+use crate::write::StoreMut;
 use crate::{Fault, bits};
 
 /// Why an expression has no value.
@@ -48,7 +53,12 @@ pub struct Operand<'a> {
 
 /// What evaluates the expressions of one registry.
 pub enum Code {
-    Compiled(&'static [Function]),
+    Compiled {
+        /// The position of the first of `functions`. Earlier expressions are only in batches.
+        first: u32,
+        functions: &'static [Function],
+        batches: &'static [fn(&mut Update<'_>)],
+    },
     Interpreted(Box<dyn Interpreter>),
 }
 
@@ -56,19 +66,44 @@ pub enum Code {
 pub enum Function {
     Bool(fn(&Frame<'_>) -> bool),
     Number(fn(&Frame<'_>) -> i128),
-    Text(for<'a> fn(&Frame<'a>) -> &'a str),
+    Text(for<'f> fn(&'f Frame<'_>) -> &'f str),
 }
 
 pub trait Interpreter: Send + Sync {
-    fn evaluate<'a>(&self, function: u32, frame: &Frame<'a>) -> Operand<'a>;
+    fn evaluate<'f>(&self, function: u32, frame: &'f Frame<'_>) -> Operand<'f>;
+    fn run(&self, batch: u32, frame: &mut Update<'_>);
 }
 
 /// The stores that expressions read, each of another scope.
-pub struct Frame<'a> {
+pub struct Frame<'a, S = &'a [StoreRef<'a>]> {
     tables: &'a Tables,
-    stores: &'a [StoreRef<'a>],
+    stores: S,
     /// The first undefined operation of the expression that is running.
     undefined: Cell<Option<Undefined>>,
+}
+
+/// The frame of a batch, which reads and writes one store.
+pub type Update<'a> = Frame<'a, StoreMut<'a>>;
+
+/// What a frame reads from.
+pub trait Operands {
+    fn store(&self, scope: u8) -> StoreRef<'_>;
+}
+
+impl Operands for &[StoreRef<'_>] {
+    #[inline]
+    fn store(&self, scope: u8) -> StoreRef<'_> {
+        let found = self.iter().find(|store| store.scope == scope);
+        *found.expect("an expression is evaluated where its attributes can be read")
+    }
+}
+
+/// A formula reads only its own store, which has a copy of each outer value.
+impl Operands for StoreMut<'_> {
+    #[inline]
+    fn store(&self, _: u8) -> StoreRef<'_> {
+        self.view()
+    }
 }
 
 impl<'a> Frame<'a> {
@@ -77,45 +112,81 @@ impl<'a> Frame<'a> {
         Self { tables, stores, undefined: Cell::new(None) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn holds(&self, expression: Expression) -> Result<bool, Undefined> {
         Ok(self.evaluate(expression)?.number != 0)
     }
 
     #[inline(always)]
-    pub fn evaluate(&self, expression: Expression) -> Result<Operand<'a>, Undefined> {
+    pub fn evaluate(&self, expression: Expression) -> Result<Operand<'_>, Undefined> {
         let result = match &self.tables.code {
-            Code::Compiled(functions) => match functions[expression.function as usize] {
-                Function::Bool(function) => Operand { number: function(self).into(), text: "" },
-                Function::Number(function) => Operand { number: function(self), text: "" },
-                Function::Text(function) => Operand { number: 0, text: function(self) },
-            },
+            Code::Compiled { first, functions, .. } => {
+                match functions[(expression.function - first) as usize] {
+                    Function::Bool(function) => Operand { number: function(self).into(), text: "" },
+                    Function::Number(function) => Operand { number: function(self), text: "" },
+                    Function::Text(function) => Operand { number: 0, text: function(self) },
+                }
+            }
             Code::Interpreted(interpreter) => interpreter.evaluate(expression.function, self),
         };
         self.undefined.take().map_or(Ok(result), Err)
     }
+}
+
+impl StoreMut<'_> {
+    /// Gives each formula of a batch its result, if its attribute follows it.
+    #[inline]
+    pub(crate) fn run_batch(&mut self, function: u32) {
+        let (tables, changed) = (self.tables, self.changed.as_deref_mut());
+        let stores = StoreMut { words: self.words, changed, ..*self };
+        let frame = &mut Frame { tables, stores, undefined: Cell::new(None) };
+        match &tables.code {
+            Code::Compiled { batches, .. } => batches[function as usize](frame),
+            Code::Interpreted(interpreter) => interpreter.run(function, frame),
+        }
+    }
+}
+
+/// The statements of a batch. Each writes a result at bit `at`.
+impl Update<'_> {
+    #[inline]
+    pub fn put_bit(&mut self, at: u32, result: bool) {
+        self.put(at, 1, result.into());
+    }
 
     #[inline]
-    fn store(&self, scope: u8) -> &StoreRef<'a> {
-        let found = self.stores.iter().find(|store| store.scope == scope);
-        found.expect("an expression is evaluated where its attributes can be read")
+    pub fn put(&mut self, at: u32, width: u32, result: i64) {
+        self.stores.put_field(at, width, result as u64);
+    }
+
+    /// For a `default_formula`, whose attribute keeps its value if the bit `given` is on.
+    #[inline]
+    pub fn put_bit_unless(&mut self, given: u32, at: u32, result: bool) {
+        self.put_unless(given, at, 1, result.into());
+    }
+
+    #[inline]
+    pub fn put_unless(&mut self, given: u32, at: u32, width: u32, result: i64) {
+        if self.stores.view().field(given, 1) == 0 {
+            self.put(at, width, result);
+        }
     }
 }
 
 /// What expressions call. Each `scope` and `at` name a store and a bit of it.
 ///
 /// An integer is an `i64` wherever lowering can prove that this is enough, and an `i128` elsewhere.
-impl<'a> Frame<'a> {
+impl<S: Operands> Frame<'_, S> {
     /// A bool, a set flag, or whether a set has a member.
     #[inline]
     pub fn bit(&self, scope: u8, at: u32) -> bool {
-        self.store(scope).field(at, 1) != 0
+        self.stores.store(scope).field(at, 1) != 0
     }
 
     /// An unsigned integer or a member. The top bit of a `u64` becomes the sign.
     #[inline]
     pub fn field(&self, scope: u8, at: u32, width: u32) -> i64 {
-        self.store(scope).field(at, width) as i64
+        self.stores.store(scope).field(at, width) as i64
     }
 
     /// Reads the low `width` bits of a field as a signed integer.
@@ -125,13 +196,13 @@ impl<'a> Frame<'a> {
     }
 
     #[inline]
-    pub fn text(&self, scope: u8, at: u32) -> &'a str {
-        self.store(scope).text(at)
+    pub fn text(&self, scope: u8, at: u32) -> &str {
+        self.stores.store(scope).text(at)
     }
 
     /// A string of the tables: a literal, or what the field of a string column names.
     #[inline]
-    pub fn constant(&self, position: i64) -> &'a str {
+    pub fn constant(&self, position: i64) -> &str {
         self.tables.constant_text(position as u64)
     }
 
@@ -141,20 +212,20 @@ impl<'a> Frame<'a> {
     }
 
     pub fn list_len(&self, scope: u8, at: u32) -> i64 {
-        self.store(scope).list(at).size() as i64
+        self.stores.store(scope).list(at).size() as i64
     }
 
     pub fn set_len(&self, scope: u8, at: u32, words: usize) -> i64 {
-        bits::count(self.store(scope).members(at, words)) as i64
+        bits::count(self.stores.store(scope).members(at, words)) as i64
     }
 
     /// Whether a list of integers or members has `item`.
     pub fn has_number(&self, scope: u8, at: u32, item: i128) -> bool {
-        self.store(scope).list(at).has_int(item)
+        self.stores.store(scope).list(at).has_int(item)
     }
 
     pub fn has_text(&self, scope: u8, at: u32, item: &str) -> bool {
-        matches!(self.store(scope).list(at), Heap::Strings(items) if items.iter().any(|it| it == item))
+        matches!(self.stores.store(scope).list(at), Heap::Strings(items) if items.iter().any(|it| it == item))
     }
 
     /// How many members of a set are in a subset.
@@ -165,6 +236,18 @@ impl<'a> Frame<'a> {
 
     pub fn is_in(&self, subset: u16, member: i64) -> bool {
         self.tables.has_member(subset, member as u16)
+    }
+
+    /// As [`is_in`](Self::is_in), where the subset is the bits of one word.
+    #[inline]
+    pub fn is_among(&self, subset: u64, member: i64) -> bool {
+        subset.wrapping_shr(member as u32) & 1 != 0
+    }
+
+    /// As [`count`](Self::count), where the subset is the bits of the one word at `at`.
+    #[inline]
+    pub fn count_among(&self, scope: u8, at: u32, subset: u64) -> i64 {
+        (self.stores.store(scope).field(at, 64) & subset).count_ones().into()
     }
 
     /// As [`field`](Self::field), in the row of columns that a member of type `ty` has.
@@ -208,7 +291,7 @@ impl Frame<'_> {
         let values = self.tables.iter(expression.reads).map(|read| {
             let attribute = self.tables.attribute(read.attribute);
             let value = self.asked_members(read).unwrap_or_else(|| {
-                self.store(read.slot.scope).value(attribute.row.ty, read.slot).to_string()
+                self.stores.store(read.slot.scope).value(attribute.row.ty, read.slot).to_string()
             });
             format!("{} = {value}", attribute.name())
         });

@@ -19,8 +19,8 @@ impl StoreRef<'_> {
     #[inline]
     pub fn result(self, formula: &FormulaRow, expression: Expression) -> Result<Data, String> {
         let stores = [self];
-        let operand = Frame::new(self.tables, &stores).evaluate(expression);
-        match operand {
+        let frame = Frame::new(self.tables, &stores);
+        match frame.evaluate(expression) {
             Ok(Operand { number, .. }) if formula.ty == Type::Bool => {
                 Ok(Data::Field(number as u64))
             }

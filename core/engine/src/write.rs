@@ -4,6 +4,9 @@
 //! evaluates the formulas that depend on it. A [`Writer`] puts the evaluation off until it is
 //! finished, so that values which change together are only ever read together.
 //!
+//! Formulas are evaluated a [`Batch`] at a time. That may evaluate some that are up to date, which
+//! does no harm, since they can't fail and give what their slots already hold.
+//!
 //! An attribute that a force names is updated in the same pass: see [`force`](crate::force).
 //!
 //! A formula that fails does not stop the write, since a later part of the same call may mend it.
@@ -16,7 +19,7 @@ use crate::bits;
 use crate::changed::Changed;
 use crate::data::{Data, Edit};
 use crate::store::{StoreRef, TARGET_BITS};
-use crate::tables::{FormulaRow, Heap, List, Slot, Tables, Type};
+use crate::tables::{Batch, FormulaRow, Heap, List, ScopeRow, Slot, Tables, Type};
 use crate::target;
 
 pub struct StoreMut<'a> {
@@ -49,8 +52,8 @@ impl<'a> StoreMut<'a> {
 
     #[inline]
     pub fn writer(&mut self) -> Writer<'_, 'a> {
-        let formulas = self.tables.scope(self.scope).formulas;
-        Writer { store: self, formulas, outdated: Outdated::new(formulas.len()) }
+        let ScopeRow { formulas, batches, .. } = self.tables.scope(self.scope);
+        Writer { store: self, formulas, batches, outdated: Outdated::new(batches.len()) }
     }
 
     /// Ends a write of the one value that has just been put in `slot`.
@@ -110,6 +113,7 @@ impl<'a> StoreMut<'a> {
 pub struct Writer<'w, 'a> {
     pub store: &'w mut StoreMut<'a>,
     formulas: List<FormulaRow>,
+    batches: List<Batch>,
     outdated: Outdated,
 }
 
@@ -166,21 +170,25 @@ impl Writer<'_, '_> {
             if !formula.forces.is_empty() {
                 self.remember(&formula, source);
             }
+            if !formula.forces.is_empty() || self.store.view().follows(&formula) {
+                self.outdated.insert(formula.batch.into());
+            }
         }
-        self.outdate(slot);
+        self.outdate_readers(slot, 0);
     }
 
     /// Has the formula of `slot`, and those that read it, evaluated again.
     pub fn outdate(&mut self, slot: Slot) {
-        if let Some(own) = slot.watch.and_then(|watch| self.store.tables.get(watch).own) {
-            self.outdated.insert(own.into());
+        let tables = self.store.tables;
+        if let Some(own) = slot.watch.and_then(|watch| tables.get(watch).own) {
+            self.outdated.insert(tables.item(self.formulas, own).batch.into());
         }
-        self.outdate_readers(slot);
+        self.outdate_readers(slot, 0);
     }
 
     /// Has every formula evaluated again.
     pub fn outdate_all(&mut self) {
-        for position in 0..self.formulas.len() {
+        for position in 0..self.batches.len() {
             self.outdated.insert(position);
         }
     }
@@ -197,33 +205,76 @@ impl Writer<'_, '_> {
     /// A formula comes after all whose values it reads, so this is one pass in order. Only `hold`
     /// can send it back, by setting an attribute whose flag an earlier formula reads.
     pub fn finish_holding(&mut self, hold: Option<Hold<'_>>) {
-        let tables = self.store.tables;
         while let Some(position) = self.outdated.take_first() {
-            let formula = tables.item(self.formulas, position);
-            let view = self.store.view();
-            let (followed, has_forces) = (view.followed(&formula), !formula.forces.is_empty());
-            if followed.is_none() && !has_forces {
-                continue;
-            }
-            if hold.is_none()
-                && !has_forces
-                && let Some(expression) = followed
-                && let Some((bits, width)) = view.plain_result(&formula, expression)
-            {
-                if view.field(formula.slot.value, width) == bits {
-                    continue;
-                }
-                self.store.put_field(formula.slot.value, width, bits);
-            } else if !self.update(position, hold) {
-                continue;
-            }
-            for reader in self.readers(formula.slot) {
-                // An earlier formula reads only its flag, which has not changed.
-                if reader > position {
-                    self.outdated.insert(reader);
+            let batch = self.store.tables.item(self.batches, position);
+            match batch.function {
+                None => self.update_alone(batch.first.into(), hold),
+                Some(_) if batch.can_be_held && hold.is_some() => self.update_each(position, hold),
+                Some(function) => {
+                    if batch.watched.is_empty() {
+                        self.store.run_batch(function);
+                    } else {
+                        self.run_watched(function, batch.watched);
+                    }
+                    for reader in self.store.tables.iter(batch.readers) {
+                        self.outdated.insert(reader.into());
+                    }
                 }
             }
         }
+    }
+
+    /// Runs a batch, and outdates the readers of each `watched` formula whose result changes. Those
+    /// are slow and may fail, so they are not evaluated without cause.
+    #[inline(never)]
+    fn run_watched(&mut self, function: u32, watched: List<u16>) {
+        let (tables, formulas) = (self.store.tables, self.formulas);
+        let watched = tables.iter(watched).map(|position| tables.item(formulas, position));
+        let result = |store: &StoreMut<'_>, formula: &FormulaRow| {
+            store.view().field(formula.slot.value, tables.width(formula.ty))
+        };
+        let mut before = [0; Batch::MAX_LEN];
+        for (before, formula) in before.iter_mut().zip(watched.clone()) {
+            *before = result(self.store, &formula);
+        }
+        self.store.run_batch(function);
+        for (&before, formula) in before.iter().zip(watched) {
+            if before != result(self.store, &formula) {
+                self.outdate_later_readers(&formula);
+            }
+        }
+    }
+
+    /// Evaluates the formulas of a batch one by one, so that `hold` is asked about each.
+    #[inline(never)]
+    fn update_each(&mut self, position: usize, hold: Option<Hold<'_>>) {
+        let Batch { first, len, .. } = self.store.tables.item(self.batches, position);
+        for formula in (first.into()..).take(len.into()) {
+            self.update_alone(formula, hold);
+            if self.outdated.first().is_some_and(|first| first <= position) {
+                // The rest may read a formula that has just been sent back.
+                return self.outdated.insert(position);
+            }
+        }
+    }
+
+    /// Brings one formula up to date, and outdates its readers if its value changes.
+    #[inline(always)]
+    fn update_alone(&mut self, position: usize, hold: Option<Hold<'_>>) {
+        let (formula, view) = (self.store.tables.item(self.formulas, position), self.store.view());
+        if hold.is_none()
+            && formula.forces.is_empty()
+            && let Some(expression) = view.followed(&formula)
+            && let Some((bits, width)) = view.plain_result(&formula, expression)
+        {
+            if view.field(formula.slot.value, width) == bits {
+                return;
+            }
+            self.store.put_field(formula.slot.value, width, bits);
+        } else if !self.update(position, hold) {
+            return;
+        }
+        self.outdate_later_readers(&formula);
     }
 
     /// Brings an attribute of any type up to date, and says whether it wrote a value.
@@ -314,27 +365,28 @@ impl Writer<'_, '_> {
         bits::put(store.words, bit as usize, is_given);
     }
 
+    /// An earlier formula reads only its flag, which has not changed. A later one in its own batch
+    /// is evaluated with it.
     #[inline]
-    fn outdate_readers(&mut self, slot: Slot) {
-        for reader in self.readers(slot) {
-            self.outdated.insert(reader);
+    fn outdate_later_readers(&mut self, formula: &FormulaRow) {
+        self.outdate_readers(formula.slot, usize::from(formula.batch) + 1);
+    }
+
+    /// Outdates each batch that reads `slot`, from the one at position `first` on.
+    #[inline]
+    fn outdate_readers(&mut self, slot: Slot, first: usize) {
+        let (tables, Some(watch)) = (self.store.tables, slot.watch) else { return };
+        for batch in tables.iter(tables.get(watch).batches).map(usize::from) {
+            if batch >= first {
+                self.outdated.insert(batch);
+            }
         }
     }
 }
 
-impl<'a> Writer<'_, 'a> {
-    /// The positions of the formulas that read `slot`.
-    #[inline]
-    fn readers(&self, slot: Slot) -> impl Iterator<Item = usize> + use<'a> {
-        let tables = self.store.tables;
-        let readers = slot.watch.map_or_else(List::default, |watch| tables.get(watch).readers);
-        tables.iter(readers).map(usize::from)
-    }
-}
-
-/// The positions of the formulas that are out of date, one bit for each.
+/// The positions of the batches that are out of date, one bit for each.
 struct Outdated {
-    /// Most scopes have few enough formulas that a write allocates nothing.
+    /// Most scopes have few enough batches that a write allocates nothing.
     few: [u64; 8],
     many: Vec<u64>,
     words: usize,
@@ -344,8 +396,8 @@ struct Outdated {
 
 impl Outdated {
     #[inline]
-    fn new(formulas: usize) -> Self {
-        let words = formulas.div_ceil(64);
+    fn new(batches: usize) -> Self {
+        let words = batches.div_ceil(64);
         Self { few: [0; _], many: Vec::new(), words, first_word: words }
     }
 
@@ -372,18 +424,23 @@ impl Outdated {
     }
 
     #[inline]
-    fn take_first(&mut self) -> Option<usize> {
+    fn first(&mut self) -> Option<usize> {
         while !self.is_empty() {
-            let at = self.first_word;
-            let word = self.word(at);
-            if *word != 0 {
-                let position = 64 * at + word.trailing_zeros() as usize;
-                *word &= *word - 1;
-                return Some(position);
+            let (at, word) = (self.first_word, *self.word(self.first_word));
+            if word != 0 {
+                return Some(64 * at + word.trailing_zeros() as usize);
             }
             self.first_word += 1;
         }
         None
+    }
+
+    #[inline]
+    fn take_first(&mut self) -> Option<usize> {
+        let position = self.first()?;
+        let word = self.word(position / 64);
+        *word &= *word - 1;
+        Some(position)
     }
 }
 

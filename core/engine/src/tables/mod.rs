@@ -60,7 +60,7 @@ impl Default for Tables {
             data: vec![0; root::SIZE].into(),
             strings: Cow::default(),
             lists: Cow::default(),
-            code: Code::Compiled(&[]),
+            code: Code::Compiled { first: 0, functions: &[], batches: &[] },
         }
     }
 }

@@ -109,6 +109,8 @@ rows! {
         pub rules: List<RuleRow>,
         /// Each comes after the formulas whose values it reads.
         pub formulas: List<FormulaRow>,
+        /// Its formulas in the same order, as they are evaluated together.
+        pub batches: List<Batch>,
         /// The positions of the formulas that can fail.
         pub fallible: List<u16>,
         /// In the order of their attributes.
@@ -165,8 +167,26 @@ rows! {
     pub struct Watch {
         pub own: Option<u16>,
         pub readers: List<u16>,
+        /// The positions of the batches that those readers are in.
+        pub batches: List<u16>,
         /// Whether the write can reach a formula that can fail, in this scope or an inner one.
         pub can_fail: bool,
+    }
+
+    /// A run of a scope's formulas that is brought up to date as one.
+    pub struct Batch {
+        pub first: u16,
+        pub len: u8,
+        /// What evaluates them all. A formula that can fail, gives a string or has forces is a
+        /// batch of its own, and has none.
+        pub function: Option<u32>,
+        /// Whether a merge may stop one of them from following its formula. If so, each of them
+        /// can also be evaluated alone.
+        pub can_be_held: bool,
+        /// The later batches with a function that read one of its formulas.
+        pub readers: List<u16>,
+        /// The positions of those of its formulas that a later batch with no function reads.
+        pub watched: List<u16>,
     }
 
     /// How an attribute that has a formula, or that a force names, gets its value.
@@ -174,6 +194,8 @@ rows! {
         pub attribute: u16,
         pub ty: Type,
         pub slot: Slot,
+        /// The position of its batch.
+        pub batch: u16,
         /// For a `default_formula`, the bit that says that something gave the attribute a value.
         pub given: Option<u32>,
         /// Whether it or a `when` may be undefined, or its result be one that its attribute refuses.
@@ -431,4 +453,9 @@ choices! {
         Field(bits: u64),
         Members(replace: bool, switches: List<Switch>),
     }
+}
+
+impl Batch {
+    /// A write evaluates whole batches, so a longer one would waste more on a write that few read.
+    pub const MAX_LEN: usize = 32;
 }

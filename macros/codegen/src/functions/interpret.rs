@@ -1,28 +1,46 @@
 //! Evaluating terms, for the checker and the command.
 
-use attrium_engine::expression::{Frame, Interpreter, Operand};
+use attrium_engine::expression::{Frame, Interpreter, Operand, Operands, Update};
 
-use super::{Address, Encoding, Functions, Term, TermKind, TermTy};
+use super::{Address, Encoding, Functions, Statement, Term, TermKind, TermTy};
 use crate::operators::Operator;
 
 impl Interpreter for Functions {
-    fn evaluate<'a>(&self, function: u32, frame: &Frame<'a>) -> Operand<'a> {
+    fn evaluate<'f>(&self, function: u32, frame: &'f Frame<'_>) -> Operand<'f> {
         let term = &self.terms[function as usize];
         match term.ty {
             TermTy::Text => Operand { number: 0, text: text(term, frame) },
             TermTy::Bool | TermTy::Number(_) => Operand { number: number(term, frame), text: "" },
         }
     }
+
+    fn run(&self, batch: u32, frame: &mut Update<'_>) {
+        for &Statement { term, at, width, given } in &self.batches[batch as usize] {
+            let result = number(&self.terms[term as usize], frame) as i64;
+            match given {
+                Some(given) => frame.put_unless(given, at, width, result),
+                None => frame.put(at, width, result),
+            }
+        }
+    }
 }
 
-/// A bool is 0 or 1.
-fn number(term: &Term, frame: &Frame<'_>) -> i128 {
+/// A bool is 0 or 1. Half of all terms are leaves, which are read here without a call.
+#[inline(always)]
+fn number(term: &Term, frame: &Frame<'_, impl Operands>) -> i128 {
     match &term.kind {
         &TermKind::Literal(value) => value,
         &TermKind::Bit(Address { scope, bit }) => frame.bit(scope, bit).into(),
         &TermKind::Field(Address { scope, bit }, encoding) => {
             decode(frame.field(scope, bit, encoding.width), encoding, frame)
         }
+        TermKind::Apply(operator, operands) => apply(*operator, operands, frame),
+        _ => other_number(term, frame),
+    }
+}
+
+fn other_number(term: &Term, frame: &Frame<'_, impl Operands>) -> i128 {
+    match &term.kind {
         &TermKind::Column { ty, bit, encoding, ref member } => {
             let member = number(member, frame) as i64;
             decode(frame.column(ty, bit, encoding.width, member), encoding, frame)
@@ -37,12 +55,11 @@ fn number(term: &Term, frame: &Frame<'_>) -> i128 {
         &TermKind::Count(Address { scope, bit }, subset) => frame.count(scope, bit, subset).into(),
         TermKind::IsIn(subset, member) => frame.is_in(*subset, number(member, frame) as i64).into(),
         TermKind::If(parts) => number(chosen_arm(parts, frame), frame),
-        TermKind::Apply(operator, operands) => apply(*operator, operands, frame),
-        TermKind::Text(_) | TermKind::Constant(_) => unreachable!("it was typed as a number"),
+        _ => unreachable!("it was typed as a number, and `number` takes the other kinds"),
     }
 }
 
-fn text<'a>(term: &Term, frame: &Frame<'a>) -> &'a str {
+fn text<'a>(term: &Term, frame: &'a Frame<'_, impl Operands>) -> &'a str {
     match &term.kind {
         &TermKind::Text(Address { scope, bit }) => frame.text(scope, bit),
         TermKind::Constant(position) => frame.constant(number(position, frame) as i64),
@@ -51,11 +68,14 @@ fn text<'a>(term: &Term, frame: &Frame<'a>) -> &'a str {
     }
 }
 
-fn chosen_arm<'t>([condition, then, otherwise]: &'t [Term; 3], frame: &Frame<'_>) -> &'t Term {
+fn chosen_arm<'t>(
+    [condition, then, otherwise]: &'t [Term; 3],
+    frame: &Frame<'_, impl Operands>,
+) -> &'t Term {
     if number(condition, frame) != 0 { then } else { otherwise }
 }
 
-fn decode(field: i64, encoding: Encoding, frame: &Frame<'_>) -> i128 {
+fn decode(field: i64, encoding: Encoding, frame: &Frame<'_, impl Operands>) -> i128 {
     if encoding.is_signed {
         frame.extend_sign(field, encoding.width).into()
     } else {
@@ -63,7 +83,7 @@ fn decode(field: i64, encoding: Encoding, frame: &Frame<'_>) -> i128 {
     }
 }
 
-fn apply(operator: Operator, operands: &[Term], frame: &Frame<'_>) -> i128 {
+fn apply(operator: Operator, operands: &[Term], frame: &Frame<'_, impl Operands>) -> i128 {
     if operands[0].ty == TermTy::Text {
         let are_equal = text(&operands[0], frame) == text(&operands[1], frame);
         return (are_equal == (operator == Operator::Equal)).into();
@@ -72,6 +92,6 @@ fn apply(operator: Operator, operands: &[Term], frame: &Frame<'_>) -> i128 {
     if let (Operator::And, 0) | (Operator::Or, 1) = (operator, left) {
         return left;
     }
-    let right = operands.get(1).map_or(0, |right| number(right, frame));
+    let right = if let [_, right] = operands { number(right, frame) } else { 0 };
     frame.defined(operator.apply(left, right))
 }

@@ -4,6 +4,9 @@
 //! address and every integer has a known range. The checker and the command interpret terms, and
 //! both back ends print them as plain functions. Either way the stores are read through the engine's
 //! `Frame`, or through its twin in C++.
+//!
+//! Most formulas get no function of their own. Each is a `Statement` of a batch, whose one function
+//! evaluates them in turn and writes their results.
 
 mod interpret;
 mod print;
@@ -11,21 +14,29 @@ mod print;
 use std::sync::Arc;
 
 use attrium_engine::expression::Code;
+use attrium_engine::tables::Tables;
 
 use crate::operators::{Operator, Range};
+use print::Printer;
 pub use print::{Language, ResultKind};
 
 /// The function of each expression in a registry's tables.
 #[derive(Clone, Default)]
 pub struct Functions {
     terms: Arc<Vec<Term>>,
-    /// How many of them generated code needs. The rest serve only the checker and the command.
-    generated: usize,
+    batches: Arc<Vec<Vec<Statement>>>,
+    /// The terms that generated code has a function for. Earlier ones are only in batches, and later
+    /// ones serve only the checker and the command.
+    generated: std::ops::Range<usize>,
 }
 
 impl Functions {
-    pub(crate) fn new(terms: Vec<Term>, generated: usize) -> Self {
-        Self { terms: Arc::new(terms), generated }
+    pub(crate) fn new(
+        terms: Vec<Term>,
+        batches: Vec<Vec<Statement>>,
+        generated: std::ops::Range<usize>,
+    ) -> Self {
+        Self { terms: Arc::new(terms), batches: Arc::new(batches), generated }
     }
 
     /// What evaluates them in tables that are built at run time.
@@ -33,15 +44,59 @@ impl Functions {
         Code::Interpreted(Box::new(self.clone()))
     }
 
-    /// The definitions of `f0`, `f1` and so on, after those of the functions that they call.
+    /// A function for every expression, from `f0` on, after the functions that they call.
     pub fn print(&self, language: Language) -> String {
-        print::functions(&self.terms[..self.generated], language)
+        let mut printer = Printer::new(language, None);
+        for (position, term) in self.terms[..self.generated.end].iter().enumerate() {
+            printer.function(position, term);
+        }
+        printer.finish()
     }
 
-    /// What each of the printed functions returns.
-    pub fn result_kinds(&self) -> impl Iterator<Item = ResultKind> {
-        self.terms[..self.generated].iter().map(ResultKind::of)
+    /// The batches `b0`, `b1` and so on, and `fN` for each expression that is not only in one of
+    /// those. `tables` are finished, so the members of each subset are known.
+    pub fn print_batched(&self, language: Language, tables: &Tables) -> String {
+        let mut printer = Printer::new(language, Some(tables));
+        for position in self.generated.clone() {
+            printer.function(position, &self.terms[position]);
+        }
+        for (position, statements) in self.batches.iter().enumerate() {
+            printer.batch(position, statements, &self.terms);
+        }
+        printer.finish()
     }
+
+    /// The positions of the expressions that [`print_batched`](Self::print_batched) gives a function.
+    pub fn printed_alone(&self) -> std::ops::Range<usize> {
+        self.generated.clone()
+    }
+
+    /// What each of the functions from `f0` on returns.
+    pub fn result_kinds(&self) -> impl Iterator<Item = ResultKind> {
+        self.terms[..self.generated.end].iter().map(ResultKind::of)
+    }
+
+    /// The Rust of all the functions, and of a constant `CODE` that lists them for the engine.
+    pub(crate) fn rust_items(&self, tables: &Tables) -> String {
+        let function = |at| format!("Function::{:?}(f{at}),", ResultKind::of(&self.terms[at]));
+        format!(
+            "{}pub(super) const CODE: Code = Code::Compiled {{ first: {}, functions: &[{}], batches: &[{}] }};",
+            self.print_batched(Language::Rust, tables),
+            self.generated.start,
+            String::from_iter(self.generated.clone().map(function)),
+            String::from_iter((0..self.batches.len()).map(|at| format!("b{at},"))),
+        )
+    }
+}
+
+/// Writes the result of a formula to its slot.
+pub(crate) struct Statement {
+    /// The position of its term.
+    pub(crate) term: u32,
+    pub(crate) at: u32,
+    pub(crate) width: u32,
+    /// For a `default_formula`, the bit that says to leave the slot alone.
+    pub(crate) given: Option<u32>,
 }
 
 /// Code recurses on terms. The limit on an expression's tokens bounds their depth.

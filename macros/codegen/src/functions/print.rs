@@ -7,11 +7,16 @@
 
 use std::collections::BTreeSet;
 
-use super::{Address, Encoding, Term, TermKind, TermTy};
+use attrium_engine::tables::Tables;
+
+use super::{Address, Encoding, Statement, Term, TermKind, TermTy};
 use crate::operators::{Code, Operator, Signature, Syntax};
 
 /// Compilers limit the nesting of brackets, so a part that lies this deep gets its own function.
 const MAX_DEPTH: usize = 48;
+
+/// In Rust, the frame of a function that both batches and other functions may call.
+const ANY_FRAME: &str = "Frame<'_, impl Operands>";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Language {
@@ -37,15 +42,6 @@ impl ResultKind {
     }
 }
 
-pub(super) fn functions(terms: &[Term], language: Language) -> String {
-    let mut printer = Printer { language, out: String::new(), parts: 0, called: BTreeSet::new() };
-    for (position, term) in terms.iter().enumerate() {
-        printer.define(&format!("f{position}"), term);
-    }
-    let operators = printer.called.iter().map(|&operator| operator_function(operator, language));
-    operators.collect::<String>() + &printer.out
-}
-
 /// The wide form of an operator.
 fn operator_function(operator: Operator, language: Language) -> String {
     let name = function_name(operator);
@@ -53,7 +49,7 @@ fn operator_function(operator: Operator, language: Language) -> String {
     match (language, operator.code()) {
         (Language::Rust, _) => {
             let (b, body) = (if is_unary { "" } else { ", b: i128" }, operator.rust_body());
-            format!("fn {name}(s: &Frame<'_>, a: i128{b}) -> i128 {{ s.defined({body}) }}\n")
+            format!("fn {name}(s: &{ANY_FRAME}, a: i128{b}) -> i128 {{ s.defined({body}) }}\n")
         }
         (Language::Cpp, Code::NativeOr(body) | Code::Function(body)) => {
             let b = if is_unary { "" } else { ", Integer b" };
@@ -100,8 +96,10 @@ impl Printed {
     }
 }
 
-struct Printer {
+pub(super) struct Printer<'t> {
     language: Language,
+    /// With these, a small subset is printed as a mask.
+    tables: Option<&'t Tables>,
     out: String,
     /// How many deep parts have been given a function.
     parts: usize,
@@ -109,20 +107,56 @@ struct Printer {
     called: BTreeSet<Operator>,
 }
 
-impl Printer {
-    fn define(&mut self, name: &str, term: &Term) {
+impl<'t> Printer<'t> {
+    pub(super) fn new(language: Language, tables: Option<&'t Tables>) -> Self {
+        Self { language, tables, out: String::new(), parts: 0, called: BTreeSet::new() }
+    }
+
+    /// All that was printed, after the functions of the operators that it calls.
+    pub(super) fn finish(self) -> String {
+        let operators = self.called.iter().map(|&it| operator_function(it, self.language));
+        operators.collect::<String>() + &self.out
+    }
+
+    pub(super) fn function(&mut self, position: usize, term: &Term) {
+        self.define(&format!("f{position}"), "Frame<'_>", term);
+    }
+
+    pub(super) fn batch(&mut self, position: usize, statements: &[Statement], terms: &[Term]) {
+        let mut body = String::new();
+        for &Statement { term, at, width, given } in statements {
+            let term = &terms[term as usize];
+            let (unless, given) =
+                given.map_or(("", String::new()), |it| ("_unless", format!("{it}, ")));
+            let result = self.term(term, 0).text;
+            body += &match term.ty {
+                TermTy::Bool => format!("    s.put_bit{unless}({given}{at}, {result});\n"),
+                _ if is_narrow(term) => {
+                    format!("    s.put{unless}({given}{at}, {width}, {result});\n")
+                }
+                _ => format!("    s.put{unless}({given}{at}, {width}, s.narrow({result}));\n"),
+            };
+        }
+        self.out += &match self.language {
+            Language::Rust => format!("fn b{position}(s: &mut Update<'_>) {{\n{body}}}\n"),
+            Language::Cpp => format!("inline void b{position}(Update& s) {{\n{body}}}\n"),
+        };
+    }
+
+    /// `frame_type` is for Rust.
+    fn define(&mut self, name: &str, frame_type: &str, term: &Term) {
         let body = self.wide(term, 0).text;
         // Only a literal doesn't mention the frame.
         let frame = if body.contains("s.") || body.contains("(s") { "s" } else { "_s" };
         self.out += &match (self.language, ResultKind::of(term)) {
             (Language::Rust, ResultKind::Bool) => {
-                format!("fn {name}({frame}: &Frame<'_>) -> bool {{ {body} }}\n")
+                format!("fn {name}({frame}: &{frame_type}) -> bool {{ {body} }}\n")
             }
             (Language::Rust, ResultKind::Number) => {
-                format!("fn {name}({frame}: &Frame<'_>) -> i128 {{ {body} }}\n")
+                format!("fn {name}({frame}: &{frame_type}) -> i128 {{ {body} }}\n")
             }
             (Language::Rust, ResultKind::Text) => {
-                format!("fn {name}<'a>(s: &Frame<'a>) -> &'a str {{ {body} }}\n")
+                format!("fn {name}<'a>(s: &'a {frame_type}) -> &'a str {{ {body} }}\n")
             }
             (Language::Cpp, kind) => {
                 let ty = ["bool", "Integer", "std::string_view"][kind as usize];
@@ -146,7 +180,7 @@ impl Printer {
         if depth == MAX_DEPTH {
             let name = format!("part{}", self.parts);
             self.parts += 1;
-            self.define(&name, term);
+            self.define(&name, ANY_FRAME, term);
             return narrowed(term, format!("{name}(s)"));
         }
         let depth = depth + 1;
@@ -171,17 +205,36 @@ impl Printer {
                 let method = if item.ty == TermTy::Text { "has_text" } else { "has_number" };
                 format!("s.{method}({scope}, {bit}, {})", self.wide(item, depth).text)
             }
-            TermKind::Count(Address { scope, bit }, subset) => {
-                format!("s.count({scope}, {bit}, {subset})")
-            }
-            TermKind::IsIn(subset, member) => {
-                format!("s.is_in({subset}, {})", self.term(member, depth).text)
+            &TermKind::Count(Address { scope, bit }, subset) => match self.mask(subset) {
+                Some((word, mask)) => {
+                    format!("s.count_among({scope}, {}, {mask})", bit + 64 * word)
+                }
+                None => format!("s.count({scope}, {bit}, {subset})"),
+            },
+            &TermKind::IsIn(subset, ref member) => {
+                let member = self.term(member, depth).text;
+                let is_small =
+                    self.tables.is_some_and(|it| it.ty(subset).members.entries.len() <= 64);
+                match self.mask(subset).filter(|_| is_small) {
+                    Some((_, mask)) => format!("s.is_among({mask}, {member})"),
+                    None => format!("s.is_in({subset}, {member})"),
+                }
             }
             TermKind::If(parts) => return self.conditional(term, parts, depth),
             TermKind::Apply(operator, operands) => {
                 return self.apply(term, *operator, operands, depth);
             }
         })
+    }
+
+    /// If the members of a subset are all in one word of a set: that word, and their bits.
+    fn mask(&self, subset: u16) -> Option<(u32, String)> {
+        let mut members = self.tables?.members(subset).map(u32::from);
+        let word = members.clone().next().unwrap_or(0) / 64;
+        let mask = members.try_fold(0_u64, |mask, member| {
+            (member / 64 == word).then_some(mask | 1 << (member % 64))
+        })?;
+        Some((word, format!("{mask:#x}{}", if self.language == Language::Cpp { "U" } else { "" })))
     }
 
     fn literal(&self, term: &Term, value: i128) -> Printed {

@@ -18,10 +18,15 @@ use crate::operators::{Operator, Signature};
 pub(super) type Locate<'l> = &'l dyn Fn(AttributeId) -> ScopeId;
 
 impl Lowering<'_> {
+    pub(super) fn term(&mut self, expression: &Expression, locate: Locate<'_>) -> Term {
+        let (definitions, layout, tables) = (self.definitions, &self.layout, &mut self.tables);
+        TermBuilder { definitions, layout, tables, locate }.term(&expression.root)
+    }
+
     /// Adds the function of an expression, and gives its position.
     pub(super) fn function(&mut self, expression: &Expression, locate: Locate<'_>) -> u32 {
-        let (definitions, layout, tables) = (self.definitions, &self.layout, &mut self.tables);
-        self.terms.push(TermBuilder { definitions, layout, tables, locate }.term(&expression.root));
+        let term = self.term(expression, locate);
+        self.terms.push(term);
         self.terms.len() as u32 - 1
     }
 

@@ -10,6 +10,7 @@
 //! row is changed once it is written.
 
 mod attributes;
+mod batches;
 mod constants;
 mod expression;
 mod flags;
@@ -33,7 +34,7 @@ use attrium_engine::tables::{
 };
 
 use crate::diagnostic::Log;
-use crate::functions::{Functions, Term};
+use crate::functions::{Functions, Statement, Term};
 use crate::ident;
 use crate::identifiers::Identifiers;
 use crate::limits::{Budget, OverLimit};
@@ -67,6 +68,8 @@ struct Lowering<'d> {
     has_errors: bool,
     tables: Tables,
     terms: Vec<Term>,
+    /// The statements of each batch that has a function.
+    statements: Vec<Vec<Statement>>,
 }
 
 pub(crate) fn declarations(
@@ -89,6 +92,7 @@ pub(crate) fn declarations(
         has_errors: log.has_errors(),
         tables: Tables::default(),
         terms: Vec::new(),
+        statements: Vec::new(),
     };
 
     let formulas = lowering.formulas();
@@ -96,7 +100,7 @@ pub(crate) fn declarations(
     lowering.scopes(&formulas);
     lowering.pipelines();
     // Only the checker and the command evaluate a `where` or a query.
-    let generated = lowering.terms.len();
+    let generated = formulas.only_in_batches..lowering.terms.len();
     lowering.types();
     lowering.query();
     lowering.targets();
@@ -104,7 +108,7 @@ pub(crate) fn declarations(
     lowering.definition_columns();
     lowering.tables.set(root::REQUIRES_TARGET, definitions.requires_target);
 
-    let functions = Functions::new(lowering.terms, generated);
+    let functions = Functions::new(lowering.terms, lowering.statements, generated);
     let tables = Tables { code: functions.interpreted(), ..lowering.tables };
     Ok(Declarations { tables, functions })
 }

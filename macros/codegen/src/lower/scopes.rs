@@ -41,6 +41,7 @@ impl Lowering<'_> {
                 sets: self.tables.push_list(&raw_ids(&sets)),
                 rules: self.tables.push_list(&rules[id]),
                 formulas: formulas.of_scope[id],
+                batches: formulas.batches[id],
                 inputs: self.inputs(id),
                 adopters: adopters[id],
                 fallible: formulas.fallible[id],

@@ -5,7 +5,6 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
 use super::{Emitter, identifier};
-use crate::functions::Language;
 use crate::model::{Item, ScopeId};
 
 /// A row as a byte string.
@@ -27,7 +26,7 @@ impl Emitter<'_> {
                 data: __rt::Cow::Borrowed(#data),
                 strings: __rt::Cow::Borrowed(#strings),
                 lists: __rt::Cow::Borrowed(&[#(#lists),*]),
-                code: __rt::Code::Compiled(__functions::ALL),
+                code: __functions::CODE,
             };
 
             #functions
@@ -36,12 +35,8 @@ impl Emitter<'_> {
 
     /// The formulas, rules and conditions. They have a module, so that no definition's name is in scope.
     fn functions(self) -> TokenStream {
-        let mut items = self.functions.print(Language::Rust);
-        items += "pub(super) const ALL: &[Function] = &[";
-        for (position, kind) in self.functions.result_kinds().enumerate() {
-            items += &format!("Function::{kind:?}(f{position}),");
-        }
-        let items: TokenStream = (items + "];").parse().expect("the printer writes Rust");
+        let items = self.functions.rust_items(self.tables);
+        let items: TokenStream = items.parse().expect("the printer writes Rust");
         quote! {
             mod __functions {
                 #[allow(unused_imports)]

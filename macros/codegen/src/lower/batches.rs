@@ -1,0 +1,122 @@
+//! Splitting each scope's formulas into the runs that are evaluated together.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::ops::Range;
+
+use attrium_engine::tables::{Batch, List, Merge};
+
+use super::Lowering;
+use super::formulas::Watchers;
+use crate::functions::Statement;
+use crate::model::{AttributeId, Definitions, ScopeId};
+
+/// The batches of one scope.
+#[derive(Default)]
+pub(super) struct Batches {
+    runs: Vec<Run>,
+    /// The position of each formula's batch.
+    pub(super) of_formula: Vec<u16>,
+}
+
+struct Run {
+    formulas: Range<usize>,
+    has_function: bool,
+    can_be_held: bool,
+}
+
+impl Batches {
+    pub(super) fn new(
+        scope: ScopeId,
+        definitions: &Definitions,
+        fallible: &HashSet<AttributeId>,
+    ) -> Self {
+        let mut batches = Self::default();
+        for (position, id) in definitions.scopes[scope].formulas.iter().enumerate() {
+            let attribute = &definitions.attributes[*id];
+            let has_function = attribute.forces.is_empty()
+                && !attribute.ty.lowered().is_on_heap()
+                && !fallible.contains(id);
+            let can_be_held = attribute.merge != Merge::Keep;
+            match batches.runs.last_mut() {
+                Some(run)
+                    if has_function && run.has_function && run.formulas.len() < Batch::MAX_LEN =>
+                {
+                    run.formulas.end += 1;
+                    run.can_be_held |= can_be_held;
+                }
+                _ => {
+                    let formulas = position..position + 1;
+                    batches.runs.push(Run { formulas, has_function, can_be_held });
+                }
+            }
+            batches.of_formula.push((batches.runs.len() - 1) as u16);
+        }
+        batches
+    }
+
+    fn run_of(&self, formula: usize) -> &Run {
+        &self.runs[usize::from(self.of_formula[formula])]
+    }
+
+    /// Whether the formula at this position is never evaluated alone.
+    pub(super) fn is_only_in_batch(&self, formula: usize) -> bool {
+        self.run_of(formula).has_function && !self.run_of(formula).can_be_held
+    }
+
+    /// The batches that some formulas are in. Both are in order.
+    pub(super) fn of(&self, formulas: &[u16]) -> Vec<u16> {
+        let mut batches =
+            Vec::from_iter(formulas.iter().map(|&it| self.of_formula[usize::from(it)]));
+        batches.dedup();
+        batches
+    }
+}
+
+impl Lowering<'_> {
+    /// `functions` has the position of each formula's term.
+    pub(super) fn batch_rows(
+        &mut self,
+        scope: ScopeId,
+        batches: &Batches,
+        functions: &HashMap<AttributeId, u32>,
+        watchers: &HashMap<(ScopeId, AttributeId), Watchers>,
+    ) -> List<Batch> {
+        let (attributes, mut rows) = (&self.definitions.scopes[scope].formulas, Vec::new());
+        for run in &batches.runs {
+            let (mut statements, mut readers, mut watched) =
+                (Vec::new(), BTreeSet::new(), Vec::new());
+            for position in run.formulas.clone().filter(|_| run.has_function) {
+                let id = attributes[position];
+                let (slot, given) =
+                    (self.layout.position(scope, id), self.layout.given.get(&id).copied());
+                statements.push(Statement {
+                    term: functions[&id],
+                    at: slot.value,
+                    width: slot.width,
+                    given,
+                });
+                let all = watchers[&(scope, id)].readers.iter().map(|&it| usize::from(it));
+                for reader in all.filter(|&reader| reader >= run.formulas.end) {
+                    if batches.run_of(reader).has_function {
+                        readers.insert(batches.of_formula[reader]);
+                    } else {
+                        watched.push(position as u16);
+                    }
+                }
+            }
+            watched.dedup();
+            rows.push(Batch {
+                first: run.formulas.start as u16,
+                len: run.formulas.len() as u8,
+                function: run.has_function.then_some(self.statements.len() as u32),
+                can_be_held: run.can_be_held,
+                readers: self.tables.push_list(&Vec::from_iter(readers)),
+                watched: self.tables.push_list(&watched),
+            });
+            if run.has_function {
+                self.statements.push(statements);
+            }
+        }
+        self.tables.push_list(&rows)
+    }
+}
