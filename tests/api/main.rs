@@ -8,6 +8,7 @@ mod fingerprint;
 mod flags;
 mod forces;
 mod formulas;
+mod freeze;
 mod generic;
 mod kinded;
 mod loader;

@@ -5,6 +5,7 @@ mod expressions;
 mod extend;
 mod flags;
 mod folder;
+mod freeze;
 mod limits;
 mod lookup;
 mod proof;

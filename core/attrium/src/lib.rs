@@ -87,6 +87,9 @@ pub use typed::stored::{Formula, Readable, Writable};
 /// | `Attr`, `Target`, `Pass`, `Pipeline` | enums of those things, as is `Preset` if there are any |
 /// | an enum for each enum, subset and property group | with `ALL`, `name`, `doc` and `from_name` |
 ///
+/// `registry!("defs.toml", freeze = "!Public")` freezes the attributes whose columns meet the
+/// condition, for a release build. Users can't name those, and most become constants.
+///
 /// `cargo doc` shows them all, with the definitions' docs. Each fault in the definitions is a
 /// compile error that shows its line of TOML, and an edit to any of the files rebuilds the crate.
 ///

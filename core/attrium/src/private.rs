@@ -15,7 +15,7 @@ pub use serde;
 pub use crate::flags::{Argument, apply_args, complete_args, from_args};
 pub use crate::typed::edit::Editable;
 pub use crate::typed::enums::{AttrEnum, Enum};
-pub use crate::typed::key::key;
+pub use crate::typed::key::{constant_key, key};
 pub use crate::typed::packed::Packed;
 pub use crate::typed::pipeline::{NoGroup, Passes};
 pub use crate::typed::set::Group;

@@ -64,7 +64,8 @@ impl<'t> AttributeRef<'t> {
     }
 
     pub fn scope_names(self) -> impl Iterator<Item = &'t str> + Clone {
-        self.slots().map(move |slot| self.tables.scope_name(slot.scope))
+        let scopes = self.slots().map(|slot| slot.scope).chain(self.constant_scopes().iter());
+        scopes.map(move |scope| self.tables.scope_name(scope))
     }
 
     #[inline]

@@ -30,6 +30,17 @@ pub fn values(stores: &[StoreRef<'_>]) -> u128 {
     stream.finish()
 }
 
+/// By the names and values of some attributes, each of which is in its store.
+pub fn attributes<'a>(attributes: impl Iterator<Item = (StoreRef<'a>, u16)>) -> u128 {
+    let mut stream = Stream::default();
+    for (store, id) in attributes {
+        let (attribute, slot) = store.locate(id).expect("the store has the attribute");
+        stream.text(attribute.name());
+        stream.value(store, attribute.row.ty, slot);
+    }
+    stream.finish()
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Parts {
     All,
@@ -76,6 +87,9 @@ impl Stream {
                 self.0.write(&[store.is_set(slot).into()]);
             }
             self.value(store, attribute.row.ty, slot);
+        }
+        if let Some(digest) = store.tables.get(root::CONSTANTS_DIGEST) {
+            self.0.write(&digest.to_le_bytes());
         }
     }
 

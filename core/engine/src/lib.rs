@@ -28,6 +28,7 @@ pub mod fingerprint;
 pub mod flags;
 pub mod force;
 pub mod formula;
+pub mod frozen;
 pub mod group;
 pub mod limits;
 #[cfg(feature = "listing")]

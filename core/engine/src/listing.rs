@@ -22,8 +22,7 @@ pub fn one_line(doc: &str, deprecated: Option<&str>) -> String {
 
 /// The attributes in `scopes`: those with no `group`, and then each group under its heading.
 pub fn attributes(tables: &Tables, scopes: ScopeSet) -> String {
-    let mut attributes: Vec<_> =
-        tables.attributes().filter(|attribute| attribute.is_in(scopes)).collect();
+    let mut attributes: Vec<_> = tables.nameable_attributes(scopes).collect();
     sort_by_group(&mut attributes, |attribute| attribute.group());
     let mut rows =
         Vec::from([["ATTRIBUTE", "SCOPE", "TYPE", "DEFAULT", "DOC"].map(String::from).to_vec()]);

@@ -6,7 +6,7 @@ use alloc::string::String;
 use crate::attribute::AttributeRef;
 use crate::report::{Report, Span};
 use crate::scope::ScopeSet;
-use crate::tables::{Namespace, Shape, Tables, root};
+use crate::tables::{Namespace, Tables, Type, root};
 use crate::wording::{did_you_mean, unknown};
 use crate::{Fault, FaultKind};
 
@@ -163,8 +163,10 @@ impl Report {
 /// What to say of a name that is no setting, but is a target or a member of a group.
 #[cold]
 fn other_meaning(tables: &Tables, name: &str) -> Option<String> {
-    for ty in tables.iter(tables.get(root::TYPES)) {
-        if matches!(ty.shape, Shape::Group(_)) && tables.find(ty.members.lookup, name).is_some() {
+    for attribute in tables.nameable_attributes(ScopeSet::ALL) {
+        let Type::Set(group) = attribute.row.ty else { continue };
+        let ty = tables.ty(group);
+        if tables.find(ty.members.lookup, name).is_some() {
             return Some(format!(
                 "it is a member of `{}`, which `+{name}` enables",
                 tables.str(ty.name)
@@ -190,7 +192,7 @@ impl AttributeRef<'_> {
 
 /// The names and aliases that are worth suggesting.
 pub fn spellings(tables: &Tables, names: Namespace) -> impl Iterator<Item = &str> + Clone {
-    let entries = tables.iter(names.entries);
+    let entries = tables.iter(names.entries).filter(|entry| !entry.is_frozen);
     let aliases = entries.clone().flat_map(|entry| tables.iter(entry.aliases));
     let aliases = aliases.filter(|alias| !alias.deprecated).map(|alias| alias.name);
     entries.map(|entry| entry.name).chain(aliases).map(|name| tables.str(name))

@@ -9,11 +9,12 @@ use crate::attribute::AttributeRef;
 use crate::store::StoreRef;
 use crate::tables::{Slot, Type};
 use crate::wording::joined;
-use crate::{Error, FaultKind, Value, bits};
+use crate::{Error, FaultKind, Value, bits, frozen};
 
 pub fn to_text(stores: &[StoreRef<'_>]) -> Result<String, Error> {
-    let mut items = Vec::new();
-    for SetValue { attribute, value, disabled } in set_values(stores)? {
+    let (presets, values) = presets_and_values(stores)?;
+    let mut items = Vec::from_iter(presets.into_iter().map(String::from));
+    for SetValue { attribute, value, disabled } in values {
         let name = attribute.name();
         items.push(if value == Value::Bool(true) {
             name.into()
@@ -28,8 +29,9 @@ pub fn to_text(stores: &[StoreRef<'_>]) -> Result<String, Error> {
 }
 
 pub fn to_toml(stores: &[StoreRef<'_>]) -> Result<String, Error> {
-    let mut lines = String::new();
-    for SetValue { attribute, value, disabled } in set_values(stores)? {
+    let (presets, values) = presets_and_values(stores)?;
+    let mut lines = String::from_iter(presets.into_iter().map(|it| toml_key(it) + " = true\n"));
+    for SetValue { attribute, value, disabled } in values {
         let name = attribute.name();
         if let Some(member) = disabled.first() {
             let message = format!(
@@ -37,8 +39,7 @@ pub fn to_toml(stores: &[StoreRef<'_>]) -> Result<String, Error> {
             );
             return Err(attribute.fault(FaultKind::Set, message).into());
         }
-        let key = if name.contains('.') { toml_string(name) } else { name.into() };
-        lines += &format!("{key} = {}\n", toml_value(&value));
+        lines += &format!("{} = {}\n", toml_key(name), toml_value(&value));
     }
     Ok(lines)
 }
@@ -48,6 +49,17 @@ struct SetValue<'a> {
     value: Value,
     /// The members that a set lacks, though listing it would add them through `implied_by_all`.
     disabled: Vec<&'a str>,
+}
+
+/// The presets that stand for the frozen attributes, and then the other values. If no presets can,
+/// the frozen attributes keep their names, so that reading refuses them rather than losing them.
+fn presets_and_values<'a>(
+    stores: &[StoreRef<'a>],
+) -> Result<(Vec<&'a str>, Vec<SetValue<'a>>), Error> {
+    let mut values = set_values(stores)?;
+    let Some(presets) = frozen::giving_presets(stores) else { return Ok((Vec::new(), values)) };
+    values.retain(|value| !value.attribute.row.is_frozen);
+    Ok((presets.into_iter().map(|id| stores[0].tables.preset_name(id)).collect(), values))
 }
 
 /// Each attribute that is set, in declaration order. Text gives one a value in all its scopes, so
@@ -85,6 +97,10 @@ fn disabled_members(store: StoreRef<'_>, ty: Type, slot: Slot) -> Vec<&str> {
     let group = store.tables.group(id);
     let set = store.members(slot.value, group.words());
     bits::outside(&group.closure(bits::ones(set)), set).map(|member| group.name(member)).collect()
+}
+
+fn toml_key(name: &str) -> String {
+    if name.contains(['.', '+']) { toml_string(name) } else { name.into() }
 }
 
 fn toml_value(value: &Value) -> String {

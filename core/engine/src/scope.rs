@@ -15,6 +15,11 @@ impl ScopeSet {
         Self(1 << scope)
     }
 
+    #[inline]
+    pub fn of_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+
     /// Every scope but those of columns.
     pub fn configuration(tables: &Tables) -> Self {
         (0..tables.get(root::SCOPES).len() as u8)

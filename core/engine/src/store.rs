@@ -141,7 +141,12 @@ impl<'a> StoreRef<'a> {
     }
 
     pub fn value_of(self, id: u16) -> Option<Value> {
-        self.locate(id).map(|(attribute, slot)| self.value(attribute.row.ty, slot))
+        let attribute = self.tables.attribute(id);
+        match attribute.slot(self.scope) {
+            Some(slot) => Some(self.value(attribute.row.ty, slot)),
+            None if attribute.constant_scopes().has(self.scope) => attribute.constant_value(),
+            None => None,
+        }
     }
 
     /// The data that would put this value in another store.
@@ -234,6 +239,9 @@ impl fmt::Debug for StoreRef<'_> {
 impl AttributeRef<'_> {
     /// Its value in a fresh store for `target`.
     pub fn value_for(self, target: Option<u16>) -> Value {
+        if let Some(value) = self.constant_value() {
+            return value;
+        }
         // A target gives no columns.
         let configured = self.slots().find(|slot| !self.tables.scope(slot.scope).is_column);
         let slot = configured.unwrap_or_else(|| self.tables.item(self.row.slots, 0_u8));

@@ -143,8 +143,9 @@ pub fn set_text(stores: &mut impl Stores, name: &str, text: &str) -> Result<Vec<
 }
 
 pub fn set_value(stores: &mut impl Stores, id: u16, value: &Value) -> Result<(), Error> {
+    let attribute = stores.tables().attribute(id);
+    attribute.refuse_if_frozen()?;
     let edit = Report::expect(|report| {
-        let attribute = stores.tables().attribute(id);
         attribute.require_in(scopes(stores), &None, report)?.check_value(value, report)
     })?;
     transact(stores, |stores| write_changes(stores, &[Change::Edit(edit)]))
@@ -167,6 +168,7 @@ fn commit(
 
 /// Unsets an attribute in each of `stores` that has it.
 pub fn unset(stores: &mut impl Stores, id: u16) -> Result<(), Error> {
+    stores.tables().attribute(id).refuse_if_frozen()?;
     transact(stores, |stores| {
         for store in &mut *stores {
             if let Some((attribute, slot)) = store.view().locate(id) {

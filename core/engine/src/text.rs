@@ -265,7 +265,8 @@ fn lone_member(
     let (mut groups, mut owners) = (Vec::new(), Vec::new());
     for scope in scopes.iter() {
         for id in tables.iter(tables.scope(scope).sets) {
-            let Type::Set(ty) = tables.attribute(id).row.ty else { continue };
+            let row = tables.attribute(id).row;
+            let (Type::Set(ty), false) = (row.ty, row.is_frozen) else { continue };
             let members = tables.ty(ty).members;
             groups.push(members);
             if tables.find(members.lookup, name).is_some() {

@@ -20,6 +20,11 @@ pub(crate) fn load(path: &Path) -> Outcome<Catalog> {
     load_with_query(path, None)
 }
 
+/// As [`load`], and freezes the attributes whose columns meet `freeze`, if that is given.
+pub(crate) fn load_frozen(path: &Path, freeze: Option<&str>) -> Outcome<Catalog> {
+    load_with_query(path, freeze.map(|text| (text, QuerySubject::Freeze)))
+}
+
 /// As [`load`], and also checks a condition from the command line.
 pub(crate) fn load_with_query(
     path: &Path,

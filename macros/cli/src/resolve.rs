@@ -23,6 +23,9 @@ pub(crate) struct Args {
     /// Start from this target's values
     #[arg(long, value_name = "NAME")]
     target: Option<String>,
+    /// Act as a release build that freezes the attributes whose columns meet this, such as '!Public'
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    freeze: Option<String>,
     /// Apply a TOML file of attributes
     #[arg(long, value_name = "FILE")]
     config: Vec<PathBuf>,
@@ -76,7 +79,7 @@ impl Args {
 }
 
 pub(crate) fn run(args: &Args) -> Outcome {
-    let catalog = registry::load(&args.file)?;
+    let catalog = registry::load_frozen(&args.file, args.freeze.as_deref())?;
     let tables = &catalog.analysis.tables;
     if args.complete {
         let words = lossy(&args.line);
@@ -116,7 +119,7 @@ pub(crate) fn run(args: &Args) -> Outcome {
     match args.format {
         Format::Text => configuration::print(&catalog, config, console::Format::Text),
         Format::Json => console::print_json(&Resolved { config, operands: lossy(line.operands()) }),
-        Format::Toml => console::print(&config_file::toml(&catalog, config)),
+        Format::Toml => console::print(&config_file::toml(&catalog, config).map_err(refuse)?),
         Format::Args => {
             console::print(&(configuration::command_line(config).map_err(refuse)? + "\n"))
         }

@@ -15,6 +15,7 @@
 pub mod diagnostic;
 pub mod dynamic;
 mod evaluate;
+mod freeze;
 pub mod functions;
 pub mod ident;
 mod identifiers;
@@ -36,10 +37,12 @@ use std::path::Path;
 use attrium_engine::tables::Tables;
 
 use diagnostic::{Diagnostics, Log};
+use freeze::Freeze;
 use functions::Functions;
 pub use identifiers::Identifiers;
 use limits::{Budget, OverLimit};
 use model::{QuerySubject, Reference, Registry};
+use read::{Syntax, Text};
 pub use resolve::method_names;
 pub use rust::emit;
 use source::Sources;
@@ -91,20 +94,45 @@ fn run_phases(
     sources: &Sources,
     log: &mut Log,
 ) -> Result<Analysis, OverLimit> {
-    let (budget, mut references) = (&mut Budget::default(), Vec::new());
     let query = query.map(|(text, over)| (sources.add_argument(text), over));
     let documents = read::documents(path, files, sources, log)?;
     let syntax = read::syntax(&documents, log);
     limits::check_counts(&syntax, log)?;
-    let (definitions, raw) = resolve::resolve(&syntax, query, &mut references, budget, log)?;
+    let whole = build(&syntax, query, None, log)?;
+    prove(&whole.registry, &whole.tables, log);
+    if log.has_errors() || !matches!(query, Some((_, QuerySubject::Freeze))) {
+        return Ok(whole);
+    }
+
+    // A freeze only takes configurations away, so the proof stands. The warnings would be repeats.
+    let (freeze, mut second_log) = (Freeze::pick(&whole, log), Log::default());
+    let frozen = build(&syntax, None, Some(&freeze), &mut second_log);
+    if second_log.has_errors() {
+        *log = second_log;
+    }
+    frozen
+}
+
+/// The phases from the syntax to the tables.
+fn build<'a>(
+    syntax: &'a Syntax<'a>,
+    query: Option<(Text<'_>, QuerySubject)>,
+    freeze: Option<&Freeze<'_>>,
+    log: &mut Log,
+) -> Result<Analysis, OverLimit> {
+    let (budget, mut references) = (&mut Budget::default(), Vec::new());
+    let (mut definitions, mut raw) = resolve::resolve(syntax, query, &mut references, budget, log)?;
+    if let Some(freeze) = freeze {
+        freeze.apply(&mut definitions, &mut raw, budget, log)?;
+    }
     let identifiers = Identifiers::new(&definitions, log);
     let declarations = lower::declarations(&definitions, &identifiers, budget, log)?;
+    let draft = declarations.draft(&definitions);
     let (values, words) =
-        evaluate::evaluate(&definitions, &raw, declarations.draft(), &mut references, budget, log)?;
+        evaluate::evaluate(&definitions, &raw, draft, &mut references, budget, log)?;
     let registry = Registry::new(definitions, values);
     let functions = declarations.functions.clone();
     let tables = declarations.with_values(&registry, words);
-    prove(&registry, &tables, log);
     let diagnostics = Diagnostics::default();
     Ok(Analysis { registry, references, identifiers, tables, functions, diagnostics })
 }

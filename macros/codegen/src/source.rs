@@ -105,6 +105,11 @@ impl Sources {
         self.slots().iter().map_while(OnceCell::get)
     }
 
+    /// All but a text from the command line.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Source> {
+        self.iter().filter(|source| source.path != Path::new(Self::ARGUMENT))
+    }
+
     pub(crate) fn text(&self, place: Place) -> &str {
         self.of(place).text.as_str().get(place.span()).unwrap_or_default()
     }

@@ -1,4 +1,4 @@
-//! `registry!`. It reads its one string itself, so that a crate with no derives builds no syn.
+//! `registry!`. It reads its strings itself, so that a crate with no derives builds no syn.
 
 use std::path::Path;
 
@@ -9,24 +9,18 @@ use quote::{quote, quote_spanned};
 /// `input` is the `$crate` of the wrapper, and then what the user wrote.
 pub(crate) fn expand(input: TokenStream) -> TokenStream {
     let mut tokens = input.into_iter();
-    let (attrium, argument) = (tokens.next(), tokens.next());
-    let mut span = argument.as_ref().map_or_else(Span::call_site, TokenTree::span);
-    let mut path = argument.and_then(string_value);
-    let mut rest = tokens.peekable();
-    rest.next_if(|token| token.to_string() == ",");
-    if let Some(extra) = rest.next().filter(|_| path.is_some()) {
-        (span, path) = (extra.span(), None);
-    }
-    let Some(path) = path else {
-        let message = "expected the path of a TOML file, as in `registry!(\"defs/registry.toml\")`";
-        return error(span, message);
+    let attrium = tokens.next();
+    let Arguments { path, freeze, span } = match Arguments::parse(tokens) {
+        Ok(arguments) => arguments,
+        Err((span, message)) => return error(span, message),
     };
     let Some(root) = std::env::var_os("CARGO_MANIFEST_DIR") else {
         let message = "`CARGO_MANIFEST_DIR` is not set: build with Cargo, set it to the folder that this \
             path starts from, or use `attrium generate` instead of the macro";
         return error(span, message);
     };
-    let analysis = attrium_solve::analyze(Path::new(&path), &Disk(Path::new(&root)));
+    let analysis =
+        attrium_solve::analyze_frozen(Path::new(&path), &Disk(Path::new(&root)), freeze.as_deref());
     if !analysis.is_valid() {
         return analysis.diagnostics.for_rustc().iter().map(|it| error(span, it)).collect();
     }
@@ -39,6 +33,42 @@ pub(crate) fn expand(input: TokenStream) -> TokenStream {
     quote! {
         #(const _: &[u8] = ::core::include_bytes!(#files);)*
         #items
+    }
+}
+
+/// What the user wrote: a path, and then perhaps `freeze = "..."`.
+struct Arguments {
+    path: String,
+    freeze: Option<String>,
+    /// Where the path is.
+    span: Span,
+}
+
+impl Arguments {
+    fn parse(tokens: impl Iterator<Item = TokenTree>) -> Result<Self, (Span, &'static str)> {
+        const PATH: &str =
+            "expected the path of a TOML file, as in `registry!(\"defs/registry.toml\")`";
+        const FREEZE: &str =
+            "expected a condition on the columns of attributes, as in `freeze = \"!Public\"`";
+
+        let mut tokens = tokens.peekable();
+        let span = tokens.peek().map_or_else(Span::call_site, TokenTree::span);
+        let path = tokens.next().and_then(string_value).ok_or((span, PATH))?;
+        let is = |text: &'static str| move |token: &TokenTree| token.to_string() == text;
+        let mut freeze = None;
+        if tokens.next_if(is(",")).is_some()
+            && let Some(word) = tokens.next_if(is("freeze"))
+        {
+            let condition = tokens.next_if(is("=")).and_then(|_| tokens.next());
+            freeze = Some(condition.and_then(string_value).ok_or((word.span(), FREEZE))?);
+            tokens.next_if(is(","));
+        }
+        match tokens.next() {
+            Some(extra) => {
+                Err((extra.span(), "expected only a path, and perhaps `freeze = \"...\"`"))
+            }
+            None => Ok(Self { path, freeze, span }),
+        }
     }
 }
 

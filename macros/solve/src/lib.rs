@@ -43,6 +43,11 @@ pub fn analyze(path: &Path, files: &dyn Files) -> Analysis {
     analyze_with_query(path, files, None)
 }
 
+/// Also freezes the attributes whose columns meet `freeze`, if that is given.
+pub fn analyze_frozen(path: &Path, files: &dyn Files, freeze: Option<&str>) -> Analysis {
+    analyze_with_query(path, files, freeze.map(|text| (text, QuerySubject::Freeze)))
+}
+
 /// Also checks a condition that was given to a command.
 pub fn analyze_with_query(
     path: &Path,

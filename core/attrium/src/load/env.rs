@@ -65,7 +65,7 @@ fn read(tables: &Tables, name: &str, value: &str, report: &mut Report) -> Option
 /// The name, alias or key that differs from `name` at most by case, or `name` itself if none does.
 fn respell<'a>(tables: &'a Tables, name: &'a str, report: &mut Report) -> Option<&'a str> {
     let (scopes, presets) = (ScopeSet::configuration(tables), tables.get(root::PRESET_NAMES));
-    let attributes = tables.attributes().filter(|attribute| attribute.is_in(scopes));
+    let attributes = tables.nameable_attributes(scopes);
     let attributes = attributes.map(|attribute| (attribute.entry(), attribute.row.key));
     let presets = tables.iter(presets.entries).zip(0..).map(|(it, id)| (it, tables.preset(id).key));
     let mut matches = Vec::new();
@@ -93,7 +93,7 @@ fn setting<'t>(tables: &'t Tables, name: &str, report: &mut Report) -> Option<Se
         return report.resolve_setting(tables, scopes, name, &None);
     }
 
-    let configured = tables.attributes().filter(|attribute| attribute.is_in(scopes));
+    let configured = tables.nameable_attributes(scopes);
     let preset_keys =
         (0..presets.entries.len() as u16).map(|id| (tables.preset(id).key, tables.preset_name(id)));
     let keys = configured.map(|attribute| (attribute.row.key, attribute.name())).chain(preset_keys);

@@ -8,7 +8,7 @@ use core::ops::RangeInclusive;
 
 use attrium_engine::attribute::AttributeRef;
 use attrium_engine::report::Report;
-use attrium_engine::tables::{Encode, Entry, Found, Namespace, Tables};
+use attrium_engine::tables::{Encode, Entry, Found, Namespace, Shape, Tables};
 
 use crate::{Error, Fault, FaultKind};
 
@@ -39,6 +39,16 @@ fn names<E: Enum>() -> Namespace {
 #[inline]
 pub(super) fn entry<E: Enum>(member: E) -> Entry {
     E::TABLES.entry(names::<E>(), member.index())
+}
+
+/// Whether `E` is the type at position `ty` of `tables`. A subset shares its parent's names.
+#[inline]
+pub(super) fn is_type<E: Enum>(tables: &Tables, ty: u16) -> bool {
+    let row = tables.ty(ty);
+    let subset = matches!(row.shape, Shape::Subset).then(|| tables.str(row.name));
+    core::ptr::eq(tables, E::TABLES)
+        && row.members.entries.offset() == names::<E>().entries.offset()
+        && subset == E::SUBSET
 }
 
 #[inline]

@@ -3,6 +3,9 @@
 use core::fmt;
 use core::marker::PhantomData;
 
+use attrium_engine::attribute::AttributeRef;
+use attrium_engine::changed::Changed;
+use attrium_engine::store::StoreRef;
 use attrium_engine::stores;
 use attrium_engine::tables::{At, Slot};
 use attrium_engine::write::{Source, StoreMut};
@@ -44,10 +47,32 @@ pub(super) struct Place {
     /// Whether a write to it can leave a formula without a result.
     can_fail: bool,
     has_limits: bool,
+    /// Whether every write is refused, since it is frozen or has a `formula`.
+    is_locked: bool,
+    /// The words of a constant, which no store has.
+    constant: Option<&'static [u64]>,
+}
+
+impl Place {
+    /// What to read its value from: `store`, or its own words if it is a constant.
+    #[inline(always)]
+    pub(super) fn source(self, store: StoreRef<'_>) -> StoreRef<'_> {
+        match self.constant {
+            Some(words) => StoreRef { words, changed: const { &Changed::NONE }, ..store },
+            None => store,
+        }
+    }
 }
 
 pub const fn key<S, T>(id: u16, value: u32, flag: u32, has_limits: bool) -> Key<S, T> {
-    Key::at(Place { id, value, flag, watch: 0, can_fail: false, has_limits })
+    let (watch, can_fail, is_locked, constant) = (0, false, false, None);
+    Key::at(Place { id, value, flag, watch, can_fail, has_limits, is_locked, constant })
+}
+
+pub const fn constant_key<S, T>(id: u16, words: &'static [u64]) -> Key<S, T> {
+    let mut key = key(id, 0, 0, false).frozen();
+    key.place.constant = Some(words);
+    key
 }
 
 impl<S, T> Key<S, T> {
@@ -55,6 +80,13 @@ impl<S, T> Key<S, T> {
     #[must_use]
     pub const fn watched(mut self, watch: u32, can_fail: bool) -> Self {
         (self.place.watch, self.place.can_fail) = (watch, can_fail);
+        self
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn frozen(mut self) -> Self {
+        self.place.is_locked = true;
         self
     }
 
@@ -67,6 +99,40 @@ impl<S: Generated, T> Key<S, T> {
     /// The attribute, as a member of the registry's `Attr`.
     pub const fn attr(self) -> S::Attr {
         S::Attr::MEMBERS[self.place.id as usize]
+    }
+
+    /// The key of an attribute that is known only at run time, if it has the type `T` and is in the
+    /// scope of `S`. An attribute with a `formula` has a key of its plain type too, and a write
+    /// through that fails.
+    ///
+    /// ```
+    /// use attrium::Key;
+    /// use attrium_defs::{Attr, kernel};
+    ///
+    /// let key = Key::<kernel::Attrs, bool>::of(Attr::NoBarrier).unwrap();
+    /// assert!(!kernel::Attrs::default().get(key));
+    /// assert!(Key::<kernel::Attrs, String>::of(Attr::NoBarrier).is_none());
+    /// ```
+    #[inline]
+    pub fn of(attr: S::Attr) -> Option<Self>
+    where
+        T: Readable,
+    {
+        let (attribute, scope) = (enums::attribute(attr), S::SCOPE?);
+        let (id, row) = (attribute.id, attribute.row);
+        if !T::is_type_of(attribute) {
+            return None;
+        }
+        let Some(slot) = attribute.slot(scope) else {
+            let words = attribute.constant_words()?;
+            return attribute.constant_scopes().has(scope).then(|| constant_key(id, words));
+        };
+        let mut key = key(id, slot.value, slot.flag, row.limits.is_some());
+        if let Some(watch) = slot.watch {
+            key = key.watched(watch.offset(), attribute.tables.can_fail(slot));
+        }
+        key.place.is_locked = row.is_frozen || row.is_read_only;
+        Some(key)
     }
 }
 
@@ -117,12 +183,12 @@ impl<S: Generated, T> fmt::Debug for Key<S, T> {
 
 #[inline]
 pub fn get<S: Generated, T: Read>(holder: &impl HasStore<S>, key: Key<S, T>) -> T::Ref<'_> {
-    T::read(view(holder.scope()), key.place.value)
+    T::read(key.place.source(view(holder.scope())), key.place.value)
 }
 
 #[inline]
 pub fn is_set<S: Generated, T>(holder: &impl HasStore<S>, key: Key<S, T>) -> bool {
-    view(holder.scope()).field(key.place.flag, 1) != 0
+    key.place.constant.is_none() && view(holder.scope()).field(key.place.flag, 1) != 0
 }
 
 #[inline]
@@ -149,6 +215,7 @@ pub fn set_default<S: Generated, T: Stored>(
 }
 
 pub fn unset<S: Generated, T>(holder: &mut impl HasStore<S>, key: Key<S, T>) -> Result<(), Error> {
+    enums::attribute(key.attr()).refuse_if_frozen()?;
     write(holder, key, |store, slot| store.unset(enums::attribute(key.attr()).row.ty, slot))
 }
 
@@ -200,8 +267,20 @@ fn slot<S: Generated, T>(holder: &impl HasStore<S>, key: Key<S, T>) -> Slot {
 
 #[inline]
 pub(super) fn admit<S: Generated, T: Stored>(key: Key<S, T>, value: &T) -> Result<(), Error> {
+    require_unlocked(key)?;
     if key.place.has_limits || T::IS_SET {
         value.admit(enums::attribute(key.attr()))?;
     }
     Ok(())
+}
+
+/// Fails if nothing can be written through the key.
+#[inline]
+pub(super) fn require_unlocked<S: Generated, T>(key: Key<S, T>) -> Result<(), Error> {
+    if key.place.is_locked { Err(locked(enums::attribute(key.attr()))) } else { Ok(()) }
+}
+
+#[cold]
+fn locked(attribute: AttributeRef<'_>) -> Error {
+    attribute.refuse_if_frozen().err().unwrap_or_else(|| attribute.read_only_fault().into())
 }

@@ -117,6 +117,11 @@ pub trait Attribute: AttrEnum + Named {
     fn is_read_only(self) -> bool {
         enums::attribute(self).row.is_read_only
     }
+
+    /// Whether this build has frozen it. If it is also a constant, its name is `<frozen>`.
+    fn is_frozen(self) -> bool {
+        enums::attribute(self).row.is_frozen
+    }
 }
 
 impl<A: AttrEnum> Attribute for A {}

@@ -17,6 +17,8 @@ use crate::{Attribute, Error, Value, Warning};
 pub trait Generated: Stores + Default + Eq + Hash + Debug + Send + Sync + 'static {
     type Attr: Attribute;
     type TargetEnum: Enum;
+    /// The scope of a store. A `Config` has none.
+    const SCOPE: Option<u8>;
 
     fn for_target_index(target: Option<u16>) -> Self;
     fn target_index(&self) -> Option<u16>;

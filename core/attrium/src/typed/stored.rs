@@ -37,6 +37,7 @@ pub trait Read: 'static {
     type Ref<'a>: Copy + Debug + PartialEq;
 
     fn read(store: StoreRef<'_>, at: u32) -> Self::Ref<'_>;
+    fn is_type_of(attribute: AttributeRef<'_>) -> bool;
 }
 
 impl<T: Stored> Read for Formula<T> {
@@ -45,6 +46,11 @@ impl<T: Stored> Read for Formula<T> {
     #[inline]
     fn read(store: StoreRef<'_>, at: u32) -> T::Ref<'_> {
         T::read(store, at)
+    }
+
+    #[inline]
+    fn is_type_of(attribute: AttributeRef<'_>) -> bool {
+        attribute.row.is_read_only && T::is_type_of(attribute)
     }
 }
 
@@ -66,9 +72,9 @@ pub trait Stored: Read + Clone + PartialEq {
     }
 }
 
-/// Implements [`Read`].
+/// Implements [`Read`], for the attributes whose type matches a pattern and names any enum.
 macro_rules! read {
-    ([$($generics:tt)*] $type:ty => $ref:ty, |$store:ident, $at:ident| $body:expr) => {
+    ([$($generics:tt)*] $type:ty => $ref:ty, $pattern:pat $(if $id:ident is $enum:ty)?, |$store:ident, $at:ident| $body:expr) => {
         #[diagnostic::do_not_recommend]
         impl<$($generics)*> Read for $type {
             type Ref<'a> = $ref;
@@ -76,6 +82,11 @@ macro_rules! read {
             #[inline]
             fn read($store: StoreRef<'_>, $at: u32) -> Self::Ref<'_> {
                 $body
+            }
+
+            #[inline]
+            fn is_type_of(attribute: AttributeRef<'_>) -> bool {
+                matches!(attribute.row.ty, $pattern $(if enums::is_type::<$enum>(attribute.tables, $id))?)
             }
         }
     };
@@ -91,12 +102,12 @@ macro_rules! items {
     };
 }
 
-read!([] bool => bool, |store, at| store.field(at, 1) != 0);
-read!([E: Enum] E => E, |store, at| enums::widen(store.field(at, Type::MEMBER_BITS) as u16));
-read!([] String => &'a str, |store, at| store.text(at));
-read!([] Vec<String> => &'a [Cow<'static, str>], |store, at| items!(Strings, store, at));
-read!([E: Enum] Vec<E> => MemberList<'a, E>, |store, at| MemberList::new(items!(U16, store, at)));
-read!([P: Member] Set<P> => Self, |store, at| {
+read!([] bool => bool, Type::Bool, |store, at| store.field(at, 1) != 0);
+read!([E: Enum] E => E, Type::Member(id) if id is E, |store, at| enums::widen(store.field(at, Type::MEMBER_BITS) as u16));
+read!([] String => &'a str, Type::String, |store, at| store.text(at));
+read!([] Vec<String> => &'a [Cow<'static, str>], Type::Strings, |store, at| items!(Strings, store, at));
+read!([E: Enum] Vec<E> => MemberList<'a, E>, Type::Members(id) if id is E, |store, at| MemberList::new(items!(U16, store, at)));
+read!([P: Member] Set<P> => Self, Type::Set(id) if id is P, |store, at| {
     let mut set = Self::empty();
     set.combine(store.members(at, set::group::<P>().words()), |_, stored| stored);
     set
@@ -195,8 +206,8 @@ fn admit_str(attribute: AttributeRef<'_>, text: &str) -> Result<(), Error> {
 
 macro_rules! integers {
     ($($variant:ident $int:ty),*) => {$(
-        read!([] $int => $int, |store, at| store.field(at, Self::BITS) as Self);
-        read!([] Vec<$int> => &'a [$int], |store, at| items!($variant, store, at));
+        read!([] $int => $int, Type::Int(IntType::$variant), |store, at| store.field(at, Self::BITS) as Self);
+        read!([] Vec<$int> => &'a [$int], Type::Ints(IntType::$variant), |store, at| items!($variant, store, at));
 
         #[diagnostic::do_not_recommend]
         impl Stored for $int {

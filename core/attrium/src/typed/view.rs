@@ -76,6 +76,7 @@ impl<T: Stored> Field<T> for Option<T> {
         if let Some(value) = self {
             return Field::<T>::write(value, store, key);
         }
+        key::require_unlocked(key)?;
         let ty = enums::attribute(key.attr()).row.ty;
         key::write_unjudged(store, key, |store, slot| store.unset(ty, slot));
         Ok(())
@@ -129,11 +130,17 @@ pub const fn bind_member<C: HasStore<S>, S: Generated, P: Member>(
         is_formula: false,
         member: Some(member),
         read: |binding, config| {
-            view(config.scope()).field(binding.place.value + u32::from(binding.member()), 1) != 0
+            binding
+                .place
+                .source(view(config.scope()))
+                .field(binding.place.value + u32::from(binding.member()), 1)
+                != 0
         },
         write: |binding, config, &on| {
             let (group, switch) = (set::group::<P>(), Switch { member: binding.member(), on });
-            key::write_unjudged(config, Key::<S, Set<P>>::at(binding.place), |store, slot| {
+            let key = Key::<S, Set<P>>::at(binding.place);
+            key::require_unlocked(key)?;
+            key::write_unjudged(config, key, |store, slot| {
                 group.switch(store.members_mut(slot.value, group.words()), switch);
                 store.end_write(slot, Source::Explicit);
             });

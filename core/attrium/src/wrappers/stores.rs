@@ -117,7 +117,7 @@ macro_rules! __access {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __store {
-    ($scope:ident within [$($outer:ident)*] presets $preset:ident) => {
+    ($scope:ident number $number:literal within [$($outer:ident)*] presets $preset:ident) => {
         const _: () = {
             use ::core::{fmt as __fmt, iter::Iterator as __Iterator, option::Option as __Option};
             use $crate::__private::{self, call as __call};
@@ -127,6 +127,7 @@ macro_rules! __store {
             impl __private::Generated for $scope::Attrs {
                 type Attr = Attr;
                 type TargetEnum = Target;
+                const SCOPE: __Option<u8> = __Option::Some($number);
 
                 fn for_target_index(target: __Option<u16>) -> Self {
                     Self::fresh(target)
@@ -322,6 +323,7 @@ macro_rules! __config {
             impl __private::Generated for Config {
                 type Attr = Attr;
                 type TargetEnum = Target;
+                const SCOPE: __Option<u8> = __Option::None;
 
                 fn for_target_index(target: __Option<u16>) -> Self {
                     Self::fresh(target)

@@ -18,7 +18,7 @@ use crate::data::Data;
 use crate::report::Report;
 use crate::scope::ScopeSet;
 use crate::stores::{ConfigStores, Stores};
-use crate::tables::{Tables, Type};
+use crate::tables::{Tables, Type, root};
 use crate::target;
 use crate::wording::{Quoted, unknown};
 use crate::{Error, Value};
@@ -75,7 +75,7 @@ struct Reader<'t> {
     is_human_readable: bool,
 }
 
-impl Reader<'_> {
+impl<'t> Reader<'t> {
     fn scopes(self) -> ScopeSet {
         self.only.map_or_else(|| ScopeSet::configuration(self.tables), ScopeSet::only)
     }
@@ -95,6 +95,22 @@ impl Reader<'_> {
             let fault = report.misspelt(unknown("scope", name, None), name, names);
             report.fail(fault, &None)
         })
+    }
+
+    /// Unlike text, stored data may name a frozen attribute, since a build may have written it.
+    fn attribute(
+        self,
+        name: &str,
+        scopes: ScopeSet,
+        report: &mut Report,
+    ) -> Option<AttributeRef<'t>> {
+        let (tables, scopes) = (self.tables, self.nameable(scopes));
+        let has_frozen = !tables.get(root::FROZEN_NAMES).is_empty();
+        match has_frozen.then(|| tables.find_frozen(name)).flatten() {
+            Some(attribute) if attribute.row.constant.is_some() => Some(attribute),
+            Some(attribute) => attribute.require_in(scopes, &None, report),
+            None => report.resolve_attribute(tables, scopes, name, &None),
+        }
     }
 
     fn finish(self, Fields { target, mut values, set, computed }: Fields) -> Result<Stored, Error> {
@@ -133,7 +149,7 @@ impl Reader<'_> {
             Some((scope, name)) => (ScopeSet::only(self.scope(scope, report)?), name),
             None => (self.scopes(), name),
         };
-        let id = report.resolve_attribute(self.tables, self.nameable(scopes), name, &None)?.id;
+        let id = self.attribute(name, scopes, report)?.id;
         // An attribute may have gained a scope since the data was written, and is not marked there.
         let has_value = |&scope: &u8| {
             values.binary_search_by_key(&(id, scope), |it| (it.attribute, it.scope)).is_ok()
@@ -262,11 +278,19 @@ impl<'de> Visitor<'de> for ValuesReader<'_, '_> {
                 entries.next_value_seed(ValuesReader { reader, is_typed, values })?;
                 continue;
             };
-            let scopes = reader.nameable(reader.scopes());
-            let attribute =
-                expect(|report| report.resolve_attribute(tables, scopes, &name, &None))?;
+            let attribute = expect(|report| reader.attribute(&name, reader.scopes(), report))?;
             let kind = (!is_typed).then(|| Kind::of(attribute.row.ty));
             let value = entries.next_value_seed(ValueReader { attribute, kind })?;
+            if let Some(constant) = attribute.constant_value() {
+                if checked::<A::Error>(attribute, &value)
+                    .is_ok_and(|data| data.to_value(tables, attribute.row.ty) == constant)
+                {
+                    continue;
+                }
+                return Err(de::Error::custom(format_args!(
+                    "`{name}` is frozen as {constant} in this build, but the data gives it {value}"
+                )));
+            }
             let is_needed = match attribute.slot(scope) {
                 Some(_) => !attribute.row.is_read_only,
                 None => {
@@ -275,15 +299,21 @@ impl<'de> Visitor<'de> for ValuesReader<'_, '_> {
                 }
             };
             if is_needed {
-                let mut data = expect(|report| attribute.check_stored(&value, report))?.data;
-                if let (Data::Set(set), Type::Set(group)) = (&mut data, attribute.row.ty) {
-                    tables.group(group).add_implied(set);
-                }
+                let data = checked(attribute, &value)?;
                 values.push(StoredValue { attribute: attribute.id, scope, data });
             }
         }
         Ok(())
     }
+}
+
+/// A stored set gains what its members now imply.
+fn checked<E: de::Error>(attribute: AttributeRef<'_>, value: &Value) -> Result<Data, E> {
+    let mut data = expect(|report| attribute.check_stored(value, report))?.data;
+    if let (Data::Set(set), Type::Set(group)) = (&mut data, attribute.row.ty) {
+        attribute.tables.group(group).add_implied(set);
+    }
+    Ok(data)
 }
 
 fn expect<T, E: de::Error>(read: impl FnOnce(&mut Report) -> Option<T>) -> Result<T, E> {

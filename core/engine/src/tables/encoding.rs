@@ -32,7 +32,7 @@ macro_rules! integers {
         }
     )*};
 }
-integers!(u8 u16 u32 u64 i64 i128);
+integers!(u8 u16 u32 u64 u128 i64 i128);
 
 impl Encode for bool {
     const SIZE: usize = 1;

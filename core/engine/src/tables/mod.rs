@@ -49,6 +49,8 @@ pub struct Tables {
     pub strings: Cow<'static, [u8]>,
     /// The lists that the definitions give. A list's slot holds a position here.
     pub lists: Cow<'static, [Heap]>,
+    /// The value of each [`Constant`], as a slot would hold it at the start of a word.
+    pub constant_words: Cow<'static, [u64]>,
     /// What evaluates each [`Expression`].
     pub code: Code,
 }
@@ -60,6 +62,7 @@ impl Default for Tables {
             data: vec![0; root::SIZE].into(),
             strings: Cow::default(),
             lists: Cow::default(),
+            constant_words: Cow::default(),
             code: Code::Compiled { first: 0, functions: &[], batches: &[] },
         }
     }

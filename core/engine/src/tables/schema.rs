@@ -18,7 +18,7 @@ pub mod root {
     /// The flags come after the cells, since they need more room than one has.
     pub const FLAGS: At<FlagTables> = At::new(CELLS * Namespace::SIZE);
     pub const SIZE: usize = CELLS * Namespace::SIZE + FlagTables::SIZE;
-    const CELLS: usize = 26;
+    const CELLS: usize = 28;
 
     pub const ATTRIBUTE_NAMES: At<Namespace> = cell(0);
     pub const ATTRIBUTES: At<List<AttributeRow>> = cell(1);
@@ -59,6 +59,11 @@ pub mod root {
     pub const PRESET_VALUES: At<List<PresetValues>> = cell(24);
     /// The value of each [`ForceRow`], as a slot holds it.
     pub const FORCED_VALUES: At<List<u64>> = cell(25);
+
+    /// The names and aliases of the frozen attributes, in the order of their hashes.
+    pub const FROZEN_NAMES: At<List<FrozenName>> = cell(26);
+    /// What fingerprints take in for the tracked constants, if there are any.
+    pub const CONSTANTS_DIGEST: At<Option<u128>> = cell(27);
 }
 
 rows! {
@@ -70,6 +75,8 @@ rows! {
         pub doc: Str,
         pub deprecated: Option<Str>,
         pub aliases: List<Alias>,
+        /// Whether it is a frozen attribute, which no lookup finds and nothing suggests.
+        pub is_frozen: bool,
     }
 
     pub struct Alias {
@@ -152,6 +159,24 @@ rows! {
         /// The name of its key in Rust, which a variable may use.
         pub key: Str,
         pub group: Option<Str>,
+        /// If so, only the definitions give it values.
+        pub is_frozen: bool,
+        /// If it has this, it has no slots.
+        pub constant: Option<At<Constant>>,
+    }
+
+    /// A frozen attribute that has only one value.
+    pub struct Constant {
+        /// The scopes that have its key, one bit for each.
+        pub scopes: u64,
+        /// Where its value starts in [`Tables::constant_words`](super::Tables::constant_words).
+        pub word: u32,
+    }
+
+    /// Lets stored data name a frozen attribute, whose name the program may not have.
+    pub struct FrozenName {
+        pub hash: u64,
+        pub attribute: u16,
     }
 
     /// Where an attribute is in the words of one scope's store, in bits.

@@ -166,11 +166,11 @@ impl Diagnostics {
 
     /// Each file that was read, and its text.
     pub fn files(&self) -> impl Iterator<Item = (&Path, &Text)> {
-        self.sources.iter().map(|source| (source.path.as_path(), &source.text))
+        self.sources.files().map(|source| (source.path.as_path(), &source.text))
     }
 
     /// Each file that was read, as `Files` was asked for it.
     pub fn paths(&self) -> Vec<PathBuf> {
-        self.sources.iter().map(|source| source.path.clone()).collect()
+        self.sources.files().map(|source| source.path.clone()).collect()
     }
 }

@@ -103,6 +103,9 @@ impl Evaluation<'_> {
     fn default(&mut self, id: AttributeId) -> Data {
         let attribute = &self.definitions.attributes[id];
         let subject = self.definitions.subject(Item::Attribute(id));
+        if let Some(constant) = &attribute.constant {
+            return constant.clone();
+        }
         if let Some(raw) = self.raw.defaults[id]
             && attribute.ty != Ty::Error
             && attribute.formula.is_none()

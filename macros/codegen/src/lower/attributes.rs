@@ -5,6 +5,7 @@ use attrium_engine::tables::{self, AttributeRow, root};
 
 use super::Lowering;
 use super::formulas::Formulas;
+use super::frozen::ConstantPositions;
 use crate::keys::Key;
 use crate::model::{Item, Limits};
 
@@ -14,9 +15,16 @@ impl Lowering<'_> {
         let names =
             self.namespace("attribute", &Vec::from_iter(attributes.ids().map(Item::Attribute)));
         let mut rows = Vec::with_capacity(attributes.len());
+        let mut constants = ConstantPositions::new();
         for (id, attribute) in attributes.entries() {
             let limits = (!attribute.limits.is_empty()).then(|| self.limits(&attribute.limits));
-            let slots = Vec::from_iter(attribute.scopes.iter().map(|&scope| self.slot(scope, id)));
+            let constant = self.constant(attribute, &mut constants);
+            let scopes = if constant.is_some() { &[] } else { &attribute.scopes[..] };
+            let slots = Vec::from_iter(scopes.iter().map(|&scope| self.slot(scope, id)));
+            let (key, group) = match attribute.is_frozen {
+                true => ("", None),
+                false => (self.identifiers.key(id), attribute.header.note(Key::Group)),
+            };
             rows.push(AttributeRow {
                 ty: attribute.ty.lowered(),
                 slots: self.tables.push_list(&slots),
@@ -26,8 +34,10 @@ impl Lowering<'_> {
                 tracked: attribute.is_tracked,
                 formula: formulas.of_attribute.get(&id).copied(),
                 is_read_only: attribute.is_read_only(),
-                key: self.tables.push_str(self.identifiers.key(id)),
-                group: attribute.header.note(Key::Group).map(|group| self.tables.push_str(group)),
+                key: self.tables.push_str(key),
+                group: group.map(|group| self.tables.push_str(group)),
+                is_frozen: attribute.is_frozen,
+                constant,
             });
         }
         self.tables.set(root::ATTRIBUTE_NAMES, names);

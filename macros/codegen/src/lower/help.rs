@@ -8,7 +8,7 @@ use attrium_engine::tables::{Action, Tables};
 use attrium_engine::wording::abridged;
 
 use crate::keys::Key;
-use crate::model::{AttributeId, Flag, FlagOwner, Registry};
+use crate::model::{AttributeId, Expression, Flag, FlagOwner, Formula, Registry};
 
 const WIDTH: usize = 100;
 /// The column at which each description starts.
@@ -76,10 +76,12 @@ fn description(registry: &Registry, tables: &Tables, flags: &[&Flag]) -> String 
     text
 }
 
-/// The default, unless it is false or empty.
+/// The default, unless it is false or empty, or is a formula that names a frozen attribute.
 fn default(registry: &Registry, id: AttributeId) -> Option<String> {
-    if let Some(formula) = &registry.attributes[id].formula {
-        return Some(formula.expression.text.clone());
+    if let Some(Formula { expression, .. }) = &registry.attributes[id].formula {
+        let is_hidden = expression.text == Expression::HIDDEN_TEXT
+            || expression.reads.iter().any(|&read| registry.attributes[read].is_frozen);
+        return (!is_hidden).then(|| expression.text.clone());
     }
     let value = registry.default_value(id);
     (value != Value::Bool(false)).then(|| shown(value)).filter(|text| !text.is_empty())

@@ -16,6 +16,7 @@ mod expression;
 mod flags;
 mod forces;
 mod formulas;
+mod frozen;
 mod help;
 mod layout;
 mod lookup;
@@ -51,11 +52,18 @@ pub(crate) struct Declarations {
 
 impl Declarations {
     /// A copy of the tables, for the checker to add values to as it works them out.
-    pub(crate) fn draft(&self) -> Tables {
+    pub(crate) fn draft(&self, definitions: &Definitions) -> Tables {
         let Tables { text, data, strings, lists, .. } = &self.tables;
-        let (text, data, strings, lists) =
-            (text.clone(), data.clone(), strings.clone(), lists.clone());
-        Tables { text, data, strings, lists, code: self.functions.interpreted() }
+        let mut draft = Tables {
+            text: text.clone(),
+            data: data.clone(),
+            strings: strings.clone(),
+            lists: lists.clone(),
+            code: self.functions.interpreted(),
+            ..Tables::default()
+        };
+        frozen::reveal_names(definitions, &mut draft);
+        draft
     }
 }
 
@@ -97,6 +105,7 @@ pub(crate) fn declarations(
 
     let formulas = lowering.formulas();
     lowering.attributes(&formulas);
+    lowering.frozen_names();
     lowering.scopes(&formulas);
     lowering.pipelines();
     // Only the checker and the command evaluate a `where` or a query.

@@ -2,23 +2,47 @@
 
 use std::collections::HashSet;
 
-use attrium_engine::tables::{Alias, Entry, Found, List, Namespace, Spelling};
+use attrium_engine::tables::{Alias, Entry, Found, List, Namespace, Spelling, Str};
 
 use super::{Lowering, lookup};
 use crate::keys::Key;
 use crate::model::Item;
+
+/// What the program calls a constant, whose own name it doesn't have.
+const HIDDEN_NAME: &str = "<frozen>";
 
 impl Lowering<'_> {
     /// A message calls each of `items` a `noun`.
     pub(super) fn namespace(&mut self, noun: &str, items: &[Item]) -> Namespace {
         let (definitions, tables) = (self.definitions, &mut self.tables);
         // Names lie together, so that lookups share cache lines.
-        let names: Vec<_> =
-            items.iter().map(|&item| tables.push_str(definitions.name(item))).collect();
+        let attribute = |item| match item {
+            Item::Attribute(id) => Some(&definitions.attributes[id]),
+            _ => None,
+        };
+        let (mut names, mut hidden_name) = (Vec::with_capacity(items.len()), None);
+        for &item in items {
+            names.push(match attribute(item).and_then(|it| it.constant.as_ref()) {
+                Some(_) => *hidden_name.get_or_insert_with(|| tables.push_str(HIDDEN_NAME)),
+                None => tables.push_str(definitions.name(item)),
+            });
+        }
         let mut spellings = Vec::with_capacity(items.len());
         let mut entries = Vec::with_capacity(items.len());
 
         for ((&item, name), index) in items.iter().zip(names).zip(0..=u16::MAX) {
+            if attribute(item).is_some_and(|it| it.is_frozen) {
+                let (doc, aliases) = (Str::default(), List::default());
+                entries.push(Entry {
+                    name,
+                    ident: name,
+                    doc,
+                    deprecated: None,
+                    aliases,
+                    is_frozen: true,
+                });
+                continue;
+            }
             let header = definitions.header(item);
             let deprecated = header.note(Key::Deprecated).map(|why| tables.push_str(why));
             let aliases = header.aliases.iter();
@@ -44,6 +68,7 @@ impl Lowering<'_> {
                 doc: tables.push_str(&header.doc),
                 deprecated,
                 aliases: tables.push_list(&aliases),
+                is_frozen: false,
             });
         }
         if self.has_errors {

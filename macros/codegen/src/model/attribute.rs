@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use attrium_engine::Value;
+use attrium_engine::data::Data;
 use attrium_engine::tables::{IntType, Merge, Type};
 
 use super::{AttributeId, Definitions, Expression, ForceId, Header, ScopeId, TypeId};
@@ -17,8 +18,10 @@ pub struct Scope {
     pub has_getters: bool,
     /// The name of its plain struct. A scope of columns has none.
     pub plain_struct: Option<Located<String>>,
-    /// In declaration order.
+    /// Those that a store has room for, in declaration order.
     pub attributes: Vec<AttributeId>,
+    /// Those that a freeze has made constants, in declaration order.
+    pub constants: Vec<AttributeId>,
     /// Those that have a formula or a force, each after those whose values it reads.
     pub formulas: Vec<AttributeId>,
     /// In the order of their attributes.
@@ -55,6 +58,10 @@ pub struct Attribute {
     pub formula: Option<Formula>,
     /// Those that name it, in order.
     pub forces: Vec<ForceId>,
+    /// If so, users can't name it, and only the definitions give it values.
+    pub is_frozen: bool,
+    /// Its one value, if it is frozen and the definitions give it no other.
+    pub constant: Option<Data>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -159,6 +166,14 @@ impl Definitions {
     /// A type as the definitions write it.
     pub fn type_name(&self, ty: Ty) -> String {
         ty.lowered().name(&|id| &self.types[TypeId(id)].header.name)
+    }
+
+    /// Every attribute that has a key in a scope, constants too, in declaration order.
+    pub fn keyed_attributes(&self, scope: ScopeId) -> Vec<AttributeId> {
+        let Scope { attributes, constants, .. } = &self.scopes[scope];
+        let mut all = [&attributes[..], constants].concat();
+        all.sort_unstable();
+        all
     }
 
     /// A scope and then those that it is within, nearest first.

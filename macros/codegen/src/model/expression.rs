@@ -32,10 +32,12 @@ pub struct Query {
 pub enum QuerySubject {
     Configuration,
     AttributeColumns,
+    /// The columns of attributes, to pick those to freeze.
+    Freeze,
 }
 
 /// Two are equal if they are written alike, wherever they stand.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Expr {
     pub kind: ExprKind,
     pub ty: ExprTy,
@@ -43,7 +45,7 @@ pub struct Expr {
     pub span: Range<usize>,
 }
 
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum ExprKind {
     Bool(bool),
     Int(i128),
@@ -86,6 +88,9 @@ pub enum ExprTy {
 }
 
 impl Expression {
+    /// The text of an expression that names a constant, whose name must not reach the program.
+    pub const HIDDEN_TEXT: &str = "<hidden>";
+
     pub fn is_valid(&self) -> bool {
         self.root.kind != ExprKind::Error
     }
@@ -145,6 +150,21 @@ impl Expr {
             Bool(_) | Int(_) | String(_) | Member(_) | Attribute(_) | IsSet(_) | HasMember(..)
             | Count(..) | Error => Vec::new(),
             If(parts) => parts.iter().collect(),
+            Len(inner)
+            | HasItem(_, inner)
+            | Unary(_, inner)
+            | IsIn(inner, _)
+            | Column(inner, _) => vec![inner],
+            And(left, right) | Or(left, right) | Binary(_, left, right) => vec![left, right],
+        }
+    }
+
+    pub(crate) fn children_mut(&mut self) -> Vec<&mut Self> {
+        use ExprKind::*;
+        match &mut self.kind {
+            Bool(_) | Int(_) | String(_) | Member(_) | Attribute(_) | IsSet(_) | HasMember(..)
+            | Count(..) | Error => Vec::new(),
+            If(parts) => parts.iter_mut().collect(),
             Len(inner)
             | HasItem(_, inner)
             | Unary(_, inner)

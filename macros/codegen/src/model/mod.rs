@@ -71,6 +71,8 @@ pub struct Definitions {
     pub column_scopes: ColumnScopes,
     pub requires_target: bool,
     pub query: Option<Query>,
+    /// A hash of the names and values of the tracked constants, if a freeze has made any.
+    pub constants_digest: Option<u128>,
 }
 
 /// The scope that holds the columns of each kind of definition.

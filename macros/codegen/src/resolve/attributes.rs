@@ -64,6 +64,8 @@ impl Resolver<'_, '_> {
                 is_tracked,
                 formula: None,
                 forces: Vec::new(),
+                is_frozen: false,
+                constant: None,
             });
         }
         attributes

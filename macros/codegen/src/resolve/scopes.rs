@@ -97,6 +97,7 @@ impl Resolver<'_, '_> {
                 plain_struct: plain_struct
                     .map(|name| Located { value: name.value.into(), place: name.place }),
                 attributes: Vec::new(),
+                constants: Vec::new(),
                 formulas: Vec::new(),
                 inputs: Vec::new(),
             });

@@ -19,6 +19,7 @@ impl Emitter<'_> {
         let (text, data) = (&*self.tables.text, Literal::byte_string(&self.tables.data));
         let strings = Literal::byte_string(&self.tables.strings);
         let lists = self.tables.lists.iter().map(heap);
+        let constant_words = self.tables.constant_words.iter();
         let functions = self.functions();
         quote! {
             static __TABLES: __rt::Tables = __rt::Tables {
@@ -26,6 +27,7 @@ impl Emitter<'_> {
                 data: __rt::Cow::Borrowed(#data),
                 strings: __rt::Cow::Borrowed(#strings),
                 lists: __rt::Cow::Borrowed(&[#(#lists),*]),
+                constant_words: __rt::Cow::Borrowed(&[#(#constant_words),*]),
                 code: __functions::CODE,
             };
 

@@ -46,11 +46,12 @@ impl Emitter<'_> {
     fn scope(self, id: ScopeId) -> TokenStream {
         let (scope, raw_id) = (&self.registry.scopes[id], id.0);
         let (module, attributes) = (self.ident(Item::Scope(id)), self.attributes(Item::Scope(id)));
-        let keys = scope.attributes.iter().map(|&attribute| self.key(attribute, id));
+        let keys = self.registry.keyed_attributes(id).into_iter().map(|it| self.key(it, id));
         let outers = self.outers(id);
         let words = Literal::u32_unsuffixed(self.tables.scope(id.0).words);
         let presets = identifier(self.preset_type());
-        let mut wrappers = quote!(__rt::store!(#module within [#(#outers)*] presets #presets););
+        let mut wrappers =
+            quote!(__rt::store!(#module number #raw_id within [#(#outers)*] presets #presets););
         let mut derives = quote!(Clone);
         let inputs = scope.inputs.iter().map(|input| &input.attribute);
         let mut held = scope.attributes.iter().chain(inputs);
@@ -83,27 +84,38 @@ impl Emitter<'_> {
 
     fn key(self, id: AttributeId, scope: ScopeId) -> TokenStream {
         let attribute = &self.registry.attributes[id];
-        let slot = self
-            .tables
-            .attribute(id.0)
-            .slot(scope.0)
-            .expect("an attribute has a slot in each of its scopes");
         let (attributes, name) =
             (self.attributes(Item::Attribute(id)), identifier(self.names.key(id)));
-        let [id, value, flag] = [id.0.into(), slot.value, slot.flag].map(Literal::u32_unsuffixed);
-        let (mut ty, has_limits) = (self.rust_type(attribute.ty), !attribute.limits.is_empty());
+        let (mut ty, key) = (self.rust_type(attribute.ty), self.key_value(id, scope));
         if attribute.is_read_only() {
             ty = quote!(__rt::Formula<#ty>);
         }
-        let watch = slot.watch.into_iter().map(|watch| {
-            let (offset, can_fail) =
-                (Literal::u32_unsuffixed(watch.offset()), self.tables.can_fail(slot));
-            quote!(#offset, #can_fail)
-        });
         quote! {
             #attributes
-            pub const #name: __rt::Key<Attrs, #ty> = __rt::key(#id, #value, #flag, #has_limits)#(.watched(#watch))*;
+            pub const #name: __rt::Key<Attrs, #ty> = #key;
         }
+    }
+
+    fn key_value(self, id: AttributeId, scope: ScopeId) -> TokenStream {
+        let attribute = self.tables.attribute(id.0);
+        let id = Literal::u16_unsuffixed(id.0);
+        // The key holds the words themselves, since another crate can't see into the tables.
+        if let Some(words) = attribute.constant_words() {
+            return quote!(__rt::constant_key(#id, &[#(#words),*]));
+        }
+        let slot = attribute.slot(scope.0).expect("an attribute has a slot in each of its scopes");
+        let [value, flag] = [slot.value, slot.flag].map(Literal::u32_unsuffixed);
+        let has_limits = attribute.row.limits.is_some();
+        let mut key = quote!(__rt::key(#id, #value, #flag, #has_limits));
+        if let Some(watch) = slot.watch {
+            let (offset, can_fail) =
+                (Literal::u32_unsuffixed(watch.offset()), self.tables.can_fail(slot));
+            key.extend(quote!(.watched(#offset, #can_fail)));
+        }
+        if attribute.row.is_frozen {
+            key.extend(quote!(.frozen()));
+        }
+        key
     }
 
     fn rust_type(self, ty: Ty) -> TokenStream {

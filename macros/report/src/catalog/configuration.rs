@@ -113,9 +113,7 @@ impl<'c> Configuration<'c> {
                     Origin::Default
                 };
                 let value = store.value(attribute.row.ty, slot);
-                let remembered = store.tables.remembered_slot(slot);
-                let setting = store.is_set(slot).then(|| store.value(attribute.row.ty, remembered));
-                values.push(Entry { name: attribute.name().into(), value, origin, setting });
+                values.push(Entry { name: attribute.name().into(), value, origin });
             }
             scopes.push((ScopeId(store.scope), values));
         }
@@ -212,8 +210,6 @@ pub struct Entry {
     pub name: String,
     pub value: Value,
     pub origin: Origin,
-    /// What it is set to, if it is set. A force may overrule that.
-    pub setting: Option<Value>,
 }
 
 /// Why an attribute has the value that it has.

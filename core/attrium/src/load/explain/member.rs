@@ -25,8 +25,8 @@ pub(super) struct Member<'t> {
 
 fn sets(tables: &Tables) -> impl Iterator<Item = (AttributeRef<'_>, Group<'_>)> + Clone {
     let scopes = ScopeSet::configuration(tables);
-    tables.attributes().filter_map(move |attribute| match attribute.row.ty {
-        Type::Set(ty) if attribute.is_in(scopes) => Some((attribute, tables.group(ty))),
+    tables.nameable_attributes(scopes).filter_map(move |attribute| match attribute.row.ty {
+        Type::Set(ty) => Some((attribute, tables.group(ty))),
         _ => None,
     })
 }

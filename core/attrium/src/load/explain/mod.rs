@@ -145,6 +145,7 @@ fn nothing_to_explain(tables: &Tables, name: &str, report: &mut Report) -> Fault
     };
     let mut written =
         Vec::from_iter(tables.preset_edits(preset.index).iter().map(|it| it.attribute));
+    written.retain(|&id| !tables.attribute(id).row.is_frozen);
     written.sort_unstable();
     written.dedup();
     let mut message = format!("`{name}` is a preset, which has no value to explain");

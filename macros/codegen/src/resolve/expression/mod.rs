@@ -51,7 +51,7 @@ impl Resolver<'_, '_> {
                 typer.require(root, ExprTy::Bool, "a condition is");
             });
         let scope =
-            declared.column_scopes.attributes.filter(|_| over == QuerySubject::AttributeColumns);
+            declared.column_scopes.attributes.filter(|_| over != QuerySubject::Configuration);
         if over == QuerySubject::Configuration {
             self.check_configuration_reads(&condition, "it", text.place, owner, declared);
         } else {

@@ -1,0 +1,160 @@
+//! Attributes that a release build has frozen.
+//!
+//! Lowering leaves their names out of the lookup and their flags out of the tables, so most of the
+//! engine never meets one. What is left is here: reading a constant, refusing a write by id, finding
+//! a name in stored data, and saying in text what a preset gave.
+
+use alloc::collections::BTreeSet;
+use alloc::format;
+use alloc::vec::Vec;
+use core::hash::Hasher;
+
+use siphasher::sip::SipHasher24;
+
+use crate::attribute::AttributeRef;
+use crate::changed::Changed;
+use crate::data::{Data, Edit};
+use crate::scope::ScopeSet;
+use crate::store::StoreRef;
+use crate::tables::{Slot, Tables, Type, root};
+use crate::{Error, FaultKind, Value, target};
+
+pub fn name_hash(name: &str) -> u64 {
+    let mut hasher = SipHasher24::new();
+    hasher.write(name.as_bytes());
+    hasher.finish()
+}
+
+impl Tables {
+    /// The frozen attribute that has this name or alias.
+    pub fn find_frozen(&self, name: &str) -> Option<AttributeRef<'_>> {
+        let found = self.search(self.get(root::FROZEN_NAMES), name_hash(name), |row| row.hash)?;
+        Some(self.attribute(found.attribute))
+    }
+
+    /// The attributes of `scopes` that users can name.
+    pub fn nameable_attributes(
+        &self,
+        scopes: ScopeSet,
+    ) -> impl Iterator<Item = AttributeRef<'_>> + Clone {
+        self.attributes().filter(move |it| it.is_in(scopes) && !it.row.is_frozen)
+    }
+}
+
+impl<'t> AttributeRef<'t> {
+    /// If it is a constant, words that start with its value.
+    #[inline]
+    pub fn constant_words(self) -> Option<&'t [u64]> {
+        let start = self.tables.get(self.row.constant?).word as usize;
+        let len = self.tables.width(self.row.ty).div_ceil(64) as usize;
+        Some(&self.tables.constant_words[start..start + len])
+    }
+
+    /// The scopes that have its key, if it is a constant, and otherwise none.
+    #[inline]
+    pub fn constant_scopes(self) -> ScopeSet {
+        ScopeSet::of_bits(self.row.constant.map_or(0, |row| self.tables.get(row).scopes))
+    }
+
+    pub fn constant_value(self) -> Option<Value> {
+        let (words, changed) = (self.constant_words()?, const { &Changed::NONE });
+        let store = StoreRef { tables: self.tables, scope: 0, words, changed };
+        Some(store.value(self.row.ty, Slot { scope: 0, value: 0, flag: 0, watch: None }))
+    }
+
+    /// Fails if it is frozen.
+    #[inline]
+    pub fn refuse_if_frozen(self) -> Result<(), Error> {
+        if self.row.is_frozen { Err(self.frozen_error()) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn frozen_error(self) -> Error {
+        let message = match self.row.constant {
+            Some(_) => "the attribute is frozen in this build, so it can't be changed".into(),
+            None => format!("`{}` is frozen in this build, so it can't be changed", self.name()),
+        };
+        self.fault(FaultKind::Value, message).into()
+    }
+}
+
+/// Presets that, applied in order to fresh stores, give each frozen attribute that is set in
+/// `stores` its value. They set nothing that is not set there.
+///
+/// Only a preset or a merge can set a frozen attribute, and text can name just the first. So this
+/// works back from the last preset, which must have left the values as they are.
+pub fn giving_presets(stores: &[StoreRef<'_>]) -> Option<Vec<u16>> {
+    let tables = stores.first()?.tables;
+    if tables.get(root::FROZEN_NAMES).is_empty() {
+        return Some(Vec::new());
+    }
+    let mut wanted = Vec::new();
+    for &store in stores {
+        let frozen = store.set_attributes().filter(|(attribute, _)| attribute.row.is_frozen);
+        wanted.extend(frozen.map(|(attribute, slot)| Wanted { store, attribute, slot }));
+    }
+    let mut open = BTreeSet::from_iter(wanted.iter().map(|it| it.attribute.id));
+    let is_set = |edit: &Edit| {
+        stores.iter().all(|it| it.locate(edit.attribute).is_none_or(|(_, slot)| it.is_set(slot)))
+    };
+    let all = (0..tables.get(root::PRESETS).len() as u16).map(|id| (id, tables.preset_edits(id)));
+    let mut candidates = Vec::from_iter(all.filter(|(_, edits)| edits.iter().all(is_set)));
+
+    let mut chosen = Vec::new();
+    while let Some(at) = candidates.iter().position(|(_, edits)| {
+        let mut unexplained = wanted.iter().filter(|it| open.contains(&it.attribute.id));
+        edits.iter().any(|edit| open.contains(&edit.attribute))
+            && unexplained.all(|it| it.is_result(it.data(), edits.iter()))
+    }) {
+        let (id, edits) = candidates.remove(at);
+        for edit in
+            edits.iter().filter(|it| !matches!(it.data, Data::Members { replace: false, .. }))
+        {
+            open.remove(&edit.attribute);
+        }
+        chosen.insert(0, (id, edits));
+    }
+    let edits = chosen.iter().flat_map(|(_, edits)| edits);
+    let is_given = |it: &Wanted<'_>| {
+        edits.clone().any(|edit| edit.attribute == it.attribute.id)
+            && it.is_result(it.base_data(), edits.clone())
+    };
+    wanted.iter().all(is_given).then(|| chosen.iter().map(|&(id, _)| id).collect())
+}
+
+/// A frozen attribute that is set in a store.
+struct Wanted<'a> {
+    store: StoreRef<'a>,
+    attribute: AttributeRef<'a>,
+    slot: Slot,
+}
+
+impl Wanted<'_> {
+    fn data(&self) -> Data {
+        self.store.remembered_data(self.attribute.row.ty, self.slot)
+    }
+
+    fn base_data(&self) -> Data {
+        let (tables, ty) = (self.store.tables, self.attribute.row.ty);
+        target::base_data(tables, ty, tables.remembered_slot(self.slot), self.store.target())
+    }
+
+    /// Whether `edits` turn `data` into the value that the store has.
+    fn is_result<'e>(&self, mut data: Data, edits: impl Iterator<Item = &'e Edit>) -> bool {
+        let (tables, ty) = (self.store.tables, self.attribute.row.ty);
+        for edit in edits.filter(|edit| edit.attribute == self.attribute.id) {
+            match (&mut data, &edit.data, ty) {
+                (Data::Set(set), Data::Members { replace, switches }, Type::Set(group)) => {
+                    if *replace {
+                        set.fill(0);
+                    }
+                    for &switch in switches {
+                        tables.group(group).switch(set, switch);
+                    }
+                }
+                _ => data = edit.data.clone(),
+            }
+        }
+        data.to_value(tables, ty) == self.data().to_value(tables, ty)
+    }
+}
