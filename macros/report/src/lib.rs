@@ -1,4 +1,4 @@
-//! Tells what a checked registry says: as text for a terminal, as Markdown and as JSON.
+//! Tells what a checked registry says: as text for a terminal, as Markdown, as HTML and as JSON.
 //!
 //! Everything starts from a [`catalog::Catalog`], which wraps the checker's result. It gives the
 //! facts of each definition in one form, so that [`show`], [`doc`] and the comparison of two

@@ -33,6 +33,7 @@ pub use components::{Component, Components};
 pub use example::Reach;
 pub use expression::{Outcome, StepBits};
 pub use integer::Integer;
+pub use proof::{Presence, presence_changes};
 pub use solver::{Answer, Effort, Solver, Undecided};
 pub use space::{Constraint, Space, State};
 pub use start::{Initial, Start, Writable};

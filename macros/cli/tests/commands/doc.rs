@@ -1,7 +1,7 @@
 use expect_test::expect_file;
 
 use crate::DSP;
-use crate::folder::Folder;
+use crate::folder::{Folder, from_windows};
 
 #[test]
 fn the_reference() {
@@ -121,10 +121,62 @@ fn where_names_nothing_that_is_hidden() {
         [targets.chip]
         presets = ["secret-too", "fast"]
     "#;
-    let page = Folder::with("r.toml", registry).output("doc r.toml --where Public");
+    let folder = Folder::with("r.toml", registry);
+    let html = folder.output("doc r.toml --where Public --format html");
+    assert!(!html.to_lowercase().contains("secret") && html.contains("Unroll * 2"));
+    let page = folder.output("doc r.toml --where Public");
     assert!(!page.to_lowercase().contains("secret"), "{page}");
     for kept in ["| `Unroll` |", "`Unroll * 2`", "| `fast` |", "`Unroll=4`", "| `chip` | `fast` |"]
     {
         assert!(page.contains(kept), "{kept}: {page}");
     }
+}
+
+#[test]
+fn html_is_the_same_with_and_without_what_is_hidden() {
+    let public = r#"
+        columns.attributes = "info"
+        scopes = { info = {}, kernel = {} }
+        attributes.Public = { scope = "info", type = "bool" }
+        attributes.Unroll = { type = "u8", flags = ["--unroll={}"], columns.Public = true }
+        attributes.Units = { type = "Unit", columns.Public = true }
+        properties.Unit.members = { alu = {}, mul = { implies = ["alu"] } }
+        targets.chip.values.Units = ["+mul"]
+        targets.chip.values.Unroll = 2"#;
+    let hidden = r#"
+        attributes.Secret = { type = "u8", doc = "Secret.", flags = ["--secret={}"] }
+        attributes.Secrets = { type = "SecretUnit" }
+        attributes.Twice = { type = "u16", formula = "Secret * 2" }
+        properties.SecretUnit.members = { one = {}, two = { implies = ["one"] } }
+        presets.secret = { values = { Secret = 1, Secrets = ["+one"] }, flags = ["-Osecret"] }
+        rules.secret.check = "Secret < 9 || Unroll > 0"
+        forces.secret = { when = "Secret == 7", values = { Unroll = 1 } }
+        forces.also-secret = { when = "Unroll == 3", values = { Secrecy = true } }
+        attributes.Secrecy.type = "bool""#;
+    let on_target = "targets.chip.presets = ['secret']\ntargets.chip.values.Secrets = ['two']";
+    let page = |text: String| {
+        Folder::with("r.toml", text).output("doc r.toml --where Public --format html")
+    };
+    assert!(page(format!("{hidden}\n{public}\n{on_target}")) == page(public.into()));
+
+    // A value that a hidden force gives is shown, as in Markdown, but the force is not.
+    let forced = page(format!("{hidden}\n{public}\ntargets.chip.values.Secret = 7"));
+    assert!(!forced.to_lowercase().contains("secret") && forced.contains(r#"[1,"1",null]"#));
+}
+
+#[test]
+fn the_name_of_the_output_implies_html_and_check_holds_it_current() {
+    let folder = Folder::with("dsp.toml", DSP);
+    folder.run("doc dsp.toml -o a.HTML", 0);
+    let page = folder.read("a.HTML");
+    assert!(page.starts_with("<!doctype html>") && !page.contains("://"));
+    assert_eq!(page, folder.output("doc dsp.toml --format html"));
+
+    folder.write("a.HTML", from_windows(&page));
+    folder.run("doc dsp.toml -o a.HTML --check", 0);
+    folder.write("dsp.toml", format!("{DSP}\n[targets.new]\nabstract = true"));
+    folder.refuses("doc dsp.toml -o a.HTML --check", 1, "is out of date from line");
+
+    folder.run("doc dsp.toml -o a.html --format markdown", 0);
+    assert!(folder.read("a.html").starts_with("# Definitions"));
 }

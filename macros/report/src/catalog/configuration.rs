@@ -5,7 +5,7 @@
 
 use attrium_codegen::dynamic::DynamicConfig;
 use attrium_codegen::model::{Assignment, AttributeId, ForceId, PipelineId, ScopeId, TargetId};
-use attrium_engine::data::{Change, Edit};
+use attrium_engine::data::{Change, Data, Edit};
 use attrium_engine::expression::Frame;
 use attrium_engine::flags::{self, CommandLine};
 use attrium_engine::report::Report;
@@ -95,6 +95,22 @@ impl<'c> Configuration<'c> {
     /// The value of an attribute in the first scope that has it. A column has none.
     pub fn value(&self, id: AttributeId) -> Option<Value> {
         self.0.value(id.0)
+    }
+
+    /// The members of a set, as a row of bits.
+    pub(super) fn set_bits(&self, id: AttributeId) -> Vec<u64> {
+        let data = self.0.views().as_ref().iter().find_map(|store| {
+            let (attribute, slot) = store.locate(id.0)?;
+            Some(store.data(attribute.row.ty, slot))
+        });
+        if let Some(Data::Set(bits)) = data { bits } else { Vec::new() }
+    }
+
+    /// The force that overrules an attribute, if one does.
+    pub(super) fn holding_force(&self, id: AttributeId) -> Option<ForceId> {
+        let stores = self.0.views();
+        let force = stores.as_ref().iter().find_map(|it| it.holding_force(it.locate(id.0)?.1));
+        force.map(|force| ForceId(force.id))
     }
 
     /// The attributes of each scope, with their values and where those come from.

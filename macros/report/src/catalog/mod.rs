@@ -8,13 +8,15 @@ mod configuration;
 mod difference;
 mod facts;
 mod flags;
+mod sources;
 mod values;
 
 use std::ops::Deref;
 
 use attrium_codegen::Analysis;
 use attrium_codegen::keys::Key;
-use attrium_codegen::model::{Item, Registry};
+use attrium_codegen::model::{Id, Item, MemberId, Registry, TypeId};
+use attrium_engine::bits;
 use attrium_engine::listing::one_line;
 use attrium_engine::wording::{Suggester, did_you_mean, unknown};
 
@@ -22,6 +24,7 @@ pub use configuration::{Configuration, Entry, Origin, TextItem};
 pub use difference::{Difference, difference};
 pub use facts::{Fact, Term, label, plain_line};
 pub use flags::owner_kind;
+pub(crate) use sources::{Run, Source};
 pub use values::{NamedValues, Reading, Undefined, Values};
 
 pub struct Catalog {
@@ -45,6 +48,20 @@ impl Catalog {
     /// The doc of `item` on one line, after any note that it is deprecated.
     pub fn summary(&self, item: Item) -> String {
         one_line(&self.header(item).doc, self.header(item).note(Key::Deprecated))
+    }
+
+    /// What a member implies, less what follows from the rest of that. A graph needs no other arrows.
+    pub(crate) fn direct_implications(&self, ty: TypeId, id: MemberId) -> Vec<MemberId> {
+        let Some(group) = self.types[ty].group() else { return Vec::new() };
+        let mut direct = self.member(ty, id).implies.clone();
+        let mut indirect = vec![0; group.words];
+        for &implied in &direct {
+            let was_indirect = bits::get(&indirect, implied.index());
+            bits::add_all(&mut indirect, group.implied(implied));
+            bits::put(&mut indirect, implied.index(), was_indirect);
+        }
+        direct.retain(|it| !bits::get(&indirect, it.index()));
+        direct
     }
 }
 

@@ -4,12 +4,8 @@ use super::markdown::{Blocks, code, prose};
 use super::selection::Selection;
 use crate::catalog::Catalog;
 
-/// It leaves out hidden flags, and those of an attribute or a preset that is left out.
 pub(super) fn write(catalog: &Catalog, selection: &Selection, blocks: &mut Blocks) {
-    let flags = catalog.flags().all.iter().filter(|flag| {
-        !flag.is_hidden && flag.owner.item().is_none_or(|item| selection.keeps(item))
-    });
-    let rows = flags.map(|flag| {
+    let rows = selection.flags(catalog).map(|flag| {
         let has_alternatives = flag.text.contains('|');
         vec![
             code(&catalog.flag_usage(flag)),

@@ -3,8 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use attrium_codegen::keys::Key;
-use attrium_codegen::model::{Group, Id, MemberId, Pipeline, Step, TypeDef};
-use attrium_engine::bits;
+use attrium_codegen::model::{MemberId, Pipeline, Step, TypeId};
 
 use super::markdown::Blocks;
 use super::mermaid::{flowchart, label};
@@ -25,8 +24,8 @@ const IMPLIES: &str = "-->";
 const HELPS_IMPLY: &str = "-.->";
 const CONFLICTS: &str = "x--x";
 
-pub(super) fn relations(ty: &TypeDef, group: &Group, blocks: &mut Blocks) {
-    let edges = edges(ty, group);
+pub(super) fn relations(catalog: &Catalog, group: TypeId, blocks: &mut Blocks) {
+    let (ty, edges) = (&catalog.types[group], edges(catalog, group));
     let legend = [
         (
             IMPLIES,
@@ -57,18 +56,12 @@ pub(super) fn relations(ty: &TypeDef, group: &Group, blocks: &mut Blocks) {
 }
 
 /// A group's relations, less each implication that follows from the others.
-fn edges(ty: &TypeDef, group: &Group) -> Vec<Edge> {
+fn edges(catalog: &Catalog, group: TypeId) -> Vec<Edge> {
     let mut edges = Vec::new();
     let mut add =
         |from: MemberId, arrow, to: MemberId| edges.push(Edge { from: from.0, to: to.0, arrow });
-    for (id, member) in ty.members.entries() {
-        let mut indirect = vec![0; group.words];
-        for &implied in &member.implies {
-            let was_indirect = bits::get(&indirect, implied.index());
-            bits::add_all(&mut indirect, group.implied(implied));
-            bits::put(&mut indirect, implied.index(), was_indirect);
-        }
-        for &implied in member.implies.iter().filter(|it| !bits::get(&indirect, it.index())) {
+    for (id, member) in catalog.types[group].members.entries() {
+        for implied in catalog.direct_implications(group, id) {
             add(id, IMPLIES, implied);
         }
         for &source in member.implied_by_all.iter().flatten() {

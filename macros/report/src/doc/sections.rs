@@ -118,8 +118,8 @@ impl Section<'_> {
             self.introduce(Item::Type(id));
             let keys = [Key::Code, Key::Implies, Key::Conflicts, Key::ImpliedByAll];
             self.table("Member", &catalog.member_items(Item::Type(id)), &keys);
-            if let Some(group) = ty.group() {
-                graphs::relations(ty, group, &mut self.blocks);
+            if ty.group().is_some() {
+                graphs::relations(catalog, id, &mut self.blocks);
             }
         }
     }
@@ -194,15 +194,7 @@ impl Section<'_> {
 
 fn values_cell(catalog: &Catalog, selection: &Selection, item: Item) -> String {
     let mut values = Vec::from_iter(catalog.column_values(item));
-    if let Item::Preset(_) = item {
-        values.extend(
-            catalog
-                .assignments(item)
-                .iter()
-                .filter(|it| selection.keeps_attribute(it.attribute))
-                .map(|it| (it.attribute, catalog.value(it.attribute, &it.data))),
-        );
-    }
+    values.extend(selection.preset_values(catalog, item));
     joined(
         values
             .into_iter()

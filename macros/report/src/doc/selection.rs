@@ -6,7 +6,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use attrium_codegen::model::{AttributeId, ExprKind, Expression, Item, PresetId, TypeId};
+use attrium_codegen::model::{AttributeId, ExprKind, Expression, Flag, Item, PresetId, TypeId};
+use attrium_engine::Value;
 
 use crate::catalog::{Catalog, Fact, Term, Undefined};
 
@@ -46,7 +47,10 @@ impl Selection {
     }
 
     pub(super) fn keeps(&self, item: Item) -> bool {
-        !self.left_out.contains(&item)
+        match item {
+            Item::Member(ty, _) => self.keeps(Item::Type(ty)),
+            _ => !self.left_out.contains(&item),
+        }
     }
 
     pub fn keeps_attribute(&self, id: AttributeId) -> bool {
@@ -66,6 +70,19 @@ impl Selection {
             });
         }
         facts
+    }
+
+    /// All but hidden flags, and those of an attribute or a preset that is left out.
+    pub(super) fn flags<'c>(&self, catalog: &'c Catalog) -> impl Iterator<Item = &'c Flag> {
+        let is_kept = |flag: &Flag| flag.owner.item().is_none_or(|item| self.keeps(item));
+        catalog.flags().all.iter().filter(move |flag| !flag.is_hidden && is_kept(flag))
+    }
+
+    /// What `item` itself gives the attributes that are kept, if it is a preset.
+    pub(super) fn preset_values(&self, catalog: &Catalog, item: Item) -> Vec<(AttributeId, Value)> {
+        let Item::Preset(_) = item else { return Vec::new() };
+        let kept = catalog.assignments(item).iter().filter(|it| self.keeps_attribute(it.attribute));
+        kept.map(|it| (it.attribute, catalog.value(it.attribute, &it.data))).collect()
     }
 
     /// Those that only attributes that are left out have.
@@ -153,7 +170,7 @@ impl Selection {
         }
     }
 
-    fn keeps_all_reads(&self, expression: &Expression) -> bool {
+    pub(super) fn keeps_all_reads(&self, expression: &Expression) -> bool {
         expression.reads.iter().all(|&id| self.keeps_attribute(id))
     }
 }

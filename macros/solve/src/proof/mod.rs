@@ -5,6 +5,7 @@
 //! wrong state, and asks the solver whether that can hold together with the step's own.
 
 mod forces;
+mod presence;
 mod refusal;
 
 use std::collections::{HashMap, HashSet};
@@ -19,6 +20,7 @@ use attrium_engine::tables::Tables;
 
 use crate::{Answer, Bit, Circuit, Component, Components, Effort, Reach, Solver, Space};
 pub(crate) use forces::prove_forces;
+pub use presence::{Presence, presence_changes};
 
 /// One misplaced pass can break every later step.
 const MAX_REFUSALS: usize = 64;
