@@ -19,6 +19,7 @@ mod serial;
 mod sets;
 mod sizes;
 mod stores;
+mod target_files;
 mod text;
 mod views;
 

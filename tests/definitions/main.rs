@@ -11,3 +11,4 @@ mod lookup;
 mod proof;
 mod recovery;
 mod table_form;
+mod target_files;

@@ -59,7 +59,7 @@ fn every_toml_example_is_valid() {
             }
             let root = match &**name {
                 // A Rust example loads it.
-                "tuning.toml" => continue,
+                "tuning.toml" | "dg3.toml" => continue,
                 _ if included.contains(&name.into()) => continue,
                 _ if name.starts_with("defs/") => {
                     real.push(name.into());

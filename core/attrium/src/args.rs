@@ -78,7 +78,7 @@ pub trait FlagNames {
     /// What goes between `--` and the name of each flag.
     const PREFIX: &'static str = "";
     /// The name of the flag that selects a target. With `None` there is none, and you call
-    /// [`Loader::target`] yourself.
+    /// [`Loader::target_or_file`] yourself.
     const TARGET: Option<&'static str> = Some("target");
 }
 
@@ -130,7 +130,7 @@ impl<C: Configuration, N> ConfigArgs<C, N> {
     }
 
     fn with_files<'a>(&self) -> Loader<'a, C> {
-        let loader = self.flags.target.iter().fold(Loader::new(), Loader::target);
+        let loader = self.flags.target.iter().fold(Loader::new(), Loader::target_or_file);
         self.flags.files.iter().fold(loader, Loader::file)
     }
 
@@ -162,7 +162,7 @@ impl<C, N: FlagNames> Args for ConfigArgs<C, N> {
                 .help(help)
         };
         let target = N::TARGET.map(|name| {
-            flag("target", ArgAction::Set, "Start from this target's values")
+            flag("target", ArgAction::Set, "Start from this target, or from a TOML file of one")
                 .long([N::PREFIX, name].concat())
                 .value_name("NAME")
         });

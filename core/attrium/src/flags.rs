@@ -9,7 +9,7 @@ use attrium_engine::flags::{self, CommandLine, Operand};
 use attrium_engine::stores;
 use attrium_engine::tables::Tables;
 
-use crate::typed::enums::{self, Enum};
+use crate::typed::enums;
 use crate::{Configuration, Error, Warning};
 pub use platform::Argument;
 use platform::{OwnedArgument, read_file};
@@ -123,7 +123,7 @@ impl<C> ParsedArgs<C> {
 }
 
 impl<C: Configuration> ParsedArgs<C> {
-    /// The last target that a flag selects.
+    /// The last target that a flag selects, unless that came from a file.
     pub fn target(&self) -> Option<C::TargetEnum> {
         self.line.target.and_then(|(id, _)| enums::from_index(id))
     }
@@ -143,7 +143,7 @@ pub fn apply_args<C: Configuration>(config: &mut C, args: &ParsedArgs<C>) -> Res
 }
 
 pub fn from_args<C: Configuration>(args: &ParsedArgs<C>) -> Result<C, Error> {
-    let mut config = C::for_target_index(args.target().map(Enum::index));
+    let mut config = C::for_target_index(args.line.target.map(|(id, _)| id));
     apply_args(&mut config, args)?;
     stores::validate(&config).map(|()| config)
 }

@@ -33,7 +33,7 @@
 //! | `std` (default) | `Loader::env` and response files. Without it, the crate needs only `alloc`. |
 //! | `macros` (default) | `registry!`, `View` and `Kinded` |
 //! | `registry` | `registry!` alone, which builds sooner |
-//! | `toml` | `Loader::file` |
+//! | `toml` | `Loader::file`, and targets in files |
 //! | `serde` | `Serialize` and `Deserialize`, by name, for enums, sets, stores and `Config` |
 //! | `clap` | `ConfigArgs` |
 

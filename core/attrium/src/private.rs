@@ -13,6 +13,8 @@ pub use attrium_engine::write::StoreMut;
 pub use serde;
 
 pub use crate::flags::{Argument, apply_args, complete_args, from_args};
+#[cfg(feature = "toml")]
+pub use crate::load::LoadedTargets;
 pub use crate::typed::edit::Editable;
 pub use crate::typed::enums::{AttrEnum, Enum};
 pub use crate::typed::key::{constant_key, key};
@@ -24,7 +26,7 @@ pub use crate::typed::stored::{Read, Stored};
 pub use crate::{
     __attr as attr, __codes as codes, __column_store as column_store, __columns as columns,
     __config as config, __enumeration as enumeration, __group as group, __passes as passes,
-    __store as store, __subset as subset, Formula, Key, Set,
+    __store as store, __subset as subset, __target_files as target_files, Formula, Key, Set,
 };
 
 /// The functions that the wrappers and the derives forward to.

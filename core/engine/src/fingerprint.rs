@@ -30,6 +30,13 @@ pub fn values(stores: &[StoreRef<'_>]) -> u128 {
     stream.finish()
 }
 
+/// A short hash of a text.
+pub fn text(text: &str) -> u64 {
+    let mut stream = Stream::default();
+    stream.text(text);
+    stream.finish() as u64
+}
+
 /// By the names and values of some attributes, each of which is in its store.
 pub fn attributes<'a>(attributes: impl Iterator<Item = (StoreRef<'a>, u16)>) -> u128 {
     let mut stream = Stream::default();

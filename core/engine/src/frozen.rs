@@ -7,9 +7,6 @@
 use alloc::collections::BTreeSet;
 use alloc::format;
 use alloc::vec::Vec;
-use core::hash::Hasher;
-
-use siphasher::sip::SipHasher24;
 
 use crate::attribute::AttributeRef;
 use crate::changed::Changed;
@@ -17,18 +14,13 @@ use crate::data::{Data, Edit};
 use crate::scope::ScopeSet;
 use crate::store::StoreRef;
 use crate::tables::{Slot, Tables, Type, root};
-use crate::{Error, FaultKind, Value, target};
-
-pub fn name_hash(name: &str) -> u64 {
-    let mut hasher = SipHasher24::new();
-    hasher.write(name.as_bytes());
-    hasher.finish()
-}
+use crate::{Error, FaultKind, Value, fingerprint, target};
 
 impl Tables {
     /// The frozen attribute that has this name or alias.
     pub fn find_frozen(&self, name: &str) -> Option<AttributeRef<'_>> {
-        let found = self.search(self.get(root::FROZEN_NAMES), name_hash(name), |row| row.hash)?;
+        let found =
+            self.search(self.get(root::FROZEN_NAMES), fingerprint::text(name), |row| row.hash)?;
         Some(self.attribute(found.attribute))
     }
 

@@ -32,6 +32,9 @@ pub fn select(tables: &Tables, name: &str, report: &mut Report) -> Option<u16> {
 
 /// What a slot holds in a fresh store for `target`.
 pub fn base_data(tables: &Tables, ty: Type, slot: Slot, target: Option<u16>) -> Data {
+    if let Some(file) = tables.target_file(target) {
+        return file.store(tables, slot.scope).data(ty, slot);
+    }
     let (first, width) = (slot.value / 64, tables.width(ty));
     let word = |word| base_word(tables, slot.scope, target, word);
     if let Type::Set(_) = ty {
@@ -47,6 +50,7 @@ fn patches(tables: &Tables, target: Option<u16>) -> impl Iterator<Item = List<Pa
     core::iter::successors(target, first_parent).map(|id| tables.target_values(id).patches)
 }
 
+/// Gives `words` those of a fresh store for a built-in target, or for none.
 pub fn fill_words(tables: &Tables, scope: u8, target: Option<u16>, words: &mut [u64]) {
     for (word, default) in words.iter_mut().zip(tables.iter(tables.defaults(scope))) {
         *word = default;
@@ -66,6 +70,9 @@ pub fn flip_patches(tables: &Tables, scope: u8, target: u16, words: &mut [u64]) 
 }
 
 pub fn base_word(tables: &Tables, scope: u8, target: Option<u16>, word: u32) -> u64 {
+    if let Some(file) = tables.target_file(target) {
+        return file.store(tables, scope).words[word as usize];
+    }
     let place = |patch: Patch| (patch.scope, patch.word);
     let all = patches(tables, target).filter_map(|list| tables.search(list, (scope, word), place));
     let default = tables.item(tables.defaults(scope), word as usize);

@@ -44,7 +44,7 @@ pub fn unfit_outers(store: StoreRef<'_>, outers: &[StoreRef<'_>]) -> Vec<Fault> 
 #[inline]
 pub fn other_target(store: StoreRef<'_>, expected: StoreRef<'_>) -> Option<Fault> {
     let target = |store: StoreRef<'_>| match store.target() {
-        Some(id) => format!("target `{}`", store.tables.target_name(id)),
+        Some(id) => format!("target `{}`", store.tables.stored_target_name(id)),
         None => "no target".into(),
     };
     (store.target() != expected.target()).then(|| {

@@ -88,16 +88,22 @@ impl<'a> StoreMut<'a> {
             let word = target::base_word(self.tables, self.scope, self.view().target(), at / 64);
             self.put_field(at, width.min(64), word >> (at % 64));
         }
-        self.record_change(slot.value, None);
+        let file = self.tables.target_file(self.view().target());
+        let base = file.and_then(|it| it.store(self.tables, self.scope).changed.get(slot.value));
+        self.record_change(slot.value, base.cloned());
         self.end_write(slot, Source::Unset);
     }
 
     /// Makes it a fresh store for `target`.
     pub fn reset(&mut self, target: Option<u16>) {
-        if let Some(changed) = &mut self.changed {
-            **changed = Changed::NONE;
+        let loaded = self.tables.target_file(target).map(|it| it.store(self.tables, self.scope));
+        match loaded {
+            Some(fresh) => self.words.copy_from_slice(fresh.words),
+            None => target::fill_words(self.tables, self.scope, target, self.words),
         }
-        target::fill_words(self.tables, self.scope, target, self.words);
+        if let Some(changed) = &mut self.changed {
+            **changed = loaded.map_or(Changed::NONE, |fresh| fresh.changed.clone());
+        }
         self.put_target(target);
     }
 

@@ -6,10 +6,12 @@
 #![forbid(unsafe_code)]
 #![allow(missing_docs, reason = "only attrium's own crates use these items")]
 
+mod name;
 mod node;
 mod text;
 mod values;
 
-pub use node::{Node, NodeKey, dotted_name, in_order, written};
+pub use name::{MAX_NAME_BYTES, name_fault};
+pub use node::{Node, NodeKey, Table, dotted_name, in_order, mismatch, written};
 pub use text::{Text, read_bytes, read_file};
 pub use values::Keys;

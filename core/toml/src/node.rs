@@ -4,6 +4,7 @@ use attrium_engine::raw::{Form, RawValue};
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
+pub type Table<'a> = DeTable<'a>;
 pub type NodeKey<'a> = Spanned<DeString<'a>>;
 pub type Node<'a> = Spanned<DeValue<'a>>;
 
@@ -34,6 +35,16 @@ pub fn written<'a>(node: &'a Node<'_>, source: &'a str) -> RawValue<'a> {
         _ => Form::Other,
     };
     RawValue { form, text: text.into(), span: Some(node.span()) }
+}
+
+/// Says that `what` is `node`, and must be of another shape.
+pub fn mismatch(what: &str, must_be: &str, node: &Node<'_>, source: &str) -> String {
+    let found = match node.get_ref() {
+        DeValue::Table(_) => "a table".into(),
+        DeValue::Array(_) => "a list".into(),
+        _ => written(node, source).to_string(),
+    };
+    format!("{what} must be {must_be}, not {found}")
 }
 
 /// The name that was meant by `a.b = ..`, which TOML reads as a table `a` with a key `b`.

@@ -76,7 +76,7 @@ pub(crate) fn refuse(error: Error) -> console::Failure {
 }
 
 fn text(catalog: &Catalog, config: &Configuration<'_>) -> String {
-    let target = config.target().map_or("none", |id| catalog.name(Item::Target(id)));
+    let target = config.target_name().unwrap_or("none");
     let mut text = format!("target: {target}\n");
     for (scope, values) in config.scopes() {
         let mut rows = Vec::new();

@@ -23,7 +23,7 @@ pub(crate) struct Args {
     /// How many parameters make a combination
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u32).range(1..))]
     strength: u32,
-    /// Start from this target's values
+    /// Start from this target, or from a TOML file of one
     #[arg(long, value_name = "NAME")]
     target: Option<String>,
     /// Vary only this attribute, or those under this heading

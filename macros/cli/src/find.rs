@@ -20,7 +20,7 @@ pub(crate) struct Args {
     /// A condition, written like a step's `when`; with none, it repairs the configuration
     #[arg(value_name = "EXPR")]
     condition: Option<String>,
-    /// Start from this target's values
+    /// Start from this target, or from a TOML file of one
     #[arg(long, value_name = "NAME")]
     target: Option<String>,
     /// Apply text such as 'Name=16, Flag, +member' first

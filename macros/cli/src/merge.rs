@@ -13,7 +13,7 @@ use crate::registry;
 pub(crate) struct Args {
     /// The registry's TOML file
     file: PathBuf,
-    /// Start both from this target's values
+    /// Start both from this target, or from a TOML file of one
     #[arg(long, value_name = "NAME")]
     target: Option<String>,
     /// The caller's attributes, as text such as 'Name=16, Flag, +member'

@@ -24,7 +24,7 @@ pub(crate) struct Args {
     /// The command line with which it fails, in the registry's own flags and quoted as for a shell
     #[arg(long = "args", value_name = "LINE", allow_hyphen_values = true, conflicts_with = "set")]
     line: Option<String>,
-    /// The target that the text is applied to
+    /// The target that the text is applied to, or a TOML file of one
     #[arg(long, value_name = "NAME")]
     target: Option<String>,
     /// Kill a run that takes longer; that is a failure of its own kind, so a hang can be reduced

@@ -12,7 +12,10 @@ use crate::progress;
 /// Reads and checks the registry at `path`, and prints nothing about it.
 pub(crate) fn analyze(path: &Path, query: Option<(&str, QuerySubject)>) -> Catalog {
     let analyze = || attrium_solve::analyze_with_query(path, &Disk(Path::new("")), query);
-    Catalog { analysis: progress::spin("checking", analyze) }
+    let mut analysis = progress::spin("checking", analyze);
+    // This is one table for the process, and no command that takes a target reads two registries.
+    analysis.tables.target_files = attrium::__private::target_files!();
+    Catalog { analysis }
 }
 
 /// Reads a registry that must be valid. Its errors are shown, and its warnings left to `check`.

@@ -20,7 +20,7 @@ use crate::registry;
 pub(crate) struct Args {
     /// The registry's TOML file
     file: PathBuf,
-    /// Start from this target's values
+    /// Start from this target, or from a TOML file of one
     #[arg(long, value_name = "NAME")]
     target: Option<String>,
     /// Act as a release build that freezes the attributes whose columns meet this, such as '!Public'
@@ -92,7 +92,7 @@ pub(crate) fn run(args: &Args) -> Outcome {
     }
 
     let loader = Loader::over(catalog.configuration(None).engine().clone());
-    let loader = args.target.iter().fold(loader, Loader::target);
+    let loader = args.target.iter().fold(loader, Loader::target_or_file);
     let loader = args.config.iter().fold(loader, Loader::file);
     let loader = args.env.iter().fold(loader, Loader::env);
     let loaded = args.set.iter().fold(loader, Loader::text).args(&line).load().map_err(refuse)?;
@@ -119,7 +119,7 @@ pub(crate) fn run(args: &Args) -> Outcome {
     match args.format {
         Format::Text => configuration::print(&catalog, config, console::Format::Text),
         Format::Json => console::print_json(&Resolved { config, operands: lossy(line.operands()) }),
-        Format::Toml => console::print(&config_file::toml(&catalog, config).map_err(refuse)?),
+        Format::Toml => console::print(&config_file::toml(config).map_err(refuse)?),
         Format::Args => {
             console::print(&(configuration::command_line(config).map_err(refuse)? + "\n"))
         }

@@ -1,5 +1,7 @@
 //! Names, and the Rust identifiers that are made from them.
 
+pub use attrium_toml::{MAX_NAME_BYTES, name_fault};
+
 /// Those of every edition, so that generated code is the same in all.
 const KEYWORDS: &[&str] = &[
     "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "crate",
@@ -29,30 +31,6 @@ pub(crate) const STORE_METHODS: &str = "adopt apply apply_env apply_preset clone
     dump eq fingerprint fmt for_each for_target fresh get hash into is_set iter iter_set merge ne \
     set set_default set_text set_value target target_name to_string to_text to_toml unset \
     unset_value validate value values_eq values_fingerprint warnings";
-
-/// The most bytes in a name.
-pub const MAX_NAME_BYTES: usize = 255;
-
-/// Why `name` is not a name, if it isn't.
-pub fn name_fault(name: &str) -> Option<String> {
-    if name.len() > MAX_NAME_BYTES {
-        return Some(format!("it is over the limit of {MAX_NAME_BYTES} bytes"));
-    }
-    match name.as_bytes().first() {
-        None => Some("it is empty".into()),
-        Some(&first @ (b'.' | b'-' | b'+')) => {
-            Some(format!("it starts with `{}`", char::from(first)))
-        }
-        Some(_) => {
-            let stray = name
-                .chars()
-                .find(|&c| !c.is_ascii_alphanumeric() && !matches!(c, '_' | '.' | '-' | '+'))?;
-            Some(format!(
-                "it holds {stray:?}, and may hold only ASCII letters, digits, `_`, `.`, `+` and `-`"
-            ))
-        }
-    }
-}
 
 /// The identifier of a type or a variant.
 pub fn variant(name: &str) -> String {
@@ -155,14 +133,5 @@ mod tests {
             ["SLM_SIZE", "NUM_GRF", "USE_SPIRV_1_4", "_3D"]
         );
         assert_eq!(["BasicBlock", "type", "Self"].map(module), ["basic_block", "type_", "self_"]);
-    }
-
-    #[test]
-    fn a_name_is_checked_for_length_and_characters() {
-        assert_eq!(name_fault(&"a".repeat(255)), None);
-        assert_eq!(name_fault("libc++"), None);
-        for name in [&*"a".repeat(256), "", "-a", "+a", "a b", "é"] {
-            assert!(name_fault(name).is_some(), "{name}");
-        }
     }
 }

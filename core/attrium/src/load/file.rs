@@ -5,9 +5,10 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use std::path::Path;
 
+use attrium_engine::report::Report;
 use attrium_engine::stores::ConfigStores;
 use attrium_engine::text::MAX_BYTES;
-use attrium_toml::{self as toml, Keys, Text};
+use attrium_toml::{self as toml, Keys, Table, Text};
 
 use super::origins;
 use super::session::Session;
@@ -15,27 +16,9 @@ use crate::{Fault, FaultKind};
 
 impl<C: ConfigStores> Session<C> {
     pub(super) fn file(&mut self, path: &Path) {
-        let why = match toml::read_file(path, MAX_BYTES) {
-            Ok(Some(text)) => return self.values(path, &Text::new(&text)),
-            Ok(None) => format!("the file is over the limit of {} MiB", MAX_BYTES >> 20),
-            Err(error) => format!("the file can't be read: {error}"),
-        };
-        self.report.faults.push(Fault::new(FaultKind::Input, why));
-        origins::assign(&mut self.report, |_| path.display().to_string());
-    }
-
-    fn values(&mut self, path: &Path, text: &Text) {
-        let place = |at: usize| -> String {
-            format!("{}:{}:{}", path.display(), text.line(at).0, text.column(at))
-        };
-        let table = match text.parse() {
-            Ok(table) => table,
-            Err(faults) => {
-                self.report.faults.extend(faults);
-                origins::assign(&mut self.report, |fault| place(take_start(fault).unwrap_or(0)));
-                return;
-            }
-        };
+        let Some(file) = File::read(path, &mut self.report) else { return };
+        let Some(table) = file.parse(&mut self.report) else { return };
+        let text = &file.text;
         let tables = self.config.tables();
         let mut keys = Keys::new(tables, self.scopes(), text.as_str());
         let (report, mut changes) = (&mut self.report, Vec::new());
@@ -45,15 +28,47 @@ impl<C: ConfigStores> Session<C> {
                 && let Some(change) =
                     setting.check(tables, &toml::written(node, text.as_str()), report)
             {
-                changes.push((place(start), change));
+                changes.push((file.place(start), change));
             }
-            origins::assign(report, |fault| place(take_start(fault).unwrap_or(start)));
+            file.place_faults(report, start);
         }
         self.apply(changes);
     }
 }
 
-/// A span is about a text that the caller has, so the origin takes its place.
-fn take_start(fault: &mut Fault) -> Option<usize> {
-    Some(fault.details.span.take()?.start)
+/// A TOML file that a user wrote.
+pub(super) struct File<'p> {
+    path: &'p Path,
+    pub(super) text: Text,
+}
+
+impl<'p> File<'p> {
+    pub(super) fn read(path: &'p Path, report: &mut Report) -> Option<Self> {
+        let why = match toml::read_file(path, MAX_BYTES) {
+            Ok(Some(text)) => return Some(Self { path, text: Text::new(&text) }),
+            Ok(None) => format!("the file is over the limit of {} MiB", MAX_BYTES >> 20),
+            Err(error) => format!("the file can't be read: {error}"),
+        };
+        report.faults.push(Fault::new(FaultKind::Input, why));
+        origins::assign(report, |_| path.display().to_string());
+        None
+    }
+
+    pub(super) fn parse(&self, report: &mut Report) -> Option<Table<'_>> {
+        let table = self.text.parse().map_err(|faults| report.faults.extend(faults)).ok();
+        self.place_faults(report, 0);
+        table
+    }
+
+    pub(super) fn place(&self, at: usize) -> String {
+        format!("{}:{}:{}", self.path.display(), self.text.line(at).0, self.text.column(at))
+    }
+
+    /// Gives each new fault and warning the place of its span, or else that of byte `at`. A span is
+    /// about a text that the caller has, so the origin replaces it.
+    pub(super) fn place_faults(&self, report: &mut Report, at: usize) {
+        origins::assign(report, |fault| {
+            self.place(fault.details.span.take().map_or(at, |span| span.start))
+        });
+    }
 }

@@ -5,8 +5,12 @@ mod env;
 mod explain;
 #[cfg(feature = "toml")]
 mod file;
+#[cfg(feature = "toml")]
+mod loaded_targets;
 mod origins;
 mod session;
+#[cfg(feature = "toml")]
+mod target_file;
 
 use alloc::boxed::Box;
 use alloc::string::String;
@@ -14,10 +18,14 @@ use alloc::vec::Vec;
 use core::fmt;
 
 pub use explain::Explanation;
+#[cfg(feature = "toml")]
+pub use loaded_targets::LoadedTargets;
 use session::{Record, Session};
 
 use crate::{Configuration, Error, ParsedArgs, Warning};
+use attrium_engine::report::Report;
 use attrium_engine::stores::ConfigStores;
+use attrium_engine::tables::Tables;
 
 /// Builds a registry's `Config` from a target and then layers, in the order given.
 ///
@@ -38,12 +46,33 @@ use attrium_engine::stores::ConfigStores;
 #[must_use]
 pub struct Loader<'a, C> {
     config: C,
-    target: Option<String>,
+    target: Option<TargetChoice>,
     flag_target: Option<u16>,
     layers: Vec<Layer<'a, C>>,
 }
 
 type Layer<'a, C> = Box<dyn FnOnce(&mut Session<C>) + 'a>;
+
+#[derive(Debug)]
+enum TargetChoice {
+    Name(String),
+    NameOrFile(String),
+    #[cfg(feature = "toml")]
+    File(std::path::PathBuf),
+}
+
+impl TargetChoice {
+    fn select(&self, tables: &Tables, report: &mut Report) -> Option<u16> {
+        match self {
+            Self::Name(name) => attrium_engine::target::select(tables, name, report),
+            Self::NameOrFile(text) => {
+                attrium_engine::target_file::select_or_load(tables, text, report)
+            }
+            #[cfg(feature = "toml")]
+            Self::File(path) => target_file::load(tables, path, report),
+        }
+    }
+}
 
 impl<C: Configuration> Loader<'_, C> {
     /// A loader with no target and no layers.
@@ -73,7 +102,22 @@ impl<'a, C: ConfigStores> Loader<'a, C> {
     /// Selects a target by name or alias. It applies first, wherever this is called, and a
     /// later call replaces an earlier one.
     pub fn target(mut self, name: impl Into<String>) -> Self {
-        self.target = Some(name.into());
+        self.target = Some(TargetChoice::Name(name.into()));
+        self
+    }
+
+    /// As [`target`](Self::target), for a target that a TOML file describes. The file may have `doc`,
+    /// `inherits`, `presets` and `values`, and its stem is the target's name. Needs the feature `toml`.
+    #[cfg(feature = "toml")]
+    pub fn target_file(mut self, path: impl AsRef<std::path::Path>) -> Self {
+        self.target = Some(TargetChoice::File(path.as_ref().into()));
+        self
+    }
+
+    /// Selects a target as `--target` does: `argument` is the path of a file if it ends in `.toml`
+    /// and names no built-in target.
+    pub fn target_or_file(mut self, argument: impl Into<String>) -> Self {
+        self.target = Some(TargetChoice::NameOrFile(argument.into()));
         self
     }
 
@@ -123,7 +167,7 @@ impl<'a, C: ConfigStores> Loader<'a, C> {
     /// Every fault of every layer, each invalid set and each broken rule, with their origins.
     /// Rules are not judged if the target is refused, nor on a value that is.
     pub fn load(self) -> Result<Loaded<C>, Error> {
-        let mut session = Session::new(self.config, self.target.as_deref(), self.flag_target);
+        let mut session = Session::new(self.config, self.target.as_ref(), self.flag_target);
         for layer in self.layers {
             layer(&mut session);
         }

@@ -14,11 +14,10 @@ use attrium_engine::scope::ScopeSet;
 use attrium_engine::store::StoreRef;
 use attrium_engine::stores::{self, ConfigStores};
 use attrium_engine::tables::{Slot, Switch, Tables, Type};
-use attrium_engine::target;
 use attrium_engine::wording::Quoted;
 use attrium_engine::{bits, text, validate};
 
-use super::{Loaded, origins};
+use super::{Loaded, TargetChoice, origins};
 use crate::{Error, Fault, Warning};
 
 /// What one item of a layer did.
@@ -40,10 +39,13 @@ pub(super) struct Session<C> {
 }
 
 impl<C: ConfigStores> Session<C> {
-    pub(super) fn new(mut config: C, target_name: Option<&str>, flag_target: Option<u16>) -> Self {
+    pub(super) fn new(
+        mut config: C,
+        choice: Option<&TargetChoice>,
+        flag_target: Option<u16>,
+    ) -> Self {
         let mut report = Report::default();
-        let target = target_name
-            .map_or(flag_target, |name| target::select(config.tables(), name, &mut report));
+        let target = choice.map_or(flag_target, |it| it.select(config.tables(), &mut report));
         origins::assign(&mut report, |_| "target".into());
         stores::reset(&mut config, target);
         Self {

@@ -37,9 +37,20 @@ pub trait Store: Generated {
         Self::for_target_index(Some(target.index()))
     }
 
-    /// The target that it was made for.
+    /// The target that it was made for, unless that came from a file.
     fn target(&self) -> Option<Self::Target> {
         self.target_index().and_then(enums::from_index)
+    }
+
+    /// The name of its target, whether that is built in or came from a file.
+    fn target_name(&self) -> Option<&'static str> {
+        self.target_index().map(|id| Self::Attr::TABLES.target_name(id))
+    }
+
+    /// The values of the same target, with none set.
+    #[must_use]
+    fn fresh(&self) -> Self {
+        Self::for_target_index(self.target_index())
     }
 
     /// Applies text such as `SimdSize=16, NoBarrier, +fp64`, and gives its warnings.

@@ -9,3 +9,4 @@ mod flags;
 mod passes;
 mod serial;
 mod stores;
+mod target_files;

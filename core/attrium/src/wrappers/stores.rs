@@ -8,7 +8,7 @@ macro_rules! __access {
         /// The values of `target`, with none set.
         #[must_use]
         pub fn for_target(target: Target) -> Self {
-            Self::fresh(::core::option::Option::Some(target as u16))
+            Self::__fresh(::core::option::Option::Some(target as u16))
         }
 
         /// An attribute's value. Strings and lists are borrowed.
@@ -130,7 +130,7 @@ macro_rules! __store {
                 const SCOPE: __Option<u8> = __Option::Some($number);
 
                 fn for_target_index(target: __Option<u16>) -> Self {
-                    Self::fresh(target)
+                    Self::__fresh(target)
                 }
 
                 fn target_index(&self) -> __Option<u16> {
@@ -174,13 +174,13 @@ macro_rules! __store {
             }
 
             impl $scope::Attrs {
-                fn fresh(target: __Option<u16>) -> Self {
+                fn __fresh(target: __Option<u16>) -> Self {
                     Self(__private::Packed::fresh(&__TABLES, target))
                 }
 
                 $crate::__access!([] Self, $preset);
 
-                /// The target that it was made for.
+                /// The target that it was made for, unless that came from a file.
                 #[must_use]
                 pub fn target(&self) -> __Option<Target> {
                     self.0.view(&__TABLES).target().and_then(__call::enums::from_index)
@@ -256,7 +256,7 @@ macro_rules! __store {
 
             impl ::core::default::Default for $scope::Attrs {
                 fn default() -> Self {
-                    Self::fresh(__Option::None)
+                    Self::__fresh(__Option::None)
                 }
             }
 
@@ -326,7 +326,7 @@ macro_rules! __config {
                 const SCOPE: __Option<u8> = __Option::None;
 
                 fn for_target_index(target: __Option<u16>) -> Self {
-                    Self::fresh(target)
+                    Self::__fresh(target)
                 }
 
                 fn target_index(&self) -> __Option<u16> {
@@ -373,8 +373,8 @@ macro_rules! __config {
             }
 
             impl Config {
-                fn fresh(target: __Option<u16>) -> Self {
-                    let __stores = __Stores { $($scope: $scope::Attrs::fresh(target),)* };
+                fn __fresh(target: __Option<u16>) -> Self {
+                    let __stores = __Stores { $($scope: $scope::Attrs::__fresh(target),)* };
                     Self { __stores, __target: target }
                 }
 
@@ -402,7 +402,7 @@ macro_rules! __config {
                     __call::validate::all_warnings(::core::convert::AsRef::as_ref(&stores))
                 }
 
-                /// The target that it was made for.
+                /// The target that it was made for, unless that came from a file.
                 #[must_use]
                 pub fn target(&self) -> __Option<Target> {
                     self.__target.and_then(__call::enums::from_index)
@@ -428,7 +428,7 @@ macro_rules! __config {
 
             impl ::core::default::Default for Config {
                 fn default() -> Self {
-                    Self::fresh(__Option::None)
+                    Self::__fresh(__Option::None)
                 }
             }
 

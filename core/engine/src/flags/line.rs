@@ -45,11 +45,11 @@ pub fn to_args<C: ConfigStores>(config: &C) -> Result<Vec<String>, Error> {
 
 fn target_flag(tables: &Tables, target: Option<u16>) -> Result<Vec<String>, Fault> {
     let Some(id) = target else { return Ok(Vec::new()) };
-    let name = tables.target_name(id);
+    let (name, argument) = (tables.target_name(id), tables.target_argument(id));
     let is_it = |line: &CommandLine| line.target.is_some_and(|(found, _)| found == id);
     let mut spellings = usable(tables, tables.get(root::FLAGS).of_target);
     spellings
-        .find_map(|row| spell(tables, row, name, is_it))
+        .find_map(|row| spell(tables, row, &argument, is_it))
         .ok_or_else(|| Fault::new(FaultKind::Target, format!("no flag selects target `{name}`")))
 }
 

@@ -17,7 +17,7 @@ use crate::scope::ScopeSet;
 use crate::tables::{Action, FlagRow, FlagTables, ResponseFiles, Tables, root};
 use crate::text::{self, MAX_BYTES};
 use crate::wording::{Quoted, did_you_mean};
-use crate::{Fault, FaultKind, target};
+use crate::{Fault, FaultKind, target_file};
 
 /// How deep response files may name each other.
 const MAX_DEPTH: usize = 32;
@@ -190,7 +190,7 @@ impl Parser<'_> {
             }
             Action::Preset(id) => line.changes.push(Change::Preset(id)),
             Action::Target => {
-                if let Some(id) = target::select(tables, hole, report) {
+                if let Some(id) = target_file::select_or_load(tables, hole, report) {
                     line.target = Some((id, line.flags.len()));
                 }
             }
@@ -225,7 +225,9 @@ impl Parser<'_> {
     #[inline]
     fn blame(&mut self, faults: usize, warnings: usize, typed: &str, file: Option<usize>) {
         let warnings = self.report.warnings[warnings..].iter_mut().map(|warning| &mut warning.0);
-        for fault in self.report.faults[faults..].iter_mut().chain(warnings) {
+        let all = self.report.faults[faults..].iter_mut().chain(warnings);
+        // One that is in a target's file has its line there.
+        for fault in all.filter(|fault| fault.origin().is_none()) {
             fault.details.span = None;
             fault.details.origin = Some(match file {
                 Some(file) => format!("{} in {}", origin(typed), Quoted(&self.files[file].name)),

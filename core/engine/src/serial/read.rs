@@ -19,7 +19,7 @@ use crate::report::Report;
 use crate::scope::ScopeSet;
 use crate::stores::{ConfigStores, Stores};
 use crate::tables::{Tables, Type, root};
-use crate::target;
+use crate::target_file;
 use crate::wording::{Quoted, unknown};
 use crate::{Error, Value};
 
@@ -122,7 +122,8 @@ impl<'t> Reader<'t> {
                 return Err(Error::new(format_args!("`{name}` is given twice")));
             }
         }
-        let target = target.and_then(|name| target::select(self.tables, &name, &mut report));
+        let target =
+            target.and_then(|name| target_file::select_stored(self.tables, &name, &mut report));
         let set = self.marks(&set, &values, &mut report);
         for attribute in set.iter().map(|&(id, _)| self.tables.attribute(id)) {
             if attribute.row.is_read_only {

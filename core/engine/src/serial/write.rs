@@ -62,7 +62,10 @@ fn write_scopes<S: Serializer>(
 ) -> Result<S::Ok, S::Error> {
     let (stores, is_typed) = (config.views(), !serializer.is_human_readable());
     let mut fields = Fields::of(config.tables(), config.target_id(), stores.as_ref());
-    fields.fingerprint = (results == Results::Include).then(|| stores::fingerprint(config));
+    if results == Results::Include {
+        fields.target = config.target_id().map(|id| config.tables().target_name(id));
+        fields.fingerprint = Some(stores::fingerprint(config));
+    }
     let scopes = stores.as_ref().iter();
     let scopes = scopes.map(|&store| (store.scope_name(), values(store, is_typed, results)));
     fields.write(&Map(scopes.collect()), serializer)
@@ -79,7 +82,7 @@ struct Fields<'t> {
 impl<'t> Fields<'t> {
     fn of(tables: &'t Tables, target: Option<u16>, stores: &[StoreRef<'_>]) -> Self {
         Self {
-            target: target.map(|id| tables.target_name(id)),
+            target: target.map(|id| tables.stored_target_name(id)),
             set: names(tables, stores, |store, _, slot| store.is_set(slot)),
             computed: names(tables, stores, is_computed),
             fingerprint: None,

@@ -125,7 +125,10 @@ impl Tables {
     }
 
     pub fn target_name(&self, id: u16) -> &str {
-        self.name(self.get(root::TARGET_NAMES), id)
+        match self.target_file(Some(id)) {
+            Some(file) => &file.name,
+            None => self.name(self.get(root::TARGET_NAMES), id),
+        }
     }
 
     /// The targets that can be selected.

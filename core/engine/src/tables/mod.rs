@@ -19,6 +19,7 @@ use core::marker::PhantomData;
 use core::ops::Range;
 
 use crate::expression::Code;
+use crate::target_file::TargetFiles;
 pub use encoding::Encode;
 pub use flags::*;
 pub use heap::Heap;
@@ -53,6 +54,9 @@ pub struct Tables {
     pub constant_words: Cow<'static, [u64]>,
     /// What evaluates each [`Expression`].
     pub code: Code,
+    /// Gives the targets that were loaded from files, in a program that can load any. It is a
+    /// function so that the tables stay a constant.
+    pub target_files: Option<fn() -> &'static dyn TargetFiles>,
 }
 
 impl Default for Tables {
@@ -64,6 +68,7 @@ impl Default for Tables {
             lists: Cow::default(),
             constant_words: Cow::default(),
             code: Code::Compiled { first: 0, functions: &[], batches: &[] },
+            target_files: None,
         }
     }
 }

@@ -24,6 +24,7 @@ mod preprocessor;
 mod questions;
 mod resolve;
 mod show;
+mod target_files;
 mod template;
 mod xmacro;
 mod xmacro_styles;

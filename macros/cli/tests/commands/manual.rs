@@ -55,6 +55,12 @@ fn a_configuration_is_saved_and_a_template_is_rendered() {
 }
 
 #[test]
+fn a_release_is_tried() {
+    let folder = Folder::with("shipping.toml", &blocks("release-builds.md", "toml")[0]);
+    assert_eq!(replay(&folder, "release-builds.md"), 1);
+}
+
+#[test]
 fn a_command_line_is_tried() {
     let folder = Folder::empty();
     folder.run("init", 0);

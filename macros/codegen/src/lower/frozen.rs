@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use attrium_engine::data::Data;
-use attrium_engine::frozen::name_hash;
+use attrium_engine::fingerprint;
 use attrium_engine::tables::{At, Constant, Found, FrozenName, Namespace, Spelling, Tables, root};
 
 use super::{Lowering, lookup};
@@ -38,7 +38,7 @@ impl Lowering<'_> {
         for (id, attribute) in self.definitions.attributes.entries().filter(|(_, it)| it.is_frozen)
         {
             for name in attribute.header.spellings() {
-                names.push(FrozenName { hash: name_hash(name), attribute: id.0 });
+                names.push(FrozenName { hash: fingerprint::text(name), attribute: id.0 });
             }
         }
         names.sort_by_key(|name| name.hash);

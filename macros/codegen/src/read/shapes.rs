@@ -5,10 +5,10 @@
 //! replace it.
 
 use attrium_engine::wording::{Quoted, joined, nearest};
-use attrium_toml::{Node, NodeKey, dotted_name, in_order};
+use attrium_toml::{Node, NodeKey, dotted_name, in_order, mismatch};
 use toml::de::{DeTable, DeValue};
 
-use super::table::{Content, Field, Raw, Table, Text, ValuesTable};
+use super::table::{Content, Field, Table, Text, ValuesTable};
 use crate::diagnostic::{Code, Log, Subject};
 use crate::keys::{Key, Shape, TableKind};
 use crate::source::{Located, Place, Source};
@@ -174,15 +174,8 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn mismatch(&self, what: &str, must_be: &str, node: &Node<'_>) -> Mismatch {
-        let found = match node.get_ref() {
-            DeValue::Table(_) => "a table".into(),
-            DeValue::Array(_) => "a list".into(),
-            _ => Raw { node, source: self.source }.written().to_string(),
-        };
-        Located {
-            value: format!("{what} must be {must_be}, not {found}"),
-            place: self.source.place(node.span()),
-        }
+        let value = mismatch(what, must_be, node, self.source.text.as_str());
+        Located { value, place: self.source.place(node.span()) }
     }
 
     fn report(&mut self, subject: Subject<'_>, mismatch: &Mismatch) {

@@ -29,6 +29,7 @@ impl Emitter<'_> {
                 lists: __rt::Cow::Borrowed(&[#(#lists),*]),
                 constant_words: __rt::Cow::Borrowed(&[#(#constant_words),*]),
                 code: __functions::CODE,
+                target_files: __rt::target_files!(),
             };
 
             #functions

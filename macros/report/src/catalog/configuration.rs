@@ -12,7 +12,7 @@ use attrium_engine::report::Report;
 use attrium_engine::scope::ScopeSet;
 use attrium_engine::stores::{self, ConfigStores, Stores};
 use attrium_engine::tables::root;
-use attrium_engine::target;
+use attrium_engine::target_file;
 use attrium_engine::write::Source;
 use attrium_engine::{Error, Fault, FaultKind, Value, Warning};
 use attrium_engine::{merge, pipeline, serial, text, validate};
@@ -37,10 +37,11 @@ impl Catalog {
         Configuration(DynamicConfig::new(&self.analysis.tables, target.map(|id| id.0)))
     }
 
-    /// Finds a target that can be selected, by name or alias.
+    /// Finds a target that can be selected, or loads one from a file. The model lacks a loaded one,
+    /// so its id serves only to make a configuration.
     pub fn select_target(&self, name: &str) -> Result<(TargetId, Vec<Warning>), Error> {
         let mut report = Report::default();
-        let target = target::select(&self.analysis.tables, name, &mut report);
+        let target = target_file::select_or_load(&self.analysis.tables, name, &mut report);
         let warnings = report.finish()?;
         Ok((TargetId(target.expect("an unknown target is reported")), warnings))
     }
@@ -88,8 +89,8 @@ impl<'c> Configuration<'c> {
         &self.0
     }
 
-    pub fn target(&self) -> Option<TargetId> {
-        self.0.target_id().map(TargetId)
+    pub fn target_name(&self) -> Option<&str> {
+        self.0.target_id().map(|id| self.0.tables().target_name(id))
     }
 
     /// The value of an attribute in the first scope that has it. A column has none.

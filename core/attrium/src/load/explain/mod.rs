@@ -48,12 +48,21 @@ impl<'t> Writes<'t> {
     fn new(attribute: AttributeRef<'t>, target: Option<u16>, journal: &[Record]) -> Self {
         let (tables, mut writes) = (attribute.tables, Self { attribute, all: Vec::new() });
         let scopes = ScopeSet::configuration(tables);
-        for id in target.map_or_else(Vec::new, |target| tables.target_lineage(target)) {
+        let file = tables.target_file(target);
+        let built_in = file.map_or(target, |file| file.parent);
+        for id in built_in.map_or_else(Vec::new, |target| tables.target_lineage(target)) {
             let origin = format!("target `{}`", tables.target_name(id));
             for preset in tables.iter(tables.target(id).presets) {
                 writes.add_preset(&origin, scopes, preset);
             }
             writes.add(&origin, scopes, tables.edits(tables.target_values(id).edits));
+        }
+        if let Some(file) = file {
+            let origin = format!("target `{}`", file.name);
+            for &preset in &file.presets {
+                writes.add_preset(&origin, scopes, preset);
+            }
+            writes.add(&origin, scopes, file.edits.iter().cloned());
         }
         for Record { origin, change, scopes } in journal {
             match change {
