@@ -58,6 +58,8 @@ fn every_toml_example_is_valid() {
                 assert_eq!(copy.replace('\r', ""), *text, "the Rust examples read another {name}");
             }
             let root = match &**name {
+                // The page shows its error, and a test of the command replays that.
+                "typo.toml" => continue,
                 // A Rust example loads it.
                 "tuning.toml" | "dg3.toml" => continue,
                 _ if included.contains(&name.into()) => continue,

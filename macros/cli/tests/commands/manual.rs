@@ -27,9 +27,61 @@ fn replay(folder: &Folder, page: &str) -> usize {
     let sessions = blocks(page, "console").concat();
     let commands = Vec::from_iter(sessions.split("$ ").skip(1));
     for (command, output) in commands.iter().map(|it| it.split_once('\n').unwrap()) {
-        assert_eq!(shell(folder, command, output.starts_with("error").into()), output);
+        let fails = output.starts_with("error") || output.contains(r#""severity":"error""#);
+        assert_eq!(shell(folder, command, fails.into()), output);
     }
     commands.len()
+}
+
+/// A folder with each block of a page in those languages, in the file that its first line names.
+fn files_of(page: &str, languages: &[&str]) -> Folder {
+    let folder = Folder::empty();
+    for block in languages.iter().flat_map(|language| blocks(page, language)) {
+        folder.write(block.split_whitespace().nth(1).unwrap(), &block);
+    }
+    folder
+}
+
+#[test]
+fn a_typo_is_reported_and_a_reference_is_published() {
+    assert_eq!(replay(&files_of("diagnostics.md", &["toml"]), "diagnostics.md"), 2);
+
+    let folder = files_of("publishing.md", &["toml"]);
+    assert_eq!(replay(&folder, "publishing.md"), 1);
+    folder.run("init", 0);
+    shell(&folder, &blocks("publishing.md", "sh")[0], 0);
+    assert!(folder.read("reference.html").starts_with("<!doctype html>"));
+}
+
+#[test]
+fn the_table_for_those_who_are_moving_is_tried() {
+    assert_eq!(replay(&files_of("moving.md", &["toml"]), "moving.md"), 2);
+}
+
+#[test]
+#[ignore = "needs llvm-tblgen and Debian's python3-kconfiglib"]
+fn tablegen_and_kconfig_give_that_table_the_same_values() {
+    let folder = files_of("moving.md", &["toml", "tablegen", "kconfig"]);
+    let script = r#"
+        llvm-tblgen -I "$(llvm-config --includedir)" --gen-opt-parser-defs Options.td -o Options.inc
+        llvm-tblgen -I "$(llvm-config --includedir)" --dump-json Toy.td -o dump.json
+        attrium import tablegen dump.json -o imported.toml
+        echo CONFIG_BIG=y > .config
+        /usr/bin/python3 -m olddefconfig"#;
+    shell(&folder, script, 0);
+    let values = |file: &str| {
+        let text = folder.output(&format!("resolve {file} --target big --format json"));
+        serde_json::from_str::<serde_json::Value>(&text).unwrap()["values"]["attr"].take()
+    };
+    let ours = values("toy.toml");
+    assert_eq!(values("imported.toml")["Features"], ours["Features"]);
+    assert!(folder.read("Options.inc").contains("fno_vectorize"));
+
+    let wanted = r#"{"Features":["simd","wide"],"Model":"small","Unroll":4,"Vectorize":true}"#;
+    assert_eq!(ours, wanted.parse::<serde_json::Value>().unwrap());
+    for line in ["SIMD=y", "WIDE=y", "MODEL_SMALL=y", "UNROLL=4", "VECTORIZE=y"] {
+        assert!(folder.read(".config").contains(&format!("\nCONFIG_{line}\n")), "{line}");
+    }
 }
 
 #[test]
