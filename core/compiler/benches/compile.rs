@@ -12,7 +12,7 @@ fn main() {
 }
 
 fn names() -> impl Iterator<Item = &'static str> {
-    ["saxpy", "reduce", "median"].into_iter().chain(kernels::GENERATED)
+    ["saxpy", "reduce", "median", "blur"].into_iter().chain(kernels::GENERATED)
 }
 
 #[divan::bench(args = names(), min_time = 1, max_time = 3)]
@@ -24,8 +24,9 @@ fn attrium(bencher: Bencher, name: &str) {
 #[divan::bench(args = names(), min_time = 1, max_time = 3)]
 fn naga(bencher: Bencher, name: &str) {
     let source = kernels::source(name);
-    let (index, buffer) = (BoundsCheckPolicy::Restrict, BoundsCheckPolicy::Restrict);
-    let bounds_check_policies = BoundsCheckPolicies { index, buffer, ..Default::default() };
+    let [index, buffer, image_load] = [BoundsCheckPolicy::Restrict; 3];
+    let bounds_check_policies =
+        BoundsCheckPolicies { index, buffer, image_load, ..Default::default() };
     let options = spv::Options {
         lang_version: (1, 3),
         bounds_check_policies,

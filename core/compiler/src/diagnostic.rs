@@ -4,7 +4,6 @@ use std::fmt;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use attrium_defs::{Config, Feature, Target, device};
 
 pub(crate) const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -86,32 +85,6 @@ impl Diagnostic {
 
     pub(crate) fn unsupported(what: impl fmt::Display) -> Self {
         Self::error(format!("not supported: {what}"))
-    }
-
-    /// Refuses something that needs a feature which the configured device lacks.
-    pub(crate) fn lacking(config: &Config, feature: Feature, what: impl fmt::Display) -> Self {
-        let own = config.target().map_or_else(device::Attrs::default, device::Attrs::for_target);
-        let device = config.target().map_or_else(
-            || "the default device".to_owned(),
-            |target| format!("the target `{target}`"),
-        );
-        if own.get(device::FEATURES).contains(feature) {
-            return Self::error(format!(
-                "{what} needs the feature `{feature}`, which is turned off for {device}"
-            ));
-        }
-        let has_it = |target: &&Target| {
-            device::Attrs::for_target(**target).get(device::FEATURES).contains(feature)
-        };
-        let others: Vec<_> =
-            Target::ALL.iter().filter(has_it).map(|target| target.name()).collect();
-        let fault =
-            Self::error(format!("{what} needs the feature `{feature}`, which {device} lacks"));
-        if others.is_empty() {
-            fault
-        } else {
-            fault.note(format!("the targets that have it: {}", others.join(", ")))
-        }
     }
 
     pub(crate) fn at(self, span: impl Into<Option<Span>>) -> Self {

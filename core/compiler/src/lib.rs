@@ -27,13 +27,16 @@
 //! | [`ir`] | holds it |
 //! | [`graph`] | says what encloses what, and when a variable is released |
 //! | [`passes`] | lowers it, and ends with SPIR-V |
+//! | [`reflect`] | tells a host program how to run it |
 
+mod device_errors;
 mod diagnostic;
 mod fold;
 pub mod graph;
 pub mod ir;
 mod nesting;
 pub mod passes;
+pub mod reflect;
 mod spirv;
 pub mod text;
 mod validate;

@@ -7,6 +7,11 @@ use std::path::{Path, PathBuf};
 /// The system refuses a cycle of links first, so this matters only if links change meanwhile.
 const MAX_LINKS: usize = 64;
 
+/// Whether a path is just `-`, which stands for a standard stream. `./-` names a file.
+pub fn is_dash(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
 pub(crate) enum Destination {
     Stdout,
     Stderr,
@@ -23,6 +28,9 @@ pub(crate) enum Destination {
 
 impl Destination {
     pub(crate) fn of(path: &Path) -> io::Result<Self> {
+        if is_dash(path) {
+            return Ok(Self::Stdout);
+        }
         let existing = match fs::metadata(path) {
             Ok(metadata) => Some(metadata),
             Err(error) if error.kind() == ErrorKind::NotFound => None,

@@ -15,6 +15,7 @@ use std::path::Path;
 use tempfile::NamedTempFile;
 
 use crate::destination::Destination;
+pub use crate::destination::is_dash;
 
 /// Writes to standard output. A reader that has left, such as `head`, is no failure.
 pub fn print(bytes: &[u8]) -> io::Result<()> {
@@ -26,7 +27,7 @@ pub fn print(bytes: &[u8]) -> io::Result<()> {
 /// A file is replaced whole or not at all, and keeps its permissions and the symbolic links that
 /// lead to it. One that has these bytes already keeps its time too, so that a build has nothing to
 /// compile again. A device, a pipe or an open descriptor such as `/dev/stdout` is written to as by
-/// [`print()`].
+/// [`print()`], and the path `-` is standard output.
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     match Destination::of(path)? {
         Destination::Stdout => print(bytes),
@@ -49,6 +50,9 @@ pub fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Whether writing to `output` would change the file `input`.
 pub fn overwrites(output: &Path, input: &Path) -> bool {
+    if is_dash(output) {
+        return false;
+    }
     match (output.canonicalize(), input.canonicalize()) {
         // A terminal can be both read and written without loss.
         (Ok(output), Ok(input)) => output == input && output.is_file(),

@@ -131,6 +131,7 @@ impl Operation {
     }
 
     fn of_floats(&self, [a, b, c]: [f64; 3]) -> Option<f64> {
+        let step = |value| super::step(value, self.from);
         Some(match self.opcode {
             Add => a + b,
             Sub => a - b,
@@ -175,11 +176,11 @@ impl Operation {
             Atan2 => a.atan2(b),
             Pow if self.rules != Rules::Ir && (a < 0.0 || (a == 0.0 && b <= 0.0)) => f64::NAN,
             Pow => a.powf(b),
-            Fma => a * b + c,
-            Mix => a * (1.0 - c) + b * c,
+            Fma => step(a * b) + c,
+            Mix => step(a * step(1.0 - c)) + step(b * c),
             Step => f64::from(a <= b),
             Smoothstep => {
-                let t = ((c - a) / (b - a)).clamp(0.0, 1.0);
+                let t = (step(c - a) / step(b - a)).clamp(0.0, 1.0);
                 t * t * (3.0 - 2.0 * t)
             }
             QuantizeToF16 => f16::from_f64(a).into(),

@@ -74,7 +74,8 @@ pub(crate) fn fold(
         _ => {
             if let Some(results) = packing::evaluate(opcode, &values)? {
                 results
-            } else if let Some(results) = geometry::evaluate(opcode, &values, [first, last]) {
+            } else if let Some(results) = geometry::evaluate(opcode, &values, [first, last], rules)
+            {
                 results
             } else {
                 let (from, to) = (first.scalar, result.scalar);
@@ -117,8 +118,22 @@ fn check_range(
     Err(match number {
         Number::Int(int) => format!("is {int}, which `{name}` can't hold"),
         Number::Float(float) if float.is_finite() => format!("is too large for `{name}`"),
+        Number::Float(float) if float.is_nan() => {
+            "is not a finite number, or has a step that is not".into()
+        }
         Number::Float(_) => "is not a finite number".into(),
     })
+}
+
+/// A step on the way to a result. It is NaN if a `scalar` can't hold it, so that the result is an
+/// error too, and never a finite number that is wrong.
+fn step(value: f64, scalar: Scalar) -> f64 {
+    if narrowed(value, scalar).is_finite() { value } else { f64::NAN }
+}
+
+/// The nearest float of type `scalar`.
+fn narrowed(value: f64, scalar: Scalar) -> f64 {
+    float(scalar.decode(scalar.encode(Number::Float(value))))
 }
 
 /// An index that is out of bounds picks the last part, as it would once it was clamped.

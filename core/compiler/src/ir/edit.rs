@@ -23,6 +23,7 @@ impl Module {
             stage: None,
             attrs: self.config.kernel.clone(),
             span: None,
+            subgroup_size: None,
             body,
             alive: true,
         });

@@ -36,6 +36,9 @@ pub struct Function {
     pub attrs: kernel::Attrs,
     /// Where it came from.
     pub span: Option<Span>,
+    /// The subgroup size that a compute shader asks for, until `substitute-overrides` has made
+    /// that its `SimdSize`. It is a constant or a value of the root block, and has its own place.
+    pub(crate) subgroup_size: Option<(Operand, Span)>,
     pub(crate) body: BlockId,
     pub(crate) alive: bool,
 }

@@ -20,6 +20,7 @@ bitflags::bitflags! {
         const RESOURCE_MEMBER = 1 << 24;
         /// A struct member that is row-major or has a stride.
         const MATRIX_LAYOUT = 1 << 25;
+        const ARRAY = 1 << 26;
 
         const OPAQUE = Self::HANDLE.bits() | Self::BUFFER.bits() | Self::DIALECT.bits();
         const NOT_CONSTRUCTIBLE = Self::ATOMIC.bits() | Self::RUNTIME_ARRAY.bits()
@@ -64,7 +65,7 @@ impl Facts {
                     ArrayLength::Override(_) => (1, Holds::OVERRIDE_ARRAY),
                 };
                 let size = types.stride(*element).saturating_mul(count.into());
-                Self { size, ..types.facts(*element).enclosed() }.with(holds)
+                Self { size, ..types.facts(*element).enclosed() }.with(holds | Holds::ARRAY)
             }
             Type::Struct(layout) => {
                 Self { size: layout.size.into(), ..Self::members(types, &layout.members) }
@@ -76,7 +77,9 @@ impl Facts {
             Type::Reference(_, pointee) => {
                 Self { size: 8, align: 8, ..*types.facts(*pointee) }.with(Holds::REFERENCE)
             }
-            Type::Opaque(Opaque::Handle(_) | Opaque::InputAttachment) => {
+            Type::Texture(_)
+            | Type::Sampler(_)
+            | Type::Opaque(Opaque::Handle(_) | Opaque::InputAttachment) => {
                 Self::opaque(Holds::HANDLE)
             }
             Type::Opaque(Opaque::Buffer(_)) => Self::opaque(Holds::BUFFER),
@@ -161,6 +164,7 @@ fn flaw(types: &Types, ty: &Type, facts: &Facts) -> Option<&'static str> {
         {
             "nothing points to a pointer or a reference"
         }
+        Type::Texture(texture) => return texture.flaw(),
         Type::Struct(layout) => return struct_flaw(types, &layout.members, facts),
         _ => return None,
     })
@@ -202,6 +206,16 @@ impl Types {
             }
             _ => Ok(()),
         }
+    }
+
+    /// Whether it is itself a texture, a sampler or another handle.
+    pub(crate) fn is_handle(&self, ty: TypeId) -> bool {
+        matches!(
+            self[ty],
+            Type::Texture(_)
+                | Type::Sampler(_)
+                | Type::Opaque(Opaque::Handle(_) | Opaque::InputAttachment)
+        )
     }
 
     /// The bytes from one element of an array to the next.

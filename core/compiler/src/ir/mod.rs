@@ -21,6 +21,7 @@ mod query;
 mod retype;
 mod scalar;
 pub(crate) mod signature;
+mod texture;
 mod traverse;
 mod types;
 mod value;
@@ -37,6 +38,8 @@ pub use module::Module;
 pub(crate) use per_value::PerValue;
 pub(crate) use scalar::Number;
 pub use scalar::Scalar;
+pub use texture::{Sampler, Texels, Texture};
+pub(crate) use texture::{Wanted, takes_texture};
 pub use types::{AddressSpace, ArrayLength, Member, Opaque, Struct, Type, TypeId, Types};
 pub use value::{
     BlockArgument, CarriedValue, Definition, FunctionArgument, InstructionResult, StatementResult,

@@ -12,8 +12,8 @@ use rustc_hash::FxBuildHasher;
 use super::by_opcode::ByOpcode;
 use super::hooks::{DumpHook, InternalErrorHook};
 use super::{
-    Block, BlockId, Constant, ConstantId, Function, FunctionId, Instruction, InstructionId, Owner,
-    Type, TypeId, Types, Value, ValueId,
+    Block, BlockId, Constant, ConstantId, Function, FunctionId, Instruction, InstructionId,
+    Operand, Owner, Type, TypeId, Types, Value, ValueId,
 };
 use crate::Diagnostic;
 
@@ -41,6 +41,8 @@ pub struct Module {
     /// If so, overrides are held to WGSL's rules, which refuse some of what the IR defines.
     pub(crate) is_from_wgsl: bool,
     pub(crate) config: Config,
+    /// Each override that `substitute-overrides` has replaced, and its value.
+    pub(crate) override_values: Vec<(ValueId, Operand)>,
     pub(crate) types: Types,
     pub(crate) root: BlockId,
     pub(super) constants: IndexSet<Constant, FxBuildHasher>,
@@ -63,6 +65,7 @@ impl Module {
             warnings: Vec::new(),
             is_from_wgsl: false,
             config: config.clone(),
+            override_values: Vec::new(),
             types: Types::default(),
             root: blocks.alloc(Block::new(Owner::Module)),
             constants: IndexSet::default(),

@@ -41,12 +41,7 @@ impl Binding {
         } else {
             (1, module.atomic_behind(operand)?)
         };
-        let fits = match columns.get(op::SHAPE) {
-            OperandShape::Any => true,
-            OperandShape::Vector => lanes > 1,
-            OperandShape::Vec3 => lanes == 3,
-        };
-        (fits && columns.get(op::OVER).contains(scalar.class())).then_some(Self { lanes, scalar })
+        allows(opcode, lanes, scalar).then_some(Self { lanes, scalar })
     }
 
     #[inline]
@@ -54,6 +49,18 @@ impl Binding {
         let (lanes, scalar) = shape(term, self.lanes, self.scalar);
         module.types.shaped(lanes, scalar)
     }
+}
+
+/// Whether an instruction's `T` may have `lanes` of `scalar`.
+#[inline]
+pub(crate) fn allows(opcode: Opcode, lanes: u8, scalar: Scalar) -> bool {
+    let columns = opcode.attrs();
+    let fits = match columns.get(op::SHAPE) {
+        OperandShape::Any => true,
+        OperandShape::Vector => lanes > 1,
+        OperandShape::Vec3 => lanes == 3,
+    };
+    fits && columns.get(op::OVER).contains(scalar.class())
 }
 
 /// The number and type of the elements of a term, where `T` has `lanes` of `scalar`.

@@ -76,19 +76,20 @@ impl Module {
         })
     }
 
-    /// The values that a workgroup's size or an array's length is. No use list records that.
+    /// The values that size a workgroup, a subgroup or an array. No use list records that.
     pub(crate) fn sizing_values(&self) -> FxHashSet<ValueId> {
         if self.block_instructions(self.root).all(|it| self[it].opcode == Opcode::Var) {
             return FxHashSet::default();
         }
         let sizes =
             self.functions().filter_map(|function| self[function].workgroup_size()).flatten();
+        let widths = self.functions().filter_map(|function| Some(self[function].subgroup_size?.0));
         let lengths =
             self.values().filter_map(|value| match self[self.types.stored(self[value].ty)] {
                 Type::Array(_, ArrayLength::Override(length)) => Some(length),
                 _ => None,
             });
-        sizes.filter_map(Operand::value).chain(lengths).collect()
+        sizes.chain(widths).filter_map(Operand::value).chain(lengths).collect()
     }
 
     /// The calls in a function, each with its callee.

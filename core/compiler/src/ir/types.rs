@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::layout::{Facts, Holds};
-use super::{Annotation, Scalar, ValueId};
+use super::{Annotation, Sampler, Scalar, Texture, ValueId};
 
 /// A handle to a [`Type`]. Equal types have equal handles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -40,6 +40,10 @@ pub enum Type {
     Pointer(AddressSpace, TypeId),
     /// A pointer that the source language follows without being asked.
     Reference(AddressSpace, TypeId),
+    /// A texture that the host binds.
+    Texture(Texture),
+    /// A sampler that the host binds.
+    Sampler(Sampler),
     /// A type whose inside the IR doesn't know.
     Opaque(Opaque),
 }
@@ -111,7 +115,7 @@ pub struct Member {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Opaque {
-    /// A texture or a sampler, by name.
+    /// A resource of some other type, by name.
     Handle(String),
     /// The handle of an input attachment.
     InputAttachment,

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use attrium_defs::{Config, Opcode, device, kernel, var};
+use attrium_defs::{Attr, Config, Opcode, device, kernel, var};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::graph::walk::{Event, walk};
@@ -23,6 +23,8 @@ struct Options {
     widths: Vec<u8>,
     #[attrium(key = device::MAX_WORKGROUP_SIZE)]
     max_invocations: u32,
+    #[attrium(key = device::MAX_WORKGROUP_DEPTH)]
+    max_depth: u32,
     #[attrium(key = device::MAX_WORKGROUP_THREADS)]
     max_threads: u16,
     #[attrium(key = device::WORKGROUP_REGISTERS)]
@@ -32,7 +34,7 @@ struct Options {
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     let Some(entry) = module.entry_points().next() else { return Ok(()) };
     let options = Options::from(&module.config_for(entry)?);
-    let invocations = invocations(module, entry, options.max_invocations)?;
+    let invocations = invocations(module, entry, &options)?;
     let bytes = pressure(module, entry)?;
     let Some((width, count)) = options.choose(bytes, invocations) else { return Ok(()) };
     let (threads, allowed) = (invocations.div_ceil(width as u32), options.allowed_threads(count));
@@ -41,7 +43,8 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
             "a workgroup of {invocations} invocations takes {threads} threads at SimdSize={width}, \
              but with NumGRF={count} the device allows {allowed}"
         );
-        return Err(Diagnostic::error(fault).at(module[entry].span).into());
+        let settings = options.settings_for(threads, count);
+        return Err(Diagnostic::error(fault).at(module[entry].span).allowed_by(&settings).into());
     }
     let needed = options.registers(bytes, width);
     if needed > count as u64 {
@@ -61,23 +64,40 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     Ok(())
 }
 
-/// The invocations in a workgroup, if they are within the limit.
-fn invocations(module: &Module, entry: FunctionId, limit: u32) -> Result<u32, Diagnostic> {
+/// The invocations in a workgroup, if it is within the limits.
+fn invocations(module: &Module, entry: FunctionId, options: &Options) -> Result<u32, Diagnostic> {
     let Some(size) = module[entry].workgroup_size() else { return Ok(1) };
     let [x, y, z] = size.map(|side| u128::from(module.constant_index(side).unwrap_or(1)));
-    let count = x * y * z;
-    if count > limit.into() {
-        let fault = format!("a workgroup of {count} invocations passes the limit of {limit}");
-        let detail = format!("its size is {x} by {y} by {z}, and the limit is `MaxWorkgroupSize`");
-        return Err(Diagnostic::error(fault).at(module[entry].span).note(detail));
-    }
-    Ok(count as u32)
+    let limits = [
+        (x * y * z, options.max_invocations, Attr::MaxWorkgroupSize, ""),
+        (z, options.max_depth, Attr::MaxWorkgroupDepth, " along the third axis"),
+    ];
+    let passed =
+        Vec::from_iter(limits.into_iter().filter(|&(count, limit, ..)| count > limit.into()));
+    let Some((count, limit, attr, axis)) = passed.first() else { return Ok((x * y * z) as u32) };
+    let fault = format!("a workgroup of {count} invocations{axis} passes the limit of {limit}");
+    let detail = format!("its size is {x} by {y} by {z}, and the limit is `{attr}`");
+    let settings =
+        Vec::from_iter(passed.iter().map(|(count, _, attr, _)| format!("{attr}={count}")));
+    Err(Diagnostic::error(fault).at(module[entry].span).note(detail).allowed_by(&settings))
 }
 
 impl Options {
     /// The most threads in a workgroup, if each has `count` registers.
     fn allowed_threads(&self, count: i32) -> u32 {
         (self.workgroup_registers / count as u32).min(self.max_threads.into())
+    }
+
+    /// What a device would need to run so many threads, if each has `count` registers.
+    fn settings_for(&self, threads: u32, count: i32) -> Vec<String> {
+        let (registers, mut settings) = (u64::from(threads) * count as u64, Vec::new());
+        if threads > self.max_threads.into() {
+            settings.push(format!("{}={threads}", Attr::MaxWorkgroupThreads));
+        }
+        if registers > self.workgroup_registers.into() {
+            settings.push(format!("{}={registers}", Attr::WorkgroupRegisters));
+        }
+        settings
     }
 
     fn registers(&self, bytes: u64, width: i32) -> u64 {

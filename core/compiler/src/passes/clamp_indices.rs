@@ -1,11 +1,14 @@
-//! Keeps every index within its array, matrix or vector. A negative one counts as very large.
+//! Keeps every index within its array, matrix, vector or texture. A negative one counts as very
+//! large.
 
 use attrium_defs::Opcode;
 use smallvec::SmallVec;
 
+use super::textures;
 use crate::ir::{ArrayLength, Builder, InstructionId, Module, Operand, Scalar, Type, TypeId};
 
 pub(super) fn run(module: &mut Module) {
+    textures::keep_in_bounds(module);
     let mut unsafe_indices = Vec::new();
     for user in module.instructions_where(|opcode| {
         matches!(opcode, Opcode::Access | Opcode::LoadElement | Opcode::StoreElement)

@@ -2,8 +2,8 @@
 
 use attrium_defs::{Opcode, ScalarClass, op};
 
-use super::bits;
-use crate::ir::{Builder, Module, Operand, Scalar};
+use super::{bits, textures};
+use crate::ir::{Builder, Module, Number, Operand, Scalar};
 
 pub(super) fn run(module: &mut Module) {
     let is_builtin = |opcode: Opcode| !opcode.attrs().get(op::WGSL).is_empty();
@@ -13,6 +13,9 @@ pub(super) fn run(module: &mut Module) {
 }
 
 fn expand(b: &mut Builder<'_>, opcode: Opcode, operands: &[Operand]) -> Option<Operand> {
+    if opcode == Opcode::TextureSampleBase {
+        return Some(textures::sample_base(b, operands.try_into().ok()?));
+    }
     let (_, scalar) = b.module.shape_of(*operands.first()?)?;
     Some(match (opcode, operands) {
         (Opcode::Abs, &[value]) if scalar.class() == ScalarClass::Unsigned => value,
@@ -38,6 +41,10 @@ fn expand(b: &mut Builder<'_>, opcode: Opcode, operands: &[Operand]) -> Option<O
             let clamped = b.op_int(Opcode::Min, value, 255);
             pack(b, clamped)?
         }
+        (Opcode::Pack4x8snorm, &[value]) => pack_fractions(b, value, Scalar::I8)?,
+        (Opcode::Pack4x8unorm, &[value]) => pack_fractions(b, value, Scalar::U8)?,
+        (Opcode::Pack2x16snorm, &[value]) => pack_fractions(b, value, Scalar::I16)?,
+        (Opcode::Pack2x16unorm, &[value]) => pack_fractions(b, value, Scalar::U16)?,
         (Opcode::UnpackI8, &[packed]) => unpack(b, packed, Scalar::I32),
         (Opcode::UnpackU8, &[packed]) => unpack(b, packed, Scalar::U32),
         (Opcode::DotI8 | Opcode::DotU8, &[left, right]) => {
@@ -73,22 +80,37 @@ fn reduce(b: &mut Builder<'_>, opcode: Opcode, vector: Operand) -> Option<Operan
     b.elements(vector).into_iter().reduce(|left, right| b.op(opcode, [left, right]))
 }
 
-fn shift_each(b: &mut Builder<'_>, vector: Operand, counts: [u32; 4]) -> Operand {
-    let counts = counts.map(|count| b.u32(count));
+fn shift_each(b: &mut Builder<'_>, vector: Operand, counts: &[u32]) -> Operand {
+    let counts = Vec::from_iter(counts.iter().map(|&count| b.u32(count)));
     let counts = b.gather(&counts);
     b.op(Opcode::RawShl, [vector, counts])
 }
 
+/// The low bits of two or four integers, in one word.
 fn pack(b: &mut Builder<'_>, vector: Operand) -> Option<Operand> {
+    let (mask, places): (_, &[_]) =
+        if b.shape(vector).0 == 2 { (0xffff, &[0, 16]) } else { (0xff, &[0, 8, 16, 24]) };
     let words = b.convert(vector, Scalar::U32);
-    let bytes = b.op_int(Opcode::And, words, 0xff);
-    let placed = shift_each(b, bytes, [0, 8, 16, 24]);
+    let parts = b.op_int(Opcode::And, words, mask);
+    let placed = shift_each(b, parts, places);
     reduce(b, Opcode::Or, placed)
+}
+
+/// WGSL rounds a tie upwards, where SPIR-V's instructions may round it either way.
+fn pack_fractions(b: &mut Builder<'_>, vector: Operand, part: Scalar) -> Option<Operand> {
+    let lanes = b.shape(vector).0;
+    let clamped = clamp(b, vector, if part.is_signed() { -1 } else { 0 }, 1);
+    let scaled = b.op_int(Opcode::Mul, clamped, part.range().1);
+    let half = b.module.splat_constant(lanes, Scalar::F32, Number::Float(0.5)).into();
+    let raised = b.op(Opcode::Add, [scaled, half]);
+    let whole = b.op(Opcode::Floor, [raised]);
+    let steps = b.typed(Opcode::RawConvert, [whole], b.module.types.shaped(lanes, Scalar::I32));
+    pack(b, steps)
 }
 
 fn unpack(b: &mut Builder<'_>, packed: Operand, scalar: Scalar) -> Operand {
     let word = b.convert(packed, scalar);
     let words = b.splat(word, 4);
-    let at_top = shift_each(b, words, [24, 16, 8, 0]);
+    let at_top = shift_each(b, words, &[24, 16, 8, 0]);
     b.shift(Opcode::RawShr, at_top, 24)
 }

@@ -1,13 +1,15 @@
-//! Gives division, shifts and float-to-integer conversion a result for every operand. What is left
-//! uses the `raw_` opcodes, which are SPIR-V's.
+//! Gives division, shifts, float-to-integer conversion and stored texels a result for every
+//! operand. What is left uses the `raw_` opcodes, which are SPIR-V's.
 
 use attrium_defs::Opcode;
 
+use super::textures;
 use crate::ir::{Builder, Module, Number, Operand, TypeId};
 
 pub(super) fn run(module: &mut Module) {
     use Opcode::{Convert, Div, Rem, Shl, Shr};
     module.rewrite_where(|opcode| matches!(opcode, Div | Rem | Shl | Shr | Convert), guard);
+    textures::saturate_texels(module);
 }
 
 /// The guarded form of an instruction that needs one.

@@ -22,12 +22,14 @@ mod spill_indexed_values;
 mod split_buffer_copies;
 mod split_uniform_matrices;
 mod substitute_overrides;
+mod textures;
 mod widen;
 mod zero_variables;
 
 use attrium_defs::{Pass, Pipeline};
 
 use crate::ir::{Module, Scalar};
+use crate::spirv::Binary;
 use crate::validate::code_faults;
 use crate::{Diagnostic, Error, Severity, spirv, validate};
 
@@ -36,8 +38,15 @@ use crate::{Diagnostic, Error, Severity, spirv, validate};
 /// # Errors
 /// If the module is invalid, or a pass refuses it.
 pub fn compile(module: &mut Module) -> Result<Vec<u32>, Error> {
-    let words = run_pipeline(module, |_| true)?;
-    words.ok_or_else(|| {
+    compile_watched(module, &mut |_, _| {}).map(|binary| binary.words)
+}
+
+/// The same, with a call of `before` ahead of each pass.
+pub(crate) fn compile_watched(
+    module: &mut Module,
+    before: &mut dyn FnMut(Pass, &Module),
+) -> Result<Binary, Error> {
+    run_pipeline(module, |_| true, before)?.ok_or_else(|| {
         Diagnostic::error(format!("the pipeline did not run `{}`", Pass::EmitSpirv)).into()
     })
 }
@@ -47,7 +56,7 @@ pub fn compile(module: &mut Module) -> Result<Vec<u32>, Error> {
 /// # Errors
 /// If the module is invalid, or a pass refuses it.
 pub fn lower(module: &mut Module) -> Result<(), Error> {
-    run_pipeline(module, |pass| pass != Some(Pass::EmitSpirv)).map(drop)
+    run_pipeline(module, |pass| pass != Some(Pass::EmitSpirv), &mut |_, _| {}).map(drop)
 }
 
 /// Runs just these passes, each under its contract. Gives the SPIR-V if one of them emits it.
@@ -68,28 +77,32 @@ pub fn lower(module: &mut Module) -> Result<(), Error> {
 /// If the module is invalid, breaks a contract, or is refused by a pass.
 pub fn run(module: &mut Module, passes: &[Pass]) -> Result<Option<Vec<u32>>, Error> {
     validate(module)?;
-    let mut words = None;
+    let mut binary = None;
     for &pass in passes {
-        pass.run(module, |module| checked(pass, module, &mut words))?;
+        pass.run(module, |module| checked(pass, module, &mut binary))?;
     }
-    Ok(words)
+    Ok(binary.map(|binary| binary.words))
 }
 
 fn run_pipeline(
     module: &mut Module,
     wanted: impl Fn(Option<Pass>) -> bool,
-) -> Result<Option<Vec<u32>>, Error> {
+    before: &mut dyn FnMut(Pass, &Module),
+) -> Result<Option<Binary>, Error> {
     validate(module)?;
-    let (steps, mut words) = (Pipeline::Spirv.steps(&module.config)?, None);
+    let (steps, mut binary) = (Pipeline::Spirv.steps(&module.config)?, None);
     for step in steps.into_iter().filter(|step| wanted(step.pass())) {
-        step.run(module, |pass, module| checked(pass, module, &mut words))?;
+        step.run(module, |pass, module| {
+            before(pass, module);
+            checked(pass, module, &mut binary)
+        })?;
     }
-    Ok(words)
+    Ok(binary)
 }
 
 /// Runs a pass's body, and then what the module's debugging switches ask for.
-fn checked(pass: Pass, module: &mut Module, words: &mut Option<Vec<u32>>) -> Result<(), Error> {
-    body(pass, module, words).and_then(|()| inspect(pass, module)).inspect_err(|error| {
+fn checked(pass: Pass, module: &mut Module, binary: &mut Option<Binary>) -> Result<(), Error> {
+    body(pass, module, binary).and_then(|()| inspect(pass, module)).inspect_err(|error| {
         let is_internal =
             error.diagnostics().iter().any(|fault| fault.severity() == Severity::Internal);
         module.internal_error.iter().filter(|_| is_internal).for_each(|report| report(error));
@@ -106,7 +119,7 @@ fn inspect(pass: Pass, module: &Module) -> Result<(), Error> {
     Ok(())
 }
 
-fn body(pass: Pass, module: &mut Module, words: &mut Option<Vec<u32>>) -> Result<(), Error> {
+fn body(pass: Pass, module: &mut Module, binary: &mut Option<Binary>) -> Result<(), Error> {
     match pass {
         Pass::SingleEntryPoint => single_entry_point::run(module)?,
         Pass::SubstituteOverrides => substitute_overrides::run(module)?,
@@ -127,7 +140,7 @@ fn body(pass: Pass, module: &mut Module, words: &mut Option<Vec<u32>>) -> Result
         Pass::NopExtraScopes => nop_extra_scopes::run(module),
         Pass::ChooseDispatch => choose_dispatch::run(module)?,
         Pass::InferAttributes => infer_attributes::run(module)?,
-        Pass::EmitSpirv => *words = Some(spirv::emit(module)?),
+        Pass::EmitSpirv => *binary = Some(spirv::emit(module)?),
     }
     Ok(())
 }

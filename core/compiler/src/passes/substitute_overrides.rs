@@ -1,14 +1,14 @@
 //! Gives overrides their values, and leaves only variables in the root block.
 
-use attrium_defs::{Config, Opcode};
+use attrium_defs::{Config, Opcode, kernel};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Diagnostic;
 use crate::fold::{Fault, Rules, check_operands, fold};
 use crate::ir::{
-    AddressSpace, Annotation, ArrayLength, Builder, Instruction, InstructionId, Module, Number,
-    Operand, Scalar, Stage, Type, ValueId,
+    AddressSpace, Annotation, ArrayLength, Builder, FunctionId, Instruction, InstructionId, Module,
+    Number, Operand, Scalar, Stage, Type, ValueId,
 };
+use crate::{Diagnostic, Span};
 
 #[derive(attrium::View)]
 #[attrium(config = Config, scope = attrium_defs::compiler)]
@@ -33,6 +33,9 @@ pub(super) fn run(module: &mut Module) -> Result<(), Diagnostic> {
                         sizes.insert(value, size(module, instruction, constant)?);
                     }
                 }
+                if module[instruction].opcode == Opcode::Override {
+                    module.override_values.push((module[instruction].results[0], constants[0]));
+                }
                 module.replace(instruction, &constants);
             }
             Err(fault) => _ = faults.insert(instruction, fault),
@@ -47,6 +50,13 @@ pub(super) fn run(module: &mut Module) -> Result<(), Diagnostic> {
         set_sizes(module, &sizes)?;
         let accesses = module.instructions_where(|opcode| opcode == Opcode::Access);
         users.extend(accesses.into_iter().filter(|&it| indexes_workgroup_variable(module, it)));
+    }
+    for entry in module.entry_points().collect::<Vec<_>>() {
+        if let Some((size, span)) = module[entry].subgroup_size.take() {
+            let size =
+                size.value().map_or(module.constant_index(size), |value| Some(sizes[&value]));
+            set_subgroup_size(module, entry, size.unwrap_or(0), span)?;
+        }
     }
     if module.is_from_wgsl {
         for user in users.into_iter().map(|it| &module[it]).filter(|it| it.parent.is_some()) {
@@ -179,8 +189,10 @@ fn size(module: &Module, instruction: InstructionId, constant: Operand) -> Resul
         unreachable!("the validator admits only integers")
     };
     u32::try_from(size).ok().filter(|&size| size > 0).ok_or_else(|| {
-        Diagnostic::error(format!("this sizes an array or a workgroup, so it can't be {size}"))
-            .at(module[instruction].span)
+        Diagnostic::error(format!(
+            "this sizes an array, a workgroup or a subgroup, so it can't be {size}"
+        ))
+        .at(module[instruction].span)
     })
 }
 
@@ -197,4 +209,31 @@ fn set_sizes(module: &mut Module, sizes: &FxHashMap<ValueId, u32>) -> Result<(),
         }
         _ => None,
     })
+}
+
+/// Makes the subgroup size that an entry point asks for its `SimdSize`.
+fn set_subgroup_size(
+    module: &mut Module,
+    entry: FunctionId,
+    size: u32,
+    span: Span,
+) -> Result<(), Diagnostic> {
+    let width =
+        module[entry].workgroup_size().and_then(|[x, ..]| module.constant_index(x)).unwrap_or(0);
+    let refuse = |why: String| Err(Diagnostic::error(why).at(span));
+    if !size.is_power_of_two() {
+        return refuse(format!("a subgroup size is a power of 2, so it can't be {size}"));
+    } else if !width.is_multiple_of(size) {
+        return refuse(format!(
+            "a workgroup's first size must be a multiple of the subgroup size {size}, but it is {width}"
+        ));
+    } else if let Err(error) =
+        module[entry].attrs.set(kernel::SIMD_SIZE, size.try_into().unwrap_or(i32::MAX))
+    {
+        return refuse(error.to_string());
+    }
+    let (attrs, device) = (&module[entry].attrs, &module.config.device);
+    attrs
+        .validate(device)
+        .map_err(|error| Diagnostic::broken_rule(&error.faults()[0], attrs, device).at(span))
 }

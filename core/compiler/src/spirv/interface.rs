@@ -1,6 +1,6 @@
 //! The entry point, its inputs, and the module's variables.
 
-use attrium_defs::{Builtin, Opcode, Pass, builtin};
+use attrium_defs::{Builtin, Opcode, Pass, TextureAccess, builtin};
 use rustc_hash::FxHashSet;
 use spirv::{Capability, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass, Word};
 
@@ -71,8 +71,9 @@ impl Emitter<'_> {
             65_535,
             "module variables, with the built-in ones",
         )?;
-        // A barrier orders only the buffers that are coherent.
-        let has_barrier = module.has_any(|opcode| opcode == Opcode::StorageBarrier);
+        // A barrier orders only the buffers and textures that are coherent.
+        let [orders_buffers, orders_textures] = [Opcode::StorageBarrier, Opcode::TextureBarrier]
+            .map(|barrier| module.has_any(|opcode| opcode == barrier));
         for (pointer, space, stored) in module.module_variables() {
             let id = self
                 .module_variable(pointer, space, stored)
@@ -83,12 +84,21 @@ impl Emitter<'_> {
                 self.out.decorate(id, None, Decoration::DescriptorSet, Some(group));
                 self.out.decorate(id, None, Decoration::Binding, Some(binding));
             }
+            let access = match module[stored] {
+                Type::Texture(texture) => texture.access(),
+                _ => None,
+            };
             let decorations = [
-                (Decoration::NonWritable, space == AddressSpace::ReadOnlyStorage),
+                (
+                    Decoration::NonWritable,
+                    space == AddressSpace::ReadOnlyStorage || access == Some(TextureAccess::Read),
+                ),
+                (Decoration::NonReadable, access == Some(TextureAccess::Write)),
                 (
                     Decoration::Coherent,
                     annotations.contains(&Annotation::Coherent)
-                        || (has_barrier && space == AddressSpace::Storage),
+                        || (orders_buffers && space == AddressSpace::Storage)
+                        || (orders_textures && access == Some(TextureAccess::ReadWrite)),
                 ),
                 (Decoration::Volatile, annotations.contains(&Annotation::Volatile)),
             ];
@@ -117,6 +127,7 @@ impl Emitter<'_> {
         let mut operands = vec![storage_class(space)? as Word];
         let ty = match space {
             AddressSpace::In => return self.input(stored, &self.module[pointer].annotations),
+            AddressSpace::Handle => self.pointer(space, stored)?,
             _ if space.is_buffer() => self.buffer(pointer, space, stored)?,
             _ => {
                 let ty = self.pointer(space, stored)?;

@@ -9,9 +9,11 @@ mod interface;
 mod memory;
 mod numbers;
 mod operations;
+mod textures;
 mod types;
 mod writer;
 
+use attrium::Set;
 use attrium_defs::{Feature, Opcode, Pass, compiler, device};
 use rustc_hash::FxHashMap;
 use spirv::Word;
@@ -22,7 +24,13 @@ use crate::ir::{AddressSpace, FunctionId, Module, Operand, PerValue};
 
 type Result<T = ()> = std::result::Result<T, Diagnostic>;
 
-pub(crate) fn emit(module: &Module) -> Result<Vec<u32>> {
+/// A SPIR-V module, and what it needs of a device.
+pub(crate) struct Binary {
+    pub(crate) words: Vec<u32>,
+    pub(crate) features: Set<Feature>,
+}
+
+pub(crate) fn emit(module: &Module) -> Result<Binary> {
     let entry = module
         .entry_points()
         .next()
@@ -37,6 +45,7 @@ pub(crate) fn emit(module: &Module) -> Result<Vec<u32>> {
         values: PerValue::new(module, 0),
         is_wrapped: PerValue::new(module, false),
         inputs: Vec::new(),
+        features: Set::empty(),
         body: function::Body::default(),
     };
     emitter.module_variables()?;
@@ -46,7 +55,7 @@ pub(crate) fn emit(module: &Module) -> Result<Vec<u32>> {
         emitter.function(function).map_err(|fault| emitter.located(fault))?;
     }
     emitter.entry_point(entry).map_err(|fault| fault.at(module[entry].span))?;
-    emitter.out.finish()
+    Ok(Binary { words: emitter.out.finish()?, features: emitter.features })
 }
 
 struct Emitter<'m> {
@@ -63,6 +72,8 @@ struct Emitter<'m> {
     is_wrapped: PerValue<bool>,
     /// The variable of each built-in input.
     inputs: Vec<(attrium_defs::Builtin, Word)>,
+    /// Those that have been asked for.
+    features: Set<Feature>,
     body: function::Body,
 }
 
@@ -72,11 +83,19 @@ impl Emitter<'_> {
         fault.at(self.body.span)
     }
 
-    fn require(&self, feature: Feature, what: impl std::fmt::Display) -> Result {
+    fn require(&mut self, feature: Feature, what: impl std::fmt::Display) -> Result {
         if self.module.config.device.get(device::FEATURES).contains(feature) {
+            self.features.enable(feature);
             return Ok(());
         }
         Err(Diagnostic::lacking(&self.module.config, feature, what))
+    }
+
+    /// Declares the capability in a column of a table, where 0 stands for none.
+    fn optional_capability(&mut self, number: u16) {
+        if number != 0 {
+            self.out.capability(number.into());
+        }
     }
 }
 

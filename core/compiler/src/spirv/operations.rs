@@ -6,7 +6,9 @@ use spirv::{Capability, GroupOperation, MemorySemantics, Op, Scope, Word};
 use super::code::Words;
 use super::{Emitter, Result, can_be_passed, not_lowered, numbers};
 use crate::Diagnostic;
-use crate::ir::{AddressSpace, Instruction, InstructionId, Operand, Scalar, Type, TypeId};
+use crate::ir::{
+    AddressSpace, Instruction, InstructionId, Operand, Scalar, Type, TypeId, takes_texture,
+};
 
 impl Emitter<'_> {
     pub(super) fn instruction(&mut self, id: InstructionId) -> Result {
@@ -40,6 +42,7 @@ impl Emitter<'_> {
                 self.effect(Op::Store, &operands);
             }
             (Opcode::Call, ..) => self.call(source)?,
+            (opcode, ..) if takes_texture(opcode) => self.on_texture(source)?,
             (.., &[result]) => match self.irregular(id, module[result].ty)? {
                 Some(word) => self.define(result, word),
                 None => self.tabled(source)?,
@@ -123,9 +126,7 @@ impl Emitter<'_> {
                 ))
             })?
         };
-        if let capability @ 1.. = columns.get(op::CAPABILITY) {
-            self.out.capability(capability.into());
-        }
+        self.optional_capability(columns.get(op::CAPABILITY));
         match source.results[..] {
             [] => self.effect(op, &operands),
             [result] => {
@@ -205,14 +206,21 @@ impl Emitter<'_> {
     }
 
     fn atomic_scope(&mut self, pointer: Operand) -> Result<Word> {
-        if matches!(self.module.atomic_behind(pointer), Some(Scalar::I64 | Scalar::U64)) {
-            self.require(Feature::Int64Atomics, "a 64-bit atomic")?;
-            self.out.capability(Capability::Int64Atomics as Word);
-        }
         let is_shared = matches!(
             self.module[self.module.type_of(pointer)],
             Type::Pointer(AddressSpace::Workgroup, _)
         );
+        if matches!(self.module.atomic_behind(pointer), Some(Scalar::I64 | Scalar::U64)) {
+            if is_shared {
+                self.require(
+                    Feature::Int64WorkgroupAtomics,
+                    "a 64-bit atomic in workgroup memory",
+                )?;
+            } else {
+                self.require(Feature::Int64Atomics, "a 64-bit atomic")?;
+            }
+            self.out.capability(Capability::Int64Atomics as Word);
+        }
         self.u32(if is_shared { Scope::Workgroup } else { Scope::Device } as Word)
     }
 

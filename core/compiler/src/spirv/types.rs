@@ -27,7 +27,7 @@ pub(super) fn storage_class(space: AddressSpace) -> Result<StorageClass> {
         AddressSpace::Storage | AddressSpace::ReadOnlyStorage => StorageClass::StorageBuffer,
         AddressSpace::Immediate => StorageClass::PushConstant,
         AddressSpace::In => StorageClass::Input,
-        AddressSpace::Handle => return Err(Diagnostic::unsupported("textures and samplers")),
+        AddressSpace::Handle => StorageClass::UniformConstant,
         AddressSpace::Out => {
             return Err(Diagnostic::unsupported("the outputs of a graphics stage"));
         }
@@ -46,6 +46,10 @@ impl Emitter<'_> {
 
     pub(super) fn pointer(&mut self, space: AddressSpace, pointee: TypeId) -> Result<Word> {
         let class = storage_class(space)?;
+        if (space == AddressSpace::Handle) != self.module.types.is_handle(pointee) {
+            let (ty, space) = (text::type_name(self.module, pointee), space.name());
+            return Err(Diagnostic::unsupported(format!("a `{ty}` in the {space} space")));
+        }
         let pointee = self
             .laid_out(pointee, if space.is_buffer() { Layout::Explicit } else { Layout::None })?;
         Ok(self.out.share(Op::TypePointer, None, &[class as Word, pointee]))
@@ -75,13 +79,17 @@ impl Emitter<'_> {
                 (Op::TypeMatrix, [self.shaped(rows, scalar)?, columns.into()])
             }
             Type::Pointer(space, pointee) => return self.pointer(space, pointee),
-            Type::Array(element, length) => return self.array(element, length, layout),
+            Type::Texture(texture) => return self.image_type(texture),
+            Type::Sampler(_) => return Ok(self.out.share(Op::TypeSampler, None, &[])),
+            Type::Array(element, length) if !types.holds(ty, Holds::HANDLE) => {
+                return self.array(element, length, layout);
+            }
             Type::Struct(ref members)
                 if !types.holds(ty, Holds::RESOURCE_MEMBER | Holds::MATRIX_LAYOUT) =>
             {
                 return self.structure(members, layout);
             }
-            Type::Struct(_) | Type::Reference(..) | Type::Opaque(_) => {
+            Type::Array(..) | Type::Struct(_) | Type::Reference(..) | Type::Opaque(_) => {
                 return Err(Diagnostic::unsupported(format_args!(
                     "the type `{}`",
                     text::type_name(self.module, ty)

@@ -1,10 +1,13 @@
 //! Reads types, constants and annotations.
 
+use attrium_defs::{TextureClass, TextureKind, texture};
+
 use super::lexer::{Kind, Token};
 use super::parser::{Parser, define, look_up};
 use super::type_name;
 use crate::ir::{
-    AddressSpace, Annotation, ArrayLength, ConstantId, Member, Opaque, Scalar, Struct, Type, TypeId,
+    AddressSpace, Annotation, ArrayLength, ConstantId, Member, Opaque, Sampler, Scalar, Struct,
+    Texels, Texture, Type, TypeId,
 };
 use crate::nesting::{descend, types_too_deep};
 use crate::{Diagnostic, MAX_TYPE_DEPTH};
@@ -55,10 +58,17 @@ impl Parser<'_> {
         let ty = match word.text {
             "input_attachment" => Type::Opaque(Opaque::InputAttachment),
             "buffer" if self.tokens.peek().text != "<" => Type::Opaque(Opaque::Buffer(None)),
-            name => match Scalar::from_name(name) {
-                Some(scalar) => Type::Scalar(scalar),
-                None => descend(|| self.generic_type(word, depth + 1))?,
-            },
+            name => {
+                if let Some(scalar) = Scalar::from_name(name) {
+                    Type::Scalar(scalar)
+                } else if let Some(sampler) = Sampler::from_name(name) {
+                    Type::Sampler(sampler)
+                } else if let Some(kind) = TextureKind::from_name(name) {
+                    Type::Texture(Texture { kind, texels: self.texels(kind)? })
+                } else {
+                    descend(|| self.generic_type(word, depth + 1))?
+                }
+            }
         };
         let ty = self.module.types.intern(ty);
         self.module.types.check(ty).map_err(|fault| fault.at(self.tokens.span_from(word)))?;
@@ -88,6 +98,23 @@ impl Parser<'_> {
         };
         self.tokens.expect(">")?;
         Ok(ty)
+    }
+
+    fn texels(&mut self, kind: TextureKind) -> Result<Texels, Diagnostic> {
+        let class = kind.attrs().get(texture::CLASS);
+        if class == TextureClass::Depth {
+            return Ok(Texels::Depth);
+        }
+        self.tokens.expect("<")?;
+        let texels = if class == TextureClass::Storage {
+            let format = self.member("a texel format")?;
+            self.tokens.expect(",")?;
+            Texels::Storage(format, self.member("an access mode")?)
+        } else {
+            Texels::Sampled(self.scalar()?)
+        };
+        self.tokens.expect(">")?;
+        Ok(texels)
     }
 
     fn opaque_name(&mut self) -> Result<String, Diagnostic> {

@@ -191,6 +191,13 @@ impl<'s> Parser<'s> {
             self.module[function].result_annotations = self.annotations()?;
         }
         self.module[function].stage = self.stage()?;
+        let first = self.tokens.peek();
+        if self.tokens.eat("subgroup_size") {
+            self.tokens.expect("(")?;
+            let size = self.root_operand()?;
+            self.tokens.expect(")")?;
+            self.module[function].subgroup_size = Some((size, self.tokens.span_from(first)));
+        }
         self.attributes(|module, text| module[function].attrs.apply(text))?;
         self.block(body)?;
         self.locals = None;

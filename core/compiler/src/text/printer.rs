@@ -188,6 +188,9 @@ impl<'m> Printer<'m> {
             Some(Stage::Fragment) => write!(out, " fragment")?,
             None => {}
         }
+        if let Some((size, _)) = function.subgroup_size {
+            write!(out, " subgroup_size({})", self.operands(&[size]))?;
+        }
         writeln!(out, "{} {{", attributes(&function.attrs))?;
         self.instructions(out, function.body, 2)?;
         writeln!(out, "}}")
@@ -315,6 +318,8 @@ impl<'m> Printer<'m> {
             Type::Reference(space, pointee) => {
                 format!("ref<{}, {}>", space.name(), self.ty(*pointee))
             }
+            Type::Texture(texture) => texture.to_string(),
+            Type::Sampler(sampler) => sampler.name().to_owned(),
             Type::Opaque(Opaque::Handle(name)) => format!("handle<{}>", spell(name)),
             Type::Opaque(Opaque::Dialect(name)) => format!("dialect<{}>", spell(name)),
             Type::Opaque(Opaque::InputAttachment) => "input_attachment".to_owned(),

@@ -102,6 +102,9 @@ impl Validator<'_> {
                 self.fault(span, "only an entry point's parameters have annotations");
             }
         }
+        if let Some((size, span)) = function.subgroup_size {
+            self.subgroup_size(id, size, span);
+        }
         if let Some(result) = function.result {
             self.check_type(result, || function.span);
             if !module.types.is_constructible(result) {
@@ -191,11 +194,7 @@ impl Validator<'_> {
                 types.holds(stored, Holds::OVERRIDE_ARRAY) && space != Workgroup,
                 "can't hold an override-sized array",
             ),
-            (
-                matches!(types[stored], Type::Opaque(Opaque::Handle(_) | Opaque::InputAttachment))
-                    && space != Handle,
-                "can't hold a handle",
-            ),
+            (types.is_handle(stored) && space != Handle, "can't hold a handle"),
             (
                 types.holds(stored, Holds::RUNTIME_ARRAY) && space == Workgroup,
                 "can't hold a runtime-sized array",

@@ -98,6 +98,23 @@ impl Validator<'_> {
         }
     }
 
+    pub(super) fn subgroup_size(&mut self, function: FunctionId, size: Operand, span: Span) {
+        let module = self.module;
+        let is_size = matches!(module.shape_of(size), Some((1, Scalar::I32 | Scalar::U32)))
+            && size.value().is_none_or(|value| self.is_root_integer(value));
+        if module[function].workgroup_size().is_none() {
+            self.fault(Some(span), "only a compute entry point has a subgroup size");
+        } else if !is_size {
+            self.fault(Some(span), "a subgroup size is an `i32` or a `u32` of the root block");
+        } else if size.value().is_some() {
+            self.require(
+                Property::AllowOverrides,
+                Some(span),
+                "a subgroup size that is not a constant",
+            );
+        }
+    }
+
     fn shader_io(
         &mut self,
         ty: TypeId,

@@ -59,14 +59,14 @@ pub(crate) fn code_faults(
 /// equal the one before them, and what that breaks is reported once.
 pub(crate) fn broken_rules(module: &Module) -> Vec<Diagnostic> {
     let (device, mut faults) = (&module.config.device, Vec::new());
-    let mut report = |outcome: Result<(), attrium::Error>, span: Option<Span>| {
+    let mut report = |outcome: Result<(), attrium::Error>, kernel, span: Option<Span>| {
         let broken = outcome.as_ref().err().into_iter().flat_map(|error| error.faults());
-        faults.extend(broken.map(|fault| Diagnostic::error(fault).at(span)));
+        faults.extend(broken.map(|fault| Diagnostic::broken_rule(fault, kernel, device).at(span)));
     };
     let (mut last_function, mut last_variable) = (None, None);
     for function in module.functions().map(|function| &module[function]) {
         if last_function.replace(&function.attrs) != Some(&function.attrs) {
-            report(function.attrs.validate(device), function.span);
+            report(function.attrs.validate(device), &function.attrs, function.span);
         }
     }
     for variable in module.instructions_where(|opcode| opcode == Opcode::Var) {
@@ -75,7 +75,7 @@ pub(crate) fn broken_rules(module: &Module) -> Vec<Diagnostic> {
         if let Some(attrs) = module[variable].variable_attrs()
             && last_variable.replace((attrs, kernel)) != Some((attrs, kernel))
         {
-            report(attrs.validate(kernel, device), module[variable].span);
+            report(attrs.validate(kernel, device), kernel, module[variable].span);
         }
     }
     faults

@@ -4,7 +4,9 @@
 use attrium_defs::{Opcode, op};
 
 use super::Validator;
-use crate::ir::{ArrayLength, Instruction, Operand, Scalar, Type, TypeId, signature};
+use crate::ir::{
+    ArrayLength, Instruction, Operand, Scalar, Type, TypeId, signature, takes_texture,
+};
 
 fn has_signature(opcode: Opcode) -> bool {
     let columns = opcode.attrs();
@@ -24,6 +26,8 @@ impl Validator<'_> {
         if has_signature(opcode) {
             return signature::result_types(self.module, opcode, &instruction.operands)
                 .is_some_and(|expected| expected.eq(results.iter().copied()));
+        } else if takes_texture(opcode) {
+            return self.broken_texture_rule(instruction, results).is_none();
         }
         self.memory_rule(opcode, operands, results)
             || self.control_rule(instruction, operands, results)
@@ -32,15 +36,42 @@ impl Validator<'_> {
 
     /// The rule that an instruction breaks.
     #[cold]
-    pub(super) fn rule_in_words(&self, instruction: &Instruction) -> String {
+    pub(super) fn rule_in_words(&self, instruction: &Instruction, results: &[TypeId]) -> String {
         let opcode = instruction.opcode;
-        if !has_signature(opcode) {
+        if takes_texture(opcode) {
+            return self.broken_texture_rule(instruction, results).unwrap_or_default();
+        } else if !has_signature(opcode) {
             return format!("`{opcode}`: {}", opcode.doc());
         }
         match signature::results(self.module, opcode, &instruction.operands) {
             Some(expected) => format!("with these operands it gives {}", self.list(&expected)),
             None => signature::describe(opcode),
         }
+    }
+
+    /// What is wrong with an instruction on a texture, if anything is.
+    fn broken_texture_rule(&self, instruction: &Instruction, results: &[TypeId]) -> Option<String> {
+        let (module, opcode, operands) = (self.module, instruction.opcode, instruction.operands());
+        let Some((_, texture)) = module.texture_among(operands) else {
+            return Some("it needs a texture".to_owned());
+        };
+        if let Some(refusal) = texture.refusal(opcode) {
+            return Some(format!("`{texture}` {refusal}"));
+        } else if !texture.operand_counts(opcode).contains(&operands.len()) {
+            let terms = Vec::from_iter(texture.terms(opcode).map(|term| term.name()));
+            return Some(format!("with this texture it takes ({})", terms.join(", ")));
+        }
+        for (term, &operand) in texture.terms(opcode).zip(operands) {
+            let wanted = texture.wanted(term);
+            if !wanted.allows(&module.types, module.type_of(operand)) {
+                return Some(format!("its {term} must be {wanted}"));
+            } else if let Some(rule) = module.unmet_by(term, operand) {
+                return Some(format!("its {term} must be {rule}"));
+            }
+        }
+        let expected = texture.result(opcode, &module.types);
+        (expected.as_slice() != results)
+            .then(|| format!("with these operands it gives {}", self.list(expected.as_slice())))
     }
 
     fn memory_rule(&self, opcode: Opcode, operands: &[TypeId], results: &[TypeId]) -> bool {
@@ -118,7 +149,7 @@ impl Validator<'_> {
                     self.is_index(module.type_of(it)) && module.index_within(from, it).is_some()
                 };
                 let picked = &instruction.operands[1..];
-                a == b && picked.len() == lanes.into() && picked.iter().all(is_lane)
+                a == b && picked.len() == usize::from(lanes) && picked.iter().all(is_lane)
             }
             (Opcode::Convert, [_], Some(((m, _), (n, _)))) => m == n,
             (Opcode::RawConvert, [_], Some(((m, a), (n, b)))) => {

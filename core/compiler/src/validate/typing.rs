@@ -60,7 +60,7 @@ impl Validator<'_> {
                 self.list(operands),
                 self.list(results)
             ));
-            return self.faults.push(fault.at(span).note(self.rule_in_words(instruction)));
+            return self.faults.push(fault.at(span).note(self.rule_in_words(instruction, results)));
         }
 
         let is_vector = |ty: TypeId| matches!(self.module[ty], Type::Vector(..));

@@ -26,6 +26,8 @@ pub(super) struct Tree<'s> {
     pub(super) declarations: Vec<Declaration>,
     /// What each declaration names that is not local.
     pub(super) uses: Vec<Name>,
+    /// Each parameter and local declaration, with the text in which its name stands for it.
+    pub(super) scopes: Vec<Name>,
     pub(super) enabled: Vec<&'s str>,
     /// For the rule `subgroup_uniformity`: each offset at which its filter changes, in order.
     pub(super) filters: Vec<(usize, Filter)>,
@@ -69,6 +71,8 @@ pub(super) enum ExprKind {
     Local(u32, Symbol),
     /// What is declared in the module or by WGSL, with its template list.
     Global(Symbol, List),
+    /// An argument of `@attr` that is taken as it is written.
+    Word(Symbol),
     Call(ExprId, List),
     Unary(Unary, ExprId),
     Binary(Operator, ExprId, ExprId),
@@ -194,7 +198,8 @@ pub(super) struct Statement {
 }
 
 pub(super) enum StatementKind {
-    Declare(Value),
+    /// With its `@attr`s, which only a `var` has.
+    Declare(Value, Box<[Attribute]>),
     Assign(ExprId, Option<Operator>, ExprId),
     /// `++` or `--`.
     Step(ExprId, Operator),

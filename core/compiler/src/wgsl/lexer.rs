@@ -15,6 +15,8 @@ pub(super) enum Kind {
     Name(Symbol),
     Keyword(Keyword),
     Number,
+    /// Text in double quotes, which only `@attr` takes.
+    Text,
     Operator(Operator),
     /// `=`, or one such as `+=`.
     Assign(Option<Operator>),
@@ -238,6 +240,10 @@ impl<'s> Lexer<'s> {
                 | b'!' | b'~'),
                 ..,
             ] => (Kind::Sign(sign), 1),
+            [b'"', ..] => match self.text_len() {
+                Some(len) => (Kind::Text, len),
+                None => return self.stray(),
+            },
             _ => return self.stray(),
         };
         self.at += len;
@@ -249,6 +255,19 @@ impl<'s> Lexer<'s> {
             (Kind::Assign(Some(operator)), len + 1)
         } else {
             (Kind::Operator(operator), len)
+        }
+    }
+
+    /// With both its quotes, if it ends on its line.
+    fn text_len(&self) -> Option<usize> {
+        let mut bytes =
+            self.rest().iter().enumerate().skip(1).take_while(|(_, byte)| **byte != b'\n');
+        loop {
+            match bytes.next()? {
+                (at, b'"') => return Some(at + 1),
+                (_, b'\\') => _ = bytes.next(),
+                _ => {}
+            }
         }
     }
 

@@ -27,7 +27,7 @@ use crate::{Diagnostic, Error, Span};
 /// ```
 ///
 /// # Errors
-/// The first fault of invalid WGSL, and "not supported" for textures and graphics stages.
+/// The first fault of invalid WGSL, and "not supported" for graphics stages.
 pub fn parse(source: &str, config: &Config) -> Result<Module, Error> {
     check_source_size(source)?;
     read(source, config).map_err(|stop| match *stop {
@@ -43,7 +43,7 @@ fn read(source: &str, config: &Config) -> Outcome<Module> {
     let lowered = lower::lower(&tree, &mut module)?;
     aliasing::check(&module, &lowered.functions)?;
     uniformity::check(&mut module, &tree, &lowered)?;
-    lower::keep_chosen(&mut module, &lowered)?;
+    lower::keep_chosen(&mut module, &tree, &lowered)?;
     Ok(module)
 }
 

@@ -1,6 +1,6 @@
-@group(0) @binding(0) var image: texture_2d<f32>;
+@group(0) @binding(0) var image: texture_storage_2d<r8unorm, write>;
 
 @compute @workgroup_size(1)
 fn main() {
-    let texel = textureLoad(image, vec2(0), 0);
+    textureStore(image, vec2(0), vec4(1));
 }

@@ -226,6 +226,8 @@ fn every_pure_operation_of_wgsl_has_a_case() {
     let is_wgsl =
         |opcode: &Opcode| opcode.attrs().get(op::PURE) && !opcode.attrs().get(op::WGSL).is_empty();
     let mut untested: BTreeSet<_> = Opcode::ALL.iter().copied().filter(is_wgsl).collect();
+    // Those on textures have their own table.
+    untested.retain(|opcode| opcode.attrs().get(op::TEXTURES).is_empty());
     let length = kernel("x", "u32", ["vec4(arrayLength(&out))".to_owned()].into_iter());
     for source in [by_element("x"), whole(), exact(), length, crate::arithmetic::all_wgsl()] {
         let module = parse(&source, &pvc()).unwrap();

@@ -5,7 +5,7 @@ use std::fs;
 use attrium_compiler::defs::Target;
 use expect_test::expect;
 
-use crate::support::{attriumc, read, root};
+use crate::support::{attriumc, piped, read, root};
 
 #[track_caller]
 fn stdout(arguments: &str) -> String {
@@ -70,13 +70,94 @@ fn the_configuration_decides_which_passes_run() {
 }
 
 #[test]
+fn each_flag_sets_its_attribute() {
+    for (flags, name, value) in [
+        ("-O0", "InlineBelow", "0"),
+        ("-O0 -Os", "InlineBelow", "4"),
+        ("-finline-below=9 -O3", "InlineBelow", "9"),
+        ("-fno-clamp-indices", "ClampIndices", "false"),
+        ("-mno-fp16 --target=tgllp -mno-int8 -mdouble", "Features", "{int16, fp64, "),
+        ("--simd-size 16", "SimdSize", "16"),
+        ("--max-workgroup-size=512", "MaxWorkgroupSize", "512"),
+    ] {
+        let text = stdout(&format!("{flags} --explain {name}"));
+        assert!(text.starts_with(&format!("{name} = {value}")), "{text}");
+    }
+}
+
+#[test]
+fn help_completion_and_suggestions_come_from_the_registry() {
+    let help = stdout("--help");
+    assert!(help.contains("Usage: attriumc") && help.contains("-f[no-]clamp-indices"), "{help}");
+    assert_eq!(stdout("-V"), format!("attriumc {}\n", env!("CARGO_PKG_VERSION")));
+    assert!(stdout("--list-attributes").contains("MaxWorkgroupDepth"));
+    assert_eq!(stdout("--complete k.wgsl -mno-fp"), "-mno-fp16\n-mno-fp64\n");
+    assert_eq!(stdout("--complete --emit r"), "reflect\n");
+    assert_eq!(stdout("--complete --pass widen-"), "widen-int8\nwiden-int16\n");
+    let typo = attriumc(root(), "kernels/saxpy.wgsl --check -fno-clamp-indexes");
+    assert!(typo.stderr.contains("did you mean `-fno-clamp-indices`?"), "{typo:?}");
+}
+
+#[test]
+fn the_flag_that_an_error_gives_allows_the_code() {
+    for (flags, declarations, size, body) in [
+        ("", "enable f16; var<private> x: f16;", "1", "x += 1;"),
+        ("--target pvc -mno-fp16", "enable f16; var<private> x: f16;", "1", "x += 1;"),
+        ("--target xe2", "var<workgroup> x: atomic<u64>;", "1", "atomicAdd(&x, 1);"),
+        ("", "var<workgroup> x: array<u32, 5000>;", "1", "x[0] = 1;"),
+        ("", "", "512", ""),
+        ("", "", "1, 1, 128", ""),
+        ("", "", "4, 1, 128", ""),
+        ("--target dg2", "", "2048", ""),
+        ("--target pvc --num-grf 256 --simd-size 16", "", "1024", ""),
+        ("--target tgllp --simd-size 8", "", "1024", ""),
+    ] {
+        let source =
+            format!("{declarations} @compute @workgroup_size({size}) fn main() {{ {body} }}");
+        let refused =
+            String::from_utf8(piped(root(), &format!("- --check {flags}"), &source).stderr)
+                .unwrap();
+        let allowing = refused.split_once("` allows it").and_then(|it| it.0.rsplit('`').next());
+        let allowing = allowing.unwrap_or_else(|| panic!("{source}: {refused}"));
+        let again = piped(root(), &format!("- --check {flags} {allowing}"), &source);
+        assert!(again.status.success(), "{refused}{}", String::from_utf8_lossy(&again.stderr));
+    }
+}
+
+#[test]
+fn standard_input_is_wgsl_or_printed_ir() {
+    let spirv =
+        |flags: &str, source: &str| piped(root(), &format!("- -o - {flags}"), source).stdout;
+    let (source, expected) =
+        (read("kernels/saxpy.wgsl"), piped(root(), "kernels/saxpy.wgsl -o -", "").stdout);
+    assert_eq!(expected[..4], 0x0723_0203u32.to_le_bytes());
+    assert_eq!(spirv("--explain SimdSize", &source), expected);
+    let ir = stdout("kernels/saxpy.wgsl --no-passes --emit ir");
+    assert_eq!(spirv("", &ir)[..4], expected[..4]);
+    assert_eq!(spirv("-x ir", &format!("// A comment\n{ir}")), spirv("", &ir));
+    let refused = piped(root(), "- --check", "\nfn f() { x = 1; }");
+    assert!(String::from_utf8(refused.stderr).unwrap().contains("<stdin>:2:10"));
+}
+
+#[test]
+fn strings_have_cs_escapes_in_visas_lines() {
+    let source = r#"fn "a\u{1}7"() [OutputAsmPath="é\u{1b}\"\\\n\0"] { return }"#;
+    let printed = piped(root(), "- -x ir --no-passes --emit attrs", source).stdout;
+    expect![[r#"
+        .global_function "a\0017"
+        .kernel_attr OutputAsmPath="é\033\"\\\n\000"
+    "#]]
+    .assert_eq(&String::from_utf8(printed).unwrap());
+}
+
+#[test]
 fn explain_gives_the_layers_and_the_pass() {
     let text = stdout(
         "kernels/reduce.wgsl --target pvc --override size=512 --set SLMSize=1 \
          --explain SLMSize --explain MaxSlmKb",
     );
     assert!(
-        text.contains("text `SLMSize=1`")
+        text.contains("argument `--set SLMSize=1`")
             && text.contains("then the pass `infer-attributes` sets SLMSize = 2\nMaxSlmKb = 128"),
         "{text}"
     );
@@ -136,6 +217,11 @@ fn wrong_usage_has_status_2() {
         "kernels/saxpy.wgsl",
         "Cargo.toml --emit ir",
         "kernels/saxpy.wgsl --emit ir --pass inlin",
+        "kernels/saxpy.wgsl --emit ir --pass inline --no-passes",
+        "kernels/saxpy.wgsl --emit reflect --no-passes",
+        "kernels/saxpy.wgsl kernels/reduce.wgsl --check",
+        "kernels/saxpy.wgsl --check -O7",
+        "kernels/saxpy.wgsl --check --target",
     ] {
         assert_eq!(attriumc(root(), arguments).status, 2, "{arguments}");
     }

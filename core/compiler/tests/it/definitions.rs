@@ -51,12 +51,12 @@ fn a_generation_gives_the_facts_that_are_not_set() {
         let barriers = config.get(device::MAX_NAMED_BARRIERS);
         (config.get(device::GRF_SIZE), barriers, config.get(device::MAX_WORKGROUP_SIZE))
     };
-    assert_eq!(facts(None, ""), (32, 8, 16_384));
-    assert_eq!(facts(Some(Target::Tgllp), ""), (32, 8, 2048));
-    assert_eq!(facts(Some(Target::Dg2), ""), (32, 8, 4096));
-    assert_eq!(facts(Some(Target::Pvc), ""), (64, 32, 2048));
-    assert_eq!(facts(Some(Target::Xe2), ""), (64, 32, 2048));
-    assert_eq!(facts(None, "GrfSize=32, Generation=xe2"), (32, 32, 2048));
+    assert_eq!(facts(None, ""), (32, 8, 256));
+    assert_eq!(facts(Some(Target::Tgllp), ""), (32, 8, 1024));
+    assert_eq!(facts(Some(Target::Dg2), ""), (32, 8, 1024));
+    assert_eq!(facts(Some(Target::Pvc), ""), (64, 32, 1024));
+    assert_eq!(facts(Some(Target::Xe2), ""), (64, 32, 1024));
+    assert_eq!(facts(None, "GrfSize=32, Generation=xe2"), (32, 32, 1024));
     assert_eq!(facts(Some(Target::Tgllp), "SimdWidths=[8]"), (32, 8, 512));
 }
 
@@ -102,8 +102,9 @@ fn a_workgroup_that_is_too_large_is_refused_at_its_line() {
             assert!(shown.contains("passes the limit of") && shown.contains("k.ir:2:"), "{shown}");
         }
     }
-    assert_eq!(dispatch(2048, 1, Target::Pvc, ""), Ok([32, 128]));
-    assert!(dispatch(2049, 1, Target::Pvc, "").unwrap_err().contains("limit of 2048"));
+    assert_eq!(dispatch(2048, 1, Target::Pvc, "MaxWorkgroupSize=2048"), Ok([32, 128]));
+    assert_eq!(dispatch(1024, 1, Target::Vulkan, ""), Ok([32, 128]));
+    assert!(dispatch(1025, 1, Target::Pvc, "").unwrap_err().contains("limit of 1024"));
     assert!(dispatch(257, 1, Target::Pvc, "MaxWorkgroupSize=256").is_err());
 }
 
@@ -111,7 +112,7 @@ fn a_workgroup_that_is_too_large_is_refused_at_its_line() {
 fn a_workgroup_takes_no_more_threads_than_the_device_has() {
     assert_eq!(dispatch(512, 200, Target::Tgllp, ""), Ok([8, 128]));
     assert_eq!(dispatch(513, 200, Target::Tgllp, ""), Ok([16, 128]));
-    assert_eq!(dispatch(1025, 200, Target::Tgllp, ""), Ok([32, 128]));
+    assert_eq!(dispatch(1025, 200, Target::Tgllp, "MaxWorkgroupSize=2048"), Ok([32, 128]));
     assert_eq!(dispatch(1024, 100, Target::Dg2, ""), Ok([8, 128]));
     let refusal = dispatch(1024, 1, Target::Tgllp, "SimdSize=8").unwrap_err();
     assert!(refusal.contains("takes 128 threads at SimdSize=8"), "{refusal}");
@@ -122,7 +123,7 @@ fn more_registers_leave_fewer_threads() {
     assert_eq!(dispatch(512, 200, Target::Pvc, ""), Ok([16, 256]));
     assert_eq!(dispatch(1024, 200, Target::Pvc, ""), Ok([16, 128]));
     assert_eq!(dispatch(1024, 200, Target::Pvc, "NumGRF=256"), Ok([32, 256]));
-    let refusal = dispatch(2048, 1, Target::Pvc, "NumGRF=256").unwrap_err();
+    let refusal = dispatch(2048, 1, Target::Pvc, "NumGRF=256, MaxWorkgroupSize=2048").unwrap_err();
     assert!(refusal.contains("with NumGRF=256 the device allows 32"), "{refusal}");
 }
 

@@ -116,8 +116,8 @@ fn a_wgsl_constructor_makes_4_mib() {
 }
 
 #[test]
-fn a_workgroup_has_sides_of_16384() {
-    check_limit(16_384, "limit of 16384", |side| {
+fn a_workgroup_has_256_invocations_with_no_target() {
+    check_limit(256, "limit of 256", |side| {
         format!("fn main() compute(1u32, {side}u32, 1u32) {{ return }}")
     });
 }

@@ -67,3 +67,61 @@ fn a_failed_write_names_only_the_output() {
     assert!(stderr.contains("k.spv") && !stderr.contains(".tmp"), "{stderr}");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
+
+#[test]
+fn a_dash_is_standard_output_and_a_check_writes_nothing() {
+    let folder = folder();
+    let files = || fs::read_dir(&folder).unwrap().count();
+    let run = |arguments: &str| attriumc(folder.path(), &format!("k.wgsl {arguments}"));
+    assert_eq!(run("--emit ir -o -"), run("--emit ir"));
+    for arguments in ["--check", "--check -o k.spv", "--check --emit ir"] {
+        let outcome = run(arguments);
+        assert_eq!((outcome.status, &*outcome.stdout, files()), (0, "", 1), "{outcome:?}");
+    }
+    assert_eq!(run("--check --override b=1").status, 1);
+    assert_eq!(run("-o ./-").status, 0);
+    assert!(folder.path().join("-").is_file());
+}
+
+#[test]
+fn a_configuration_file_applies_before_the_flags_and_cannot_name_an_output() {
+    let folder = folder();
+    fs::write(folder.path().join("c.toml"), "SimdSize = 16\nNumGRF = 256").unwrap();
+    let outcome =
+        attriumc(folder.path(), "k.wgsl --emit attrs --simd-size 8 --config c.toml --target dg2");
+    assert!(outcome.stdout.contains("SimdSize=8\n.kernel_attr NumGRF=256"), "{outcome:?}");
+    fs::write(folder.path().join("c.toml"), "OutputFile = 'elsewhere'").unwrap();
+    let outcome = attriumc(folder.path(), "k.wgsl --emit attrs --config c.toml");
+    assert!(outcome.status == 1 && outcome.stderr.contains("`OutputFile` belongs"), "{outcome:?}");
+}
+
+#[test]
+fn a_target_may_be_a_file_which_is_never_overwritten() {
+    let folder = folder();
+    let run = |target: &str, arguments: &str| {
+        fs::write(
+            folder.path().join("chip.toml"),
+            format!("inherits = 'dg2'\nvalues = {{ {target} }}"),
+        )
+        .unwrap();
+        attriumc(folder.path(), &format!("--target chip.toml {arguments}"))
+    };
+    assert!(run("SimdWidths = [16]", "k.wgsl --emit attrs").stdout.contains("SimdSize=16"));
+    fs::write(folder.path().join("double.wgsl"), read("tests/invalid/double.wgsl")).unwrap();
+    assert_eq!(run("Features = ['+fp64']", "double.wgsl --check").status, 0);
+    for (target, arguments, status, words) in [
+        ("", "double.wgsl --check", 1, "which the target `chip` lacks"),
+        (
+            "Features = ['+fp64']",
+            "double.wgsl --check -mno-fp64",
+            1,
+            "turned off for the target `chip`",
+        ),
+        ("MaxSlmKB = 1", "k.wgsl --check", 1, "chip.toml:2:"),
+        ("CheckOnly = true", "k.wgsl -o k.spv", 1, "`CheckOnly` belongs"),
+        ("", "k.wgsl -o ./chip.toml", 2, "the target's file"),
+    ] {
+        let outcome = run(target, arguments);
+        assert!(outcome.status == status && outcome.stderr.contains(words), "{outcome:?}");
+    }
+}

@@ -1,7 +1,8 @@
 //! What the tests share.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output};
 
 use attrium_compiler::defs::{Config, Target};
 use attrium_compiler::ir::Module;
@@ -27,6 +28,11 @@ pub(crate) fn read(path: impl AsRef<Path>) -> String {
 }
 
 /// A target that has every feature.
+pub(crate) fn vulkan() -> Config {
+    Config::for_target(Target::Vulkan)
+}
+
+/// An Intel target that has every type.
 pub(crate) fn pvc() -> Config {
     Config::for_target(Target::Pvc)
 }
@@ -61,14 +67,18 @@ pub(crate) struct Outcome {
 
 /// Runs `attriumc` in a folder, with arguments that hold no spaces.
 pub(crate) fn attriumc(folder: &Path, arguments: &str) -> Outcome {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_attriumc"));
-    let output = command
-        .current_dir(folder)
-        .env("NO_COLOR", "1")
-        .args(arguments.split_whitespace())
-        .output()
-        .unwrap();
+    let output = piped(folder, arguments, "");
     let [stdout, stderr] =
         [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     Outcome { status: output.status.code().expect("no signal ends attriumc"), stdout, stderr }
+}
+
+/// The same, with some text as its standard input.
+pub(crate) fn piped(folder: &Path, arguments: &str, input: &str) -> Output {
+    let (reader, mut writer) = std::io::pipe().unwrap();
+    writer.write_all(input.as_bytes()).unwrap();
+    drop(writer);
+    let mut command = Command::new(env!("CARGO_BIN_EXE_attriumc"));
+    command.current_dir(folder).env("NO_COLOR", "1").args(arguments.split_whitespace());
+    command.stdin(reader).output().unwrap()
 }

@@ -71,3 +71,26 @@ const_assert asinh(-1e308) < -709 && acosh(1e308) > 709;
 
 enable f16;
 const_assert bitcast<u32>(vec2(1.0, 0.0)) == 0x3c00 && bitcast<f16>(2) == 2;
+
+const way = normalize(vec2(1e200, 0.0)); // error: has a step that is not
+
+const way = normalize(vec2(1e-30f, 0)); // error: has a step that is not
+
+enable f16;
+const long = length(vec2(300h, 0h)); // error: has a step that is not
+
+const way = faceForward(vec2(1f), vec2(1e30f), vec2(1e30f)); // error: has a step that is not
+
+const zero = dot(vec2(1e30f, 1e30f), vec2(1e30f, -1e30f)); // error: has a step that is not
+
+const zero = dot(vec2(1 << 40, 1 << 40), vec2(1 << 40, -(1 << 40))); // error: can't hold
+
+const zero = cross(vec3(1e30f), vec3(1e30f)); // error: has a step that is not
+
+const zero = determinant(mat2x2(1e30f, 1e30f, 1e30f, 1e30f)); // error: has a step that is not
+
+const fits = fma(3e38f, 2f, -3e38f); // error: has a step that is not
+
+const half = smoothstep(-3e38f, 3e38f, 0f); // error: has a step that is not
+
+const_assert length(-3e38f) == 3e38f && all(normalize(vec2(3e18f, 0)) == vec2(1, 0));

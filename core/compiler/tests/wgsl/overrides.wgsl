@@ -42,3 +42,18 @@ override v = vec2(1); // error: scalar
 
 override n = 4;
 struct S { a: array<u32, n> } // error: can't hold `array<u32, n>`
+
+override rows = 0;
+override is_wide = select(false, 64 / rows > 2, rows != 0); // error: divides by zero
+fn f() { out[0] = u32(is_wide); }
+
+override gain: u32; // error: was given no value
+fn g() -> u32 { return gain; }
+fn f() { return; out[0] = g(); }
+
+override gain: u32; // error: was given no value
+override twice = 2 * gain;
+fn f() { if false && twice > 1 { out[0] = 1; } }
+
+override gain: u32;
+fn never_called() -> u32 { return gain; }

@@ -88,9 +88,6 @@ fn f() { var m = mat2x2f(); let h = mat2x2h(m); let b = bitcast<vec2h>(out[0]); 
 fn f() { let b = bitcast<vec2u>(1u); } // error: bits
 
 @group(1) @binding(0) var t: texture_2d<f32>;
-fn f() { _ = textureDimensions(t); } // error: not supported
-
-@group(1) @binding(0) var t: texture_2d<f32>;
 @fragment fn shade() -> @location(0) vec4f { return textureLoad(t, vec2(0), 0); }
 
 alias A = array<ptr<function, u32>, 2>; // error: can't hold `ptr<function, u32>`
@@ -105,3 +102,10 @@ fn f() { _ = mat2x2(1i, 2i, 3i, 4i); } // error: `mat2x2` can't take
 var<immediate> a: u32;
 var<immediate> b: u32; // error: only one `immediate`
 fn f() { out[0] = a + b; }
+
+struct Inner { each: array<u32, 4> }
+struct Outer { inner: Inner }
+var<immediate> unread: Outer; // error: an `immediate` variable can't hold an array
+
+var<workgroup> total: atomic<u64>; // error: `int64-workgroup-atomics`
+fn f() { atomicAdd(&total, 1); }

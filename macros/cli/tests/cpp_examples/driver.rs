@@ -60,7 +60,7 @@ fn the_driver_builds_and_runs() {
         exit status: 1
         $ driver dg3 blur.visaasm
         usage: driver TARGET FILE [ATTRIBUTES]
-        targets: tgllp dg2 pvc xe2
+        targets: tgllp dg2 pvc xe2 vulkan
         exit status: 1
     "#]].assert_eq(&transcript);
 

@@ -1,135 +1,172 @@
-//! The command line.
+//! The command line. Its flags are in `defs/flags.toml` and `defs/driver.toml`; here is what they
+//! ask for together, and which combinations make no sense.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
-use attrium::{ConfigArgs, Loader};
-use attrium_compiler::defs::{Config, Pass, compiler};
-use clap::builder::{PathBufValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
-use clap::error::ErrorKind;
-use clap::{ArgMatches, Command, CommandFactory, FromArgMatches, Parser, ValueEnum};
+use attrium::{Fault, Loaded, Loader, ParsedArgs, Store};
+use attrium_compiler::defs::{Attr, Config, Emit, Language, Pass, driver};
+use attrium_output::{is_dash, overwrites};
 
-/// Compiles a WGSL compute shader, or IR text, to SPIR-V for Vulkan 1.1.
-#[derive(Parser)]
-#[command(name = "attriumc", version, arg_required_else_help = true)]
+use crate::messages::{Failure, fail, misuse, refuse};
+
+/// What one run is asked to do.
 pub(crate) struct Args {
-    /// A .wgsl or .ir file
-    #[arg(value_name = "FILE", value_parser = PathBufValueParser::new().try_map(Input::new))]
-    pub(crate) input: Option<Input>,
-    /// Where to write; text goes to standard output by default
-    #[arg(short, long, value_name = "OUT")]
-    pub(crate) output: Option<PathBuf>,
-    /// What to write
-    #[arg(long, value_name = "WHAT", default_value = "spirv")]
-    pub(crate) emit: Emit,
-    /// The entry point to compile, if there are several
-    #[arg(long, value_name = "NAME")]
-    entry: Option<String>,
-    /// Give an override a value, by its name or its @id
-    #[arg(long = "override", value_name = "NAME=VALUE")]
-    overrides: Vec<String>,
-    /// Run just this pass; repeat for more, in order
-    #[arg(long = "pass", value_name = "NAME", value_parser = pass_parser())]
+    line: ParsedArgs<Config>,
+    /// The flags that the driver alone reads.
+    pub(crate) options: driver::Attrs,
+    pub(crate) input: Option<PathBuf>,
     pub(crate) passes: Vec<Pass>,
-    /// Run no pass: only read and validate
-    #[arg(long, conflicts_with = "passes")]
-    pub(crate) no_passes: bool,
-    /// Print the IR to standard error after each pass
-    #[arg(long)]
-    pub(crate) dump_ir: bool,
-    #[command(flatten)]
-    pub(crate) config: ConfigArgs<Config>,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(crate) enum Emit {
-    /// A SPIR-V module; needs -o
-    Spirv,
-    /// IR text
-    Ir,
-    /// The kernel's attributes, as vISA writes them
-    Attrs,
-    /// Each function's control graph, as DOT
-    Graph,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum Language {
-    Wgsl,
-    Ir,
-}
-
-#[derive(Clone)]
-pub(crate) struct Input {
-    pub(crate) path: PathBuf,
-    pub(crate) language: Language,
-}
-
-impl Input {
-    fn new(path: PathBuf) -> Result<Self, &'static str> {
-        let language = match path.extension() {
-            Some(extension) if extension.eq_ignore_ascii_case("wgsl") => Language::Wgsl,
-            Some(extension) if extension.eq_ignore_ascii_case("ir") => Language::Ir,
-            _ => return Err("the name must end in .wgsl or .ir"),
-        };
-        Ok(Self { path, language })
+/// Matches the arguments to the flags. `None` if they ask for help.
+pub(crate) fn parse(arguments: &[OsString]) -> Result<Option<Args>, Failure> {
+    let line = Config::parse_args(arguments).map_err(|error| {
+        let failure = refuse(&error);
+        if error.faults().iter().all(is_about_configuration) { failure } else { Failure::Usage }
+    })?;
+    if line.wants_help() {
+        return Ok(None);
+    }
+    let options = driver_options(&line)?;
+    let passes = options.get(driver::ONLY_PASSES).iter().map(|name| name.parse());
+    let passes = passes.collect::<Result<_, _>>().map_err(misuse)?;
+    let input = match line.operands() {
+        [] => None,
+        [input] => Some(input.into()),
+        [_, second, ..] => {
+            return Err(misuse(format_args!(
+                "only one FILE is compiled, and `{}` is a second",
+                second.display()
+            )));
+        }
+    };
+    let args = Args { line, options, input, passes };
+    match args.conflict() {
+        Some(conflict) => Err(misuse(conflict)),
+        None => Ok(Some(args)),
     }
 }
 
-fn pass_parser() -> impl TypedValueParser<Value = Pass> {
-    let names = Pass::ALL.iter().map(|pass| PossibleValue::new(pass.name()).help(pass.doc()));
-    PossibleValuesParser::new(names).try_map(|name| name.parse::<Pass>())
+/// The driver's flags name the configuration's files, so they are read first, from the line alone.
+/// A rule that is broken here may yet be met once the files have applied.
+fn driver_options(line: &ParsedArgs<Config>) -> Result<driver::Attrs, Failure> {
+    let mut options = None;
+    let copy = |config: &mut Config| {
+        options = Some(config.driver.clone());
+        Ok(())
+    };
+    let outcome = Loader::new().args(line).then("the driver", copy).load();
+    match options {
+        Some(options) => Ok(options),
+        None => outcome.map(|it| it.config().driver.clone()).map_err(|error| refuse(&error)),
+    }
+}
+
+/// A fault in `--set`, `--target` or a target's file is input that is refused, and not wrong usage.
+fn is_about_configuration(fault: &Fault) -> bool {
+    let Some(flag) = fault.origin().and_then(|origin| origin.strip_prefix("argument `")) else {
+        return true;
+    };
+    flag.split_once([' ', '=']).is_some_and(|(name, _)| matches!(name, "--set" | "--target"))
 }
 
 impl Args {
-    /// Reads the command line, or exits with status 2.
-    pub(crate) fn parse_checked() -> Self {
-        let mut command = Self::command();
-        let matches = command.get_matches_mut();
-        let args = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-        let only_asks = args.output.is_none()
-            && (args.config.listing().is_some() || !args.config.explain().is_empty());
-        let fault = match args {
-            _ if only_asks => return args,
-            Self { input: None, .. } => "there is no FILE to compile",
-            Self { emit: Emit::Spirv, output: None, .. } => {
-                "SPIR-V is binary, so it needs -o OUT; or choose text with --emit"
-            }
-            _ if args.would_lose_source() => "OUT is the source file itself",
-            _ if args.would_lose_config(&command, &matches) => "OUT is one of the --config files",
-            _ => return args,
-        };
-        command.error(ErrorKind::ArgumentConflict, fault).exit()
+    pub(crate) fn emit(&self) -> Emit {
+        self.options.get(driver::EMIT)
     }
 
-    /// Only IR text can take the place of what it came from.
-    fn would_lose_source(&self) -> bool {
-        let (Some(input), Some(output)) = (&self.input, &self.output) else { return false };
-        attrium_output::overwrites(output, &input.path)
-            && !matches!((input.language, self.emit), (Language::Ir, Emit::Ir))
+    /// Whether all the passes run, and not just some or none.
+    pub(crate) fn runs_pipeline(&self) -> bool {
+        self.passes.is_empty() && !self.options.get(driver::NO_PASSES)
     }
 
-    /// `ConfigArgs` doesn't tell which files it was given, so this asks clap.
-    fn would_lose_config(&self, command: &Command, matches: &ArgMatches) -> bool {
-        let Some(output) = &self.output else { return false };
-        let flag = command.get_arguments().find(|flag| flag.get_long() == Some("config"));
-        let id = flag.expect("`ConfigArgs` adds --config").get_id();
-        let Some(mut files) = matches.get_raw(id.as_str()) else { return false };
-        files.any(|file| attrium_output::overwrites(output, file.as_ref()))
+    /// Where the result goes, if anywhere.
+    pub(crate) fn output(&self) -> Option<&Path> {
+        if self.options.get(driver::CHECK_ONLY) {
+            None
+        } else if self.options.is_set(driver::OUTPUT_FILE) {
+            Some(Path::new(self.options.get(driver::OUTPUT_FILE)))
+        } else {
+            (self.emit() != Emit::Spirv).then_some(Path::new("-"))
+        }
     }
 
-    /// The configuration's layers, with `--entry` and `--override` on top.
-    pub(crate) fn loader(&self) -> Loader<'_, Config> {
-        let entry = |config: &mut Config| {
-            self.entry.iter().try_for_each(|name| config.set(compiler::ENTRY_POINT, name.as_str()))
-        };
-        let overrides = |config: &mut Config| {
-            self.overrides.iter().try_for_each(|item| {
-                let mut all: Vec<_> =
-                    config.get(compiler::OVERRIDES).iter().map(ToString::to_string).collect();
-                all.push(item.clone());
-                config.set(compiler::OVERRIDES, all)
-            })
-        };
-        self.config.loader().then("--entry", entry).then("--override", overrides)
+    /// The source's language, if a flag or its name gives that.
+    pub(crate) fn language(&self) -> Option<Language> {
+        if self.options.is_set(driver::LANGUAGE) {
+            return Some(self.options.get(driver::LANGUAGE));
+        }
+        let extension = self.input.as_ref()?.extension()?;
+        Language::ALL
+            .iter()
+            .copied()
+            .find(|language| extension.eq_ignore_ascii_case(language.name()))
     }
+
+    fn conflict(&self) -> Option<&'static str> {
+        let options = &self.options;
+        let only_lists = [driver::SHOW_VERSION, driver::LIST_ATTRIBUTES, driver::LIST_TARGETS]
+            .into_iter()
+            .any(|key| options.get(key));
+        let explains = !options.get(driver::EXPLAIN).is_empty();
+        let Some(input) = self.input.as_ref().filter(|_| !only_lists) else {
+            let only_asks = only_lists || (explains && !options.is_set(driver::OUTPUT_FILE));
+            return (!only_asks).then_some("there is no FILE to compile; `-` reads standard input");
+        };
+        if self.language().is_none() && !is_dash(input) {
+            return Some("the name of FILE must end in .wgsl or .ir, unless -x gives its language");
+        } else if options.get(driver::NO_PASSES) && !self.passes.is_empty() {
+            return Some("--pass and --no-passes can't both be given");
+        } else if self.emit() == Emit::Reflect && !self.runs_pipeline() {
+            return Some("--emit reflect needs every pass to run");
+        }
+        let Some(output) = self.output() else {
+            let needs_output = !explains && !options.get(driver::CHECK_ONLY);
+            return needs_output
+                .then_some("SPIR-V is binary, so it needs -o OUT; or use --emit or --check");
+        };
+        // Only IR text can take the place of what it came from.
+        let is_rewrite = self.language() == Some(Language::Ir) && self.emit() == Emit::Ir;
+        if overwrites(output, input) && !is_rewrite && !is_dash(input) {
+            Some("OUT is the source file itself")
+        } else if options
+            .get(driver::CONFIG_FILES)
+            .iter()
+            .any(|file| overwrites(output, Path::new(&**file)))
+        {
+            Some("OUT is one of the --config files")
+        } else if self.target_files().any(|file| overwrites(output, file)) {
+            Some("OUT is the target's file")
+        } else {
+            None
+        }
+    }
+
+    fn target_files(&self) -> impl Iterator<Item = &Path> {
+        let values =
+            self.line.flags().filter_map(|(_, flag)| flag.strip_prefix("--target")?.get(1..));
+        values.filter(|value| value.ends_with(".toml")).map(Path::new)
+    }
+
+    /// The target, then each `--config`, and then the other flags from left to right.
+    pub(crate) fn load(&self) -> Result<Loaded<Config>, Failure> {
+        let files = self.options.get(driver::CONFIG_FILES).iter();
+        let loader = files.fold(Loader::<Config>::new(), |loader, file| loader.file(&**file));
+        let loaded = loader.args(&self.line).load().map_err(|error| refuse(&error))?;
+        // A file that describes a device or a tuning has no say in what is read or written.
+        let driver = &loaded.config().driver;
+        let by_files = difference(driver, &self.options);
+        if let Some(attr) = by_files.or_else(|| difference(&driver.fresh(), &Default::default())) {
+            return Err(fail(format_args!(
+                "`{attr}` belongs on the command line, and not in a file"
+            )));
+        }
+        Ok(loaded)
+    }
+}
+
+/// The first attribute whose values differ.
+fn difference(a: &driver::Attrs, b: &driver::Attrs) -> Option<Attr> {
+    a.iter().zip(b.iter()).find(|(a, b)| a != b).map(|((attr, _), _)| attr)
 }

@@ -12,16 +12,35 @@ pub(crate) fn visa_lines(module: &Module) -> String {
     for function in module.entry_points().chain(others).map(|function| &module[function]) {
         match function.stage {
             Some(_) if is_single => {}
-            Some(_) => text += &format!(".kernel {:?}\n", function.name),
-            None => text += &format!(".global_function {:?}\n", function.name),
+            Some(_) => text += &format!(".kernel {}\n", quoted(&function.name)),
+            None => text += &format!(".global_function {}\n", quoted(&function.name)),
         }
         text.extend(function.attrs.iter_set().filter_map(|(attr, value)| match value {
             // vISA takes a flag that is there as true, whatever its value.
             Value::Bool(is_on) => is_on.then(|| format!(".kernel_attr {attr}\n")),
+            Value::String(text) | Value::Member(text) => {
+                Some(format!(".kernel_attr {attr}={}\n", quoted(&text)))
+            }
             value => Some(format!(".kernel_attr {attr}={value}\n")),
         }));
     }
     text
+}
+
+/// A string with C's escapes, which are those of vISA's lexer. Three octal digits can't run on into
+/// the text after them, as hexadecimal ones would.
+fn quoted(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for c in text.chars() {
+        match c {
+            '"' | '\\' | '\n' | '\r' | '\t' => quoted.extend(c.escape_default()),
+            _ if c.is_control() => {
+                quoted.extend(c.to_string().bytes().map(|byte| format!("\\{byte:03o}")))
+            }
+            _ => quoted.push(c),
+        }
+    }
+    quoted + "\""
 }
 
 /// The attributes of the entry point, once there is only one.

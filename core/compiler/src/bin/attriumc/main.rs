@@ -3,60 +3,68 @@
 mod args;
 mod attributes;
 mod files;
+mod help;
+mod messages;
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 use std::sync::mpsc;
 
-use annotate_snippets::{Group, Level, Renderer};
-use attrium_compiler::defs::{Config, Pass};
+use annotate_snippets::Level;
+use attrium_compiler::defs::{Config, Emit, Language, Pass, driver};
 use attrium_compiler::ir::Module;
-use attrium_compiler::{Diagnostic, Error, graph, passes, text, wgsl};
+use attrium_compiler::{Error, graph, passes, reflect, text, wgsl};
 
-use self::args::{Args, Emit, Language};
+use self::args::Args;
 use self::attributes::History;
-
-/// Past this many, diagnostics are only counted.
-const MAX_SHOWN: usize = 100;
-
-/// The job failed, and why has been printed.
-struct Reported;
+use self::files::Source;
+use self::messages::{Failure, fail, refuse, say, show};
 
 fn main() -> ExitCode {
-    // A panic within naga comes back as a diagnostic, so it needs no report of its own.
-    let report = std::panic::take_hook();
-    std::panic::set_hook(Box::new(move |panic| {
-        if !panic.location().is_some_and(|it| it.file().contains("naga-")) {
-            report(panic);
-        }
-    }));
-    match run(&Args::parse_checked()) {
+    match run(&Vec::from_iter(std::env::args_os().skip(1))) {
         Ok(()) => ExitCode::SUCCESS,
-        Err(Reported) => ExitCode::FAILURE,
+        Err(failure) => ExitCode::from(failure as u8),
     }
 }
 
-fn run(args: &Args) -> Result<(), Reported> {
-    if let Some(listing) = args.config.listing() {
-        return files::print(format!("{}\n", listing.trim_end()).as_bytes());
+fn run(arguments: &[OsString]) -> Result<(), Failure> {
+    match arguments {
+        [] => {
+            _ = write!(std::io::stderr(), "{}", help::help());
+            return Err(Failure::Usage);
+        }
+        [first, words @ ..] if first == "--complete" => {
+            return files::print(&help::completions(words));
+        }
+        _ => {}
     }
-    let loaded = args.loader().load().map_err(|error| refuse(&error))?;
+    let Some(args) = args::parse(arguments)? else { return files::print(&help::help()) };
+    if let Some(listing) = help::listing(&args.options) {
+        return files::print(&listing);
+    }
+    let loaded = args.load()?;
     loaded.warnings().iter().for_each(|warning| say(Level::WARNING, warning));
-    let explain = |name: &String| {
-        loaded.explain(name).map(|layers| (name.clone(), layers)).map_err(|error| refuse(&error))
-    };
-    let explanations: Vec<_> =
-        args.config.explain().iter().map(explain).collect::<Result<_, _>>()?;
+    let mut explanations = Vec::new();
+    for name in args.options.get(driver::EXPLAIN) {
+        explanations.push((name, loaded.explain(name).map_err(|error| refuse(&error))?));
+    }
 
     let mut history = History::new(&loaded.config().kernel);
-    let output = compile(args, loaded.config(), &mut history);
+    let output = compile(&args, loaded.config(), &mut history);
+    // After `-o -`, standard output holds the result and nothing else.
+    let is_piped = args.options.get(driver::OUTPUT_FILE) == "-";
     for (name, layers) in explanations {
-        files::print(format!("{layers}\n{}", history.of(&name)).as_bytes())?;
+        let explanation = format!("{layers}\n{}", history.of(name));
+        if is_piped {
+            _ = write!(std::io::stderr(), "{explanation}");
+        } else {
+            files::print(&explanation)?;
+        }
     }
-    match (output?, &args.output) {
-        (Some(bytes), Some(path)) => files::write(path, &bytes),
-        (Some(bytes), None) if args.emit != Emit::Spirv => files::print(&bytes),
-        _ => Ok(()),
+    match output?.zip(args.output()) {
+        Some((bytes, path)) => files::write(path, &bytes),
+        None => Ok(()),
     }
 }
 
@@ -65,36 +73,24 @@ fn compile(
     args: &Args,
     config: &Config,
     history: &mut History,
-) -> Result<Option<Vec<u8>>, Reported> {
+) -> Result<Option<Vec<u8>>, Failure> {
     let Some(input) = &args.input else { return Ok(None) };
-    let source = files::read(&input.path)?;
-    let show = |diagnostics: &[Diagnostic]| {
-        for diagnostic in diagnostics.iter().take(MAX_SHOWN) {
-            _ = writeln!(
-                anstream::stderr(),
-                "{}\n",
-                diagnostic.render(&input.path.to_string_lossy(), &source, true)
-            );
-        }
-        if diagnostics.len() > MAX_SHOWN {
-            say(Level::NOTE, format_args!("{} more are not shown", diagnostics.len() - MAX_SHOWN));
-        }
-    };
+    let source = Source::read(input)?;
     let failed = |error: Error| {
-        show(error.diagnostics());
-        Reported
+        show(error.diagnostics(), &source);
+        Failure::Refused
     };
-    let mut module = match input.language {
-        Language::Wgsl => wgsl::parse(&source, config),
-        Language::Ir => text::parse(&source, config),
+    let mut module = match args.language().unwrap_or_else(|| source.apparent_language()) {
+        Language::Wgsl => wgsl::parse(&source.text, config),
+        Language::Ir => text::parse(&source.text, config),
     }
     .map_err(failed)?;
 
-    if module.functions().next().is_none() && matches!(args.emit, Emit::Attrs | Emit::Graph) {
-        return Err(fail(format_args!("{} has no function to show", input.path.display())));
+    if module.functions().next().is_none() && matches!(args.emit(), Emit::Attrs | Emit::Graph) {
+        return Err(fail(format_args!("{} has no function to show", source.name)));
     }
     history.record("the source".to_owned(), attributes::of_kernel(&module));
-    let (dump_ir, (send, snapshots)) = (args.dump_ir, mpsc::channel());
+    let (dump_ir, (send, snapshots)) = (args.options.get(driver::DUMP_IR), mpsc::channel());
     module.dump_after_each_pass(move |pass, module| {
         if dump_ir {
             _ = writeln!(std::io::stderr(), "// after {pass}\n{module}");
@@ -105,42 +101,36 @@ fn compile(
     snapshots
         .try_iter()
         .for_each(|(pass, attrs)| history.record(format!("the pass `{pass}`"), attrs));
-    show(module.warnings());
+    show(module.warnings(), &source);
     output.map(Some).map_err(failed)
 }
 
 fn emit(args: &Args, module: &mut Module) -> Result<Vec<u8>, Error> {
-    let mut chosen = args.passes.clone();
-    let words = match (chosen.is_empty() && !args.no_passes, args.emit) {
-        (true, Emit::Spirv) => Some(passes::compile(module)?),
-        (true, _) => passes::lower(module).map(|()| None)?,
-        (false, emit) => {
-            if emit == Emit::Spirv && chosen.last() != Some(&Pass::EmitSpirv) {
-                chosen.push(Pass::EmitSpirv);
-            }
-            passes::run(module, &chosen)?
+    let write: fn(&Module) -> String = match args.emit() {
+        Emit::Spirv => {
+            return Ok(spirv(args, module)?.into_iter().flat_map(u32::to_le_bytes).collect());
         }
+        Emit::Reflect => return Ok(reflect::compile(module)?.json.into()),
+        Emit::Ir => Module::to_string,
+        Emit::Attrs => attributes::visa_lines,
+        Emit::Graph => graph::to_dot,
     };
-    Ok(match args.emit {
-        Emit::Spirv => words.unwrap_or_default().into_iter().flat_map(u32::to_le_bytes).collect(),
-        Emit::Ir => module.to_string().into(),
-        Emit::Attrs => attributes::visa_lines(module).into(),
-        Emit::Graph => graph::to_dot(module).into(),
-    })
+    if args.runs_pipeline() {
+        passes::lower(module)?;
+    } else {
+        passes::run(module, &args.passes)?;
+    }
+    Ok(write(module).into())
 }
 
-/// Prints a message that has no place in the source.
-fn say(level: Level<'_>, message: impl std::fmt::Display) {
-    let title = Group::with_title(level.primary_title(message.to_string()));
-    _ = writeln!(anstream::stderr(), "{}", Renderer::styled().render(&[title]));
-}
-
-fn fail(message: impl std::fmt::Display) -> Reported {
-    say(Level::ERROR, message);
-    Reported
-}
-
-fn refuse(error: &attrium::Error) -> Reported {
-    error.faults().iter().for_each(|fault| say(Level::ERROR, fault));
-    Reported
+fn spirv(args: &Args, module: &mut Module) -> Result<Vec<u32>, Error> {
+    if args.runs_pipeline() {
+        return passes::compile(module);
+    }
+    let mut chosen = args.passes.clone();
+    // With `--check`, the passes that were named are all that is asked about.
+    if chosen.last() != Some(&Pass::EmitSpirv) && !args.options.get(driver::CHECK_ONLY) {
+        chosen.push(Pass::EmitSpirv);
+    }
+    Ok(passes::run(module, &chosen)?.unwrap_or_default())
 }

@@ -11,6 +11,7 @@ pub(super) const OF_STAGES: [&str; 6] =
 
 impl Lowerer<'_, '_> {
     /// Refuses each attribute of `owner` that is in none of the `allowed` lists, or is a repeat.
+    /// `@attr` may repeat, since each names another attribute.
     pub(super) fn allow_attributes(
         &self,
         attributes: &[Attribute],
@@ -22,7 +23,7 @@ impl Lowerer<'_, '_> {
             if !allowed.iter().any(|list| list.contains(&text)) {
                 return invalid(name.span, format!("`@{text}` does not apply to {owner}"));
             }
-            if self.attribute(&attributes[..at], text).is_some() {
+            if text != "attr" && self.attribute(&attributes[..at], text).is_some() {
                 return invalid(name.span, format!("`@{text}` is given twice"));
             }
         }

@@ -7,10 +7,14 @@ use attrium_defs::{Opcode, ScalarClass, SignatureTerm as Term, SubgroupUse, op};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::calls::Call;
 use super::conversion::Element;
-use super::{Lowerer, Value};
+use super::unknown::Role;
+use super::{Known, Lowerer, Value};
 use crate::Span;
-use crate::ir::{AddressSpace, ArrayLength, Operand, Scalar, Type, TypeId, signature};
+use crate::ir::{
+    AddressSpace, ArrayLength, Operand, Scalar, Type, TypeId, signature, takes_texture,
+};
 use crate::wgsl::Outcome;
 use crate::wgsl::ast::ExprId;
 
@@ -21,15 +25,13 @@ static OPCODES: LazyLock<FxHashMap<&str, Opcode>> = LazyLock::new(|| {
         ("quadSwapX", Opcode::QuadSwap),
         ("quadSwapY", Opcode::QuadSwap),
         ("quadSwapDiagonal", Opcode::QuadSwap),
-        // With no textures, all that is left of it is to wait for the workgroup.
-        ("textureBarrier", Opcode::WorkgroupBarrier),
         ("workgroupUniformLoad", Opcode::Load),
     ];
     tabled.filter(|(name, _)| !name.is_empty()).chain(others).collect()
 });
 
-pub(super) fn is_builtin(name: &str) -> bool {
-    OPCODES.contains_key(name)
+pub(super) fn builtin_names() -> impl Iterator<Item = &'static str> {
+    OPCODES.keys().copied()
 }
 
 /// The result of a call, which may be nothing; or `None` if the function can't take its arguments.
@@ -48,7 +50,7 @@ impl Lowerer<'_, '_> {
         arguments: &[ExprId],
         span: Span,
     ) -> Outcome<(Option<Value>, bool)> {
-        let Some(&opcode) = OPCODES.get(name) else { return self.unknown(name, "function") };
+        let Some(&opcode) = OPCODES.get(name) else { return self.unknown(name, Role::Function) };
         let columns = opcode.attrs();
         if !columns.get(op::PURE) && self.function.is_none() {
             return self
@@ -62,7 +64,12 @@ impl Lowerer<'_, '_> {
             (_, []) => None,
             _ => return self.refuse(format!("`{name}` takes no template list")),
         };
-        let values = self.arguments(arguments, span)?;
+        let call = Call { name, arguments, values: self.arguments(arguments, span)? };
+        if takes_texture(opcode) {
+            let result = self.texture_call(opcode, &call)?;
+            return Ok((result, result.is_some()));
+        }
+        let values = &call.values;
         let attempt = match (opcode, &values[..], target) {
             (_, &[value], Some(ty)) => self.bitcast(value, ty),
             (Opcode::ArrayLength, &[array], _) => self.array_length(array),
@@ -105,12 +112,12 @@ impl Lowerer<'_, '_> {
                 if name.ends_with("Broadcast") && lane.operand.constant().is_none() {
                     return self.refuse(format!("the lane of `{name}` is a constant"));
                 }
-                let lane = self.construct(self.b.module.types.scalar(Scalar::U32), &[lane])?;
+                let lane = self.conversion(lane, self.b.module.types.scalar(Scalar::U32))?;
                 self.tabled(opcode, &[value, lane.into()])
             }
-            _ => self.tabled(opcode, &values),
+            _ => self.tabled(opcode, values),
         };
-        let Some(result) = attempt? else { return self.mismatch(&format!("`{name}`"), &values) };
+        let Some(result) = attempt? else { return self.refuse_builtin(opcode, &call) };
         if name == "subgroupBroadcast" {
             let shuffle = result.and_then(|it| self.b.module.producer(it.operand));
             self.lowered.broadcasts.extend(shuffle);
@@ -177,6 +184,12 @@ impl Lowerer<'_, '_> {
         let Some(mut types) = signature::results(self.b.module, opcode, &operands) else {
             return Ok(None);
         };
+        if opcode == Opcode::Select
+            && types[0] == self.b.module.types.scalar(Scalar::Bool)
+            && operands.iter().map(|&it| self.known(it)).max() == Some(Known::WithOverrides)
+        {
+            return gives(self.select_among_overrides(&operands, types[0])?, false);
+        }
         let whole = (types.len() > 1).then(|| self.result_struct(opcode, lanes, element));
         if let Some(whole) = whole {
             types[1] = self.b.module.types.part(whole, Some(1)).expect("it has two members");
@@ -197,6 +210,15 @@ impl Lowerer<'_, '_> {
             (None, Some(&result)) => gives(result, element.is_abstract),
             (None, None) => Ok(Some(None)),
         }
+    }
+
+    /// In the root block, `select` on bools stands for `&&` and `||`, and so may skip an operand
+    /// and the errors in it. WGSL's own `select` skips nothing, so it is spelt out there.
+    fn select_among_overrides(&mut self, operands: &[Operand], ty: TypeId) -> Outcome<Operand> {
+        let otherwise = self.apply(Opcode::Not, &operands[..1], ty, false)?;
+        let accepted = self.apply(Opcode::And, &operands[..2], ty, false)?;
+        let rejected = self.apply(Opcode::And, &[otherwise, operands[2]], ty, false)?;
+        self.apply(Opcode::Or, &[accepted, rejected], ty, false)
     }
 
     fn bitcast(&mut self, value: Value, ty: TypeId) -> Attempt {

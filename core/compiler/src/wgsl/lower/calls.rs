@@ -11,6 +11,13 @@ use crate::wgsl::ast::{ExprId, ExprKind, List};
 
 pub(super) type Values = SmallVec<[Value; 4]>;
 
+/// A call of a type or of a built-in function, whose arguments have been lowered.
+pub(super) struct Call<'c> {
+    pub(super) name: &'c str,
+    pub(super) arguments: &'c [ExprId],
+    pub(super) values: Values,
+}
+
 impl Lowerer<'_, '_> {
     /// The result, if there is one. It leaves the place at the call.
     pub(super) fn call(
@@ -43,13 +50,19 @@ impl Lowerer<'_, '_> {
                 return self.refuse(format!("`{name}` is a value, so it can't be called"));
             }
             (None, Some(generic)) if generic.infers_element() && template.is_empty() => {
-                let values = self.arguments(arguments, span)?;
-                (Some(self.construct_inferred(generic, name, &values)?), true)
+                let call = Call { name, arguments, values: self.arguments(arguments, span)? };
+                match self.construct_inferred(generic, &call.values)? {
+                    None => return self.refuse_constructor(None, &call),
+                    value => (value, true),
+                }
             }
             (Some(_), _) | (None, Some(_)) => {
                 let ty = self.ty(callee)?;
-                let values = self.arguments(arguments, span)?;
-                (Some(self.construct(ty, &values)?.into()), true)
+                let call = Call { name, arguments, values: self.arguments(arguments, span)? };
+                match self.construct(ty, &call.values)? {
+                    None => return self.refuse_constructor(Some(ty), &call),
+                    Some(operand) => (Some(operand.into()), true),
+                }
             }
             (None, None) => self.builtin(name, template, arguments, span)?,
         };
@@ -66,18 +79,6 @@ impl Lowerer<'_, '_> {
         values
     }
 
-    /// Refuses the arguments of a constructor or a built-in function.
-    pub(super) fn mismatch<T>(&self, callee: &str, values: &[Value]) -> Outcome<T> {
-        let mut types = Vec::from_iter(values.iter().take(8).map(|&value| self.describe(value)));
-        if values.len() > 8 {
-            types.push(format!("and {} more", values.len() - 8));
-        }
-        match values {
-            [] => self.refuse(format!("{callee} needs arguments")),
-            _ => self.refuse(format!("{callee} can't take the arguments ({})", types.join(", "))),
-        }
-    }
-
     fn user_call(
         &mut self,
         callee: FunctionId,
@@ -92,8 +93,7 @@ impl Lowerer<'_, '_> {
         let body = self.b.module[callee].body;
         let wanted = self.b.module[body].parameters.len();
         if arguments.len() != wanted {
-            let noun = if wanted == 1 { "argument" } else { "arguments" };
-            return self.refuse(format!("`{name}` takes {wanted} {noun}, not {}", arguments.len()));
+            return self.wrong_count(&format!("`{name}`"), wanted..=wanted, arguments.len());
         }
         let mut operands = SmallVec::<[_; 4]>::new();
         for (at, &argument) in arguments.iter().enumerate() {

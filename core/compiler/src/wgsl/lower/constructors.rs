@@ -18,17 +18,16 @@ impl Lowerer<'_, '_> {
     pub(super) fn construct_inferred(
         &mut self,
         generic: Predeclared,
-        name: &str,
         values: &[Value],
-    ) -> Outcome<Value> {
+    ) -> Outcome<Option<Value>> {
         let element = match (generic, self.common_element(values.iter().copied())) {
             (Predeclared::Vector(..), None) if values.is_empty() => Element::ABSTRACT_INT,
             (Predeclared::Matrix(..), Some(Element::ABSTRACT_INT)) => Element::ABSTRACT_FLOAT,
             (Predeclared::Matrix(..), Some(element)) if !element.scalar.is_float() => {
-                return self.mismatch(&format!("`{name}`"), values);
+                return Ok(None);
             }
             (_, Some(element)) => element,
-            (_, None) => return self.mismatch(&format!("`{name}`"), values),
+            (_, None) => return Ok(None),
         };
         // Each now has the element, so it is a plain part of the type that stands for the whole.
         let mut parts = Values::new();
@@ -40,20 +39,12 @@ impl Lowerer<'_, '_> {
             Predeclared::Matrix(columns, rows, _) => Type::Matrix(columns, rows, element.scalar),
             _ => Type::Array(self.type_of(parts[0]), ArrayLength::Fixed(parts.len() as u32)),
         })?;
-        match self.try_construct(ty, &parts)? {
-            Some(operand) => Ok(Value { operand, is_abstract: element.is_abstract }),
-            None => self.mismatch(&format!("`{name}`"), values),
-        }
+        let operand = self.construct(ty, &parts)?;
+        Ok(operand.map(|operand| Value { operand, is_abstract: element.is_abstract }))
     }
 
-    pub(super) fn construct(&mut self, ty: TypeId, values: &[Value]) -> Outcome<Operand> {
-        match self.try_construct(ty, values)? {
-            Some(operand) => Ok(operand),
-            None => self.mismatch(&self.type_name(ty), values),
-        }
-    }
-
-    fn try_construct(&mut self, ty: TypeId, values: &[Value]) -> Outcome<Option<Operand>> {
+    /// It gives nothing if the type can't take these arguments.
+    pub(super) fn construct(&mut self, ty: TypeId, values: &[Value]) -> Outcome<Option<Operand>> {
         let module = &*self.b.module;
         if !module.types.is_constructible(ty) {
             return self.refuse(format!("{} can't be constructed", self.type_name(ty)));
@@ -90,7 +81,7 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    fn conversion(&mut self, value: Value, ty: TypeId) -> Outcome<Operand> {
+    pub(super) fn conversion(&mut self, value: Value, ty: TypeId) -> Outcome<Operand> {
         match self.b.module[ty] {
             _ if self.type_of(value) == ty => Ok(value.operand),
             Type::Matrix(..) => self.by_column(Opcode::Convert, &[value.operand], ty),
@@ -112,7 +103,7 @@ impl Lowerer<'_, '_> {
         }
         match total {
             1 => self.splat(parts[0], lanes).map(Some),
-            _ if total == lanes.into() => {
+            _ if total == usize::from(lanes) => {
                 self.apply(Opcode::Construct, &parts, ty, false).map(Some)
             }
             _ => Ok(None),

@@ -55,6 +55,8 @@ impl Lowerer<'_, '_> {
                     inner
                 }
                 Type::Struct(ref layout) => layout.members[0].ty,
+                // No number converts to a bool, and so none does to a handle.
+                Type::Texture(_) | Type::Sampler(_) => return Scalar::Bool,
                 Type::Opaque(_) => unreachable!("WGSL is lowered to no such type"),
             }
         }

@@ -80,7 +80,11 @@ impl Lowerer<'_, '_> {
         self.b.module.set_name(value, Some(&self.tree[name.symbol]));
     }
 
-    pub(super) fn local_value(&mut self, declared: &ast::Value) -> Outcome<Evaluated> {
+    pub(super) fn local_value(
+        &mut self,
+        attributes: &[Attribute],
+        declared: &ast::Value,
+    ) -> Outcome<Evaluated> {
         let (value, ty) = self.initializer(declared)?;
         let ValueKind::Var(template) = declared.kind else {
             let mut value = value.expect("the parser wants an initializer");
@@ -104,6 +108,10 @@ impl Lowerer<'_, '_> {
         self.check_stored(AddressSpace::Function, ty)?;
         let pointer = self.b.var(AddressSpace::Function, ty, value.map(|it| it.operand));
         self.name_value(pointer, declared.name);
+        if !attributes.is_empty() {
+            self.allow_attributes(attributes, &[&["attr"]], "a function's variable")?;
+            self.set_on_variable(pointer, attributes)?;
+        }
         Ok(Evaluated::Reference(pointer.into()))
     }
 
@@ -167,6 +175,9 @@ impl Lowerer<'_, '_> {
         }
         self.b.module.properties.enable(Property::AllowOverrides);
         self.has_overrides = true;
+        if default.is_none() {
+            self.lowered.required.push((name.symbol, value.into()));
+        }
         Ok(value.into())
     }
 
@@ -178,14 +189,16 @@ impl Lowerer<'_, '_> {
         ty: TypeId,
         initializer: Option<Operand>,
     ) -> Outcome<Operand> {
-        let Some(space) =
-            self.variable_space(template)?.filter(|&space| space != AddressSpace::Function)
-        else {
+        let implied = self.b.module.types.is_handle(ty).then_some(AddressSpace::Handle);
+        let space = self.variable_space(template)?.or(implied);
+        let Some(space) = space.filter(|&space| space != AddressSpace::Function) else {
             return self
                 .refuse("a variable of the module needs an address space, such as `var<private>`");
         };
-        let is_resource = space.is_storage() || space == AddressSpace::Uniform;
-        let allowed: [&[&str]; 2] = [
+        let is_resource =
+            space.is_storage() || matches!(space, AddressSpace::Uniform | AddressSpace::Handle);
+        let allowed: [&[&str]; 3] = [
+            &["attr"],
             if is_resource { &["group", "binding"] } else { &[] },
             if space.is_storage() { &["coherent", "volatile"] } else { &[] },
         ];
@@ -195,7 +208,8 @@ impl Lowerer<'_, '_> {
         self.at(name.span);
         self.check_stored(space, ty)?;
         if is_resource && binding.is_none() {
-            return self.refuse("a buffer needs `@group` and `@binding`");
+            let what = if implied.is_some() { "a texture or a sampler" } else { "a buffer" };
+            return self.refuse(format!("{what} needs `@group` and `@binding`"));
         } else if initializer.is_some() && space != AddressSpace::Private {
             return self
                 .refuse("only a variable in `private` or `function` can have an initializer");
@@ -211,6 +225,8 @@ impl Lowerer<'_, '_> {
         for annotation in annotations.into_iter().flatten() {
             self.b.module.annotate(pointer, annotation);
         }
+        self.b.position = Position::End(self.scratch);
+        self.set_on_variable(pointer, attributes)?;
         Ok(pointer.into())
     }
 
@@ -264,6 +280,8 @@ impl Lowerer<'_, '_> {
             self.workgroup_size(id, name, attributes)?;
         }
 
+        self.set_on_function(id, stage.is_some(), attributes)?;
+
         self.locals.clear();
         self.b.position = Position::End(body);
         let mut inputs = Vec::new();
@@ -276,6 +294,7 @@ impl Lowerer<'_, '_> {
             let ty = self.ty(parameter.ty)?;
             if !self.b.module.types.is_constructible(ty)
                 && self.b.module.types.pointee(ty).is_none()
+                && !self.b.module.types.is_handle(ty)
             {
                 return self.refuse(format!(
                     "a parameter can't be {}; pass a pointer to it",

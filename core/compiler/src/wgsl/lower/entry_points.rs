@@ -3,10 +3,10 @@
 use attrium_defs::{Builtin, Opcode, Property, builtin, compiler};
 use rustc_hash::FxHashSet;
 
-use super::{Known, Lowered, Lowerer};
+use super::{Known, Lowered, Lowerer, order};
 use crate::Diagnostic;
-use crate::ir::{Annotation, FunctionId, Module, Operand, Scalar, Stage, TypeId};
-use crate::wgsl::ast::{Attribute, ExprKind, Name};
+use crate::ir::{Annotation, Builder, FunctionId, Module, Operand, Scalar, Stage, TypeId};
+use crate::wgsl::ast::{Attribute, ExprKind, Name, Symbol, Tree};
 use crate::wgsl::{Outcome, Stop, invalid};
 
 const STAGES: [&str; 9] = [
@@ -23,6 +23,7 @@ const STAGES: [&str; 9] = [
 
 pub(super) struct Entry<'s> {
     name: &'s str,
+    symbol: Symbol,
     is_compute: bool,
     function: Outcome<FunctionId>,
 }
@@ -48,9 +49,11 @@ impl Lowerer<'_, '_> {
     pub(super) fn stage(&self, attributes: &[Attribute]) -> Outcome<Option<&'static str>> {
         let stage = STAGES.into_iter().find(|stage| self.attribute(attributes, stage).is_some());
         let others: &[&str] = match stage {
-            None => &["must_use"],
-            Some("compute") => &["workgroup_size"],
-            Some(_) => &["workgroup_size", "early_depth_test", "payload", "incoming_payload"],
+            None => &["must_use", "attr"],
+            Some("compute") => &["workgroup_size", "subgroup_size", "attr"],
+            Some(_) => {
+                &["workgroup_size", "early_depth_test", "payload", "incoming_payload", "attr"]
+            }
         };
         self.allow_attributes(attributes, &[stage.as_slice(), others], "this function")?;
         self.has_attribute(attributes, "compute")?;
@@ -65,7 +68,12 @@ impl Lowerer<'_, '_> {
             function =
                 Err(Box::new(Stop::IfReached(fault.note("only compute shaders are compiled"))));
         }
-        self.lowered.entries.push(Entry { name: text, is_compute: stage == "compute", function });
+        self.lowered.entries.push(Entry {
+            name: text,
+            symbol: name.symbol,
+            is_compute: stage == "compute",
+            function,
+        });
     }
 
     pub(super) fn workgroup_size(
@@ -101,21 +109,41 @@ impl Lowerer<'_, '_> {
     }
 
     pub(super) fn input(&self, attributes: &[Attribute]) -> Outcome<Option<Input>> {
-        let Some(argument) = self.argument_of(attributes, "builtin")? else { return Ok(None) };
+        let refuse_any = |names: &[&str], why: &str| match names
+            .iter()
+            .find_map(|it| self.attribute(attributes, it))
+        {
+            Some(Attribute { name, .. }) => {
+                invalid(name.span, format!("{why} `@{}`", &self.tree[name.symbol]))
+            }
+            None => Ok(()),
+        };
+        let only_position = "only `@builtin(position)` can be";
+        let Some(argument) = self.argument_of(attributes, "builtin")? else {
+            return refuse_any(&["invariant"], only_position).map(|()| None);
+        };
         let symbol = match self.tree[argument].kind {
             ExprKind::Global(symbol, template) if self.tree[template].is_empty() => symbol,
             _ => return invalid(self.tree[argument].span, "`@builtin` takes a name"),
         };
-        if let Some(location) = self.attribute(attributes, "location") {
-            return invalid(location.name.span, "a built-in value has no `@location`");
+        refuse_any(&["location"], "a built-in value has no")?;
+        if self.tree[symbol] != *"position" {
+            refuse_any(&["invariant"], only_position)?;
         }
-        Ok(Some(match &self.tree[symbol] {
+        let input = match &self.tree[symbol] {
             "global_invocation_index" => Input::GlobalInvocationIndex,
             "workgroup_index" => Input::WorkgroupIndex,
             name => Builtin::from_name(name)
                 .filter(|it| it.attrs().get(builtin::COMPUTE_LANES) > 0)
                 .map_or(Input::Other, Input::Builtin),
-        }))
+        };
+        if input != Input::Other {
+            refuse_any(
+                &["interpolate", "blend_src", "per_primitive"],
+                "an input of a compute shader has no",
+            )?;
+        }
+        Ok(Some(input))
     }
 
     /// A parameter of a compute shader, which has had the inputs that are `seen`.
@@ -197,22 +225,30 @@ impl Lowerer<'_, '_> {
 
 /// Leaves the entry point that the configuration names, or else those of compute shaders, and what
 /// they reach. A module with no entry point keeps all its functions.
-pub(in crate::wgsl) fn keep_chosen(module: &mut Module, lowered: &Lowered<'_>) -> Outcome {
+pub(in crate::wgsl) fn keep_chosen(
+    module: &mut Module,
+    tree: &Tree<'_>,
+    lowered: &Lowered<'_>,
+) -> Outcome {
     let chosen = module.config.compiler.get(compiler::ENTRY_POINT);
     let all = &lowered.entries;
     let is_named = all.iter().any(|entry| entry.name == chosen);
     let has_compute = all.iter().any(|entry| entry.is_compute);
-    let mut kept = FxHashSet::default();
+    let (mut kept, mut last_kept) = (FxHashSet::default(), None);
     for entry in all {
         let is_kept =
             if is_named { entry.name == chosen } else { entry.is_compute || !has_compute };
         if is_kept {
-            kept.insert(entry.function.clone()?);
+            let function = entry.function.clone()?;
+            kept.insert(function);
+            last_kept = Some((entry.symbol, function));
         }
     }
     if kept.len() > 1 {
         module.properties.enable(Property::AllowMultipleEntryPoints);
-    } else if all.is_empty() {
+    } else if let Some((name, entry)) = last_kept {
+        use_required_overrides(module, tree, lowered, name, entry);
+    } else {
         if let Some(stop) = &lowered.left_out {
             return Err(stop.clone());
         }
@@ -237,4 +273,23 @@ pub(in crate::wgsl) fn keep_chosen(module: &mut Module, lowered: &Lowered<'_>) -
         module.destroy(variable);
     }
     Ok(())
+}
+
+/// An override with no default needs a value if the shader names it anywhere, even in code that
+/// can't run. That code is not in the module, so a `phony` stands for it.
+fn use_required_overrides(
+    module: &mut Module,
+    tree: &Tree<'_>,
+    lowered: &Lowered<'_>,
+    name: Symbol,
+    entry: FunctionId,
+) {
+    if lowered.required.is_empty() {
+        return;
+    }
+    let named = order::named_from(tree, name);
+    for &(_, value) in lowered.required.iter().filter(|(symbol, _)| named.contains(symbol)) {
+        module.properties.enable(Property::AllowPhonyInstructions);
+        Builder::at_start(module, module[entry].body).effect(Opcode::Phony, [value]);
+    }
 }

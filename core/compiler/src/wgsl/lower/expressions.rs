@@ -3,9 +3,10 @@
 use attrium_defs::{Opcode, Property};
 use smallvec::SmallVec;
 
+use super::unknown::{Role, did_you_mean};
 use super::{Evaluated, Global, Lanes, Lowerer, Value};
 use crate::Diagnostic;
-use crate::ir::{Operand, Scalar, Type};
+use crate::ir::{AddressSpace, Operand, Scalar, Type};
 use crate::nesting::descend;
 use crate::wgsl::Outcome;
 use crate::wgsl::ast::{Expr, ExprId, ExprKind, List, Operator, Symbol, Unary};
@@ -40,7 +41,9 @@ impl Lowerer<'_, '_> {
             Evaluated::Value(value) => Ok(value),
             Evaluated::Reference(pointer) => {
                 let stored = self.b.module.types.stored(self.b.module.type_of(pointer));
-                if !self.b.module.types.is_constructible(stored) {
+                if !self.b.module.types.is_constructible(stored)
+                    && !self.b.module.types.is_handle(stored)
+                {
                     let is_atomic = self.b.module.atomic_behind(pointer).is_some();
                     let hint = if is_atomic {
                         "; pass its address, with `&`, to a function such as `atomicLoad`"
@@ -123,6 +126,7 @@ impl Lowerer<'_, '_> {
             ExprKind::Literal(_) | ExprKind::Local(..) | ExprKind::Global(..) => {
                 unreachable!("these have no parts")
             }
+            ExprKind::Word(_) => unreachable!("only `@attr` has one"),
         };
         Ok(Evaluated::Value(value))
     }
@@ -155,7 +159,7 @@ impl Lowerer<'_, '_> {
             Some(Global::Function { .. } | Global::EntryPoint) => {
                 self.refuse(format!("`{name}` is a function, where a value is needed"))
             }
-            None => self.unknown(name, "value"),
+            None => self.unknown(name, Role::Value),
         }
     }
 
@@ -170,7 +174,13 @@ impl Lowerer<'_, '_> {
                 module[it].opcode == Opcode::Access && module.points_into_vector(it)
             })
         };
+        let is_handle = |pointer| {
+            matches!(module[module.type_of(pointer)], Type::Pointer(AddressSpace::Handle, _))
+        };
         match operand {
+            Evaluated::Reference(pointer) if is_handle(pointer) => {
+                self.refuse("`&` can't take the address of a texture or a sampler")
+            }
             Evaluated::Reference(pointer) if !is_element(pointer) => Ok(pointer.into()),
             Evaluated::Value(_) => {
                 self.refuse("`&` needs a variable or a part of one, and this is a value")
@@ -270,7 +280,15 @@ impl Lowerer<'_, '_> {
             _ => None,
         };
         match (lanes, base) {
-            (None, _) => self.refuse(format!("{} has no member `{name}`", self.type_name(ty))),
+            (None, _) => {
+                let hint = match &self.b.module[ty] {
+                    Type::Struct(layout) => {
+                        did_you_mean(name, layout.members.iter().map(|it| &*it.name))
+                    }
+                    _ => String::new(),
+                };
+                self.refuse(format!("{} has no member `{name}`{hint}", self.type_name(ty)))
+            }
             (Some(Lanes { lanes, len: 1 }), _) => self.numbered_part(base, lanes[0].into()),
             (Some(lanes), Evaluated::Value(_)) => self.swizzle(value, lanes).map(Evaluated::Value),
             (Some(lanes), _) => Ok(Evaluated::Swizzle(value.operand, lanes)),

@@ -12,9 +12,12 @@ mod conversion;
 mod declarations;
 mod entry_points;
 mod expressions;
+mod misfits;
 mod operators;
 mod order;
+mod settings;
 mod statements;
+mod textures;
 mod types;
 mod unknown;
 
@@ -42,6 +45,8 @@ pub(super) struct Lowered<'s> {
     /// Each caller and callee, in the order of the callers.
     calls: Vec<(FunctionId, FunctionId)>,
     entries: Vec<Entry<'s>>,
+    /// The overrides that have no default, by their names.
+    required: Vec<(Symbol, Operand)>,
     /// Why the first function that was left out was.
     left_out: Option<Box<Stop>>,
     /// The loads of `workgroupUniformLoad`.

@@ -1,6 +1,8 @@
-//! The order in which a module's declarations are lowered.
+//! The order in which a module's declarations are lowered, and which of them name which.
 
-use crate::wgsl::ast::Tree;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::wgsl::ast::{Symbol, Tree};
 use crate::wgsl::parser::declared_twice;
 use crate::wgsl::{Outcome, invalid};
 
@@ -55,4 +57,20 @@ pub(super) fn of_declarations(tree: &Tree<'_>) -> Outcome<Vec<usize>> {
         }
     }
     Ok(order)
+}
+
+/// All that a declaration names, directly or through the declarations that it names.
+pub(super) fn named_from(tree: &Tree<'_>, start: Symbol) -> FxHashSet<Symbol> {
+    let declarations = tree.declarations.iter();
+    let uses: FxHashMap<_, _> =
+        declarations.filter_map(|it| Some((it.name?.symbol, it.uses.clone()))).collect();
+    let (mut named, mut pending) = (FxHashSet::default(), vec![start]);
+    while let Some(symbol) = pending.pop() {
+        if named.insert(symbol)
+            && let Some(range) = uses.get(&symbol)
+        {
+            pending.extend(tree.uses[range.clone()].iter().map(|name| name.symbol));
+        }
+    }
+    named
 }

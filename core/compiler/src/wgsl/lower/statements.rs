@@ -11,7 +11,7 @@ use crate::wgsl::ast::{self, ExprId, ExprKind, Operator, Statement, StatementKin
 use crate::wgsl::{Outcome, fragment_only};
 
 pub(super) fn declares_variable(statement: &Statement) -> bool {
-    matches!(statement.kind, StatementKind::Declare(ast::Value { kind: ValueKind::Var(_), .. }))
+    matches!(statement.kind, StatementKind::Declare(ast::Value { kind: ValueKind::Var(_), .. }, _))
 }
 
 impl Lowerer<'_, '_> {
@@ -64,8 +64,8 @@ impl Lowerer<'_, '_> {
         &Statement { ref kind, span }: &Statement,
     ) -> Outcome<Behaviors> {
         match *kind {
-            StatementKind::Declare(ref declared) => {
-                let local = self.local_value(declared)?;
+            StatementKind::Declare(ref declared, ref attributes) => {
+                let local = self.local_value(attributes, declared)?;
                 self.locals.push(local);
             }
             StatementKind::Assign(target, operator, value) => {

@@ -1,14 +1,15 @@
 //! Types as WGSL writes them, and how it lays out a struct.
 
-use attrium_defs::Property;
+use attrium_defs::{Property, TextureKind};
 use rustc_hash::FxHashMap;
 
 use super::attributes::OF_STAGES;
 use super::entry_points::Input;
+use super::unknown::Role;
 use super::{Global, Known, Lowerer, Value};
 use crate::ir::{
-    AddressSpace, Annotation, ArrayLength, Holds, Member, Number, Operand, Scalar, Struct, Type,
-    TypeId,
+    AddressSpace, Annotation, ArrayLength, Holds, Member, Number, Operand, Sampler, Scalar, Struct,
+    Type, TypeId,
 };
 use crate::nesting::descend;
 use crate::wgsl::ast::{Attribute, ExprId, ExprKind, Field, Name};
@@ -25,6 +26,8 @@ pub(super) enum Predeclared {
     Array,
     Atomic,
     Pointer,
+    Texture(TextureKind),
+    Sampler(Sampler),
 }
 
 impl Predeclared {
@@ -53,12 +56,31 @@ impl Predeclared {
                 let element = element(suffix).filter(|it| it.is_none_or(Scalar::is_float))?;
                 Self::Matrix(columns - b'0', rows - b'0', element)
             }
+            [b't', ..] => Self::Texture(TextureKind::from_name(name)?),
+            [b's', ..] => Self::Sampler(Sampler::from_name(name)?),
             _ => Self::Scalar(Scalar::from_name(name).filter(|it| it.bits() > 8)?),
         })
     }
+
+    /// Every name that [`Self::named`] knows, with the most usual first.
+    pub(super) fn names() -> Vec<String> {
+        let mut names =
+            Vec::from(["f32", "i32", "u32", "array", "atomic", "ptr"].map(String::from));
+        names.extend(Scalar::ALL.map(|scalar| scalar.name().into()));
+        for suffix in ["", "f", "i", "u", "h"] {
+            for columns in 2..=4 {
+                names.push(format!("vec{columns}{suffix}"));
+                names.extend((2..=4).map(|rows| format!("mat{columns}x{rows}{suffix}")));
+            }
+        }
+        names.extend(TextureKind::ALL.iter().map(|kind| kind.name().into()));
+        names.extend(Sampler::ALL.map(|sampler| sampler.name().into()));
+        names.retain(|name| Self::named(name).is_some());
+        names
+    }
 }
 
-impl Lowerer<'_, '_> {
+impl<'l> Lowerer<'l, '_> {
     /// Sees that a scalar type has been enabled.
     pub(super) fn admit(&mut self, scalar: Scalar) -> Outcome<Scalar> {
         let extension = match scalar {
@@ -78,7 +100,8 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn intern(&mut self, ty: Type) -> Outcome<TypeId> {
         if let Type::Array(element, _) = ty {
-            let unfit = Holds::POINTER | Holds::RUNTIME_ARRAY | Holds::OVERRIDE_ARRAY;
+            let unfit =
+                Holds::POINTER | Holds::HANDLE | Holds::RUNTIME_ARRAY | Holds::OVERRIDE_ARRAY;
             if self.b.module.types.holds(element, unfit) {
                 return self.refuse(format!("an array can't hold {}", self.type_name(element)));
             }
@@ -100,7 +123,7 @@ impl Lowerer<'_, '_> {
             (Some(Global::Type(_)), _) => self.refuse(format!("`{name}` takes no template list")),
             (Some(Global::LeftOut(stop)), _) => Err(stop.clone()),
             (Some(_), _) => self.refuse(format!("`{name}` is not a type")),
-            (None, None) => self.unknown(name, "type"),
+            (None, None) => self.unknown(name, Role::Type),
             (None, Some(predeclared)) => {
                 // The length of an array is evaluated even where a value would not be.
                 let is_skipped = std::mem::take(&mut self.is_skipped);
@@ -148,6 +171,8 @@ impl Lowerer<'_, '_> {
                 self.check_stored(space, stored)?;
                 Type::Pointer(space, stored)
             }
+            (Predeclared::Texture(kind), _) => Type::Texture(self.texture_type(kind, arguments)?),
+            (Predeclared::Sampler(sampler), []) => Type::Sampler(sampler),
             _ => {
                 let template = match predeclared {
                     Predeclared::Vector(_, None)
@@ -162,7 +187,7 @@ impl Lowerer<'_, '_> {
         })
     }
 
-    fn scalar(&mut self, id: ExprId) -> Outcome<Scalar> {
+    pub(super) fn scalar(&mut self, id: ExprId) -> Outcome<Scalar> {
         let ty = self.ty(id)?;
         match self.b.module[ty] {
             Type::Scalar(scalar) => Ok(scalar),
@@ -190,7 +215,7 @@ impl Lowerer<'_, '_> {
     }
 
     /// A word such as `storage`, which a declaration can hide.
-    fn enumerant(&mut self, id: ExprId) -> &str {
+    pub(super) fn enumerant(&mut self, id: ExprId) -> &'l str {
         self.at(self.tree[id].span);
         match self.tree[id].kind {
             ExprKind::Global(symbol, template)
@@ -236,6 +261,12 @@ impl Lowerer<'_, '_> {
         let holds = |what| self.b.module.types.holds(ty, what);
         let why = match space {
             _ if holds(Holds::POINTER) => "no memory holds a pointer",
+            _ if holds(Holds::HANDLE) && space != AddressSpace::Handle => {
+                "a texture or a sampler is a variable of the module, with no address space"
+            }
+            AddressSpace::Immediate if holds(Holds::ARRAY) => {
+                "an `immediate` variable can't hold an array"
+            }
             _ if space.is_buffer() && holds(Scalar::Bool.into()) => {
                 "a `bool` is not host-shareable"
             }
@@ -306,7 +337,10 @@ impl Lowerer<'_, '_> {
             if !is_last {
                 return self.refuse("only the last member can be an array with no length");
             }
-        } else if types.holds(ty, Holds::POINTER | Holds::RUNTIME_ARRAY | Holds::OVERRIDE_ARRAY) {
+        } else if types.holds(
+            ty,
+            Holds::POINTER | Holds::HANDLE | Holds::RUNTIME_ARRAY | Holds::OVERRIDE_ARRAY,
+        ) {
             return self.refuse(format!("a struct can't hold {}", self.type_name(ty)));
         }
         Ok(())
@@ -371,6 +405,8 @@ impl Lowerer<'_, '_> {
                 format!("ptr<storage, {}, read_write>", inner(ty))
             }
             Type::Pointer(space, ty) => format!("ptr<{}, {}>", space_name(space), inner(ty)),
+            Type::Texture(texture) => texture.to_string(),
+            Type::Sampler(sampler) => sampler.name().into(),
             Type::Reference(..) | Type::Opaque(_) => {
                 unreachable!("WGSL is lowered to no such type")
             }

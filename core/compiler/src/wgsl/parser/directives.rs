@@ -9,9 +9,11 @@ use crate::wgsl::{Outcome, invalid, unsupported};
 use crate::{Diagnostic, Span};
 
 /// What these bring beyond compute shaders is "not supported" where it is used.
-const ENABLE_EXTENSIONS: [&str; 17] = [
+const ENABLE_EXTENSIONS: [&str; 19] = [
+    "attrium_attributes",
     "f16",
     "subgroups",
+    "subgroup_size_control",
     "clip_distances",
     "dual_source_blending",
     "primitive_index",
@@ -45,8 +47,7 @@ const LANGUAGE_EXTENSIONS: [&str; 13] = [
     "unrestricted_pointer_parameters",
 ];
 
-const UNSUPPORTED_EXTENSIONS: [&str; 3] =
-    ["atomic_vec2u_min_max", "buffer_view", "subgroup_size_control"];
+const UNSUPPORTED_EXTENSIONS: [&str; 2] = ["atomic_vec2u_min_max", "buffer_view"];
 
 /// The rules that `diagnostic` has named for one piece of text, each with its severity.
 pub(super) type Rules<'s> = FxHashMap<[&'s str; 2], &'s str>;
@@ -158,7 +159,9 @@ impl<'s> Parser<'s> {
     /// What follows an `@`.
     fn attribute(&mut self) -> Outcome<Attribute> {
         let name = self.word()?;
-        if !self.eat_sign(b'(') {
+        if self.tree[name.symbol] == *"attr" {
+            return Ok(Attribute { name, arguments: self.attr_arguments(name.span)? });
+        } else if !self.eat_sign(b'(') {
             return Ok(Attribute { name, arguments: List::default() });
         }
         if self.peek() == Kind::Sign(b')') {

@@ -16,12 +16,12 @@ const MAX_CHAIN: u16 = 4096;
 const MAX_NESTING: usize = 199;
 
 impl Parser<'_> {
-    fn add(&mut self, kind: ExprKind, start: Span) -> Outcome<ExprId> {
+    pub(super) fn add(&mut self, kind: ExprKind, start: Span) -> Outcome<ExprId> {
         let tree = &self.tree;
         let span = self.since(start);
         let deepest = |list: List| tree[list].iter().map(|&it| tree[it].depth).max().unwrap_or(0);
         let below = match kind {
-            ExprKind::Literal(_) | ExprKind::Local(..) => 0,
+            ExprKind::Literal(_) | ExprKind::Local(..) | ExprKind::Word(_) => 0,
             ExprKind::Global(_, list) => deepest(list),
             ExprKind::Call(callee, list) => tree[callee].depth.max(deepest(list)),
             ExprKind::Unary(_, inner) | ExprKind::Member(inner, _) => tree[inner].depth,

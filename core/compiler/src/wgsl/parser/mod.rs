@@ -1,5 +1,6 @@
 //! From tokens to the syntax tree, by recursive descent.
 
+mod attr;
 mod declarations;
 mod directives;
 mod expressions;
@@ -34,6 +35,8 @@ struct Local {
     number: u32,
     level: usize,
     span: Span,
+    /// The offset at which it comes into scope.
+    from: u32,
 }
 
 pub(super) fn parse(source: &str) -> Outcome<Tree<'_>> {
@@ -144,7 +147,8 @@ impl<'s> Parser<'s> {
     }
 
     fn declare_local(&mut self, Name { symbol, span }: Name) -> Outcome {
-        let local = Local { number: self.local_count, level: self.level, span };
+        let from = self.span().range().start as u32;
+        let local = Local { number: self.local_count, level: self.level, span, from };
         let before = self.locals[symbol.0 as usize].replace(local);
         if let Some(first) = before.filter(|it| it.level == self.level) {
             return Err(declared_twice(&self.tree[symbol], span, first.span).into());
@@ -160,8 +164,11 @@ impl<'s> Parser<'s> {
         self.level += 1;
         let parsed = crate::nesting::descend(|| parse(self))?;
         self.level -= 1;
+        let end = self.span().range().start;
         for (symbol, before) in self.hidden.drain(outer..).rev() {
-            self.locals[symbol.0 as usize] = before;
+            if let Some(local) = std::mem::replace(&mut self.locals[symbol.0 as usize], before) {
+                self.tree.scopes.push(Name { symbol, span: (local.from as usize..end).into() });
+            }
         }
         Ok(parsed)
     }

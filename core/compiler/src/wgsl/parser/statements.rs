@@ -55,6 +55,7 @@ impl Parser<'_> {
                     return Ok(block);
                 }
                 Kind::Sign(b';') => self.at += 1,
+                _ if self.is_at_attr() => block.push(self.statement()?),
                 _ => block.push(self.filtered(Self::statement)?),
             }
         }
@@ -107,13 +108,21 @@ impl Parser<'_> {
     }
 
     fn declaration_or_update(&mut self) -> Outcome<Statement> {
-        if !matches!(self.peek(), Kind::Keyword(Keyword::Var | Keyword::Let | Keyword::Const)) {
+        if self.is_at_attr() {
+            return self.attributed_variable();
+        } else if !matches!(
+            self.peek(),
+            Kind::Keyword(Keyword::Var | Keyword::Let | Keyword::Const)
+        ) {
             return self.update();
         }
         let start = self.span();
         let value = self.value()?;
         self.declare_local(value.name)?;
-        Ok(Statement { kind: StatementKind::Declare(value), span: self.since(start) })
+        Ok(Statement {
+            kind: StatementKind::Declare(value, Box::default()),
+            span: self.since(start),
+        })
     }
 
     /// An assignment, an increment, a decrement or a call.

@@ -27,7 +27,10 @@ enum Among {
 impl Among {
     fn is_needed_by(self, opcode: Opcode) -> bool {
         match self {
-            Self::Workgroup => matches!(opcode, Opcode::WorkgroupBarrier | Opcode::StorageBarrier),
+            Self::Workgroup => matches!(
+                opcode,
+                Opcode::WorkgroupBarrier | Opcode::StorageBarrier | Opcode::TextureBarrier
+            ),
             Self::Subgroup => opcode.attrs().get(op::SUBGROUP) != SubgroupUse::None,
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use attrium_defs::{Builtin, Opcode, SubgroupUse, op};
+use attrium_defs::{Builtin, Opcode, SubgroupUse, TextureAccess, op};
 use rustc_hash::FxHashMap;
 
 use super::graph::{Graph, Node, Summary};
@@ -168,6 +168,12 @@ impl Walk<'_> {
             Opcode::Load => {
                 if let Some(contents) = self.contents(operands[0]) {
                     self.graph.add_edge(node, contents);
+                }
+            }
+            Opcode::TextureLoad => {
+                let access = self.module.texture_among(operands).and_then(|(_, it)| it.access());
+                if access == Some(TextureAccess::ReadWrite) {
+                    self.graph.add_edge(node, Node::MAY_DIFFER);
                 }
             }
             Opcode::Store => self.write(operands[0], node),
