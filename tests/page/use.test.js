@@ -88,7 +88,8 @@ test("no two nodes of a graph overlap", async () => {
     const boxes = await tab.page
       .locator(".graph rect")
       .evaluateAll((all) => all.map((it) => it.getBoundingClientRect().toJSON()));
-    const overlap = (a, b) => a !== b && a.y === b.y && a.left < b.right && b.left < a.right;
+    const overlap = (a, b) =>
+      a !== b && a.top < b.bottom && b.top < a.bottom && a.left < b.right && b.left < a.right;
     assert.ok(boxes.length > 0 && !boxes.some((a) => boxes.some((b) => overlap(a, b))), member);
   }
 });

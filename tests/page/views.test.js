@@ -34,7 +34,7 @@ test("an attribute has its facts, what it reads, what reads it and its values", 
   assert.equal(facts["Read by rules"], "wide");
   assert.equal(facts["Decides steps of"], "compile");
   assert.deepEqual(await tab.texts("dd .expression a"), ["HasSimd", 'attr("max-lanes")']);
-  assert.equal((await tab.rows("Flags"))[0][0], "--width=<N>");
+  assert.deepEqual(await tab.rows("Flags"), [["--width=<N>", "--width(=| ){}", "Width", ""]]);
   assert.deepEqual(await tab.rows("Value on each target"), [
     ["1", "small"],
     ["4", "mid"],

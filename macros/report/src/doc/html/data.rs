@@ -138,6 +138,7 @@ impl Data<'_> {
         let repeats_owner = flag.owner.item().is_some_and(|it| catalog.header(it).doc == doc);
         json!({
             "usage": catalog.flag_usage(flag),
+            "pattern": flag.text.contains('|').then_some(&flag.text),
             "spellings": Json::from_iter(flag.spellings.iter().map(|it| it.head.trim_end())),
             "owner": flag.owner.item().and_then(|item| self.index.position(item)),
             "purpose": catalog.flag_purpose(flag),

@@ -21,6 +21,7 @@ const SCRIPT: &[&str] = &[
     include_str!("script/gradual.js"),
     include_str!("script/terms.js"),
     include_str!("script/grid.js"),
+    include_str!("script/layout.js"),
     include_str!("script/graph.js"),
     include_str!("script/lists.js"),
     include_str!("script/search.js"),

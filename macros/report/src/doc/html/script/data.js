@@ -52,6 +52,7 @@
 /**
  * @typedef {object} Flag
  * @property {string} usage
+ * @property {string | null} pattern It is there if it has alternatives, which the usage lacks.
  * @property {string[]} spellings
  * @property {Position | null} owner
  * @property {string} purpose

@@ -121,7 +121,8 @@ function valueOnEachTarget(attribute) {
     const rows = table(targets, { Target: link, Value: (it) => code(`{${names(it).join(", ")}}`) });
     return section(
       "Value on each target",
-      note(el("a", { href: address("matrix") }, "The matrix"), " has these side by side."),
+      features().some((it) => it.attribute === attribute) &&
+        note(el("a", { href: address("matrix") }, "The matrix"), " has these side by side."),
       rows,
     );
   }
@@ -202,7 +203,7 @@ function holders(type, member) {
         .some((it) => it === type || registry.named(it, "subset of").includes(type)),
     );
   if (targets.length === 0 || attributes.length === 0) return [];
-  const rows = el("div");
+  const rows = el("div", { class: "holders" });
   const more = gradually(rows, attributes, (attribute) => {
     const having = targets.filter((target) =>
       attribute.starts

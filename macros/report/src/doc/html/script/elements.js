@@ -61,8 +61,8 @@ function note(...children) {
  * @param {number} count
  * @param {string} noun
  */
-function counted(count, noun, plural = `${noun}s`) {
-  return `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
+function counted(count, noun) {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** @param {string} text */

@@ -1,163 +1,21 @@
-// The graph of what a member implies and what implies it.
-//
-// It is a layered drawing with the member in the middle, and arrows that point down. A node's layer
-// is its longest path from the member. An arrow that skips layers gets a waypoint in each, which
-// keeps it clear of their nodes. Layers are placed from the middle outwards, each node as near to
-// the mean of its neighbours as the others in its layer allow.
+// Draws the graph of what a member implies and what implies it.
 
-/** On each side of the member. The lists below the graph have the rest. */
-const GRAPH_MEMBERS = 80;
-const GRAPH = { layer: 58, height: 26, character: 7.3, padding: 18, gap: 10, margin: 14 };
-
-/**
- * @typedef {object} GraphNode
- * @property {Item} [member] A waypoint has none.
- * @property {number} layer It is 0 for the member, and negative above it.
- * @property {number} width
- * @property {number} x
- * @property {GraphNode[]} inner Its neighbours in the next layer towards the member.
- */
-
-/** @typedef {{nodes: GraphNode[], arrows: GraphNode[][]}} Layout */
-
-/** @param {Position} member */
-const impliedDirectly = (member) => registry.items[member].arrows ?? [];
-/** @param {Position} member */
-const implyingDirectly = (member) => registry.arrowsTo[member];
-
-/**
- * @param {Item | undefined} member
- * @param {number} layer
- * @returns {GraphNode}
- */
-function graphNode(member, layer) {
-  const width = member ? member.name.length * GRAPH.character + GRAPH.padding : 0;
-  return { member, layer, width, x: 0, inner: [] };
-}
-
-/**
- * Lays out what lies above the centre, or below it.
- * @param {Layout} layout
- * @param {Position} centre
- * @param {1 | -1} side
- */
-function layOutSide(layout, centre, side) {
-  const outward = side > 0 ? impliedDirectly : implyingDirectly;
-  const nodes = new Map([[centre, layout.nodes[0]]]);
-  for (const member of reachable(centre, outward).slice(0, GRAPH_MEMBERS)) {
-    nodes.set(member, graphNode(registry.items[member], 0));
-  }
-  const pairs = [...nodes].flatMap(([member, near]) =>
-    outward(member).flatMap((other) => {
-      const far = nodes.get(other);
-      return far ? [[near, far]] : [];
-    }),
-  );
-  for (let isSettled = false; !isSettled;) {
-    isSettled = true;
-    for (const [near, far] of pairs) {
-      if (far.layer * side > near.layer * side) continue;
-      far.layer = near.layer + side;
-      isSettled = false;
-    }
-  }
-
-  // Arrows that leave one node share their waypoints, and so run as one line until they part.
-  const placed = [...nodes.values()].slice(1);
-  /** @type {Map<GraphNode, GraphNode>} */
-  const nextWaypoint = new Map();
-  for (const [near, far] of pairs) {
-    const path = [near];
-    for (let last = near; last.layer + side !== far.layer; path.push(last)) {
-      let waypoint = nextWaypoint.get(last);
-      if (!waypoint) {
-        waypoint = { ...graphNode(undefined, last.layer + side), inner: [last] };
-        nextWaypoint.set(last, waypoint);
-        placed.push(waypoint);
-      }
-      last = waypoint;
-    }
-    far.inner.push(path[path.length - 1]);
-    path.push(far);
-    layout.arrows.push(side > 0 ? path : path.reverse());
-  }
-  placed.sort((a, b) => (a.layer - b.layer) * side);
-  groupBy(placed, (node) => node.layer).forEach(placeLayer);
-  layout.nodes.push(...placed);
-}
-
-/**
- * Nodes that would overlap join into a block, which sits at the mean of where they want to be.
- * @param {GraphNode[]} layer
- */
-function placeLayer(layer) {
-  for (const node of layer) {
-    const mean = node.inner.reduce((sum, it) => sum + it.x, 0) / node.inner.length;
-    // A pull towards the middle keeps a deep graph from drifting to one side.
-    node.x = mean * 0.6;
-  }
-  /** @type {{nodes: GraphNode[], left: number, width: number}[]} */
-  const blocks = [];
-  for (const node of layer.sort((a, b) => a.x - b.x)) {
-    const width = node.width + GRAPH.gap;
-    let block = { nodes: [node], left: node.x - width / 2, width };
-    for (let last; (last = blocks.at(-1)) && last.left + last.width > block.left; blocks.pop()) {
-      const nodes = [...last.nodes, ...block.nodes];
-      const sum = last.left * last.nodes.length + (block.left - last.width) * block.nodes.length;
-      block = { nodes, left: sum / nodes.length, width: last.width + block.width };
-    }
-    blocks.push(block);
-  }
-  for (let { nodes, left } of blocks) {
-    for (const node of nodes) {
-      node.x = left + (node.width + GRAPH.gap) / 2;
-      left += node.width + GRAPH.gap;
-    }
-  }
-}
-
-/** @param {GraphNode[]} path From top to bottom. */
-function drawArrow(path) {
-  let outline = "";
-  for (let at = 1; at < path.length; at++) {
-    const [from, to] = [path[at - 1], path[at]];
-    const start = from.layer * GRAPH.layer + GRAPH.height / 2;
-    const end = to.layer * GRAPH.layer - GRAPH.height / 2 - (to.member ? 6 : 0);
-    const middle = (start + end) / 2;
-    outline += `${at === 1 ? "M" : "L"}${from.x} ${start}C${from.x} ${middle} ${to.x} ${middle} ${to.x} ${end}`;
-    if (to.member) outline += `v5m-3.5 -5l3.5 5l3.5 -5`;
-  }
-  return svg("path", { d: outline });
-}
-
-/**
- * @param {GraphNode} node
- * @param {Item} member
- */
-function drawNode({ x, layer, width }, member) {
-  const y = layer * GRAPH.layer;
-  const side = ["implying", "centre", "implied"][Math.sign(layer) + 1];
-  return svg(
-    "a",
-    { href: addressOf(member), class: side },
-    member.doc !== "" && svg("title", {}, member.doc),
-    svg("rect", { x: x - width / 2, y: y - GRAPH.height / 2, width, height: GRAPH.height, rx: 6 }),
-    svg("text", { x, y }, member.name),
-  );
-}
+const GRAPH_MARGIN = 14;
+const ARROW_HEAD = 5;
 
 /** @param {Item} member */
 function drawGraph(member) {
-  /** @type {Layout} */
-  const layout = { nodes: [graphNode(member, 0)], arrows: [] };
-  layOutSide(layout, member.position, -1);
-  layOutSide(layout, member.position, 1);
+  // A page grows downwards for free, so a graph that is too wide is turned if that helps.
+  let layout = new Layout(member, false);
+  if (layout.extent().width > part("main").clientWidth) {
+    const sideways = new Layout(member, true);
+    if (sideways.extent().width < layout.extent().width) layout = sideways;
+  }
 
-  const arrows = layout.arrows.map(drawArrow);
-  const nodes = layout.nodes.sort((a, b) => a.layer - b.layer || a.x - b.x);
-  const links = nodes.map((node) => {
+  const arrows = layout.arrows.map((path) => drawArrow(layout, path));
+  const links = layout.nodes.map((node) => {
     if (!node.member) return false;
-    const element = drawNode(node, node.member);
+    const element = drawNode(node.member, node.layer, layout.box(node));
     const own = arrows.filter((_, at) => layout.arrows[at].includes(node));
     const light = (/** @type {boolean} */ isOn) =>
       own.forEach((it) => it.classList.toggle("lit", isOn));
@@ -168,19 +26,55 @@ function drawGraph(member) {
     return element;
   });
 
-  const left = Math.min(...nodes.map((node) => node.x - node.width / 2)) - GRAPH.margin;
-  const width = Math.max(...nodes.map((node) => node.x + node.width / 2)) + GRAPH.margin - left;
-  const top = nodes[0].layer * GRAPH.layer - GRAPH.height / 2 - GRAPH.margin;
-  const height =
-    nodes[nodes.length - 1].layer * GRAPH.layer + GRAPH.height / 2 + GRAPH.margin - top;
-  const drawing = svg(
-    "svg",
-    { width, height, viewBox: `${left} ${top} ${width} ${height}` },
-    arrows,
-    links,
-  );
-  const box = el("div", { class: "graph" }, drawing);
-  // Only then is the box in the page, with a size.
+  const extent = layout.extent();
+  const [left, top] = [extent.x - GRAPH_MARGIN, extent.y - GRAPH_MARGIN];
+  const [width, height] = [extent.width + 2 * GRAPH_MARGIN, extent.height + 2 * GRAPH_MARGIN];
+  const viewBox = `${left} ${top} ${width} ${height}`;
+  const box = el("div", { class: "graph" }, svg("svg", { width, height, viewBox }, arrows, links));
+  // This centres the member, once the box is in the page and has a size.
   queueMicrotask(() => box.scrollTo(-left - box.clientWidth / 2, -top - box.clientHeight / 2));
   return box;
+}
+
+/**
+ * An arrow is straight within a layer, and curves between two.
+ * @param {Layout} layout
+ * @param {GraphNode[]} path
+ */
+function drawArrow(layout, path) {
+  /** @type {(along: number, across: number) => string} */
+  const point = (along, across) => layout.toScreen(along, across).join(" ");
+  /** @type {(node: GraphNode, side: number) => number} */
+  const edge = ({ layer, depth }, side) => {
+    const { start, end } = layout.bounds(layer);
+    return (start + end + side * depth) / 2;
+  };
+  let outline = `M${point(path[0].offset, edge(path[0], 1))}`;
+  for (let at = 1; at < path.length; at++) {
+    const [from, to] = [path[at - 1].offset, path[at].offset];
+    const start = layout.bounds(path[at - 1].layer).end;
+    const end = layout.bounds(path[at].layer).start - ARROW_HEAD - 1;
+    const middle = (start + end) / 2;
+    outline += `L${point(from, start)}C${point(from, middle)} ${point(to, middle)} ${point(to, end)}`;
+  }
+  const last = path[path.length - 1];
+  const tip = point(last.offset, edge(last, -1) - 1);
+  const barb = (/** @type {number} */ side) =>
+    point(last.offset + side * 3.5, edge(last, -1) - 1 - ARROW_HEAD);
+  return svg("path", { d: `${outline}L${tip}M${barb(-1)}L${tip}L${barb(1)}` });
+}
+
+/**
+ * @param {Item} member
+ * @param {number} layer
+ * @param {{x: number, y: number, width: number, height: number}} box
+ */
+function drawNode(member, layer, box) {
+  return svg(
+    "a",
+    { href: addressOf(member), class: ["implying", "centre", "implied"][Math.sign(layer) + 1] },
+    member.doc !== "" && svg("title", {}, member.doc),
+    svg("rect", { ...box, rx: 6 }),
+    svg("text", { x: box.x + box.width / 2, y: box.y + box.height / 2 }, member.name),
+  );
 }

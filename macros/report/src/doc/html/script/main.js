@@ -47,7 +47,7 @@ function viewOrNotFound(parts) {
   }
 }
 
-/** @type {Map<number, number>} How far each entry of the history was scrolled when it was left. */
+/** @type {Map<number, number>} How far each entry of the history was scrolled, by its random state. */
 const scrollOffsets = new Map();
 let shownEntry = 0;
 
@@ -82,8 +82,8 @@ function show() {
 /** A search is one entry of the history, however many keys it takes. */
 function searchAsTyped() {
   const wanted = address("search", searchBox.value);
-  if (currentAddress()[0] === "search") history.replaceState(null, "", wanted);
-  else history.pushState(null, "", wanted);
+  if (currentAddress()[0] === "search") history.replaceState(Math.random(), "", wanted);
+  else history.pushState(Math.random(), "", wanted);
   show();
 }
 

@@ -112,6 +112,8 @@ function introduce(item, ...context) {
 function flagTable(flags) {
   return table(flags, {
     Flag: (flag) => code(flag.usage),
+    Pattern:
+      flags.some((flag) => flag.pattern) && (({ pattern }) => pattern !== null && code(pattern)),
     For: ({ owner, purpose }) =>
       owner === null
         ? code(purpose)
