@@ -3,7 +3,13 @@ import globals from "globals";
 
 export default [
   js.configs.recommended,
-  { rules: { eqeqeq: "error", "prefer-const": ["error", { destructuring: "all" }] } },
+  {
+    rules: {
+      curly: ["error", "multi-line"],
+      eqeqeq: "error",
+      "prefer-const": ["error", { destructuring: "all" }],
+    },
+  },
   {
     files: ["macros/report/**/*.js"],
     languageOptions: { sourceType: "script" },

@@ -71,8 +71,9 @@ test("the matrix keeps its headings in view, and has a page for the rest", async
   );
   assert.deepEqual(await corners(), before);
 
-  for (const select of await tab.page.locator("main select").all())
+  for (const select of await tab.page.locator("main select").all()) {
     await select.selectOption({ index: 1 });
+  }
   await tab.settle();
   assert.deepEqual(
     [(await tab.texts("tbody th")).at(-1), (await tab.texts("thead a")).at(-1)],

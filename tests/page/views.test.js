@@ -142,6 +142,24 @@ test("a pipeline shows where each property comes in, may be present and goes", a
   ]);
 });
 
+test("a definition lists those that name it", async () => {
+  const wanted = [
+    ["preset/floats", "In targets", "mid"],
+    ["target/base", "Inherited by", "small mid"],
+    ["type/Level", "Type of", "Level"],
+    ["scope/chip", "Holds scopes", "func"],
+    ["pass/soften", "In pipelines", "compile"],
+    ["member/Form/Vectors", "May be added by", "vectorize"],
+    ["member/Form/Floats", "May be on entry to", "compile"],
+    ["attribute/Features", "Given by presets", "floats"],
+    ["attribute/Features", "Read by forces", "no-mac"],
+  ];
+  for (const [address, label, names] of wanted) {
+    await tab.go(address);
+    assert.equal((await tab.facts())[label], names, address);
+  }
+});
+
 test("an address that names nothing says so", async () => {
   const wrong = [
     "attribute/toString",

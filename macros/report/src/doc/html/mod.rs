@@ -26,6 +26,8 @@ const SCRIPT: &[&str] = &[
     include_str!("script/lists.js"),
     include_str!("script/search.js"),
     include_str!("script/details.js"),
+    include_str!("script/attribute.js"),
+    include_str!("script/member.js"),
     include_str!("script/targets.js"),
     include_str!("script/matrix.js"),
     include_str!("script/pipeline.js"),

@@ -12,8 +12,9 @@ function address(...parts) {
 
 /** @param {Item} item */
 function addressOf(item) {
-  if (item.owner !== undefined)
+  if (item.owner !== undefined) {
     return address("member", registry.items[item.owner].name, item.name);
+  }
   return address(TYPE_KINDS.includes(item.kind) ? "type" : item.kind, item.name);
 }
 

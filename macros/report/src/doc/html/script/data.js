@@ -118,6 +118,16 @@ class Registry {
       .flatMap(mentions)
       .map((position) => this.items[position]);
   }
+
+  /**
+   * Those of `candidates` whose fact of that label names `item`.
+   * @param {Item} item
+   * @param {string} label
+   * @param {Item[]} candidates
+   */
+  naming(item, label, candidates) {
+    return candidates.filter((candidate) => this.named(candidate, label).includes(item));
+  }
 }
 
 /**

@@ -19,10 +19,12 @@ function drawGraph(member) {
     const own = arrows.filter((_, at) => layout.arrows[at].includes(node));
     const light = (/** @type {boolean} */ isOn) =>
       own.forEach((it) => it.classList.toggle("lit", isOn));
-    for (const event of ["mouseenter", "focusin"])
+    for (const event of ["mouseenter", "focusin"]) {
       element.addEventListener(event, () => light(true));
-    for (const event of ["mouseleave", "focusout"])
+    }
+    for (const event of ["mouseleave", "focusout"]) {
       element.addEventListener(event, () => light(false));
+    }
     return element;
   });
 

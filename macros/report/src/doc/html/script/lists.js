@@ -21,8 +21,9 @@ function itemTable(items, ...labels) {
   for (const label of labels.filter((it) => items.some((item) => fact(item, it).length > 0))) {
     columns[capitalized(label)] = (item) => drawTerms(fact(item, label));
   }
-  if (items.some((item) => item.doc !== ""))
+  if (items.some((item) => item.doc !== "")) {
     columns.Description = (item) => item.doc.split("\n\n")[0];
+  }
   return table(items, columns);
 }
 

@@ -33,8 +33,9 @@ function features() {
   ];
   for (const alike of groupBy(allFeatures, (feature) => feature.name).values()) {
     for (const feature of alike) {
-      if (alike.length > 1 && feature.attribute.starts)
+      if (alike.length > 1 && feature.attribute.starts) {
         feature.name = `${feature.attribute.name}:${feature.name}`;
+      }
     }
   }
   return allFeatures;

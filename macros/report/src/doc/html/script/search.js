@@ -44,8 +44,9 @@ function makeSearchEntries() {
 function searchRank({ names, text }, words) {
   const phrase = words.join(" ");
   // A flag is found with a value after it too, as a user would paste it.
-  if (names.some((name) => name === phrase || (name.endsWith("=") && phrase.startsWith(name))))
+  if (names.some((name) => name === phrase || (name.endsWith("=") && phrase.startsWith(name)))) {
     return 0;
+  }
   if (!words.every((word) => text.includes(word))) return -1;
   if (names.some((name) => name.startsWith(phrase))) return 1;
   return names.some((name) => words.every((word) => name.includes(word))) ? 2 : 3;
