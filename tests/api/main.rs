@@ -14,13 +14,16 @@ mod kinded;
 mod loader;
 mod merge;
 mod pipelines;
+mod plain;
 mod presets;
 mod serial;
 mod sets;
+mod settings;
 mod sizes;
 mod stores;
 mod target_files;
 mod text;
+mod view_fields;
 mod views;
 
 mod old {

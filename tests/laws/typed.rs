@@ -29,6 +29,17 @@ pub(crate) struct Fields {
     pub(crate) total: u8,
 }
 
+/// Shows a `u8` as a `u64`.
+pub(crate) mod wide {
+    pub(crate) fn read(value: u8) -> u64 {
+        value.into()
+    }
+
+    pub(crate) fn write(&field: &u64) -> Result<u8, std::num::TryFromIntError> {
+        field.try_into()
+    }
+}
+
 pub(crate) trait Typed: Configuration + Store + Serialize + DeserializeOwned {
     fn fresh(has_target: bool) -> Self;
     fn call_key(&mut self, call: KeyCall, name: &str, value: &Val) -> Result<(), Error>;
@@ -77,6 +88,37 @@ macro_rules! laws {
             fast_math: bool,
             unroll: u8,
             total: u8,
+        }
+
+        /// The same fields, with some in a view of the lone store, and one of a type of its own.
+        #[derive(attrium::View)]
+        #[attrium(config = Config)]
+        struct Nested {
+            #[attrium(key = device::FEATURES, has = Feature::Atomics)]
+            atomics: bool,
+            #[attrium(key = device::FEATURES, has = Feature::Int64)]
+            int64: bool,
+            #[attrium(flatten)]
+            kernel: KernelOptions,
+        }
+
+        #[derive(attrium::View)]
+        #[attrium(config = kernel::Attrs)]
+        struct KernelOptions {
+            opt: u8,
+            #[attrium(with = crate::typed::wide)]
+            regs: Option<u64>,
+            fast_math: bool,
+            #[attrium(with = crate::typed::wide)]
+            unroll: u64,
+            #[attrium(with = crate::typed::wide)]
+            total: u64,
+        }
+
+        fn nested(fields: Fields) -> Nested {
+            let Fields { atomics, int64, opt, regs, fast_math, unroll, total } = fields;
+            let (regs, unroll, total) = (regs.map(u64::from), unroll.into(), total.into());
+            Nested { atomics, int64, kernel: KernelOptions { opt, regs, fast_math, unroll, total } }
         }
 
         fn options(fields: Fields) -> Options {
@@ -146,14 +188,25 @@ macro_rules! laws {
             }
 
             fn write_view(&mut self, fields: Fields) -> Result<(), Error> {
-                options(fields).write_to(self)
+                let mut other = self.clone();
+                let written = options(fields).write_to(self);
+                assert_eq!(nested(fields).write_to(&mut other).is_ok(), written.is_ok());
+                assert_eq!(other, *self);
+                written
             }
 
             fn edit_view(&mut self, fields: Fields) -> Result<(), Error> {
-                self.edit(|lent: &mut Options| {
+                let mut other = self.clone();
+                let written = self.edit(|lent: &mut Options| {
                     *lent = options(fields);
                     Ok(())
-                })
+                });
+                let as_nested = other.edit(|lent: &mut Nested| {
+                    *lent = nested(fields);
+                    Ok(())
+                });
+                assert_eq!((as_nested.is_ok(), &other), (written.is_ok(), &*self));
+                written
             }
 
             fn contents(&self) -> Vec<(String, bool)> {

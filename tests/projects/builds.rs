@@ -47,8 +47,10 @@ fn odd_registries_build_without_std_or_a_prelude_under_strict_lints() {
     let registries = [
         ("dsp", include_str!("../registries/dsp.toml").to_owned()),
         ("gpu", include_str!("../registries/gpu.toml").to_owned()),
+        ("plain", include_str!("../registries/plain.toml").to_owned()),
         ("empty", String::new()),
         ("columns", "scopes.op = {}\nenums.Op = { scope = 'op', members.add = '' }".into()),
+        ("untargeted", "scopes.s.struct = 'S'\nattributes.A.type = 'u8'".into()),
         ("groupless", "passes.p = {}\npipelines.p.steps = ['p']\npipelines.q = {}".into()),
         ("docs", format!("[attributes.A]\ntype = 'u8'\n{docs}\ndeprecated = 'see [b] or <c>'")),
     ];

@@ -1,4 +1,5 @@
 //! Each misuse in `ui/` is one compile error, on the line that says `//~` and with that text.
+//! Its headline and labels name nothing private.
 
 use std::fs;
 
@@ -13,6 +14,14 @@ fn line(diagnostic: &Value) -> Option<u64> {
         span = span.get("expansion")?.get("span")?;
     }
     span["line_start"].as_u64()
+}
+
+/// What generated code names and users don't.
+const PRIVATE: &[&str] = &["__", "Binding", "Converted<", "Flattened", "Generated", "HasStore"];
+
+fn headline_and_labels(diagnostic: &Value) -> impl Iterator<Item = &str> {
+    let labels = diagnostic["spans"].as_array().into_iter().flatten().map(|span| &span["label"]);
+    labels.chain([&diagnostic["message"]]).filter_map(Value::as_str)
 }
 
 #[test]
@@ -43,6 +52,9 @@ fn each_misuse_is_one_error_at_its_place() {
                     .contains(text),
                 "{text}\n{rendered}"
             );
+            for said in headline_and_labels(diagnostic) {
+                assert!(!PRIVATE.iter().any(|name| said.contains(name)), "{said}\n{rendered}");
+            }
         }
     }
 }

@@ -13,6 +13,12 @@ struct Unscoped {
     twice: bool,
     #[attrium(skip, key = func::LEAF)] //~ a field that is skipped has no `key`
     skipped: bool,
+    #[attrium(flatten, with = path)] //~ a field that is flattened has no `with`
+    flattened: bool,
+    #[attrium(key = chip::UNITS, has = Unit::Mac, with = path)] //~ has no `with`
+    member: bool,
+    #[attrium(with = "path")] //~ `with` takes a path, with no quotes
+    quoted: bool,
 }
 
 #[derive(View)]

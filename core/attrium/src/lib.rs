@@ -24,7 +24,7 @@
 //! ```
 //!
 //! [`Loader`] builds a `Config` from a target, files, variables and text. [`View`] shows one to a
-//! pass as a plain struct. [`Step`] runs a pass under its contract.
+//! pass as a plain struct. [`Settings`] goes by names, as `dyn`. [`Step`] runs a pass under its contract.
 //!
 //! # Features
 //!
@@ -71,10 +71,12 @@ pub use load::{Explanation, Loaded, Loader};
 pub use typed::any_store::{Holds, Store};
 pub use typed::assign::Assign;
 pub use typed::key::Key;
+pub use typed::kinded::ClassOf;
 pub use typed::member_list::MemberList;
 pub use typed::pipeline::{Contract, Step};
 pub use typed::reflection::{Attribute, MergePolicy, Named, Relations};
 pub use typed::set::{Member, Set, SetIter};
+pub use typed::settings::{Setting, SettingKind, Settings};
 pub use typed::store::Configuration;
 pub use typed::stored::{Formula, Readable, Writable};
 
@@ -85,6 +87,7 @@ pub use typed::stored::{Formula, Readable, Writable};
 /// | a module for each scope | its store, `Attrs`, and a [`Key`] for each attribute |
 /// | `Config` | a store for each scope |
 /// | `Attr`, `Target`, `Pass`, `Pipeline` | enums of those things, as is `Preset` if there are any |
+/// | a struct for each scope that has `struct` | a public field for each attribute of the scope |
 /// | an enum for each enum, subset and property group | with `ALL`, `name`, `doc` and `from_name` |
 ///
 /// `registry!("defs.toml", freeze = "!Public")` freezes the attributes whose columns meet the

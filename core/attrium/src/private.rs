@@ -15,18 +15,20 @@ pub use serde;
 pub use crate::flags::{Argument, apply_args, complete_args, from_args};
 #[cfg(feature = "toml")]
 pub use crate::load::LoadedTargets;
+pub use crate::typed::checked::Checked;
 pub use crate::typed::edit::Editable;
 pub use crate::typed::enums::{AttrEnum, Enum};
 pub use crate::typed::key::{constant_key, key};
 pub use crate::typed::packed::Packed;
 pub use crate::typed::pipeline::{NoGroup, Passes};
-pub use crate::typed::set::Group;
+pub use crate::typed::set::{Coded, Group};
 pub use crate::typed::store::{Generated, HasStore, RegistryConfig};
 pub use crate::typed::stored::{Read, Stored};
 pub use crate::{
     __attr as attr, __codes as codes, __column_store as column_store, __columns as columns,
     __config as config, __enumeration as enumeration, __group as group, __passes as passes,
-    __store as store, __subset as subset, __target_files as target_files, Formula, Key, Set,
+    __plain_struct as plain_struct, __settings as settings, __store as store, __subset as subset,
+    __target_files as target_files, __view as view, Formula, Key, MemberList, Set,
 };
 
 /// The functions that the wrappers and the derives forward to.
@@ -34,7 +36,7 @@ pub mod call {
     pub use attrium_engine::*;
 
     pub use crate::typed::{
-        edit, enums, key, kinded, pipeline as passes, set, store as typed, view,
+        edit, enums, key, kinded, pipeline as passes, set, settings, store as typed, view,
     };
 }
 

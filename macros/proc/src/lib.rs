@@ -16,18 +16,21 @@ pub fn registry(input: TokenStream) -> TokenStream {
     registry::expand(input.into()).into()
 }
 
-/// Reads a struct of options from a `Config`, and writes it back.
+/// Reads a struct of options from a `Config` or a store, and writes it back.
 ///
 /// It gives `From<&Config>`, `write_to`, and `READS`, the attributes that the struct depends on.
 /// A field has its attribute's type, or `Option` of it, which is `None` unless the attribute is set.
 ///
 /// | `#[attrium(..)]` | On | Means |
 /// |---|---|---|
-/// | `config = Config` | the struct | the registry's `Config` |
-/// | `scope = kernel` | the struct | a field `num_grf` is `kernel::NUM_GRF` |
+/// | `config = Config` | the struct | what it shows: the registry's `Config`, or a store such as `kernel::Attrs` |
+/// | `scope = kernel` | the struct | a field `num_grf` is `kernel::NUM_GRF`; a view of a store needs none |
+/// | `exhaustive` | the struct | it doesn't compile unless it has every attribute of its scope |
 /// | `crate = path` | the struct | where `attrium` is, if it is renamed |
 /// | `key = device::GRF_SIZE` | a field | its attribute |
 /// | `has = Feature::Fp64` | a `bool` field | whether its attribute, a set, has this member |
+/// | `with = module` | a field | it has a type of its own, through `module::read(value)` and the fallible `module::write(&field)` |
+/// | `flatten` | a field | it is another view, of the same `config` or of a store in that |
 /// | `skip` | a field | it is no attribute, and starts as its `Default` |
 ///
 /// ```
@@ -55,10 +58,13 @@ pub fn view(input: TokenStream) -> TokenStream {
     derive::view(input.into()).into()
 }
 
-/// Gives an enum with one variant for each kind `kind`, `isa`, `dyn_cast` and `cast`.
+/// Gives an enum or a struct the methods `kind`, `isa`, `dyn_cast` and `cast`.
 ///
 /// `#[attrium(kind = ..)]` names a generated enum, and `crate = path` says where `attrium` is if it
-/// is renamed. Each variant is named after its kind, and holds one type that no other holds.
+/// is renamed. Each variant is named after its kind, or has a field marked `#[attrium(kind)]` that
+/// gives it. A struct needs such a field.
+///
+/// A variant that holds one unnamed field can be cast to that field's type, which several may share.
 /// `isa` takes such a type or a subset of the kinds.
 ///
 /// ```

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 
 use attrium_engine::{fingerprint, merge, saving, stores};
 
+use super::edit::{self, Editable};
 use super::enums::{self, Enum};
 use super::store::{self, Generated, HasStore};
 use crate::{Error, Named, Value, Warning};
@@ -95,6 +96,18 @@ pub trait Store: Generated {
     /// A formula would fail. Nothing changes.
     fn unset_value(&mut self, attr: Self::Attr) -> Result<(), Error> {
         stores::unset(self, attr.index())
+    }
+
+    /// Lends a view of it to `body`, and then writes the fields that `body` changed.
+    ///
+    /// # Errors
+    ///
+    /// `body` fails, a new value is refused, or a formula would fail. Nothing changes.
+    fn edit<E: Editable<Self>, T>(
+        &mut self,
+        body: impl FnOnce(&mut E) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        edit::edit(self, body)
     }
 
     /// Each attribute and its value, scope by scope, in declaration order.

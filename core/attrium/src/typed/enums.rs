@@ -29,7 +29,10 @@ pub trait Enum: Members<()> + Copy + Ord + Hash + Debug + Display + Send + Sync 
 }
 
 /// A registry's `Attr`.
-pub trait AttrEnum: Enum {}
+pub trait AttrEnum: Enum {
+    /// The length of `ALL`, without the cost of evaluating that.
+    const COUNT: usize;
+}
 
 #[inline]
 fn names<E: Enum>() -> Namespace {

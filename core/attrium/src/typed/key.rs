@@ -50,10 +50,20 @@ pub(super) struct Place {
     /// Whether every write is refused, since it is frozen or has a `formula`.
     is_locked: bool,
     /// The words of a constant, which no store has.
-    constant: Option<&'static [u64]>,
+    pub(super) constant: Option<&'static [u64]>,
 }
 
 impl Place {
+    /// Whether a formula or a force bears on it, so that a write may change other attributes.
+    pub(super) const fn is_watched(self) -> bool {
+        self.watch != 0
+    }
+
+    /// Whether [`admit`] can refuse a value, sets aside.
+    pub(super) const fn can_refuse(self) -> bool {
+        self.has_limits || self.is_locked
+    }
+
     /// What to read its value from: `store`, or its own words if it is a constant.
     #[inline(always)]
     pub(super) fn source(self, store: StoreRef<'_>) -> StoreRef<'_> {
@@ -90,7 +100,7 @@ impl<S, T> Key<S, T> {
         self
     }
 
-    pub(super) const fn at(place: Place) -> Self {
+    const fn at(place: Place) -> Self {
         Self { place, types: PhantomData }
     }
 }

@@ -71,6 +71,12 @@ impl<E: Named> PartialEq<&[E]> for MemberList<'_, E> {
     }
 }
 
+impl<E: Named> PartialEq<Vec<E>> for MemberList<'_, E> {
+    fn eq(&self, other: &Vec<E>) -> bool {
+        *self == other.as_slice()
+    }
+}
+
 impl<E: Named> fmt::Debug for MemberList<'_, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.iter()).finish()

@@ -6,6 +6,7 @@
 
 pub(crate) mod any_store;
 pub(crate) mod assign;
+pub(crate) mod checked;
 pub mod edit;
 pub mod enums;
 pub mod key;
@@ -17,6 +18,7 @@ pub(crate) mod reflection;
 #[cfg(feature = "serde")]
 mod serial;
 pub mod set;
+pub mod settings;
 pub mod store;
 pub(crate) mod stored;
 pub mod view;

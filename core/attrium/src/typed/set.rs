@@ -84,6 +84,16 @@ pub trait Member: Group {}
 
 impl<P: Group> Member for P {}
 
+/// A property group in which each member's code is the position of a bit.
+#[diagnostic::on_unimplemented(
+    message = "a set of `{Self}` has no bits",
+    note = "give each member a `code` from 0 to 127, which is the position of its bit"
+)]
+pub trait Coded: Member {
+    /// `u64` if every code fits that, and otherwise `u128`.
+    type Int;
+}
+
 /// A set of the members of a property group, one bit for each.
 ///
 /// [`enable`](Self::enable) and [`disable`](Self::disable) follow `implies`. All else touches
@@ -255,6 +265,29 @@ impl<P: Member> Set<P> {
                 *ours = combine(*ours, theirs);
             }
         });
+    }
+}
+
+/// For a group whose members have codes from 0 to 127. The integer is a `u64` if every code is below
+/// 64, and otherwise a `u128`.
+impl<P: Member> Set<P> {
+    /// The integer in which each member has the bit at its code.
+    pub fn bits<I: TryFrom<u128>>(&self) -> I
+    where
+        P: Coded<Int = I>,
+    {
+        let bits = self.iter().fold(0_u128, |bits, member| bits | 1 << enums::code(member));
+        bits.try_into().ok().expect("the type has a bit for each code")
+    }
+
+    /// The set of just the members whose bits are on, or `None` if some bit is no member's.
+    pub fn from_bits<I: Into<u128>>(bits: I) -> Option<Self>
+    where
+        P: Coded<Int = I>,
+    {
+        let bits: u128 = bits.into();
+        let codes = bits::ones([bits as u64, (bits >> 64) as u64]);
+        codes.map(|code| enums::from_code::<P>(code.into())).collect()
     }
 }
 

@@ -118,10 +118,12 @@ macro_rules! __subset {
         })?
 
         #[doc(hidden)]
-        impl<__V> $crate::__private::call::kinded::Class<__V> for $subset
+        impl<__V> $crate::ClassOf<__V> for $subset
         where
             __V: $crate::__private::call::kinded::Kinded<Kind: ::core::convert::Into<$parent>>,
         {
+            type Sort = $crate::__private::call::kinded::Subset;
+
             #[inline]
             fn admits(value: &__V) -> bool {
                 let kind: $parent = ::core::convert::Into::into(value.kind());
@@ -178,9 +180,11 @@ macro_rules! __group {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __attr {
-    () => {
+    ($count:literal) => {
         #[doc(hidden)]
-        impl $crate::__private::AttrEnum for Attr {}
+        impl $crate::__private::AttrEnum for Attr {
+            const COUNT: usize = $count;
+        }
 
         impl Attr {
             /// Its type, as the definitions write it.

@@ -8,5 +8,7 @@ mod enums;
 mod flags;
 mod passes;
 mod serial;
+mod settings;
 mod stores;
 mod target_files;
+mod view;

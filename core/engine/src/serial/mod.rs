@@ -11,11 +11,13 @@
 //! Version 1 has only `target`, `values` and `set`. Its attributes' types decide how its values are
 //! read, and none of its values is taken for a default.
 
+mod flat;
 mod kind;
 mod read;
 mod restore;
 mod write;
 
+pub use flat::{read_flat, write_flat};
 pub use read::{read_config, read_store};
 pub use write::{write_config, write_resolved, write_store};
 

@@ -280,8 +280,7 @@ impl<'de> Visitor<'de> for ValuesReader<'_, '_> {
                 continue;
             };
             let attribute = expect(|report| reader.attribute(&name, reader.scopes(), report))?;
-            let kind = (!is_typed).then(|| Kind::of(attribute.row.ty));
-            let value = entries.next_value_seed(ValueReader { attribute, kind })?;
+            let value = entries.next_value_seed(read_value(attribute, is_typed))?;
             if let Some(constant) = attribute.constant_value() {
                 if checked::<A::Error>(attribute, &value)
                     .is_ok_and(|data| data.to_value(tables, attribute.row.ty) == constant)
@@ -317,8 +316,16 @@ fn checked<E: de::Error>(attribute: AttributeRef<'_>, value: &Value) -> Result<D
     Ok(data)
 }
 
-fn expect<T, E: de::Error>(read: impl FnOnce(&mut Report) -> Option<T>) -> Result<T, E> {
+pub(super) fn expect<T, E: de::Error>(read: impl FnOnce(&mut Report) -> Option<T>) -> Result<T, E> {
     Report::expect(read).map_err(E::custom)
+}
+
+/// Reads an attribute's value, which comes with its kind if `is_typed`.
+pub(super) fn read_value<'de>(
+    attribute: AttributeRef<'_>,
+    is_typed: bool,
+) -> impl DeserializeSeed<'de, Value = Value> {
+    ValueReader { attribute, kind: (!is_typed).then(|| Kind::of(attribute.row.ty)) }
 }
 
 /// Reads an attribute's value, or an item of it.

@@ -14,7 +14,7 @@ use crate::Value;
 use crate::attribute::AttributeRef;
 use crate::store::StoreRef;
 use crate::stores::{self, ConfigStores, Stores};
-use crate::tables::{Slot, Tables};
+use crate::tables::{Slot, Tables, Type};
 use crate::target;
 
 pub fn write_store<S: Serializer>(store: &impl Stores, serializer: S) -> Result<S::Ok, S::Error> {
@@ -167,6 +167,16 @@ impl<V: Serialize> Serialize for Map<'_, V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
     }
+}
+
+/// The value in one slot, with its kind if `is_typed`.
+pub(super) fn written_value(
+    store: StoreRef<'_>,
+    ty: Type,
+    slot: Slot,
+    is_typed: bool,
+) -> impl Serialize {
+    KindedValue { kind: Kind::of(ty), value: store.value(ty, slot), is_typed }
 }
 
 struct KindedValue {

@@ -8,7 +8,7 @@ use quote::quote;
 use super::data::encoded;
 use super::{Emitter, identifier};
 use crate::ident::PRESET_TYPE;
-use crate::model::{Item, Subset, TypeId, TypeKind};
+use crate::model::{Item, Subset, TypeDef, TypeId, TypeKind};
 
 struct Enumeration<'e> {
     name: Ident,
@@ -68,6 +68,7 @@ impl Emitter<'_> {
         ] {
             fixed.extend(columns.map(|columns| self.columns(&identifier(name), columns, len)));
         }
+        let attributes = registry.attributes.len();
         let defined = registry.types.ids().map(|id| self.defined(id));
         let ir = match registry.ir_group.map(|ty| self.ident(Item::Type(ty))) {
             Some(ir) => quote!(#ir),
@@ -75,7 +76,7 @@ impl Emitter<'_> {
         };
         quote! {
             #(#fixed)*
-            __rt::attr!();
+            __rt::attr!(#attributes);
             __rt::passes!(#ir);
             #(#defined)*
         }
@@ -128,6 +129,9 @@ impl Emitter<'_> {
                     (Literal::usize_unsuffixed(group.words), encoded(self.tables.group(id.0).row));
                 let full = self.bits(id);
                 items.extend(quote!(__rt::group!(#name, [#word; #len] = #full, #row);));
+                if let Some(int) = integer_of_bits(ty) {
+                    items.extend(quote!(impl __rt::Coded for #name { type Int = #int; }));
+                }
             }
         }
         items
@@ -186,4 +190,13 @@ impl Emitter<'_> {
             __rt::enumeration!(#name, #names #(, #subset)*);
         }
     }
+}
+
+/// The integer that has a bit at the code of each member of a group, if there is one.
+fn integer_of_bits(group: &TypeDef) -> Option<TokenStream> {
+    let codes_are_below = |limit| {
+        let fits = |code| (0..limit).contains(&code);
+        group.has_codes() && group.members.iter().all(|member| member.code.is_some_and(fits))
+    };
+    if codes_are_below(64) { Some(quote!(u64)) } else { codes_are_below(128).then(|| quote!(u128)) }
 }

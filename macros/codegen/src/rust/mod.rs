@@ -7,7 +7,10 @@
 
 mod data;
 mod enums;
+mod getters;
+mod settings;
 mod stores;
+mod structs;
 
 use attrium_engine::tables::{Tables, VERSION};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -25,12 +28,14 @@ pub fn emit(analysis: &Analysis, attrium: &TokenStream) -> TokenStream {
     let Analysis { registry, identifiers, tables, functions, .. } = analysis;
     let emitter = Emitter { registry, names: identifiers, tables, functions };
     let (data, enums, stores) = (emitter.tables(), emitter.enums(), emitter.stores());
+    let (structs, settings) = (emitter.structs(), emitter.settings());
 
     let defined =
         registry.scopes.ids().map(Item::Scope).chain(registry.types.ids().map(Item::Type));
     let names = identifiers::fixed_types(registry)
         .map(identifier)
-        .chain(defined.map(|item| emitter.ident(item)));
+        .chain(defined.map(|item| emitter.ident(item)))
+        .chain(registry.scopes.ids().filter_map(|id| identifiers.plain_struct(id)).map(identifier));
     // A crate that forbids the lint can't allow it.
     let is_deprecated = |item| registry.header(item).note(Key::Deprecated).is_some();
     let deprecated =
@@ -53,6 +58,8 @@ pub fn emit(analysis: &Analysis, attrium: &TokenStream) -> TokenStream {
 
             #enums
             #stores
+            #structs
+            #settings
             #data
         }
     }

@@ -47,7 +47,7 @@ impl Emitter<'_> {
         let (scope, raw_id) = (&self.registry.scopes[id], id.0);
         let (module, attributes) = (self.ident(Item::Scope(id)), self.attributes(Item::Scope(id)));
         let keys = self.registry.keyed_attributes(id).into_iter().map(|it| self.key(it, id));
-        let outers = self.outers(id);
+        let (outers, getters) = (self.outers(id), scope.has_getters.then(|| self.getters(id)));
         let words = Literal::u32_unsuffixed(self.tables.scope(id.0).words);
         let presets = identifier(self.preset_type());
         let mut wrappers =
@@ -76,6 +76,7 @@ impl Emitter<'_> {
                 pub struct Attrs(pub(super) __rt::Packed<#raw_id, #words, #owned>);
 
                 #(#keys)*
+                #getters
             }
 
             #wrappers
@@ -83,16 +84,12 @@ impl Emitter<'_> {
     }
 
     fn key(self, id: AttributeId, scope: ScopeId) -> TokenStream {
-        let attribute = &self.registry.attributes[id];
         let (attributes, name) =
             (self.attributes(Item::Attribute(id)), identifier(self.names.key(id)));
-        let (mut ty, key) = (self.rust_type(attribute.ty), self.key_value(id, scope));
-        if attribute.is_read_only() {
-            ty = quote!(__rt::Formula<#ty>);
-        }
+        let (ty, key) = (self.key_type(id), self.key_value(id, scope));
         quote! {
             #attributes
-            pub const #name: __rt::Key<Attrs, #ty> = #key;
+            pub const #name: #ty = #key;
         }
     }
 
@@ -118,17 +115,29 @@ impl Emitter<'_> {
         key
     }
 
-    fn rust_type(self, ty: Ty) -> TokenStream {
+    /// The type of an attribute's key, as its scope's module names it.
+    pub(super) fn key_type(self, id: AttributeId) -> TokenStream {
+        let attribute = &self.registry.attributes[id];
+        let ty = self.rust_type(attribute.ty, &quote!(super::));
+        if attribute.is_read_only() {
+            quote!(__rt::Key<Attrs, __rt::Formula<#ty>>)
+        } else {
+            quote!(__rt::Key<Attrs, #ty>)
+        }
+    }
+
+    /// `module` is the way to the registry's own types.
+    pub(super) fn rust_type(self, ty: Ty, module: &TokenStream) -> TokenStream {
         let defined = ty.type_id().map(|id| self.ident(Item::Type(id)));
         let int = ty.lowered().int().map(|int| identifier(int.name()));
         match ty {
             Ty::Bool => quote!(bool),
             Ty::Int(_) => quote!(#int),
             Ty::String => quote!(__rt::String),
-            Ty::Member(_) => quote!(super::#defined),
-            Ty::Set(_) => quote!(__rt::Set<super::#defined>),
+            Ty::Member(_) => quote!(#module #defined),
+            Ty::Set(_) => quote!(__rt::Set<#module #defined>),
             Ty::Ints(_) => quote!(__rt::Vec<#int>),
-            Ty::Members(_) => quote!(__rt::Vec<super::#defined>),
+            Ty::Members(_) => quote!(__rt::Vec<#module #defined>),
             Ty::Strings => quote!(__rt::Vec<__rt::String>),
             Ty::Error => unreachable!("only a valid registry has code"),
         }

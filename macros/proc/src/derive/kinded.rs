@@ -1,89 +1,73 @@
 //! `derive(Kinded)`.
+//!
+//! A struct is treated as an enum with one variant. Each variant has its kind by its name, or from
+//! the field that is marked `kind`. One that holds a single unnamed field can be cast to.
 
-use std::collections::HashMap;
-
-use proc_macro2::{Group, Span, TokenStream, TokenTree};
+use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{
-    Data, DeriveInput, Error, Fields, GenericArgument, Generics, PathArguments, Type, Variant,
+    Data, DeriveInput, Error, Fields, GenericArgument, Generics, Member, PathArguments, Type,
 };
 
 use super::options::Options;
 
+/// A variant, or the struct itself.
+struct Case<'a> {
+    name: &'a Ident,
+    /// What names it in a pattern.
+    path: TokenStream,
+    /// The field that is marked `kind`.
+    marked: Option<(Member, &'a Type)>,
+    /// The type that it can be cast to.
+    payload: Option<&'a Type>,
+}
+
 pub(super) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
-    let Data::Enum(data) = &input.data else {
-        return Err(Error::new(
-            input.ident.span(),
-            "`Kinded` is for an enum with one variant for each kind",
-        ));
-    };
     let options = Options::read(&input.attrs, &["kind", "crate"], &[])?;
-    let (attrium, kind) = (options.attrium(), options.require("kind", "ValueKind", &input.ident)?);
+    let (attrium, cases) = (options.attrium(), cases(input)?);
+    let first_marked = cases.iter().find_map(|case| case.marked.as_ref());
+    let kind = match first_marked {
+        Some((_, ty)) if options.get("kind").is_none() => ty.to_token_stream(),
+        _ => options.require("kind", "ValueKind", &input.ident)?.to_token_stream(),
+    };
 
-    let mut holders = HashMap::new();
-    let payloads: Vec<_> = data
-        .variants
-        .iter()
-        .map(|variant| {
-            let ty = payload(variant, &input.generics)?;
-            match holders.insert(ty.to_token_stream().to_string(), &variant.ident) {
-                Some(first) => Err(Error::new_spanned(
-                    ty,
-                    format!("`{first}` holds this type too, so a cast to it could mean either"),
-                )),
-                None => Ok(ty),
-            }
-        })
-        .collect();
-    super::combined(payloads.iter().filter_map(|payload| payload.as_ref().err().cloned()))?;
-
+    // Each kind is named once, so a variant with no kind is one error.
+    let (mut constants, mut named, mut arms) = (Vec::new(), Vec::new(), Vec::new());
+    for Case { name, path, marked, .. } in &cases {
+        if let Some((member, ty)) = marked {
+            let kind = quote_spanned! {Span::call_site().located_at(ty.span())=>
+                <#ty as __kinded::GivesKind<__Kind>>::kind(__field)
+            };
+            arms.push(quote!(#path { #member: ref __field, .. } => #kind));
+        } else {
+            let constant = format_ident!("__KIND_{}", constants.len());
+            constants.push(quote!(const #constant: __Kind = __Kind::#name;));
+            arms.push(quote!(#path { .. } => #constant));
+            named.push(constant);
+        }
+    }
     let name = &input.ident;
-    let (generics, arguments, bounds) = input.generics.split_for_impl();
-    let variants: Vec<_> = data.variants.iter().map(|variant| &variant.ident).collect();
-    let classes = variants.iter().zip(payloads.into_iter().flatten()).map(|(variant, ty)| {
-        let ty = without_self(ty.to_token_stream(), &quote!(#name #arguments));
-        quote_spanned! {Span::call_site().located_at(ty.span())=>
-            #[doc(hidden)]
-            impl #generics __kinded::Class<#name #arguments> for #ty #bounds {
-                #[inline]
-                fn admits(__value: &#name #arguments) -> bool {
-                    ::core::matches!(__value, #name::#variant(_))
-                }
-            }
-
-            #[doc(hidden)]
-            impl #generics __kinded::Payload<#name #arguments> for #ty #bounds {
-                #[inline]
-                fn get<'__v>(__value: &'__v #name #arguments) -> __Option<&'__v Self> {
-                    if let #name::#variant(__held) = __value { __Option::Some(__held) } else { __Option::None }
-                }
-
-                #[inline]
-                fn get_mut<'__v>(__value: &'__v mut #name #arguments) -> __Option<&'__v mut Self> {
-                    if let #name::#variant(__held) = __value { __Option::Some(__held) } else { __Option::None }
-                }
-            }
+    // A kind with no variant is a missing arm here. A marked field could give any kind.
+    let every_kind = first_marked.is_none().then(|| {
+        quote_spanned! {name.span()=>
+            const _: fn(__Kind) = |every_kind_needs_a_variant| match every_kind_needs_a_variant {
+                #(#named => (),)*
+            };
         }
     });
-    // Each kind is named once, so a variant with no kind is one error.
-    let kinds: Vec<_> = (0..variants.len()).map(|at| format_ident!("__KIND_{at}")).collect();
-    // A kind with no variant is a missing arm here.
-    let every_kind = quote_spanned! {name.span()=>
-        const _: fn(__Kind) = |every_kind_needs_a_variant| match every_kind_needs_a_variant {
-            #(#kinds => (),)*
-        };
-    };
+    let casts = casts(input, &cases);
+    let (generics, arguments, bounds) = input.generics.split_for_impl();
     Ok(quote! {
-        #[allow(deprecated, irrefutable_let_patterns)]
+        #[allow(deprecated, unreachable_patterns)]
         const _: () = {
             use ::core::option::Option as __Option;
-            use #attrium::__private::call::kinded as __kinded;
+            use #attrium::__private::{Checked as __Checked, call::kinded as __kinded};
 
-            type __Kind = #kind;
-            #(const #kinds: __Kind = __Kind::#variants;)*
+            type __Kind = __Checked<#kind, { __kinded::is_kind::<#kind>() }>;
+            #(#constants)*
             #every_kind
-            #(#classes)*
+            #casts
 
             #[doc(hidden)]
             impl #generics __kinded::Kinded for #name #arguments #bounds {
@@ -92,7 +76,7 @@ pub(super) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
                 #[inline]
                 fn kind(&self) -> __Kind {
                     match *self {
-                        #(#name::#variants(_) => #kinds,)*
+                        #(#arms,)*
                     }
                 }
             }
@@ -101,14 +85,14 @@ pub(super) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
                 /// Its kind.
                 #[inline]
                 #[must_use]
-                pub fn kind(&self) -> __Kind {
+                pub fn kind(&self) -> #kind {
                     __kinded::Kinded::kind(self)
                 }
 
                 /// Whether it holds this type, or its kind is in this subset.
                 #[inline]
                 #[must_use]
-                pub fn isa<__T: __kinded::Class<Self>>(&self) -> bool {
+                pub fn isa<__T: __kinded::ClassOf<Self>>(&self) -> bool {
                     __T::admits(self)
                 }
 
@@ -142,26 +126,111 @@ pub(super) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
     })
 }
 
-/// The type that a variant holds.
-fn payload<'a>(variant: &'a Variant, generics: &Generics) -> syn::Result<&'a Type> {
-    Options::read(&variant.attrs, &[], &[])?;
-    let name = &variant.ident;
-    let ty = match &variant.fields {
-        Fields::Unnamed(fields) if fields.unnamed.len() == 1 => &fields.unnamed[0].ty,
-        _ => {
-            return Err(Error::new(
-                name.span(),
-                format!("`{name}` must hold one unnamed field, as in `{name}({name})`"),
-            ));
+fn cases(input: &DeriveInput) -> syn::Result<Vec<Case<'_>>> {
+    let name = &input.ident;
+    let data = match &input.data {
+        Data::Enum(data) => data,
+        Data::Struct(data) => {
+            let Some(marked) = marked_field(&data.fields)? else {
+                let message = format!("`{name}` needs a field that is marked `#[attrium(kind)]`");
+                return Err(Error::new(name.span(), message));
+            };
+            return Ok(vec![Case {
+                name,
+                path: quote!(#name),
+                marked: Some(marked),
+                payload: None,
+            }]);
+        }
+        Data::Union(_) => {
+            return Err(Error::new(name.span(), "`Kinded` is for an enum or a struct"));
         }
     };
-    if is_bare(ty, generics) {
+    let (mut cases, mut errors) = (Vec::new(), Vec::new());
+    for variant in &data.variants {
+        match case(input, variant) {
+            Ok(case) => cases.push(case),
+            Err(error) => errors.push(error),
+        }
+    }
+    super::combined(errors).map(|()| cases)
+}
+
+fn case<'a>(input: &DeriveInput, variant: &'a syn::Variant) -> syn::Result<Case<'a>> {
+    Options::read(&variant.attrs, &[], &[])?;
+    let marked = marked_field(&variant.fields)?;
+    let payload = match &variant.fields {
+        Fields::Unnamed(fields) if fields.unnamed.len() == 1 && marked.is_none() => {
+            Some(&fields.unnamed[0].ty)
+        }
+        _ => None,
+    };
+    if let Some(ty) = payload.filter(|ty| is_bare(ty, &input.generics)) {
         return Err(Error::new_spanned(
             ty,
             "a bare type parameter, or a pointer to one, could be another variant's type: wrap it in a type of its own",
         ));
     }
-    Ok(ty)
+    let (owner, name) = (&input.ident, &variant.ident);
+    Ok(Case { name, path: quote!(#owner::#name), marked, payload })
+}
+
+fn marked_field(fields: &Fields) -> syn::Result<Option<(Member, &Type)>> {
+    let mut marked = None;
+    for (field, member) in fields.iter().zip(fields.members()) {
+        if let Some(mark) = Options::read(&field.attrs, &[], &["kind"])?.get("kind")
+            && marked.replace((member, &field.ty)).is_some()
+        {
+            return Err(Error::new_spanned(mark, "an earlier field gives the kind: mark only one"));
+        }
+    }
+    Ok(marked)
+}
+
+/// For each type that some variants hold, the casts to it. Types are the same if they are spelt alike.
+fn casts(input: &DeriveInput, cases: &[Case<'_>]) -> TokenStream {
+    let name = &input.ident;
+    let (generics, arguments, bounds) = input.generics.split_for_impl();
+    let (mut payloads, mut positions) = (Vec::new(), std::collections::HashMap::new());
+    for case in cases {
+        let Some(written) = case.payload else { continue };
+        let ty = without_self(written.to_token_stream(), &quote!(#name #arguments));
+        let position = *positions.entry(ty.to_string()).or_insert_with(|| {
+            payloads.push((ty, written.span(), Vec::new()));
+            payloads.len() - 1
+        });
+        payloads[position].2.push(&case.path);
+    }
+    let casts = payloads.into_iter().map(|(ty, span, holders)| {
+        let body = quote! {
+            match __value {
+                #(#holders(__held))|* => __Option::Some(__held),
+                _ => __Option::None,
+            }
+        };
+        quote_spanned! {Span::call_site().located_at(span)=>
+            #[doc(hidden)]
+            impl #generics __kinded::ClassOf<#name #arguments> for #ty #bounds {
+                type Sort = __kinded::Held;
+
+                #[inline]
+                fn admits(__value: &#name #arguments) -> bool {
+                    ::core::matches!(__value, #(#holders(_))|*)
+                }
+
+                #[inline]
+                fn get<'__v>(__value: &'__v #name #arguments) -> __Option<&'__v Self> {
+                    #body
+                }
+
+                #[inline]
+                fn get_mut<'__v>(__value: &'__v mut #name #arguments) -> __Option<&'__v mut Self> {
+                    #body
+                }
+            }
+        }
+    });
+    casts.collect()
 }
 
 /// Whether it is a type parameter, or a pointer to one that Rust's orphan rule sees through.

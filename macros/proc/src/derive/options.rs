@@ -31,7 +31,19 @@ impl Options {
                 if options.get(name).is_some() {
                     return Err(meta.error(format!("`{name}` is given twice")));
                 }
-                let path = if flags.contains(&name) { meta.path } else { meta.value()?.parse()? };
+                let has_value = meta.input.peek(syn::Token![=]);
+                let path = match (flags.contains(&name), has_value) {
+                    (true, false) => meta.path,
+                    (true, true) => return Err(meta.error(format!("`{name}` takes no value here"))),
+                    (false, _) => {
+                        let path = meta.value().and_then(|value| value.parse());
+                        path.map_err(|_| {
+                            let message =
+                                format!("`{name}` takes a path, with no quotes: `{name} = ..`");
+                            Error::new_spanned(&meta.path, message)
+                        })?
+                    }
+                };
                 options.0.push((name, path));
                 Ok(())
             })?;
@@ -52,6 +64,16 @@ impl Options {
         self.get(name).ok_or_else(|| {
             Error::new(item.span(), format!("`{item}` needs `#[attrium({name} = {example})]`"))
         })
+    }
+
+    /// Fails if the option `name`, which says that a field `is` something, stands beside one of `others`.
+    pub(super) fn refuse_beside(&self, name: &str, others: &[&str], is: &str) -> syn::Result<()> {
+        match (self.get(name), others.iter().find(|other| self.get(other).is_some())) {
+            (Some(place), Some(other)) => {
+                Err(Error::new_spanned(place, format!("a field that {is} has no `{other}`")))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The path of the crate `attrium`.

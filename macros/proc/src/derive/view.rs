@@ -1,10 +1,10 @@
-//! `derive(View)`.
+//! `derive(View)`. It reads the struct, and leaves the code to `__view!`, in the crate `attrium`.
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Data, DeriveInput, Error, Field, Member, Path, Type};
+use syn::{Data, DeriveInput, Error, Field, GenericParam, Generics, Path, Type};
 
 use super::options::Options;
 
@@ -12,131 +12,158 @@ pub(super) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
     let Data::Struct(data) = &input.data else {
         return Err(Error::new(input.ident.span(), "a view is a struct"));
     };
-    let options = Options::read(&input.attrs, &["config", "scope", "crate"], &[])?;
+    let options = Options::read(&input.attrs, &["config", "scope", "crate"], &["exhaustive"])?;
     let (attrium, config) = (options.attrium(), options.require("config", "Config", &input.ident)?);
+    let scope = options.get("scope").map(Path::to_token_stream).or_else(|| module_of_store(config));
+    let scope = scope.as_ref();
+    let view = quote!(#attrium::__private::call::view);
 
-    let (mut bound, mut skipped, mut errors) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut fields, mut skipped, mut errors) = (Vec::new(), Vec::new(), Vec::new());
     for (field, member) in data.fields.iter().zip(data.fields.members()) {
-        match binding(field, options.get("scope")) {
-            Ok(Some(binding)) => bound.push((member, field, binding)),
-            Ok(None) => skipped.push(member),
+        let ty = &field.ty;
+        match binding(field, scope) {
+            Ok(Some((kind, binding))) => {
+                let constant = format_ident!("__ATTRIUM_{}", fields.len());
+                let attributes = input.attrs.iter().chain(&field.attrs);
+                let allowed = attributes.filter(|one| one.path().is_ident("allow"));
+                fields.push(quote!(#(#allowed)* #constant #member: #kind<#ty> = #binding;));
+            }
+            Ok(None) => skipped.push(quote!(#member = #view::skipped::<#ty>();)),
             Err(error) => errors.push(error),
         }
     }
+    let exhaustive = options.get("exhaustive");
+    if let (Some(exhaustive), None) = (exhaustive, scope) {
+        let message = "`exhaustive` needs a `scope`, whose attributes the struct must have";
+        errors.push(Error::new_spanned(exhaustive, message));
+    }
     super::combined(errors)?;
 
-    let members: Vec<&Member> = bound.iter().map(|field| &field.0).collect();
-    let constants: Vec<_> = (0..bound.len()).map(|at| format_ident!("__ATTRIUM_{at}")).collect();
-    let bindings = bound.iter().zip(&constants).map(|((_, field, binding), constant)| {
-        let attributes = input.attrs.iter().chain(&field.attrs);
-        let (allowances, ty) = (attributes.filter(|one| one.path().is_ident("allow")), &field.ty);
-        quote!(#(#allowances)* const #constant: __view::Binding<#config, #ty> = #binding;)
-    });
-    let field_names = members.iter().map(|member| match member {
-        Member::Named(name) => name.unraw().to_string(),
-        Member::Unnamed(position) => position.index.to_string(),
-    });
-    let (name, len) = (&input.ident, bound.len());
+    let name = &input.ident;
     let (generics, arguments, bounds) = input.generics.split_for_impl();
-    let attr = quote!(<#config as #attrium::__private::Generated>::Attr);
-    Ok(quote! {
-        const _: () = {
-            use #attrium::__private::call::view as __view;
+    // A view of a store can also be read from a `Config` that has the store, and written to one.
+    let (source_generics, source, sink) = if is_store(config) {
+        let holder = quote!(#attrium::Holds<#config>);
+        (with_parameter(&input.generics, &quote!(__H: #holder)), quote!(__H), quote!(impl #holder))
+    } else {
+        (quote!(#generics), quote!(#config), quote!(#config))
+    };
 
-            #[automatically_derived]
-            impl #generics ::core::convert::From<&#config> for #name #arguments #bounds {
-                #[inline]
-                fn from(__config: &#config) -> Self {
-                    Self {
-                        #(#members: Self::#constants.read(__config),)*
-                        #(#skipped: ::core::default::Default::default(),)*
-                    }
-                }
-            }
-
-            #[automatically_derived]
-            impl #generics __view::Fields<#config> for #name #arguments #bounds {
-                #[inline]
-                fn visit(&self, __visitor: &mut impl __view::Visitor<#config>) {
-                    #(__visitor.field(#field_names, &Self::#constants, &self.#members);)*
-                }
-            }
-
-            #[automatically_derived]
-            impl #generics #attrium::__private::Editable<#config> for #name #arguments #bounds {
-                #[inline]
-                fn lend(__config: &#config) -> Self {
-                    <Self as ::core::convert::From<&#config>>::from(__config)
-                }
-
-                #[inline]
-                fn give_back(self, __config: &mut #config) -> ::core::result::Result<(), #attrium::Error> {
-                    __view::write(&self, __config, __view::Checked::Written)
-                }
-            }
-
-            impl #generics #name #arguments #bounds {
-                #(#bindings)*
-
-                const __ATTRIUM_READS: &'static __view::Reads<#attr, #len> =
-                    &__view::Reads::new([#(Self::#constants.attr()),*], [#(Self::#constants.id()),*]);
-
-                /// The attributes that it reads, each once.
-                pub const READS: &'static [#attr] = Self::__ATTRIUM_READS.as_slice();
-
-                /// Writes, in order, the fields that differ from the configuration.
-                ///
-                /// # Errors
-                ///
-                /// A field is outside its attribute's limits or would not read back as it is
-                /// written, or a formula would fail. Nothing changes.
-                pub fn write_to(&self, config: &mut #config) -> ::core::result::Result<(), #attrium::Error> {
-                    __view::write(self, config, __view::Checked::All)
-                }
-            }
+    let (mut check_now, mut check_on_use) = (None, None);
+    if let (Some(exhaustive), Some(scope)) = (exhaustive, scope) {
+        let check = |ty: TokenStream| {
+            quote_spanned! {at(exhaustive)=> {
+                use #view as __view;
+                __view::require_every_attribute::<#scope::Attrs>(<#ty as __view::View>::SHOWN)
+            }}
         };
+        // A free constant can't name a struct's parameters, so there the check waits for a use.
+        if input.generics.params.iter().all(|it| matches!(it, GenericParam::Lifetime(_))) {
+            let check = check(name.to_token_stream());
+            check_now = Some(quote!(#[allow(elided_lifetimes_in_paths)] const _: () = #check;));
+        } else {
+            let check = check(quote!(Self));
+            check_on_use = Some(quote!(check #check));
+        }
+    }
+    Ok(quote! {
+        #attrium::__private::view! {
+            impl [#generics] #name #arguments [#bounds] over #config,
+            from [#source_generics] #source, to #sink;
+            fields { #(#fields)* }
+            skipped { #(#skipped)* }
+            #check_on_use
+        }
+        #check_now
     })
 }
 
-/// The expression that ties a field to its attribute, or `None` if the field is skipped.
-fn binding(field: &Field, scope: Option<&Path>) -> syn::Result<Option<TokenStream>> {
-    let options = Options::read(&field.attrs, &["key", "has"], &["skip"])?;
-    if let (Some(skip), Some(_)) = (options.get("skip"), options.get("key").or(options.get("has")))
-    {
-        return Err(Error::new_spanned(skip, "a field that is skipped has no `key` or `has`"));
+/// Where an error about generated code should point.
+fn at(tokens: &impl Spanned) -> Span {
+    Span::call_site().located_at(tokens.span())
+}
+
+fn is_store(config: &Path) -> bool {
+    config.segments.last().is_some_and(|last| last.ident == "Attrs")
+}
+
+/// `kernel`, if `config` is `kernel::Attrs`.
+fn module_of_store(config: &Path) -> Option<TokenStream> {
+    let len = config.segments.len().checked_sub(1).filter(|&len| len > 0 && is_store(config))?;
+    let (root, segments) = (&config.leading_colon, config.segments.iter().take(len));
+    Some(quote!(#root #(#segments)::*))
+}
+
+/// The parameters of an `impl` for a type with these generics, and one more.
+fn with_parameter(generics: &Generics, parameter: &TokenStream) -> TokenStream {
+    let mut own = Vec::from_iter(generics.split_for_impl().0.into_token_stream());
+    // That takes off the closing bracket.
+    match own.pop() {
+        None => quote!(<#parameter>),
+        Some(_) if generics.params.trailing_punct() => quote!(#(#own)* #parameter>),
+        Some(_) => quote!(#(#own)*, #parameter>),
     }
+}
+
+/// The type and the value of the constant that ties a field to its attribute, or `None` if the
+/// field is skipped.
+fn binding(
+    field: &Field,
+    scope: Option<&TokenStream>,
+) -> syn::Result<Option<(TokenStream, TokenStream)>> {
+    let options = Options::read(&field.attrs, &["key", "has", "with"], &["skip", "flatten"])?;
+    options.refuse_beside("skip", &["key", "has", "with", "flatten"], "is skipped")?;
+    options.refuse_beside("flatten", &["key", "has", "with"], "is flattened")?;
+    options.refuse_beside("has", &["with"], "shows one member")?;
     if options.get("skip").is_some() || is_phantom(&field.ty) {
         return Ok(None);
     }
-    let key = match (options.get("key"), scope, &field.ident) {
-        (Some(key), ..) => key.to_token_stream(),
+    let (ty, at_type) = (&field.ty, at(&field.ty));
+    if options.get("flatten").is_some() {
+        return Ok(Some((
+            quote!(Flattened),
+            quote_spanned!(at_type=> __view::flatten::<_, #ty>()),
+        )));
+    }
+    let key = key(field, options.get("key"), scope)?;
+    let binding = match (options.get("has"), options.get("with")) {
+        (Some(member), _) => quote_spanned!(at_type=> __view::bind_member(&(#key, #member))),
+        (_, Some(module)) => {
+            let functions = quote_spanned! {at(module)=>
+                |__store, __key| #module::read(__view::argument(__store, __key)),
+                |__field| __view::written(#module::write(__field))
+            };
+            quote_spanned!(at_type=> __view::bind_with(&__view::Converted::new(#key, #functions)))
+        }
+        (None, None) => quote_spanned!(at_type=> __view::bind(&#key)),
+    };
+    Ok(Some((quote!(Binding), binding)))
+}
+
+fn key(
+    field: &Field,
+    given: Option<&Path>,
+    scope: Option<&TokenStream>,
+) -> syn::Result<TokenStream> {
+    match (given, scope, &field.ident) {
+        (Some(key), ..) => Ok(key.to_token_stream()),
         (None, Some(scope), Some(name)) => {
             let key = attrium_codegen::ident::key(&name.unraw().to_string());
             if key.is_empty() {
-                return Err(Error::new(
-                    name.span(),
-                    "this name gives no key: add `#[attrium(key = ..)]`",
-                ));
+                let message = "this name gives no key: add `#[attrium(key = ..)]`";
+                return Err(Error::new(name.span(), message));
             }
             let key = Ident::new(&key, name.span());
-            quote!(#scope::#key)
+            Ok(quote!(#scope::#key))
         }
         (None, None, Some(name)) => {
             let message = "this field needs `#[attrium(key = ..)]`, or its struct needs a `scope`";
-            return Err(Error::new(name.span(), message));
+            Err(Error::new(name.span(), message))
         }
         (None, _, None) => {
-            return Err(Error::new_spanned(
-                &field.ty,
-                "a field with no name needs `#[attrium(key = ..)]`",
-            ));
+            Err(Error::new_spanned(&field.ty, "a field with no name needs `#[attrium(key = ..)]`"))
         }
-    };
-    let at_type = Span::call_site().located_at(field.ty.span());
-    Ok(Some(match options.get("has") {
-        Some(member) => quote_spanned!(at_type=> __view::bind_member(#key, &#member)),
-        None => quote_spanned!(at_type=> __view::bind(#key)),
-    }))
+    }
 }
 
 /// A marker for the struct's generic parameters is no attribute.

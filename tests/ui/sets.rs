@@ -1,0 +1,3 @@
+fn misuse(units: attrium::Set<Unit>) {
+    units.bits(); //~ has no bits
+}
