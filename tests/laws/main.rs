@@ -38,7 +38,7 @@ fn run<C: Typed>(seed: u64) {
     for _ in 0..RUNS {
         let has_target = random.below(2) == 0;
         let mut pair =
-            Pair { config: C::fresh(has_target), model: Model::new(registry, has_target) };
+            Pair { config: C::start(has_target), model: Model::new(registry, has_target) };
         // A callee or a request is an earlier state of this run, after a few calls of its own.
         let mut other = pair.clone();
         for _ in 0..CALLS_IN_A_RUN {
@@ -121,7 +121,7 @@ impl<C: Typed> Pair<'_, C> {
             !it.is_set && !it.follows && (fresh.follows || it.remembered != fresh.remembered)
         });
         let (Ok(text), false) = (self.config.to_text(), is_computed) else { return };
-        let mut config = C::fresh(self.model.has_target);
+        let mut config = C::start(self.model.has_target);
         config.apply(&text).unwrap();
         assert_eq!(config, self.config, "{text}");
 
@@ -139,7 +139,7 @@ impl<C: Typed> Pair<'_, C> {
         let adopted = self.config.adopts_as(&other.config, &config);
         assert_eq!(adopted.is_ok(), is_accepted);
         assert!(!is_comparable || adopted == Ok(true));
-        assert!(self.config.adopts_as(&C::fresh(!self.model.has_target), &config).is_err());
+        assert!(self.config.adopts_as(&C::start(!self.model.has_target), &config).is_err());
     }
 
     /// A slot that can be written, and a value for it.
@@ -251,7 +251,7 @@ impl<C: Typed> Pair<'_, C> {
 
     fn take_kernel(&mut self, random: &mut Random, other: &Self) -> Outcome {
         if random.below(4) == 0 {
-            let found = self.config.take_kernel(&C::fresh(!self.model.has_target));
+            let found = self.config.take_kernel(&C::start(!self.model.has_target));
             return ("a kernel of another target".into(), found, Err(Refused));
         }
         self.model.take_scope(&other.model, 1);

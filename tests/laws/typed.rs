@@ -41,7 +41,7 @@ pub(crate) mod wide {
 }
 
 pub(crate) trait Typed: Configuration + Store + Serialize + DeserializeOwned {
-    fn fresh(has_target: bool) -> Self;
+    fn start(has_target: bool) -> Self;
     fn call_key(&mut self, call: KeyCall, name: &str, value: &Val) -> Result<(), Error>;
     /// `set` with an array of two members.
     fn set_members(&mut self, members: [usize; 2]) -> Result<(), Error>;
@@ -127,7 +127,7 @@ macro_rules! laws {
         }
 
         impl $crate::typed::Typed for Config {
-            fn fresh(has_target: bool) -> Self {
+            fn start(has_target: bool) -> Self {
                 if has_target { Self::for_target(Target::Chip) } else { Self::default() }
             }
 

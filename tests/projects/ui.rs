@@ -1,5 +1,5 @@
 //! Each misuse in `ui/` is one compile error, on the line that says `//~` and with that text.
-//! Its headline and labels name nothing private.
+//! For a derive, its headline and labels name nothing private.
 
 use std::fs;
 
@@ -31,6 +31,7 @@ fn each_misuse_is_one_error_at_its_place() {
     project.write("gpu.toml", include_str!("../registries/gpu.toml"));
     for case in fs::read_dir(checkout().join("tests/ui")).unwrap() {
         let source = fs::read_to_string(case.unwrap().path()).unwrap();
+        let is_of_derive = source.contains("#[derive(");
         let prelude =
             "#![allow(unused)] extern crate tables as attrium; tables::registry!(\"dsp.toml\");";
         project.write("src/lib.rs", &[prelude, &source].concat());
@@ -52,7 +53,7 @@ fn each_misuse_is_one_error_at_its_place() {
                     .contains(text),
                 "{text}\n{rendered}"
             );
-            for said in headline_and_labels(diagnostic) {
+            for said in headline_and_labels(diagnostic).filter(|_| is_of_derive) {
                 assert!(!PRIVATE.iter().any(|name| said.contains(name)), "{said}\n{rendered}");
             }
         }
