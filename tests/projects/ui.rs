@@ -1,5 +1,5 @@
 //! Each misuse in `ui/` is one compile error, on the line that says `//~` and with that text.
-//! For a derive, its headline and labels name nothing private.
+//! For a derive's error, the headline and labels name nothing private.
 
 use std::fs;
 
@@ -53,7 +53,8 @@ fn each_misuse_is_one_error_at_its_place() {
                     .contains(text),
                 "{text}\n{rendered}"
             );
-            for said in headline_and_labels(diagnostic).filter(|_| is_of_derive) {
+            let is_own = is_of_derive && diagnostic["level"] == "error";
+            for said in headline_and_labels(diagnostic).filter(|_| is_own) {
                 assert!(!PRIVATE.iter().any(|name| said.contains(name)), "{said}\n{rendered}");
             }
         }

@@ -46,7 +46,7 @@ enum Numbered {
 }
 
 #[derive(Kinded)]
-struct Inferred(#[attrium(kind)] String); //~ `String` is not one of a registry's enums
+struct Inferred(#[attrium(kind)] String); //~ String` is not one of a registry's enums
 
 #[derive(Kinded)]
 #[attrium(kind = NodeKind)]

@@ -26,7 +26,3 @@ struct Misspelt {
     bnak: u8, //~ cannot find value `BNAK`
     r#type: bool,
 }
-
-#[derive(View)]
-#[attrium(config = Config, exhaustive)] //~ `exhaustive` needs a `scope`
-struct Unscoped {}

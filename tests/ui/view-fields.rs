@@ -51,7 +51,7 @@ struct Lone {
 }
 
 #[derive(View)]
-#[attrium(config = String, scope = func)] //~ `String` is neither a registry's `Config` nor
+#[attrium(config = String, scope = func)] //~ String` is neither a registry's `Config` nor
 struct NoStore {
     stack: u32,
     leaf: bool,

@@ -27,3 +27,7 @@ struct Unnamed(u32); //~ a field with no name needs
 
 #[derive(View)]
 enum NoStruct {} //~ a view is a struct
+
+#[derive(View)]
+#[attrium(config = Config, exhaustive)] //~ `exhaustive` needs a `scope`
+struct Unbounded {}

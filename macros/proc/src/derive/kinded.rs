@@ -41,9 +41,9 @@ pub(super) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
             };
             arms.push(quote!(#path { #member: ref __field, .. } => #kind));
         } else {
-            let constant = format_ident!("__KIND_{}", constants.len());
+            let constant = format_ident!("KIND_{}", constants.len());
             constants.push(quote!(const #constant: __Kind = __Kind::#name;));
-            arms.push(quote!(#path { .. } => #constant));
+            arms.push(quote!(#path { .. } => __Kinds::#constant));
             named.push(constant);
         }
     }
@@ -52,20 +52,23 @@ pub(super) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
     let every_kind = first_marked.is_none().then(|| {
         quote_spanned! {name.span()=>
             const _: fn(__Kind) = |every_kind_needs_a_variant| match every_kind_needs_a_variant {
-                #(#named => (),)*
+                #(__Kinds::#named => (),)*
             };
         }
     });
     let casts = casts(input, &cases);
     let (generics, arguments, bounds) = input.generics.split_for_impl();
     Ok(quote! {
-        #[allow(deprecated, unreachable_patterns)]
+        #[allow(dead_code, deprecated, unreachable_patterns)]
         const _: () = {
             use ::core::option::Option as __Option;
             use #attrium::__private::{Checked as __Checked, call::kinded as __kinded};
 
             type __Kind = __Checked<#kind, { __kinded::is_kind::<#kind>() }>;
-            #(#constants)*
+            struct __Kinds;
+            impl __Kinds {
+                #(#constants)*
+            }
             #every_kind
             #casts
 
