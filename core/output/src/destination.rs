@@ -74,3 +74,15 @@ impl Destination {
         None
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_dash_alone_is_standard_output() {
+        let of = |path| Destination::of(Path::new(path)).unwrap();
+        assert!(matches!(of("-"), Destination::Stdout));
+        assert!(matches!(of("./-"), Destination::File { .. }));
+    }
+}

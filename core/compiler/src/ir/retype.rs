@@ -50,10 +50,11 @@ impl Module {
         let mut changed = FxHashMap::default();
         for old in self.types.ids() {
             let part = |part: TypeId| changed.get(&part).copied().unwrap_or(part);
-            let new = match self.types[old].clone() {
-                Type::Struct(layout)
+            let new = match self.types[old] {
+                Type::Struct(ref layout)
                     if layout.members.iter().any(|member| part(member.ty) != member.ty) =>
                 {
+                    let layout = layout.clone();
                     self.types.structure(
                         &layout.name,
                         layout.members.iter().map(|member| (&*member.name, part(member.ty))),
@@ -63,12 +64,11 @@ impl Module {
                 Type::Reference(space, pointee) => {
                     self.types.intern(Type::Reference(space, part(pointee)))
                 }
-                mut ty => {
-                    if let Type::Array(element, _) = &mut ty {
-                        *element = part(*element);
-                    }
-                    self.types.intern(change(&ty).unwrap_or(ty))
+                Type::Array(element, length) => {
+                    let array = Type::Array(part(element), length);
+                    self.types.intern(change(&array).unwrap_or(array))
                 }
+                ref other => change(other).map_or(old, |new| self.types.intern(new)),
             };
             if new != old {
                 changed.insert(old, new);

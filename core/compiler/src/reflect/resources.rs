@@ -7,6 +7,7 @@ use super::layout::{Describer, Layout};
 use super::{Attributes, attributes};
 use crate::Diagnostic;
 use crate::ir::{AddressSpace, Module, Sampler, Texels, Texture, Type};
+use crate::spirv::second_immediate;
 
 #[derive(Default)]
 pub(super) struct Resources {
@@ -79,6 +80,9 @@ impl Resources {
             let mut layout =
                 || describer.layout(stored).map_err(|fault| fault.at(module.span(pointer)));
             let resource = match (space, &module[stored]) {
+                (AddressSpace::Immediate, _) if all.immediate.is_some() => {
+                    return Err(second_immediate(module, pointer));
+                }
                 (AddressSpace::Immediate, _) => {
                     all.immediate = Some(Immediate { name, size, layout: layout()? });
                     continue;

@@ -6,7 +6,7 @@ use spirv::{Capability, Decoration, ExecutionMode, ExecutionModel, Op, StorageCl
 
 use super::types::{Layout, storage_class};
 use super::writer::{check_limit, is_writable};
-use super::{Emitter, Result, not_lowered};
+use super::{Emitter, Result, not_lowered, second_immediate};
 use crate::ir::{AddressSpace, Annotation, FunctionId, Holds, Operand, Type, TypeId, ValueId};
 use crate::{Diagnostic, text};
 
@@ -112,8 +112,7 @@ impl Emitter<'_> {
             .filter(|&(_, space, _)| space == AddressSpace::Immediate)
             .nth(1)
         {
-            let fault = "an entry point can use only one `immediate` variable";
-            return Err(Diagnostic::error(fault).at(module.span(second)));
+            return Err(second_immediate(module, second));
         }
         Ok(())
     }

@@ -20,7 +20,7 @@ use spirv::Word;
 
 use self::writer::Writer;
 use crate::Diagnostic;
-use crate::ir::{AddressSpace, FunctionId, Module, Operand, PerValue};
+use crate::ir::{AddressSpace, FunctionId, Module, Operand, PerValue, ValueId};
 
 type Result<T = ()> = std::result::Result<T, Diagnostic>;
 
@@ -102,6 +102,11 @@ impl Emitter<'_> {
 /// Refuses what a pass would have lowered, had it run.
 fn not_lowered(what: impl std::fmt::Display, pass: Pass) -> Diagnostic {
     Diagnostic::error(format!("{what} can't be emitted until `{pass}` has run"))
+}
+
+pub(crate) fn second_immediate(module: &Module, variable: ValueId) -> Diagnostic {
+    Diagnostic::error("an entry point can use only one `immediate` variable")
+        .at(module.span(variable))
 }
 
 /// Without variable pointers, SPIR-V passes only whole variables that are not buffers.

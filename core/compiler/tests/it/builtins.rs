@@ -104,6 +104,9 @@ const EXACT: &[(&str, u32)] = &[
     ("pack4x8snorm(c * vec4(1, 0.5, 1, 1))", 0x307f_2081),
     ("pack4x8unorm(c * vec4(1, 0.5, 1, 1))", 0x60ff_4000),
     ("pack2x16snorm(c.xw)", 0x3000_8001),
+    // A tie goes upwards, whatever its sign.
+    ("pack4x8snorm(vec4(-c.y, c.y, 0, 0))", 0x40c1),
+    ("pack2x16snorm(vec2(-c.y, c.y))", 0x4000_c001),
     ("pack2x16unorm(c.zw)", 0x6000_ffff),
     ("pack2x16float(c.xy)", 0x3800_c180),
     ("pack4xI8(vec4i(c * 100))", 0x255e_32ed),

@@ -109,6 +109,19 @@ fn a_workgroup_that_is_too_large_is_refused_at_its_line() {
 }
 
 #[test]
+fn a_workgroups_depth_has_a_limit_of_its_own() {
+    let deep = |depth, target| {
+        lowered(
+            &format!("fn main() compute(1u32, 1u32, {depth}u32) {{ return }}"),
+            &config(target, ""),
+        )
+    };
+    assert!(deep(64, None).is_ok() && deep(128, Some(Target::Dg2)).is_ok());
+    let refusal = deep(65, None).unwrap_err().to_string();
+    assert!(refusal.contains("limit of 64") && refusal.contains("MaxWorkgroupDepth"), "{refusal}");
+}
+
+#[test]
 fn a_workgroup_takes_no_more_threads_than_the_device_has() {
     assert_eq!(dispatch(512, 200, Target::Tgllp, ""), Ok([8, 128]));
     assert_eq!(dispatch(513, 200, Target::Tgllp, ""), Ok([16, 128]));

@@ -45,6 +45,14 @@ fn a_subgroup_size_is_required_if_it_was_asked_for_or_chosen_for_the_device() {
 }
 
 #[test]
+fn a_second_immediate_variable_is_refused_even_if_its_value_is_unused() {
+    let source = "var<immediate> a: u32; var<immediate> b: vec4f;
+        @compute @workgroup_size(1) fn main() { _ = a; _ = b; }";
+    let error = reflect::compile(&mut parse(source, &vulkan()).unwrap()).unwrap_err();
+    assert!(error.to_string().contains("only one `immediate`"), "{error}");
+}
+
+#[test]
 fn structs_that_double_at_each_level_meet_a_limit() {
     let structs =
         String::from_iter((0..24).map(|n| format!("struct S{} {{ a: S{n}, b: S{n} }}", n + 1)));

@@ -47,3 +47,7 @@ fn f() { _ = Pair(1, 2.5); } // error: argument 2 of `Pair` needs `u32`
 
 struct Pair { a: f32, b: u32 }
 fn f() { _ = Pair(1); } // error: takes 2 arguments, not 1
+
+fn f() { _ = countOneBits(1.5); } // error: needs a scalar or a vector of integers, but
+
+@compute @workgroup_sise(1) fn main() {} // error: did you mean `workgroup_size`?

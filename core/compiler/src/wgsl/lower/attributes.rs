@@ -1,6 +1,7 @@
 //! Which attributes go where, and the numbers that they take.
 
 use super::Lowerer;
+use super::unknown::did_you_mean;
 use crate::ir::Number;
 use crate::wgsl::ast::{Attribute, ExprId};
 use crate::wgsl::{Outcome, invalid};
@@ -21,7 +22,8 @@ impl Lowerer<'_, '_> {
         for (at, Attribute { name, .. }) in attributes.iter().enumerate() {
             let text = &self.tree[name.symbol];
             if !allowed.iter().any(|list| list.contains(&text)) {
-                return invalid(name.span, format!("`@{text}` does not apply to {owner}"));
+                let hint = did_you_mean(text, allowed.concat().into_iter());
+                return invalid(name.span, format!("`@{text}` does not apply to {owner}{hint}"));
             }
             if text != "attr" && self.attribute(&attributes[..at], text).is_some() {
                 return invalid(name.span, format!("`@{text}` is given twice"));

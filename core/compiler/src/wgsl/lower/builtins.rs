@@ -223,7 +223,12 @@ impl Lowerer<'_, '_> {
 
     fn bitcast(&mut self, value: Value, ty: TypeId) -> Attempt {
         let Some((from_lanes, _)) = self.b.module.shape_of(value.operand) else { return Ok(None) };
-        let Some((to_lanes, to)) = self.b.module.types.shape(ty) else { return Ok(None) };
+        let Some((to_lanes, to)) = self.b.module.types.shape(ty) else {
+            return self.refuse(format!(
+                "`bitcast` gives a number or a vector, not {}",
+                self.type_name(ty)
+            ));
+        };
         let fits = |from: Scalar| {
             u32::from(from_lanes) * from.bits() == u32::from(to_lanes) * to.bits()
                 && from != Scalar::Bool

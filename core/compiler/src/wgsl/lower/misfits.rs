@@ -47,7 +47,7 @@ impl Lowerer<'_, '_> {
     pub(super) fn refuse_builtin<T>(&self, opcode: Opcode, call: &Call<'_>) -> Outcome<T> {
         let mut terms = opcode.attrs().get(op::OPERANDS).to_vec();
         let only = match opcode {
-            Opcode::Bitcast => Some("a number or a vector, as its template list does"),
+            Opcode::Bitcast => Some("a number or a vector of numbers"),
             Opcode::ArrayLength => Some("a pointer to an array with no length"),
             Opcode::Load => Some("a pointer to workgroup memory that can be read whole"),
             Opcode::Transpose => Some("a matrix"),
@@ -185,12 +185,16 @@ impl Lowerer<'_, '_> {
 
 /// What the `T` of a signature may be.
 fn kind_in_words(opcode: Opcode) -> String {
-    let classes = opcode.attrs().get(op::OVER).iter().map(|class| match class {
-        ScalarClass::Bool => "bools",
-        ScalarClass::Signed => "signed integers",
-        ScalarClass::Unsigned => "unsigned integers",
-        ScalarClass::Float => "floats",
-    });
+    let over = opcode.attrs().get(op::OVER);
+    let integers = match [ScalarClass::Signed, ScalarClass::Unsigned].map(|it| over.contains(it)) {
+        [true, true] => Some("integers"),
+        [true, false] => Some("signed integers"),
+        [false, true] => Some("unsigned integers"),
+        [false, false] => None,
+    };
+    let [bools, floats] = [(ScalarClass::Bool, "bools"), (ScalarClass::Float, "floats")]
+        .map(|(class, name)| over.contains(class).then_some(name));
+    let classes = [bools, integers, floats].into_iter().flatten();
     let shape = match opcode.attrs().get(op::SHAPE) {
         OperandShape::Any => "a scalar or a vector of",
         OperandShape::Vector => "a vector of",

@@ -41,7 +41,9 @@ fn takes_derivatives(name: &str) -> bool {
 /// "; did you mean `x`?", or nothing.
 #[cold]
 pub(super) fn did_you_mean<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
-    match nearest(name, known.filter(|&it| it != name)) {
+    // Any letter is one slip from any other.
+    let is_plausible = |it: &&str| *it != name && (name.len() > 1 || it.eq_ignore_ascii_case(name));
+    match nearest(name, known.filter(is_plausible)) {
         Some(meant) => format!("; did you mean `{meant}`?"),
         None => String::new(),
     }

@@ -5,6 +5,9 @@ use smallvec::SmallVec;
 use super::{Among, Need};
 use crate::{Diagnostic, Severity, Span};
 
+/// The values and nodes that a small function has, which then needs no table to grow.
+pub(super) const ROOM: usize = 96;
+
 /// A point of control flow, a value, or the contents of a variable.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Node(usize);
@@ -49,7 +52,9 @@ pub(super) struct Graph {
 impl Graph {
     pub(super) fn new(parameters: usize) -> Self {
         let outside = Node::parameter(parameters).0;
-        Self { nodes: vec![Default::default(); outside], outside, needs: Vec::new() }
+        let mut nodes = Vec::with_capacity(outside + ROOM);
+        nodes.resize(outside, Default::default());
+        Self { nodes, outside, needs: Vec::new() }
     }
 
     pub(super) fn node(

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use attrium_defs::{Builtin, Opcode, SubgroupUse, TextureAccess, op};
 use rustc_hash::FxHashMap;
 
-use super::graph::{Graph, Node, Summary};
+use super::graph::{Graph, Node, ROOM, Summary};
 use super::variables::{Join, Variables};
 use super::{Among, Need};
 use crate::ir::{AddressSpace, BlockId, FunctionId, InstructionId, Module, Operand, ValueId};
@@ -47,7 +47,7 @@ pub(super) fn analyze(
         lowered,
         severity,
         graph,
-        values: FxHashMap::default(),
+        values: FxHashMap::with_capacity_and_hasher(ROOM, Default::default()),
         variables: Variables::default(),
         joins: FxHashMap::default(),
         result,
