@@ -8,6 +8,9 @@ use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 
 fn main() {
+    // glibc gives freed pages back to the system until it has seen one large block freed. Without
+    // this, whichever compiler runs first would pay for page faults that the other is spared.
+    drop(divan::black_box(Vec::<u8>::with_capacity(16 << 20)));
     divan::main();
 }
 
