@@ -1,7 +1,7 @@
 //! `Settings`: stores by names alone, behind `dyn`.
 //!
 //! Its lists are static slices, which a registry must not pay for in tokens. So generated code has
-//! an [`Index`] of a few string literals, and constants cut the slices out of those. rustc evaluates
+//! a few string literals, and associated constants cut the slices out of those. rustc evaluates
 //! such a constant only for a program that uses it.
 
 use alloc::boxed::Box;
@@ -116,10 +116,9 @@ impl Clone for Box<dyn Settings> {
     }
 }
 
-pub trait Listed: Generated + Display {
+pub trait Listed: Generated<Attr: Indexed> + Display {
     const ATTRIBUTES: &'static [Setting];
     const PRESETS: &'static [Setting];
-    const TARGETS: &'static [&'static str];
 }
 
 impl<S: Listed> Settings for S {
@@ -132,7 +131,7 @@ impl<S: Listed> Settings for S {
     }
 
     fn targets(&self) -> &'static [&'static str] {
-        S::TARGETS
+        &S::Attr::STRINGS[..S::Attr::TARGETS]
     }
 
     fn select_target(&mut self, name: &str) -> Result<(), Error> {
@@ -207,8 +206,7 @@ pub fn display(stores: &[StoreRef<'_>]) -> String {
 #[derive(Clone, Copy)]
 pub struct Setting {
     tables: &'static Tables,
-    name: &'static str,
-    choices: &'static [&'static str],
+    choices: fn(u16) -> &'static [&'static str],
     pub(super) id: u16,
     is_preset: bool,
 }
@@ -235,8 +233,8 @@ pub enum SettingKind {
 
 impl Setting {
     /// Its name, as the definitions write it.
-    pub const fn name(&self) -> &'static str {
-        self.name
+    pub fn name(&self) -> &'static str {
+        self.tables.str(self.entry().name)
     }
 
     /// Its doc, or an empty string.
@@ -258,8 +256,8 @@ impl Setting {
     }
 
     /// The members that it can hold, or what its `one_of` allows. Empty if it has neither.
-    pub const fn choices(&self) -> &'static [&'static str] {
-        self.choices
+    pub fn choices(&self) -> &'static [&'static str] {
+        if self.is_preset { &[] } else { (self.choices)(self.id) }
     }
 
     /// An attribute's value with no target. A preset has none.
@@ -285,22 +283,23 @@ impl Setting {
 impl Debug for Setting {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Setting")
-            .field("name", &self.name)
+            .field("name", &self.name())
             .field("kind", &self.kind())
-            .field("choices", &self.choices)
+            .field("choices", &self.choices())
             .finish()
     }
 }
 
-/// The names in one registry. Each byte string here and below is a list of little-endian `u32`s.
-pub struct Index {
-    pub tables: &'static Tables,
-    /// The name of each attribute, then of each preset, then of each target, and then all choices.
-    pub strings: &'static [&'static str],
-    /// For each attribute, the position in `strings` of its first choice, and how many it has.
-    pub choices: &'static [u8],
-    pub presets: usize,
-    pub targets: usize,
+/// What a registry's `Attr` knows besides the tables. Each byte string of numbers, here and below,
+/// holds little-endian `u32`s.
+pub trait Indexed: Enum {
+    /// The name of each target, and then the choices of all attributes.
+    const STRINGS: &'static [&'static str];
+    const TARGETS: usize;
+    /// For each attribute, the position in `STRINGS` of its first choice, and how many it has.
+    const CHOICES: &'static [u8];
+    /// The name of each attribute and a space, for errors at compile time.
+    const NAME_LIST: &'static str;
 }
 
 const fn number(list: &[u8], at: usize) -> usize {
@@ -308,8 +307,10 @@ const fn number(list: &[u8], at: usize) -> usize {
     u32::from_le_bytes(*bytes) as usize
 }
 
-/// Cuts `text` into strings of these lengths.
-pub const fn split<const N: usize>(mut text: &'static str, lengths: &[u8]) -> [&'static str; N] {
+/// Cuts `text` into strings of these lengths. It must be a `static`: an incremental build hashes
+/// any other constant once for each pointer into it.
+pub const fn split<const N: usize>(text: &'static [u8], lengths: &[u8]) -> [&'static str; N] {
+    let Ok(mut text) = str::from_utf8(text) else { panic!("names are UTF-8") };
     let (mut strings, mut at) = ([""; N], 0);
     while at < N {
         (strings[at], text) = text.split_at(number(lengths, at));
@@ -318,35 +319,18 @@ pub const fn split<const N: usize>(mut text: &'static str, lengths: &[u8]) -> [&
     strings
 }
 
-impl Index {
-    const fn slice(&self, start: usize, len: usize) -> &'static [&'static str] {
-        self.strings.split_at(start).1.split_at(len).0
-    }
+fn choices<A: Indexed>(id: u16) -> &'static [&'static str] {
+    let at = 2 * usize::from(id);
+    &A::STRINGS[number(A::CHOICES, at)..][..number(A::CHOICES, at + 1)]
+}
 
-    const fn first_preset(&self) -> usize {
-        self.choices.len() / 8
+/// The attributes or the presets that have these ids.
+pub const fn settings<A: Indexed, const N: usize>(ids: &[u8], is_preset: bool) -> [Setting; N] {
+    let blank = Setting { tables: A::TABLES, choices: choices::<A>, id: 0, is_preset };
+    let (mut settings, mut at) = ([blank; N], 0);
+    while at < N {
+        settings[at].id = number(ids, at) as u16;
+        at += 1;
     }
-
-    pub const fn targets(&self) -> &'static [&'static str] {
-        self.slice(self.first_preset() + self.presets, self.targets)
-    }
-
-    /// The attributes or the presets that have these ids.
-    pub const fn settings<const N: usize>(&self, ids: &[u8], is_preset: bool) -> [Setting; N] {
-        let blank = Setting { tables: self.tables, name: "", choices: &[], id: 0, is_preset };
-        let (mut settings, mut at) = ([blank; N], 0);
-        while at < N {
-            let (setting, id) = (&mut settings[at], number(ids, at));
-            setting.id = id as u16;
-            if is_preset {
-                setting.name = self.strings[self.first_preset() + id];
-            } else {
-                setting.name = self.strings[id];
-                setting.choices =
-                    self.slice(number(self.choices, 2 * id), number(self.choices, 2 * id + 1));
-            }
-            at += 1;
-        }
-        settings
-    }
+    settings
 }

@@ -4,33 +4,29 @@
 #[macro_export]
 macro_rules! __settings {
     (
-        $text:literal in [$strings:literal] $lengths:literal, choices $choices:literal,
-        presets $presets:literal, targets $targets:literal;
-        $($store:ty: [$attributes:literal] $attribute_ids:literal [$own_presets:literal] $preset_ids:literal;)*
+        text [$bytes:literal] $text:literal, lengths [$strings:literal] $lengths:literal,
+        targets $targets:literal, choices $choices:literal, names $names:literal;
+        $($store:ty: [$attributes:literal] $attribute_ids:literal [$presets:literal] $preset_ids:literal;)*
     ) => {
         const _: () = {
             use $crate::__private::{self, call::settings as __settings};
 
-            // Unlike a free constant, this is not evaluated until it is used.
-            struct __Names;
+            static __TEXT: [u8; $bytes] = *$text;
 
-            impl __Names {
-                const INDEX: __settings::Index = __settings::Index {
-                    tables: &__TABLES,
-                    strings: &__settings::split::<$strings>($text, $lengths),
-                    choices: $choices,
-                    presets: $presets,
-                    targets: $targets,
-                };
+            #[doc(hidden)]
+            impl __settings::Indexed for Attr {
+                const STRINGS: &'static [&'static str] = &__settings::split::<$strings>(&__TEXT, $lengths);
+                const TARGETS: usize = $targets;
+                const CHOICES: &'static [u8] = $choices;
+                const NAME_LIST: &'static str = $names;
             }
 
             $(#[doc(hidden)]
             impl __settings::Listed for $store {
                 const ATTRIBUTES: &'static [$crate::Setting] =
-                    &__Names::INDEX.settings::<$attributes>($attribute_ids, false);
+                    &__settings::settings::<Attr, $attributes>($attribute_ids, false);
                 const PRESETS: &'static [$crate::Setting] =
-                    &__Names::INDEX.settings::<$own_presets>($preset_ids, true);
-                const TARGETS: &'static [&'static str] = __Names::INDEX.targets();
+                    &__settings::settings::<Attr, $presets>($preset_ids, true);
             })*
 
             /// Writes the attributes that are set, in the syntax that `apply` reads. If one differs

@@ -1,4 +1,4 @@
-//! The names that the trait `Settings` lists, in the form of its `Index`, in the crate `attrium`.
+//! The names that the trait `Settings` lists, in the form that `__settings!` takes, in the crate `attrium`.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -42,10 +42,11 @@ fn numbers(numbers: &[usize]) -> Literal {
 impl Emitter<'_> {
     pub(super) fn settings(self) -> TokenStream {
         let (registry, mut strings) = (self.registry, Strings::default());
-        let attributes = registry.attributes.iter();
-        strings
-            .extend(attributes.map(|it| if it.is_frozen { "" } else { it.header.name.as_str() }));
-        let presets = strings.extend(registry.presets.iter().map(|it| &it.header.name)).len();
+        let mut names = String::new();
+        for attribute in registry.attributes.iter() {
+            names += if attribute.is_frozen { "" } else { &attribute.header.name };
+            names.push(' ');
+        }
         let targets = registry.selectable_targets().map(|id| registry.name(Item::Target(id)));
         let targets = strings.extend(targets).len();
         let choices = numbers(&add_choices(registry, &mut strings));
@@ -54,7 +55,8 @@ impl Emitter<'_> {
         let list = |store: TokenStream, scopes: ScopeSet| {
             let attributes = self.tables.nameable_attributes(scopes).map(|it| usize::from(it.id));
             let is_listed = |&id: &usize| scopes.iter().any(|scope| preset_scopes[id].has(scope));
-            let lists = [attributes.collect(), Vec::from_iter((0..presets).filter(is_listed))];
+            let lists =
+                [attributes.collect(), Vec::from_iter((0..preset_scopes.len()).filter(is_listed))];
             let (lens, ids) = (lists.iter().map(Vec::len), lists.iter().map(|ids| numbers(ids)));
             quote!(#store: #([#lens] #ids)*;)
         };
@@ -63,11 +65,12 @@ impl Emitter<'_> {
             list(quote!(#module::Attrs), ScopeSet::only(scope.0))
         });
         let config = list(quote!(Config), ScopeSet::configuration(self.tables));
-        let (text, count, lengths) =
-            (&strings.text, strings.lengths.len(), numbers(&strings.lengths));
+        let (bytes, text) = (strings.text.len(), Literal::byte_string(strings.text.as_bytes()));
+        let (count, lengths) = (strings.lengths.len(), numbers(&strings.lengths));
         quote! {
             __rt::settings! {
-                #text in [#count] #lengths, choices #choices, presets #presets, targets #targets;
+                text [#bytes] #text, lengths [#count] #lengths,
+                targets #targets, choices #choices, names #names;
                 #(#stores)*
                 #config
             }

@@ -1,7 +1,7 @@
 //! Which attributes a view shows. All of this runs while the user's crate is compiled.
 
 use crate::typed::enums::Members;
-use crate::typed::settings::Listed;
+use crate::typed::settings::{Indexed, Listed};
 
 /// What one field of a view shows.
 #[derive(Clone, Copy)]
@@ -112,7 +112,7 @@ pub const fn require_every_attribute<S: Listed>(fields: &[Shown]) {
             if missing < MAX_NAMED {
                 let first = "this view is exhaustive, but has no field for `";
                 message.push(if missing == 0 { first } else { ", `" });
-                message.push(attribute.name());
+                message.push(word(S::Attr::NAME_LIST, attribute.id));
                 message.push("`");
             } else if missing == MAX_NAMED {
                 message.push(" and more");
@@ -135,6 +135,20 @@ const fn add_those_in(wanted: Option<u8>, mut fields: &[Shown], ids: &mut Ids) {
             Shown::View(inner) => add_those_in(wanted, inner, ids),
         }
         fields = rest;
+    }
+}
+
+/// The word at `position` of `text`, in which a space follows each.
+const fn word(text: &str, mut position: u16) -> &str {
+    let (mut start, mut end) = (0, 0);
+    loop {
+        if text.as_bytes()[end] == b' ' {
+            if position == 0 {
+                return text.split_at(end).0.split_at(start).1;
+            }
+            (start, position) = (end + 1, position - 1);
+        }
+        end += 1;
     }
 }
 
