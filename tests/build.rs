@@ -1,5 +1,7 @@
 //! Generates the registries that are seeded, or too long to write out.
 
+#[path = "laws/large/registry.rs"]
+mod large;
 #[allow(unreachable_pub, dead_code)]
 #[path = "src/mixed.rs"]
 mod mixed;
@@ -19,6 +21,9 @@ fn main() -> std::io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     let folder = std::env::var_os("OUT_DIR").expect("Cargo runs this");
     std::fs::write(Path::new(&folder).join("groups.rs"), groups())?;
+    let large = check(&large::toml());
+    assert!(large.is_valid(), "{:#?}", large.diagnostics.for_rustc());
+    std::fs::write(Path::new(&folder).join("large.rs"), code(&large))?;
     std::fs::write(Path::new(&folder).join("mixed.rs"), mixed_registries())
 }
 

@@ -74,7 +74,7 @@ fn call<'t>(
         _ => {
             let edits = tables.preset_edits(random.below(2) as u16);
             let write = |stores: &mut [attrium_engine::write::StoreMut<'_>]| {
-                stores::write_each(stores, &mut |writer| {
+                stores::write_each(stores, |writer| {
                     edits.iter().for_each(|edit| writer.apply(edit, Source::Implicit));
                     writer.finish();
                 });

@@ -4,6 +4,7 @@
 //! every value from scratch. After each call, both must agree on whether it was refused, on every
 //! value and set flag, and on whether the result is valid. A refused call must have changed nothing.
 
+mod large;
 mod model;
 #[macro_use]
 mod typed;

@@ -17,10 +17,12 @@ pub struct AttributeRef<'t> {
 }
 
 impl<'t> AttributeRef<'t> {
+    #[inline(always)]
     pub fn entry(self) -> Entry {
         self.tables.entry(self.tables.get(root::ATTRIBUTE_NAMES), self.id)
     }
 
+    #[inline(always)]
     pub fn name(self) -> &'t str {
         self.tables.str(self.entry().name)
     }
@@ -58,7 +60,7 @@ impl<'t> AttributeRef<'t> {
         self.tables.iter(self.row.slots)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn slot(self, scope: u8) -> Option<Slot> {
         self.slots().find(|slot| slot.scope == scope)
     }

@@ -1,6 +1,5 @@
 //! Bits and small fields within a run of words.
 
-use alloc::vec::Vec;
 use core::ops::Range;
 
 #[inline]
@@ -58,9 +57,23 @@ pub fn ones_within(words: &[u64], range: Range<usize>) -> impl Iterator<Item = u
         .take_while(move |&bit| bit < range.end)
 }
 
+/// As [`ones`], for words that are worked out as they are needed.
+#[inline]
+pub fn ones_of(mut words: impl Iterator<Item = u64>) -> impl Iterator<Item = u16> {
+    let (mut rest, mut end) = (0_u64, 0);
+    core::iter::from_fn(move || {
+        while rest == 0 {
+            (rest, end) = (words.next()?, end + 64);
+        }
+        let bit = end - 64 + rest.trailing_zeros();
+        rest &= rest - 1;
+        Some(bit as u16)
+    })
+}
+
 /// The bits of `set` that `other` lacks.
 pub fn outside<'a>(set: &'a [u64], other: &'a [u64]) -> impl Iterator<Item = u16> + 'a {
-    ones(set.iter().zip(other).map(|(ours, theirs)| ours & !theirs).collect::<Vec<_>>())
+    ones_of(set.iter().zip(other).map(|(ours, theirs)| ours & !theirs))
 }
 
 #[derive(Clone)]

@@ -6,6 +6,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt::{self, Display};
 use core::ops::Range;
+use core::panic::{RefUnwindSafe, UnwindSafe};
 
 use crate::wording::{Suggestion, joined};
 
@@ -19,9 +20,19 @@ use crate::wording::{Suggestion, joined};
 /// assert_eq!((value.kind(), value.span()), (FaultKind::Value, Some(9..10)));
 /// assert_eq!(name.message(), "unknown attribute `NoBarier`; did you mean `NoBarrier`?");
 /// ```
-#[derive(Clone, PartialEq, Eq)]
-pub struct Error {
-    faults: Vec<Fault>,
+pub struct Error(Faults);
+
+enum Faults {
+    Worded(Vec<Fault>),
+    #[cfg(target_has_atomic = "ptr")]
+    Deferred(Box<Deferred<dyn Fn() -> Vec<Fault> + Send + Sync>>),
+}
+
+/// Faults that are worded when they are first read.
+#[cfg(target_has_atomic = "ptr")]
+struct Deferred<F: ?Sized> {
+    faults: once_cell::race::OnceBox<Vec<Fault>>,
+    word: F,
 }
 
 impl Error {
@@ -32,31 +43,67 @@ impl Error {
 
     /// The faults, in the order in which they were found. There is at least one.
     pub fn faults(&self) -> &[Fault] {
-        &self.faults
+        match &self.0 {
+            Faults::Worded(faults) => faults,
+            #[cfg(target_has_atomic = "ptr")]
+            Faults::Deferred(it) => it.faults.get_or_init(|| Box::new((it.word)())),
+        }
+    }
+
+    /// An error that most callers only test for. `word` must give at least one fault. A processor
+    /// with no atomics has no cell that threads can share, so there it is called at once.
+    #[inline]
+    pub(crate) fn deferred(word: impl Fn() -> Vec<Fault> + Send + Sync + 'static) -> Self {
+        #[cfg(target_has_atomic = "ptr")]
+        return Self(Faults::Deferred(Box::new(Deferred { faults: Default::default(), word })));
+        #[cfg(not(target_has_atomic = "ptr"))]
+        return Self(Faults::Worded(word()));
     }
 
     /// Fails if there are any `faults`.
     #[doc(hidden)]
     #[inline]
     pub fn unless_empty(faults: Vec<Fault>) -> Result<(), Self> {
-        if faults.is_empty() { Ok(()) } else { Err(Self { faults }) }
+        if faults.is_empty() { Ok(()) } else { Err(Self(Faults::Worded(faults))) }
     }
 
     #[doc(hidden)]
     pub fn into_faults(self) -> Vec<Fault> {
-        self.faults
+        match self.0 {
+            Faults::Worded(faults) => faults,
+            #[cfg(target_has_atomic = "ptr")]
+            Faults::Deferred(_) => self.faults().to_vec(),
+        }
     }
 }
 
+impl Clone for Error {
+    fn clone(&self) -> Self {
+        Self(Faults::Worded(self.faults().to_vec()))
+    }
+}
+
+impl PartialEq for Error {
+    fn eq(&self, other: &Self) -> bool {
+        self.faults() == other.faults()
+    }
+}
+
+impl Eq for Error {}
+
+// Wording reads only copies that the error owns, so a panic leaves nothing half changed.
+impl UnwindSafe for Error {}
+impl RefUnwindSafe for Error {}
+
 impl From<Fault> for Error {
     fn from(fault: Fault) -> Self {
-        Self { faults: vec![fault] }
+        Self(Faults::Worded(vec![fault]))
     }
 }
 
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&joined(&self.faults, "\n"))
+        f.write_str(&joined(self.faults(), "\n"))
     }
 }
 

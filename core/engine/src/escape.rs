@@ -6,6 +6,9 @@ use core::fmt::{self, Display, Write};
 /// Writes `text` in quotes, so that [`unescape`] reads it back.
 pub fn write_quoted(f: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
     f.write_char('"')?;
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'\\' | b'"')) {
+        return f.write_str(text).and_then(|()| f.write_char('"'));
+    }
     for c in text.chars() {
         match c {
             '\\' | '"' | '\n' | '\r' | '\t' => c.escape_default().fmt(f)?,

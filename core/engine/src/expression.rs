@@ -10,7 +10,8 @@
 //!
 //! A call for each formula would cost ten times the formula itself. So a run of formulas that can't
 //! fail is one function, a [`Batch`](crate::tables::Batch), which writes each result to the store
-//! as it goes.
+//! as it goes. Likewise a mask function evaluates up to 64 rules or conditions, and gives a bit for
+//! each that fails.
 
 use alloc::boxed::Box;
 use alloc::format;
@@ -58,6 +59,7 @@ pub enum Code {
         first: u32,
         functions: &'static [Function],
         batches: &'static [fn(&mut Update<'_>)],
+        masks: &'static [fn(&Frame<'_>) -> u64],
     },
     Interpreted(Box<dyn Interpreter>),
 }
@@ -72,10 +74,11 @@ pub enum Function {
 pub trait Interpreter: Send + Sync {
     fn evaluate<'f>(&self, function: u32, frame: &'f Frame<'_>) -> Operand<'f>;
     fn run(&self, batch: u32, frame: &mut Update<'_>);
+    fn mask(&self, function: u32, frame: &Frame<'_>) -> u64;
 }
 
 /// The stores that expressions read, each of another scope.
-pub struct Frame<'a, S = &'a [StoreRef<'a>]> {
+pub struct Frame<'a, S = ByScope<'a>> {
     tables: &'a Tables,
     stores: S,
     /// The first undefined operation of the expression that is running.
@@ -90,11 +93,17 @@ pub trait Operands {
     fn store(&self, scope: u8) -> StoreRef<'_>;
 }
 
-impl Operands for &[StoreRef<'_>] {
+/// Stores, and where each scope's is among them. With no search, the compiler finds each store only
+/// once in a function that reads it many times.
+pub struct ByScope<'a> {
+    stores: &'a [StoreRef<'a>],
+    positions: [u8; 64],
+}
+
+impl Operands for ByScope<'_> {
     #[inline]
     fn store(&self, scope: u8) -> StoreRef<'_> {
-        let found = self.iter().find(|store| store.scope == scope);
-        *found.expect("an expression is evaluated where its attributes can be read")
+        self.stores[usize::from(self.positions[usize::from(scope)])]
     }
 }
 
@@ -109,7 +118,27 @@ impl Operands for StoreMut<'_> {
 impl<'a> Frame<'a> {
     #[inline]
     pub fn new(tables: &'a Tables, stores: &'a [StoreRef<'a>]) -> Self {
-        Self { tables, stores, undefined: Cell::new(None) }
+        let mut positions = [u8::MAX; _];
+        for (store, position) in stores.iter().zip(0..u8::MAX) {
+            positions[usize::from(store.scope)] = position;
+        }
+        Self { tables, stores: ByScope { stores, positions }, undefined: Cell::new(None) }
+    }
+
+    /// What a mask function gives, unless one of its conditions is undefined.
+    #[inline]
+    pub fn failing(&self, function: u32) -> Option<u64> {
+        let mask = match &self.tables.code {
+            Code::Compiled { masks, .. } => masks[function as usize](self),
+            Code::Interpreted(interpreter) => interpreter.mask(function, self),
+        };
+        self.undefined.take().is_none().then_some(mask)
+    }
+
+    /// A term of a mask function.
+    #[inline]
+    pub fn fails(&self, bit: u32, holds: bool) -> u64 {
+        u64::from(!holds) << bit
     }
 
     #[inline(always)]
@@ -162,7 +191,10 @@ impl Update<'_> {
     /// For a `default_formula`, whose attribute keeps its value if the bit `given` is on.
     #[inline]
     pub fn put_bit_unless(&mut self, given: u32, at: u32, result: bool) {
-        self.put_unless(given, at, 1, result.into());
+        // With no branch, the results for one word are gathered in a register.
+        let follows = (self.stores.view().field(given, 1) ^ 1) << (at % 64);
+        let word = &mut self.stores.words[at as usize / 64];
+        *word = *word & !follows | follows & u64::from(result) << (at % 64);
     }
 
     #[inline]

@@ -54,21 +54,51 @@ enum Parts {
     Values,
 }
 
-#[derive(Default)]
-struct Stream(SipHasher24);
+/// The hasher takes many bytes at once much faster than a few at a time, so they are gathered first.
+struct Stream {
+    hasher: SipHasher24,
+    buffer: [u8; 512],
+    len: usize,
+}
+
+impl Default for Stream {
+    fn default() -> Self {
+        Self { hasher: SipHasher24::new(), buffer: [0; _], len: 0 }
+    }
+}
 
 impl Stream {
-    fn finish(self) -> u128 {
-        self.0.finish128().as_u128()
+    fn finish(mut self) -> u128 {
+        self.flush_with(&[]);
+        self.hasher.finish128().as_u128()
     }
 
+    #[inline(always)]
+    fn write(&mut self, bytes: &[u8]) {
+        match self.buffer.get_mut(self.len..self.len + bytes.len()) {
+            Some(room) => {
+                room.copy_from_slice(bytes);
+                self.len += bytes.len();
+            }
+            None => self.flush_with(bytes),
+        }
+    }
+
+    #[inline(never)]
+    fn flush_with(&mut self, bytes: &[u8]) {
+        self.hasher.write(&self.buffer[..core::mem::take(&mut self.len)]);
+        self.hasher.write(bytes);
+    }
+
+    #[inline(always)]
     fn count(&mut self, count: usize) {
-        self.0.write(&(count as u64).to_le_bytes());
+        self.write(&(count as u64).to_le_bytes());
     }
 
+    #[inline(always)]
     fn text(&mut self, text: &str) {
         self.count(text.len());
-        self.0.write(text.as_bytes());
+        self.write(text.as_bytes());
     }
 
     fn stores(&mut self, stores: &[StoreRef<'_>], parts: Parts) {
@@ -88,23 +118,25 @@ impl Stream {
         }
         let tracked = store.tables.scope(store.scope).tracked;
         self.count(tracked.len());
-        for (attribute, slot) in store.tables.iter(tracked).filter_map(|id| store.locate(id)) {
+        for id in store.tables.iter(tracked) {
+            let (attribute, slot) = store.locate(id).expect("a scope has its attributes");
             self.text(attribute.name());
             if parts == Parts::All {
-                self.0.write(&[store.is_set(slot).into()]);
+                self.write(&[store.is_set(slot).into()]);
             }
             self.value(store, attribute.row.ty, slot);
         }
         if let Some(digest) = store.tables.get(root::CONSTANTS_DIGEST) {
-            self.0.write(&digest.to_le_bytes());
+            self.write(&digest.to_le_bytes());
         }
     }
 
+    #[inline(always)]
     fn value(&mut self, store: StoreRef<'_>, ty: Type, slot: Slot) {
         let tables = store.tables;
         let member = |ty, member: i128| tables.name(tables.ty(ty).members, member as u16);
         match ty {
-            Type::Bool => self.0.write(&[b'b', store.field(slot.value, 1) as u8]),
+            Type::Bool => self.write(&[b'b', store.field(slot.value, 1) as u8]),
             Type::Int(_) => self.integer(store.number(ty, slot)),
             Type::Member(id) => self.string(member(id, store.number(ty, slot))),
             Type::String => self.string(store.text(slot.value)),
@@ -134,19 +166,20 @@ impl Stream {
         }
     }
 
+    #[inline]
     fn integer(&mut self, value: i128) {
-        self.0.write(b"i");
-        self.0.write(&value.to_le_bytes());
+        self.write(b"i");
+        self.write(&value.to_le_bytes());
     }
 
     fn string(&mut self, text: &str) {
-        self.0.write(b"s");
+        self.write(b"s");
         self.text(text);
     }
 
     /// Starts a list of `len` items.
     fn list(&mut self, len: usize) {
-        self.0.write(b"l");
+        self.write(b"l");
         self.count(len);
     }
 }

@@ -16,6 +16,7 @@ use crate::tables::{ForceRow, FormulaRow, Slot, Tables, Type, root};
 use crate::{Fault, FaultKind};
 
 impl Tables {
+    #[inline]
     pub fn has_forces(&self) -> bool {
         !self.get(root::FORCED_VALUES).is_empty()
     }

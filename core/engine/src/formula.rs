@@ -10,9 +10,17 @@ use crate::attribute::AttributeRef;
 use crate::data::Data;
 use crate::expression::{Frame, Operand};
 use crate::store::StoreRef;
-use crate::tables::{Expression, FormulaRow, Heap, Tables, Type};
+use crate::tables::{Expression, FormulaRow, Heap, Tables, Type, root};
 use crate::wording::Quoted;
 use crate::{Fault, FaultKind, plain};
+
+/// What the two places of an attribute with a formula or a force should hold.
+pub(crate) struct PlainValue {
+    pub(crate) width: u32,
+    /// Its value if no force held.
+    pub(crate) remembered: u64,
+    pub(crate) bits: u64,
+}
 
 impl StoreRef<'_> {
     /// The result of the `expression` of a formula of this store's scope, or why it has none.
@@ -29,25 +37,30 @@ impl StoreRef<'_> {
         }
     }
 
-    /// A short cut for [`result`](Self::result), if that is a bool or an integer. It gives the bits
-    /// and their width, or `None` if the formula has another type or fails.
+    /// A short cut for an attribute that is a bool, an integer or a member. It gives `None` for a
+    /// string, and if the formula or a `when` may have failed.
     #[inline(always)]
-    pub(crate) fn plain_result(
-        self,
-        formula: &FormulaRow,
-        expression: Expression,
-    ) -> Option<(u64, u32)> {
-        let stores = [self];
-        let number = || Some(Frame::new(self.tables, &stores).evaluate(expression).ok()?.number);
-        match formula.ty {
-            Type::Bool => Some((number()? as u64, 1)),
-            Type::Int(int) => {
-                let number = number()?;
-                plain::is_admitted(self.tables, formula.attribute, int, number)
-                    .then(|| (number as u64 & u64::MAX >> (64 - int.bits()), int.bits()))
+    pub(crate) fn plain_value(self, formula: &FormulaRow) -> Option<PlainValue> {
+        let (tables, stores) = (self.tables, [self]);
+        let (frame, width) = (Frame::new(tables, &stores), tables.width(formula.ty));
+        let remembered = match (self.followed(formula), formula.ty) {
+            (_, Type::String) => return None,
+            (None, _) => self.field(formula.remembered, width),
+            (Some(_), Type::Member(_)) if formula.can_fail => return None,
+            (Some(expression), ty) => {
+                let number = frame.evaluate(expression).ok()?.number;
+                let fits = |int| plain::is_admitted(tables, formula.attribute, int, number);
+                ty.int().is_none_or(fits).then_some(number as u64)?
             }
-            _ => None,
+        };
+        let mut bits = remembered;
+        // The first force that holds decides.
+        for force in tables.iter(formula.forces).rev() {
+            if frame.holds(force.when).ok()? {
+                bits = tables.row(root::FORCED_VALUES, force.value as usize);
+            }
         }
+        Some(PlainValue { width, remembered, bits })
     }
 
     /// A fault for each formula that is followed and fails, and for each undefined `when` of a force.

@@ -38,6 +38,7 @@ impl<'t> Group<'t> {
         bits::ones(set).map(move |member| self.name(member))
     }
 
+    #[inline(always)]
     pub fn relations(self, member: u16) -> Relations {
         self.tables.item(self.row.relations, member)
     }
@@ -133,30 +134,36 @@ impl<'t> Group<'t> {
         })
     }
 
+    /// The pairs of members in the set that conflict.
+    #[inline]
+    fn conflicts(self, set: &[u64]) -> impl Iterator<Item = (u16, u16)> {
+        let words = self.tables.iter(self.row.conflicting).zip(set);
+        bits::ones_of(words.map(|(conflicting, has)| conflicting & has)).flat_map(move |member| {
+            let others = self.tables.iter(self.relations(member).conflicts);
+            let others =
+                others.filter(move |&other| member <= other && bits::get(set, other.into()));
+            others.map(move |other| (member, other))
+        })
+    }
+
+    /// The members that the set lacks, though it has all of a list of their `implied_by_all`.
+    #[inline]
+    fn missing(self, set: &[u64]) -> impl Iterator<Item = u16> {
+        let words = self.tables.iter(self.row.concluded).zip(set);
+        let absent = bits::ones_of(words.map(|(concluded, has)| concluded & !has));
+        absent.filter(move |&member| self.complete_sources(set, member).is_some())
+    }
+
+    #[inline]
+    pub fn is_valid(self, set: &[u64]) -> bool {
+        (!self.row.has_conflicts || self.conflicts(set).next().is_none())
+            && (!self.row.has_implied_by_all || self.missing(set).next().is_none())
+    }
+
     /// What makes the set invalid.
     pub fn problems(self, set: &[u64]) -> Vec<String> {
-        let mut conflicts = Vec::new();
-        if self.row.has_conflicts {
-            for member in bits::ones(set) {
-                for other in self.tables.iter(self.relations(member).conflicts) {
-                    if member <= other && bits::get(set, other.into()) {
-                        conflicts.push((member, other));
-                    }
-                }
-                if conflicts.len() >= Self::MAX_PROBLEMS {
-                    conflicts.truncate(Self::MAX_PROBLEMS);
-                    break;
-                }
-            }
-        }
-        let mut missing = Vec::new();
-        if self.row.has_implied_by_all {
-            for member in 0..self.size() as u16 {
-                if missing.len() < Self::MAX_PROBLEMS && self.is_due(set, member) {
-                    missing.push(member);
-                }
-            }
-        }
+        let conflicts = Vec::from_iter(self.conflicts(set).take(Self::MAX_PROBLEMS));
+        let missing = Vec::from_iter(self.missing(set).take(Self::MAX_PROBLEMS));
         let mut problems = Vec::new();
         if conflicts.is_empty() && missing.is_empty() {
             return problems;

@@ -31,11 +31,13 @@ pub mod force;
 pub mod formula;
 pub mod frozen;
 pub mod group;
+mod inputs;
 pub mod limits;
 #[cfg(feature = "listing")]
 pub mod listing;
 pub mod lookup;
 pub mod merge;
+mod outdated;
 pub mod pipeline;
 pub mod plain;
 mod preset;

@@ -3,12 +3,13 @@
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use crate::bits::{self, outside};
 use crate::expression::Frame;
 use crate::group::Group;
 use crate::store::StoreRef;
-use crate::tables::{ContractRow, Tables};
+use crate::tables::{ContractMasks, ContractRow, Tables};
 use crate::{Error, Fault, FaultKind, validate};
 
 /// What a message calls the step with this pass and id, at this position from 0.
@@ -27,9 +28,35 @@ pub fn running_steps(
     pipeline: u16,
     stores: &[StoreRef<'_>],
 ) -> Result<Vec<u16>, Error> {
+    running_steps_as(tables, pipeline, stores, |position| position)
+}
+
+/// As [`running_steps`], where `step` makes something of each position.
+#[inline(always)]
+pub fn running_steps_as<T>(
+    tables: &Tables,
+    pipeline: u16,
+    stores: &[StoreRef<'_>],
+    step: impl Fn(u16) -> T,
+) -> Result<Vec<T>, Error> {
     // The proof of a pipeline covers only valid configurations.
     Error::unless_empty(validate::configuration(stores))?;
-    selected_steps(tables, pipeline, stores)
+    let (row, frame) = (tables.pipeline(pipeline), Frame::new(tables, stores));
+    let steps = |positions: Range<usize>| positions.map(|position| step(position as u16));
+    let (mut running, mut next) = (Vec::with_capacity(row.steps.len()), 0);
+    for (chunk, function) in tables.iter(row.condition_masks).enumerate() {
+        let Some(failing) = frame.failing(function) else {
+            // That is no fault if an earlier condition of the same step fails.
+            return Ok(selected_steps(tables, pipeline, stores)?.into_iter().map(step).collect());
+        };
+        for bit in bits::ones([failing]) {
+            let skipped = usize::from(tables.item(row.conditioned, 64 * chunk + usize::from(bit)));
+            running.extend(steps(next..skipped));
+            next = skipped + 1;
+        }
+    }
+    running.extend(steps(next..row.steps.len()));
+    Ok(running)
 }
 
 /// The positions of the steps whose conditions hold, whether or not the configuration is valid.
@@ -68,6 +95,10 @@ pub fn selected_steps(
 /// Checks that a module is one that the pipeline takes.
 pub fn check_entry(group: Group<'_>, pipeline: u16, properties: &[u64]) -> Result<(), Error> {
     let (tables, row) = (group.tables, group.tables.pipeline(pipeline));
+    let mut bounds = tables.iter(row.certain).zip(tables.iter(row.possible)).zip(properties);
+    if bounds.all(|((certain, possible), has)| certain & !has | has & !possible == 0) {
+        return Ok(());
+    }
     let [certain, possible] =
         [row.certain, row.possible].map(|set| Vec::from_iter(tables.iter(set)));
     let missing =
@@ -79,6 +110,27 @@ pub fn check_entry(group: Group<'_>, pipeline: u16, properties: &[u64]) -> Resul
         || format!("on entry, pipeline `{}`", tables.pipeline_name(pipeline)),
         missing.chain(extra),
     )
+}
+
+/// Short cuts for a module that keeps its contract. Where one declines, its namesake says why.
+impl ContractMasks {
+    /// Does what [`enter`] does, and says whether it did.
+    #[inline]
+    pub fn enter(self, properties: &mut [u64]) -> bool {
+        let [has] = properties else { return false };
+        let is_fit = self.requires & !*has | self.forbids & *has == 0;
+        if is_fit {
+            *has = *has & !self.removes | self.adds;
+        }
+        is_fit
+    }
+
+    /// Whether [`leave`] would succeed.
+    #[inline]
+    pub fn leave(self, before: &[u64], after: &[u64]) -> bool {
+        let ([before], [after]) = (before, after) else { return false };
+        before & !after | after & !before & !self.may_add == 0
+    }
 }
 
 /// Checks `requires` and `forbids`, and then applies `removes` and `adds`.

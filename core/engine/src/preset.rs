@@ -1,6 +1,28 @@
 //! Applying a preset.
 
-use crate::write::{Source, Writer};
+use crate::tables::{Fill, List, Tables};
+use crate::write::{Source, StoreMut, Writer};
+
+impl Tables {
+    /// All that a preset writes, if that is only bits which no formula reads.
+    #[inline]
+    pub(crate) fn plain_fills(&self, preset: u16) -> Option<List<Fill>> {
+        let values = self.preset_values(preset);
+        let has_parents = !self.preset(preset).parents.is_empty();
+        (!has_parents && values.watched_fills.is_empty() && values.unfilled.is_empty())
+            .then_some(values.fills)
+    }
+}
+
+impl StoreMut<'_> {
+    #[inline]
+    pub(crate) fn fill(&mut self, fills: List<Fill>) {
+        for fill in self.tables.iter(fills).filter(|fill| fill.scope == self.scope) {
+            let word = &mut self.words[fill.word as usize];
+            *word = *word & !fill.mask | fill.bits;
+        }
+    }
+}
 
 impl Writer<'_, '_> {
     /// Sets those values of a preset, and first of its ancestors, whose attributes the store has.
@@ -17,11 +39,12 @@ impl Writer<'_, '_> {
     fn apply_own_values(&mut self, preset: u16) {
         let (tables, scope) = (self.store.tables, self.store.scope);
         let values = tables.preset_values(preset);
-        for fill in tables.iter(values.fills).filter(|fill| fill.scope == scope) {
-            let word = &mut self.store.words[fill.word as usize];
-            *word = *word & !fill.mask | fill.bits;
+        self.store.fill(values.fills);
+        self.store.fill(values.watched_fills);
+        for reader in tables.iter(values.readers).filter(|reader| reader.scope == scope) {
+            self.outdated.insert(reader.batch.into());
         }
-        for edit in tables.edits(values.others) {
+        for edit in tables.edits(values.unfilled) {
             self.apply(&edit, Source::Explicit);
         }
     }

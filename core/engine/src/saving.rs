@@ -1,102 +1,133 @@
 //! What is set, as text or as a configuration file that would set it again.
 
-use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
+use core::fmt::Write;
 
 use crate::attribute::AttributeRef;
 use crate::store::StoreRef;
 use crate::tables::{Slot, Type};
 use crate::wording::joined;
-use crate::{Error, FaultKind, Value, bits, frozen};
+use crate::{Error, Fault, FaultKind, Value, bits, frozen};
 
 pub fn to_text(stores: &[StoreRef<'_>]) -> Result<String, Error> {
     let (presets, values) = presets_and_values(stores)?;
-    let mut items = Vec::from_iter(presets.into_iter().map(String::from));
-    for SetValue { attribute, value, disabled } in values {
-        let name = attribute.name();
-        items.push(if value == Value::Bool(true) {
-            name.into()
-        } else {
-            format!("{name}={value}")
-        });
+    // Few items are longer.
+    let mut text = String::with_capacity(40 * values.len());
+    for preset in presets {
+        text.extend([preset, ", "]);
+    }
+    for it in values {
+        let name = it.attribute().name();
+        text += name;
+        match it.value() {
+            Value::Bool(true) => {}
+            Value::Bool(false) => text += "=false",
+            value => write!(text, "={value}").expect("a string takes any text"),
+        }
+        text += ", ";
+        let disabled = it.disabled_members();
         if !disabled.is_empty() {
-            items.push(format!("{name}={{-{}}}", disabled.join(", -")));
+            text += &format!("{name}={{-{}}}, ", disabled.join(", -"));
         }
     }
-    Ok(items.join(", "))
+    text.truncate(text.len().saturating_sub(", ".len()));
+    Ok(text)
 }
 
 pub fn to_toml(stores: &[StoreRef<'_>]) -> Result<String, Error> {
     let (presets, values) = presets_and_values(stores)?;
     let mut lines = String::from_iter(presets.into_iter().map(|it| toml_key(it) + " = true\n"));
-    for SetValue { attribute, value, disabled } in values {
-        let name = attribute.name();
-        if let Some(member) = disabled.first() {
+    for it in values {
+        let (attribute, name) = (it.attribute(), it.attribute().name());
+        if let Some(member) = it.disabled_members().first() {
             let message = format!(
                 "`{name}` is invalid, and a file can't say so: reading it would add `{member}`"
             );
             return Err(attribute.fault(FaultKind::Set, message).into());
         }
-        lines += &format!("{} = {}\n", toml_key(name), toml_value(&value));
+        lines += &format!("{} = {}\n", toml_key(name), toml_value(&it.value()));
     }
     Ok(lines)
 }
 
+/// An attribute that is set in a store.
+#[derive(Clone, Copy)]
 struct SetValue<'a> {
-    attribute: AttributeRef<'a>,
-    value: Value,
+    store: &'a StoreRef<'a>,
+    id: u16,
+    ty: Type,
+    slot: Slot,
+}
+
+impl<'a> SetValue<'a> {
+    #[inline(always)]
+    fn attribute(self) -> AttributeRef<'a> {
+        self.store.tables.attribute(self.id)
+    }
+
+    #[inline(always)]
+    fn value(self) -> Value {
+        self.store.value(self.ty, self.store.tables.remembered_slot(self.slot))
+    }
+
     /// The members that a set lacks, though listing it would add them through `implied_by_all`.
-    disabled: Vec<&'a str>,
+    #[inline]
+    fn disabled_members(self) -> Vec<&'a str> {
+        let Type::Set(id) = self.ty else { return Vec::new() };
+        let group = self.store.tables.group(id);
+        let set = self.store.members(self.slot.value, group.words());
+        bits::outside(&group.closure(bits::ones(set)), set)
+            .map(|member| group.name(member))
+            .collect()
+    }
+
+    /// A fault if one of `stores` has the attribute too, but not set to this value.
+    fn difference(self, stores: &[StoreRef<'_>]) -> Option<Fault> {
+        let attribute = self.attribute();
+        let other = stores.iter().find(|&&other| {
+            attribute.slot(other.scope).is_some_and(|other_slot| {
+                !other.is_set(other_slot)
+                    || !self.store.has_same_value(self.ty, self.slot, other, other_slot)
+            })
+        })?;
+        let (name, one, other) = (attribute.name(), self.store.scope_name(), other.scope_name());
+        let message = format!(
+            "`{name}` differs between the scopes `{one}` and `{other}`, which text can't say: save each store alone"
+        );
+        Some(attribute.fault(FaultKind::Value, message))
+    }
 }
 
 /// The presets that stand for the frozen attributes, and then the other values. If no presets can,
 /// the frozen attributes keep their names, so that reading refuses them rather than losing them.
 fn presets_and_values<'a>(
-    stores: &[StoreRef<'a>],
+    stores: &'a [StoreRef<'a>],
 ) -> Result<(Vec<&'a str>, Vec<SetValue<'a>>), Error> {
     let mut values = set_values(stores)?;
     let Some(presets) = frozen::giving_presets(stores) else { return Ok((Vec::new(), values)) };
-    values.retain(|value| !value.attribute.row.is_frozen);
+    if !presets.is_empty() {
+        values.retain(|value| !value.attribute().row.is_frozen);
+    }
     Ok((presets.into_iter().map(|id| stores[0].tables.preset_name(id)).collect(), values))
 }
 
 /// Each attribute that is set, in declaration order. Text gives one a value in all its scopes, so
 /// it can't say what differs between them.
-fn set_values<'a>(stores: &[StoreRef<'a>]) -> Result<Vec<SetValue<'a>>, Error> {
-    let (mut values, mut faults) = (BTreeMap::new(), Vec::new());
-    for &store in stores {
+fn set_values<'a>(stores: &'a [StoreRef<'a>]) -> Result<Vec<SetValue<'a>>, Error> {
+    let mut values = Vec::with_capacity(32);
+    for store in stores {
         for (attribute, slot) in store.set_attributes() {
-            let (name, ty) = (attribute.name(), attribute.row.ty);
-            let differs = |other: &&StoreRef<'_>| {
-                attribute.slot(other.scope).is_some_and(|other_slot| {
-                    !other.is_set(other_slot)
-                        || !store.has_same_value(ty, slot, **other, other_slot)
-                })
-            };
-            let disabled = disabled_members(store, ty, slot);
-            let value = store.value(ty, store.tables.remembered_slot(slot));
-            let value = SetValue { attribute, value, disabled };
-            if values.insert(attribute.id, value).is_none()
-                && let Some(other) = stores.iter().find(differs)
-            {
-                let (one, other) = (store.scope_name(), other.scope_name());
-                let message = format!(
-                    "`{name}` differs between the scopes `{one}` and `{other}`, which text can't say: save each store alone"
-                );
-                faults.push(attribute.fault(FaultKind::Value, message));
-            }
+            values.push(SetValue { store, id: attribute.id, ty: attribute.row.ty, slot });
         }
     }
-    Error::unless_empty(faults).map(|()| values.into_values().collect())
-}
-
-fn disabled_members(store: StoreRef<'_>, ty: Type, slot: Slot) -> Vec<&str> {
-    let Type::Set(id) = ty else { return Vec::new() };
-    let group = store.tables.group(id);
-    let set = store.members(slot.value, group.words());
-    bits::outside(&group.closure(bits::ones(set)), set).map(|member| group.name(member)).collect()
+    if stores.len() > 1 {
+        values.sort_by_key(|value| value.id);
+        values.dedup_by_key(|value| value.id);
+        Error::unless_empty(values.iter().filter_map(|it| it.difference(stores)).collect())?;
+    }
+    Ok(values)
 }
 
 fn toml_key(name: &str) -> String {

@@ -7,7 +7,7 @@ use core::hash::{Hash, Hasher};
 use crate::attribute::AttributeRef;
 use crate::changed::Changed;
 use crate::data::Data;
-use crate::tables::{Expression, FormulaRow, Heap, Input, Slot, Tables, Type};
+use crate::tables::{Expression, FormulaRow, Heap, Slot, Tables, Type};
 use crate::target;
 use crate::{Value, bits};
 
@@ -34,12 +34,14 @@ impl<'a> StoreRef<'a> {
     }
 
     /// Its attributes, in declaration order.
+    #[inline]
     pub fn attributes(self) -> impl Iterator<Item = (AttributeRef<'a>, Slot)> + Clone {
         let ids = self.tables.iter(self.tables.scope(self.scope).attributes);
         ids.filter_map(move |id| self.locate(id))
     }
 
     /// The attributes that are set, in declaration order.
+    #[inline]
     pub fn set_attributes(self) -> impl Iterator<Item = (AttributeRef<'a>, Slot)> + Clone {
         let scope = self.tables.scope(self.scope);
         let flags = scope.first_flag as usize..scope.first_flag as usize + scope.attributes.len();
@@ -48,23 +50,24 @@ impl<'a> StoreRef<'a> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn locate(self, id: u16) -> Option<(AttributeRef<'a>, Slot)> {
         let attribute = self.tables.attribute(id);
         Some((attribute, attribute.slot(self.scope)?))
     }
 
-    /// The attribute that has `bit` in its value, or as its set flag.
-    pub fn owner_of(self, bit: u32) -> (AttributeRef<'a>, Slot) {
+    /// The attribute that has `bit` in its value or its remembered value, or as its set flag. A bit
+    /// of an input has none.
+    #[inline(always)]
+    pub fn owner_of(self, bit: u32) -> Option<(AttributeRef<'a>, Slot)> {
         let (tables, scope) = (self.tables, self.tables.scope(self.scope));
-        let id = match bit.checked_sub(scope.first_flag) {
-            Some(position) => tables.item(scope.attributes, position as usize),
+        let (list, position) = match bit.checked_sub(scope.first_flag) {
+            Some(position) => (scope.attributes, position),
             None => {
-                let after = tables.partition_point(scope.by_offset, |owner| owner.bit <= bit);
-                tables.item(scope.by_offset, after - 1).attribute
+                (scope.owners, bit.min(scope.first_bool) / 8 + bit.saturating_sub(scope.first_bool))
             }
         };
-        self.locate(id).expect("a scope has a slot for each of its attributes")
+        self.locate(tables.item(list, position as usize))
     }
 
     #[inline]
@@ -87,18 +90,6 @@ impl<'a> StoreRef<'a> {
 
     pub fn follows_formula(self, attribute: AttributeRef<'_>) -> bool {
         attribute.formula().is_some_and(|formula| self.follows(&formula))
-    }
-
-    /// The outer values that it remembers.
-    pub fn inputs(self) -> impl Iterator<Item = Input> + Clone + 'a {
-        self.tables.iter(self.tables.scope(self.scope).inputs)
-    }
-
-    /// Whether its copy of `input` is what `outer` holds.
-    #[inline]
-    pub fn is_current(self, input: &Input, outer: Self) -> bool {
-        self.has_same_value(input.ty, input.copy, outer, input.outer)
-            && (!input.has_flag || self.is_set(input.copy) == outer.is_set(input.outer))
     }
 
     #[inline]
@@ -128,6 +119,7 @@ impl<'a> StoreRef<'a> {
     }
 
     /// A bool, integer or member as a number.
+    #[inline(always)]
     pub fn number(self, ty: Type, slot: Slot) -> i128 {
         let raw = self.field(slot.value, self.tables.width(ty));
         match ty {
@@ -136,10 +128,24 @@ impl<'a> StoreRef<'a> {
         }
     }
 
+    #[inline(always)]
     pub fn value(self, ty: Type, slot: Slot) -> Value {
-        self.data(ty, slot).to_value(self.tables, ty)
+        let bits = || self.words[slot.value as usize / 64] >> (slot.value % 64);
+        match ty {
+            Type::Bool => Value::Bool(bits() & 1 != 0),
+            Type::Int(int) => Value::Int(int.widen(bits())),
+            _ => self.allocated_value(ty, slot.value),
+        }
     }
 
+    fn allocated_value(self, ty: Type, at: u32) -> Value {
+        match ty {
+            Type::String => Value::String(self.text(at).to_owned()),
+            _ => self.data_at(ty, at).to_value(self.tables, ty),
+        }
+    }
+
+    #[inline(always)]
     pub fn value_of(self, id: u16) -> Option<Value> {
         let attribute = self.tables.attribute(id);
         match attribute.slot(self.scope) {
@@ -150,13 +156,19 @@ impl<'a> StoreRef<'a> {
     }
 
     /// The data that would put this value in another store.
+    #[inline(always)]
     pub fn data(self, ty: Type, slot: Slot) -> Data {
+        self.data_at(ty, slot.value)
+    }
+
+    #[inline(always)]
+    fn data_at(self, ty: Type, at: u32) -> Data {
         let width = self.tables.width(ty);
         match ty {
-            Type::String => Data::Heap(Heap::String(self.text(slot.value).to_owned().into())),
-            Type::Set(_) => Data::Set(self.members(slot.value, width as usize / 64).to_vec()),
-            _ if ty.is_on_heap() => Data::Heap(self.list(slot.value).clone()),
-            _ => Data::Field(self.field(slot.value, width)),
+            Type::String => Data::Heap(Heap::String(self.text(at).to_owned().into())),
+            Type::Set(_) => Data::Set(self.members(at, width as usize / 64).to_vec()),
+            _ if ty.is_on_heap() => Data::Heap(self.list(at).clone()),
+            _ => Data::Field(self.field(at, width)),
         }
     }
 
@@ -186,8 +198,20 @@ impl<'a> StoreRef<'a> {
 
     /// Whether each attribute has the same value in both, whoever gave it.
     pub fn has_same_values(self, other: Self) -> bool {
-        self.attributes()
-            .all(|(attribute, slot)| self.has_same_value(attribute.row.ty, slot, other, slot))
+        // The values come before the flags. Only an attribute whose bits differ, or whose string or
+        // list one side owns, can have two values.
+        let end = self.tables.scope(self.scope).first_flag;
+        let is_same = |bit| {
+            let owner = (bit < end).then(|| self.owner_of(bit)).flatten();
+            owner.is_none_or(|(it, slot)| self.has_same_value(it.row.ty, slot, other, slot))
+        };
+        let whole = end as usize / 64;
+        let first = if self.words[..whole] == other.words[..whole] { whole } else { 0 };
+        let mut owned = self.changed.as_slice().iter().chain(other.changed.as_slice());
+        (first..=whole).all(|word| {
+            let mut differences = bits::ones([self.words[word] ^ other.words[word]]);
+            differences.all(|bit| is_same(64 * word as u32 + u32::from(bit)))
+        }) && (self.changed == other.changed || owned.all(|&(bit, _)| is_same(bit)))
     }
 }
 

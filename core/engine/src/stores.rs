@@ -63,12 +63,16 @@ fn refuse_failures(stores: &[StoreMut<'_>]) -> Result<(), Error> {
 
 /// Lets `write` write to each store, from the outermost inwards. The writer that it is given has
 /// already taken in the new values of the outer stores, and `write` must finish it.
-pub fn write_each(stores: &mut [StoreMut<'_>], write: &mut dyn FnMut(&mut Writer<'_, '_>)) {
-    let tables = match stores {
-        [] => return,
-        [only] => return write(&mut only.writer()),
-        [first, ..] => first.tables,
-    };
+#[inline(always)]
+pub fn write_each(stores: &mut [StoreMut<'_>], mut write: impl FnMut(&mut Writer<'_, '_>)) {
+    match stores {
+        [only] => write(&mut only.writer()),
+        _ => write_several(stores, &mut write),
+    }
+}
+
+fn write_several(stores: &mut [StoreMut<'_>], write: &mut dyn FnMut(&mut Writer<'_, '_>)) {
+    let Some(tables) = stores.first().map(|store| store.tables) else { return };
     for scope in tables.iter(tables.get(root::SCOPES_OUTERMOST_FIRST)) {
         let Some(at) = stores.iter().position(|store| store.scope == scope) else { continue };
         let (before, [inner, after @ ..]) = stores.split_at_mut(at) else { continue };
@@ -85,7 +89,7 @@ pub fn write_each(stores: &mut [StoreMut<'_>], write: &mut dyn FnMut(&mut Writer
 /// Writes each change, and marks it as set, in each of `stores` that has the attribute. A formula
 /// may be left failing, so the caller must judge the result.
 pub fn write_changes(stores: &mut [StoreMut<'_>], changes: &[Change]) {
-    write_each(stores, &mut |writer| {
+    write_each(stores, |writer| {
         for change in changes {
             match change {
                 Change::Edit(edit) => writer.apply(edit, Source::Explicit),
@@ -103,11 +107,12 @@ pub fn adopt_all(stores: &mut [StoreMut<'_>]) {
     if let [first, _, ..] = stores
         && first.tables.get(root::HAS_INPUTS)
     {
-        write_each(stores, &mut |writer| writer.finish());
+        write_each(stores, |writer| writer.finish());
     }
 }
 
 /// Brings a lone store up to date with the stores that it is within, which come nearest first.
+#[inline]
 pub fn adopt(store: &mut impl Stores, outers: &[StoreRef<'_>]) -> Result<(), Error> {
     Error::unless_empty(validate::unfit_outers(store.views().as_ref()[0], outers))?;
     transact(store, |stores| {
@@ -151,7 +156,14 @@ pub fn set_value(stores: &mut impl Stores, id: u16, value: &Value) -> Result<(),
     transact(stores, |stores| write_changes(stores, &[Change::Edit(edit)]))
 }
 
+#[inline]
 pub fn apply_preset(stores: &mut impl Stores, preset: u16) -> Result<(), Error> {
+    if let Some(fills) = stores.tables().plain_fills(preset) {
+        for store in stores.views_mut().as_mut() {
+            store.fill(fills);
+        }
+        return Ok(());
+    }
     transact(stores, |stores| write_changes(stores, &[Change::Preset(preset)]))
 }
 
@@ -187,6 +199,7 @@ pub fn reset(config: &mut impl ConfigStores, target: Option<u16>) {
     }
 }
 
+#[inline]
 pub fn validate(config: &impl ConfigStores) -> Result<(), Error> {
     Error::unless_empty(validate::configuration(config.views().as_ref()))
 }

@@ -26,7 +26,7 @@ impl Type {
     }
 
     /// The bits that a value takes in a store, where `size` counts a group's members.
-    #[inline]
+    #[inline(always)]
     pub fn width(self, size: impl FnOnce(u16) -> usize) -> u32 {
         match self {
             Self::Bool => 1,
@@ -38,6 +38,7 @@ impl Type {
     }
 
     /// Whether a slot holds where a constant is, rather than the value.
+    #[inline]
     pub fn is_on_heap(self) -> bool {
         !matches!(self, Self::Bool | Self::Int(_) | Self::Member(_) | Self::Set(_))
     }
@@ -47,6 +48,7 @@ impl Type {
     }
 
     /// The type of an integer, or of the items of a list of them.
+    #[inline]
     pub fn int(self) -> Option<IntType> {
         match self {
             Self::Int(int) | Self::Ints(int) => Some(int),

@@ -2,6 +2,9 @@
 //!
 //! A rule reads its own store and those that it is within. For a lone store, the caller hands those
 //! in, so they must first be checked to belong together. The stores of a configuration always do.
+//!
+//! Each check is a short test that is inlined, and a cold function that words what it finds. In
+//! generated code the tables are constants, so a test of something that a scope lacks costs nothing.
 
 use alloc::format;
 use alloc::string::String;
@@ -9,33 +12,38 @@ use alloc::vec::Vec;
 
 use crate::expression::Frame;
 use crate::store::StoreRef;
-use crate::tables::{Type, root};
+use crate::tables::{ConstrainedSet, Tables, root};
 use crate::wording::abridged;
-use crate::{Error, Fault, FaultKind, Warning};
+use crate::{Error, Fault, FaultKind, Warning, bits};
 
 /// Validates the first store of `chain`. The others are those that it is within, nearest first.
+#[inline(always)]
 pub fn store(chain: &[StoreRef<'_>]) -> Result<(), Error> {
     let (store, outers) = (chain[0], &chain[1..]);
-    if let Some(fault) = missing_target(store) {
-        return Err(fault.into());
+    if lacks_target(store) {
+        return Err(missing_target(store.tables).into());
     }
     // All else would be judged on values that are out of date, or that don't belong together.
     Error::unless_empty(unfit_outers(store, outers))?;
-    Error::unless_empty(stale_inputs(store, outers))?;
     let mut faults = Vec::new();
-    add_faults(store, chain, &mut faults);
+    add_stale_inputs(store, outers, &mut faults);
+    if faults.is_empty() {
+        add_faults(store, chain, &mut faults);
+    }
     Error::unless_empty(faults)
 }
 
 /// What keeps `store` from relying on `outers`: one is for another target, is itself stale, or has
 /// a formula that fails.
+#[inline(always)]
 pub fn unfit_outers(store: StoreRef<'_>, outers: &[StoreRef<'_>]) -> Vec<Fault> {
-    let mut faults = Vec::from_iter(outers.iter().filter_map(|&it| other_target(it, store)));
-    if faults.is_empty() {
-        for &outer in outers {
-            faults.append(&mut stale_inputs(outer, outers));
-            faults.append(&mut outer.failing_formulas());
-        }
+    if outers.iter().any(|outer| outer.target() != store.target()) {
+        return outers.iter().filter_map(|&outer| other_target(outer, store)).collect();
+    }
+    let mut faults = Vec::new();
+    for &outer in outers {
+        add_stale_inputs(outer, outers, &mut faults);
+        add_failing_formulas(outer, &mut faults);
     }
     faults
 }
@@ -56,14 +64,17 @@ pub fn other_target(store: StoreRef<'_>, expected: StoreRef<'_>) -> Option<Fault
 }
 
 /// What is wrong with the stores of a configuration.
+#[inline(always)]
 pub fn configuration(stores: &[StoreRef<'_>]) -> Vec<Fault> {
-    match stores.first().copied().and_then(missing_target) {
-        Some(fault) => [fault].into(),
-        None => all_faults(stores),
+    match stores.first() {
+        Some(&store) if lacks_target(store) => [missing_target(store.tables)].into(),
+        Some(store) if store.tables.get(root::CAN_BE_INVALID) => all_faults(stores),
+        _ => Vec::new(),
     }
 }
 
 /// As [`configuration`], whether or not they have a target.
+#[inline(always)]
 pub fn all_faults(stores: &[StoreRef<'_>]) -> Vec<Fault> {
     let mut faults = Vec::new();
     for &store in stores {
@@ -73,10 +84,11 @@ pub fn all_faults(stores: &[StoreRef<'_>]) -> Vec<Fault> {
 }
 
 /// A fault for each formula of `stores` that is followed, and fails.
+#[inline]
 pub fn failing_formulas(stores: &[StoreRef<'_>]) -> Vec<Fault> {
     let mut faults = Vec::new();
-    for store in stores {
-        faults.append(&mut store.failing_formulas());
+    for &store in stores {
+        add_failing_formulas(store, &mut faults);
     }
     faults
 }
@@ -84,7 +96,7 @@ pub fn failing_formulas(stores: &[StoreRef<'_>]) -> Vec<Fault> {
 /// The rules of level `warn` that `store` breaks, and its set values that a force overrules. The
 /// stores that it is within are among `stores`.
 pub fn warnings(store: StoreRef<'_>, stores: &[StoreRef<'_>]) -> Vec<Warning> {
-    if missing_target(store).is_some() {
+    if lacks_target(store) {
         return Vec::new();
     }
     let mut faults = broken_rules(store, stores, Level::Warn);
@@ -96,27 +108,50 @@ pub fn all_warnings(stores: &[StoreRef<'_>]) -> Vec<Warning> {
     stores.iter().flat_map(|&store| warnings(store, stores)).collect()
 }
 
+#[inline(always)]
 fn add_faults(store: StoreRef<'_>, stores: &[StoreRef<'_>], faults: &mut Vec<Fault>) {
-    faults.append(&mut store.failing_formulas());
-    faults.append(&mut invalid_sets(store));
-    faults.append(&mut broken_rules(store, stores, Level::Error));
+    add_failing_formulas(store, faults);
+    add_invalid_sets(store, faults);
+    add_broken_rules(store, stores, Level::Error, faults);
 }
 
-fn missing_target(store: StoreRef<'_>) -> Option<Fault> {
+#[inline(always)]
+fn add_failing_formulas(store: StoreRef<'_>, faults: &mut Vec<Fault>) {
+    if !store.tables.scope(store.scope).fallible.is_empty() {
+        faults.append(&mut store.failing_formulas());
+    }
+}
+
+#[inline]
+fn lacks_target(store: StoreRef<'_>) -> bool {
     let tables = store.tables;
-    let is_needed = tables.get(root::REQUIRES_TARGET) && !tables.scope(store.scope).is_column;
-    (is_needed && store.target().is_none()).then(|| {
-        let targets =
-            abridged(tables.targets().map(|id| format!("`{}`", tables.target_name(id))), ", ");
-        let choices = if targets.is_empty() {
-            "the registry has none".into()
-        } else {
-            format!("select one of {targets}")
-        };
-        Fault::new(FaultKind::MissingTarget, format!("a target is required: {choices}"))
-    })
+    tables.get(root::REQUIRES_TARGET)
+        && !tables.scope(store.scope).is_column
+        && store.target().is_none()
 }
 
+#[cold]
+fn missing_target(tables: &Tables) -> Fault {
+    let targets =
+        abridged(tables.targets().map(|id| format!("`{}`", tables.target_name(id))), ", ");
+    let choices = if targets.is_empty() {
+        "the registry has none".into()
+    } else {
+        format!("select one of {targets}")
+    };
+    Fault::new(FaultKind::MissingTarget, format!("a target is required: {choices}"))
+}
+
+#[inline(always)]
+fn add_stale_inputs(store: StoreRef<'_>, outers: &[StoreRef<'_>], faults: &mut Vec<Fault>) {
+    for &outer in outers {
+        if !store.has_adopted(outer) {
+            return faults.append(&mut stale_inputs(store, outers));
+        }
+    }
+}
+
+#[cold]
 fn stale_inputs(store: StoreRef<'_>, outers: &[StoreRef<'_>]) -> Vec<Fault> {
     let mut faults = Vec::new();
     for input in store.inputs() {
@@ -147,19 +182,24 @@ fn in_scope(store: StoreRef<'_>, has_several: bool) -> String {
     if has_several { format!(" in scope `{}`", store.scope_name()) } else { String::new() }
 }
 
-fn invalid_sets(store: StoreRef<'_>) -> Vec<Fault> {
-    let (tables, mut faults) = (store.tables, Vec::new());
-    let sets = tables.iter(tables.scope(store.scope).sets);
-    for (attribute, slot) in sets.filter_map(|id| store.locate(id)) {
-        let Type::Set(ty) = attribute.row.ty else { continue };
-        let group = tables.group(ty);
-        for problem in group.problems(store.members(slot.value, group.words())) {
-            let place = in_scope(store, attribute.row.slots.len() > 1);
-            let message = format!("`{}` is invalid{place}: {problem}", attribute.name());
-            faults.push(attribute.fault(FaultKind::Set, message));
+#[inline(always)]
+fn add_invalid_sets(store: StoreRef<'_>, faults: &mut Vec<Fault>) {
+    for row in store.tables.iter(store.tables.scope(store.scope).constrained_sets) {
+        let group = store.tables.group(row.group);
+        if !group.is_valid(store.members(row.value, group.words())) {
+            add_problems(store, row, faults);
         }
     }
-    faults
+}
+
+#[cold]
+fn add_problems(store: StoreRef<'_>, row: ConstrainedSet, faults: &mut Vec<Fault>) {
+    let (attribute, group) = (store.tables.attribute(row.attribute), store.tables.group(row.group));
+    for problem in group.problems(store.members(row.value, group.words())) {
+        let place = in_scope(store, attribute.row.slots.len() > 1);
+        let message = format!("`{}` is invalid{place}: {problem}", attribute.name());
+        faults.push(attribute.fault(FaultKind::Set, message));
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -170,26 +210,51 @@ pub enum Level {
 
 /// The rules of one level that `store` breaks. The stores that it is within are among `stores`.
 pub fn broken_rules(store: StoreRef<'_>, stores: &[StoreRef<'_>], level: Level) -> Vec<Fault> {
-    let (tables, mut faults) = (store.tables, Vec::new());
-    let frame = Frame::new(tables, stores);
-    let rules = tables.iter(tables.scope(store.scope).rules);
-    for rule in rules.filter(|rule| rule.is_warning == (level == Level::Warn)) {
-        let cause = match frame.holds(rule.check) {
-            Ok(true) => continue,
-            Ok(false) => String::new(),
-            Err(undefined) => format!(" by {undefined}"),
-        };
-        let (name, place) = (tables.str(rule.name), in_scope(store, rule.has_several_scopes));
-        let why = match rule.message {
-            Some(message) => tables.str(message).into(),
-            None => format!("`{}` must hold", tables.str(rule.check.text)),
-        };
-        let values = frame.values(rule.check);
-        let message = format!("rule `{name}` is broken{place}{cause}: {why} ({values})");
-        let mut fault = Fault::new(FaultKind::Rule, message);
-        fault.details.rule = Some((rule.id, name.into()));
-        frame.blame(rule.check, &mut fault);
-        faults.push(fault);
-    }
+    let mut faults = Vec::new();
+    add_broken_rules(store, stores, level, &mut faults);
     faults
+}
+
+#[inline(always)]
+fn add_broken_rules(
+    store: StoreRef<'_>,
+    stores: &[StoreRef<'_>],
+    level: Level,
+    faults: &mut Vec<Fault>,
+) {
+    let (tables, scope) = (store.tables, store.tables.scope(store.scope));
+    for (chunk, function) in tables.iter(scope.rule_masks).enumerate() {
+        let frame = Frame::new(tables, stores);
+        // If one is undefined, each is evaluated again to find which.
+        let suspects = bits::ones([frame.failing(function).unwrap_or(u64::MAX)]);
+        let positions = suspects.map(|bit| 64 * chunk + usize::from(bit));
+        for position in positions.take_while(|&position| position < scope.rules.len()) {
+            if tables.item(scope.rules, position).is_warning == (level == Level::Warn) {
+                faults.extend(broken_rule(store, &frame, position));
+            }
+        }
+    }
+}
+
+/// A fault, unless the rule at this position holds.
+#[cold]
+fn broken_rule(store: StoreRef<'_>, frame: &Frame<'_>, position: usize) -> Option<Fault> {
+    let tables = store.tables;
+    let rule = tables.item(tables.scope(store.scope).rules, position);
+    let cause = match frame.holds(rule.check) {
+        Ok(true) => return None,
+        Ok(false) => String::new(),
+        Err(undefined) => format!(" by {undefined}"),
+    };
+    let (name, place) = (tables.str(rule.name), in_scope(store, rule.has_several_scopes));
+    let why = match rule.message {
+        Some(message) => tables.str(message).into(),
+        None => format!("`{}` must hold", tables.str(rule.check.text)),
+    };
+    let values = frame.values(rule.check);
+    let message = format!("rule `{name}` is broken{place}{cause}: {why} ({values})");
+    let mut fault = Fault::new(FaultKind::Rule, message);
+    fault.details.rule = Some((rule.id, name.into()));
+    frame.blame(rule.check, &mut fault);
+    Some(fault)
 }

@@ -36,7 +36,11 @@ impl Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Bool(value) => write!(f, "{value}"),
-            Self::Int(value) => write!(f, "{value}"),
+            // Printing takes far longer in 128 bits.
+            &Self::Int(value) => match u64::try_from(value) {
+                Ok(value) => write!(f, "{value}"),
+                Err(_) => write!(f, "{value}"),
+            },
             Self::String(text) | Self::Member(text) => write_quoted(f, text),
             Self::Set(names) => write!(f, "{{{}}}", names.join(", ")),
             Self::List(items) => write!(f, "[{}]", joined(items, ", ")),

@@ -13,11 +13,11 @@
 //! Its attribute takes the value that it has in a default store, and the store notes the failure.
 //! [`stores::transact`](crate::stores::transact) then refuses the call if one is left at its end.
 
-use alloc::vec::Vec;
-
 use crate::bits;
 use crate::changed::Changed;
 use crate::data::{Data, Edit};
+use crate::formula::PlainValue;
+use crate::outdated::Outdated;
 use crate::store::{StoreRef, TARGET_BITS};
 use crate::tables::{Batch, FormulaRow, Heap, List, ScopeRow, Slot, Tables, Type};
 use crate::target;
@@ -53,7 +53,7 @@ impl<'a> StoreMut<'a> {
     #[inline]
     pub fn writer(&mut self) -> Writer<'_, 'a> {
         let ScopeRow { formulas, batches, .. } = self.tables.scope(self.scope);
-        Writer { store: self, formulas, batches, outdated: Outdated::new(batches.len()) }
+        Writer { store: self, formulas, batches, outdated: Outdated::default() }
     }
 
     /// Ends a write of the one value that has just been put in `slot`.
@@ -95,6 +95,7 @@ impl<'a> StoreMut<'a> {
     }
 
     /// Makes it a fresh store for `target`.
+    #[inline]
     pub fn reset(&mut self, target: Option<u16>) {
         let loaded = self.tables.target_file(target).map(|it| it.store(self.tables, self.scope));
         match loaded {
@@ -108,6 +109,7 @@ impl<'a> StoreMut<'a> {
     }
 
     /// Records the target, and changes no value.
+    #[inline]
     pub fn put_target(&mut self, target: Option<u16>) {
         let at = 64 * self.words.len() as u32 - TARGET_BITS;
         self.put_field(at, TARGET_BITS, target.map_or(0, |id| u64::from(id) + 1));
@@ -120,7 +122,7 @@ pub struct Writer<'w, 'a> {
     pub store: &'w mut StoreMut<'a>,
     formulas: List<FormulaRow>,
     batches: List<Batch>,
-    outdated: Outdated,
+    pub(crate) outdated: Outdated,
 }
 
 /// Decides whether an attribute keeps the value that it has, and stops following its formula. It is
@@ -153,24 +155,18 @@ impl Writer<'_, '_> {
         self.wrote(slot, Source::Explicit);
     }
 
-    /// Copies from `outer` those of its values that this store's formulas read.
-    pub fn adopt(&mut self, outer: StoreRef<'_>) {
-        let tables = self.store.tables;
-        for input in tables.iter(tables.scope(self.store.scope).inputs) {
-            if input.outer.scope == outer.scope && !self.store.view().is_current(&input, outer) {
-                self.store.put(input.ty, input.copy.value, &outer.data(input.ty, input.outer));
-                let is_set = input.has_flag && outer.is_set(input.outer);
-                self.wrote(input.copy, if is_set { Source::Explicit } else { Source::Implicit });
-            }
+    /// Records who gave the value that has just been put in `slot`.
+    #[inline(always)]
+    pub fn wrote(&mut self, slot: Slot, source: Source) {
+        bits::put(self.store.words, slot.flag as usize, source == Source::Explicit);
+        if slot.watch.is_some() {
+            self.wrote_watched(slot, source);
         }
     }
 
-    /// Records who gave the value that has just been put in `slot`.
     #[inline]
-    pub fn wrote(&mut self, slot: Slot, source: Source) {
-        bits::put(self.store.words, slot.flag as usize, source == Source::Explicit);
-        let Some(watch) = slot.watch else { return };
-        if let Some(own) = self.store.tables.get(watch).own {
+    fn wrote_watched(&mut self, slot: Slot, source: Source) {
+        if let Some(own) = slot.watch.and_then(|watch| self.store.tables.get(watch).own) {
             let formula = self.store.tables.item(self.formulas, own);
             self.record_given(&formula, source);
             if !formula.forces.is_empty() {
@@ -201,7 +197,7 @@ impl Writer<'_, '_> {
 
     #[inline]
     pub fn finish(&mut self) {
-        if !self.outdated.is_empty() {
+        if self.outdated.first().is_some() {
             self.finish_holding(None);
         }
     }
@@ -269,14 +265,14 @@ impl Writer<'_, '_> {
     fn update_alone(&mut self, position: usize, hold: Option<Hold<'_>>) {
         let (formula, view) = (self.store.tables.item(self.formulas, position), self.store.view());
         if hold.is_none()
-            && formula.forces.is_empty()
-            && let Some(expression) = view.followed(&formula)
-            && let Some((bits, width)) = view.plain_result(&formula, expression)
+            && let Some(PlainValue { width, remembered, bits }) = view.plain_value(&formula)
         {
-            if view.field(formula.slot.value, width) == bits {
+            let old = view.field(formula.slot.value, width);
+            self.store.put_field(formula.remembered, width, remembered);
+            self.store.put_field(formula.slot.value, width, bits);
+            if self.store.view().field(formula.slot.value, width) == old {
                 return;
             }
-            self.store.put_field(formula.slot.value, width, bits);
         } else if !self.update(position, hold) {
             return;
         }
@@ -390,69 +386,9 @@ impl Writer<'_, '_> {
     }
 }
 
-/// The positions of the batches that are out of date, one bit for each.
-struct Outdated {
-    /// Most scopes have few enough batches that a write allocates nothing.
-    few: [u64; 8],
-    many: Vec<u64>,
-    words: usize,
-    /// No earlier word has a bit on.
-    first_word: usize,
-}
-
-impl Outdated {
-    #[inline]
-    fn new(batches: usize) -> Self {
-        let words = batches.div_ceil(64);
-        Self { few: [0; _], many: Vec::new(), words, first_word: words }
-    }
-
-    #[inline]
-    fn is_empty(&self) -> bool {
-        self.first_word == self.words
-    }
-
-    #[inline]
-    fn word(&mut self, at: usize) -> &mut u64 {
-        if self.words <= self.few.len() {
-            return &mut self.few[at];
-        }
-        if self.many.is_empty() {
-            self.many.resize(self.words, 0);
-        }
-        &mut self.many[at]
-    }
-
-    #[inline]
-    fn insert(&mut self, position: usize) {
-        *self.word(position / 64) |= 1 << (position % 64);
-        self.first_word = self.first_word.min(position / 64);
-    }
-
-    #[inline]
-    fn first(&mut self) -> Option<usize> {
-        while !self.is_empty() {
-            let (at, word) = (self.first_word, *self.word(self.first_word));
-            if word != 0 {
-                return Some(64 * at + word.trailing_zeros() as usize);
-            }
-            self.first_word += 1;
-        }
-        None
-    }
-
-    #[inline]
-    fn take_first(&mut self) -> Option<usize> {
-        let position = self.first()?;
-        let word = self.word(position / 64);
-        *word &= *word - 1;
-        Some(position)
-    }
-}
-
 /// The first half of a write, which touches the value alone.
 impl StoreMut<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn put(&mut self, ty: Type, at: u32, data: &Data) {
         match (data, ty) {
             (&Data::Field(value), _) => self.put_field(at, self.tables.width(ty), value),

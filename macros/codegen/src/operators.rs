@@ -88,7 +88,7 @@ macro_rules! operators {
             }
 
             /// What it gives. A bool is 0 or 1, and an operator with one operand ignores `b`.
-            #[inline]
+            #[inline(always)]
             pub fn apply(self, a: i128, b: i128) -> Result<i128, Undefined> {
                 match self {
                     $(Self::$operator => {

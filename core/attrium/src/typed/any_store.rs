@@ -75,6 +75,7 @@ pub trait Store: Generated {
     }
 
     /// An attribute's value, if it has the attribute.
+    #[inline]
     fn value(&self, attr: Self::Attr) -> Option<Value> {
         self.views().as_ref().iter().find_map(|store| store.value_of(attr.index()))
     }
@@ -126,7 +127,7 @@ pub trait Store: Generated {
     ///
     /// Each attribute whose policy refuses, or each formula that would fail. Nothing changes.
     fn merge(&mut self, callee: &Self) -> Result<(), Error> {
-        merge::merge(self, callee)
+        merge::merge_static(self, callee)
     }
 
     /// Checks that merging `request` into this would be accepted, and would change no value.
@@ -136,7 +137,7 @@ pub trait Store: Generated {
     /// Each attribute for which that is not so, with both values. So is each tracked attribute that
     /// differs and has no `merge`, unless it follows a formula on both sides.
     fn covers(&self, request: &Self) -> Result<(), Error> {
-        merge::covers(self, request)
+        merge::covers_static(self, request)
     }
 
     /// A hash of the target and the tracked attributes, for cache keys.

@@ -6,10 +6,9 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::marker::PhantomData;
 
-use attrium_engine::group::Group;
 use attrium_engine::pipeline;
 use attrium_engine::stores::ConfigStores;
-use attrium_engine::tables::{ContractRow, StepRow, root};
+use attrium_engine::tables::{At, ContractMasks, ContractRow, StepRow, root};
 
 use super::enums::{self, Enum};
 use super::reflection::set_of;
@@ -27,29 +26,80 @@ pub enum NoGroup {}
 
 /// A module, whose properties are of the group `G`.
 pub trait Module<G> {
-    fn check(
+    /// Runs `body` under a contract.
+    fn under_contract<E: From<Error>>(
         &mut self,
-        check: impl FnOnce(Group<'_>, &mut [u64]) -> Result<(), Error>,
-    ) -> Result<(), Error>;
+        terms: impl Terms,
+        body: impl FnOnce(&mut Self) -> Result<(), E>,
+    ) -> Result<(), E>;
+}
+
+/// A step or a lone pass, as the holder of a contract. Only a breach calls for more than the masks.
+pub trait Terms: Copy {
+    /// The pipeline that a module enters here, if this is its first step.
+    fn entered_pipeline(self) -> Option<u16>;
+    fn masks(self) -> Option<ContractMasks>;
+    fn contract(self) -> ContractRow;
+    /// What a message calls it.
+    fn describe(self) -> String;
 }
 
 impl<G: Member, M: AsMut<Set<G>> + ?Sized> Module<G> for M {
-    fn check(
+    #[inline]
+    fn under_contract<E: From<Error>>(
         &mut self,
-        check: impl FnOnce(Group<'_>, &mut [u64]) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        let mut result = Ok(());
-        self.as_mut().bits.edit(|properties| result = check(set::group::<G>(), properties));
-        result
+        terms: impl Terms,
+        body: impl FnOnce(&mut Self) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (properties, masks) = (self.as_mut(), terms.masks());
+        if let Some(entered) = terms.entered_pipeline() {
+            check_entry(entered, *properties)?;
+        }
+        let mut has_entered = false;
+        properties.bits.edit(|set| has_entered = masks.is_some_and(|masks| masks.enter(set)));
+        if !has_entered {
+            enter(terms, properties)?;
+        }
+        let before = *properties;
+        body(self)?;
+        let after = *self.as_mut();
+        if before != after {
+            leave(terms, before, after)?;
+        }
+        Ok(())
     }
 }
 
+#[inline(never)]
+fn check_entry<G: Member>(entered: u16, properties: Set<G>) -> Result<(), Error> {
+    properties.bits.read(|set| pipeline::check_entry(set::group::<G>(), entered, set))
+}
+
+#[inline(never)]
+fn enter<G: Member>(terms: impl Terms, properties: &mut Set<G>) -> Result<(), Error> {
+    let (group, who, mut result) = (set::group::<G>(), || terms.describe(), Ok(()));
+    properties.bits.edit(|set| result = pipeline::enter(group, terms.contract(), who, set));
+    result
+}
+
+#[inline(never)]
+fn leave<G: Member>(terms: impl Terms, before: Set<G>, after: Set<G>) -> Result<(), Error> {
+    let (before, after) = (before.bits.into_words(), after.bits.into_words());
+    let (before, after) = (before.as_ref(), after.as_ref());
+    if terms.masks().is_some_and(|masks| masks.leave(before, after)) {
+        return Ok(());
+    }
+    pipeline::leave(set::group::<G>(), terms.contract(), || terms.describe(), before, after)
+}
+
 impl<M: ?Sized> Module<NoGroup> for M {
-    fn check(
+    #[inline]
+    fn under_contract<E: From<Error>>(
         &mut self,
-        _: impl FnOnce(Group<'_>, &mut [u64]) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        Ok(())
+        _: impl Terms,
+        body: impl FnOnce(&mut Self) -> Result<(), E>,
+    ) -> Result<(), E> {
+        body(self)
     }
 }
 
@@ -73,29 +123,36 @@ impl<M: ?Sized> Module<NoGroup> for M {
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Step<P> {
+    row: At<StepRow>,
     pipeline: u16,
-    position: u16,
     is_first: bool,
     passes: PhantomData<P>,
 }
 
+#[inline]
 pub fn steps<P: Passes>(pipeline: u16, config: &impl ConfigStores) -> Result<Vec<Step<P>>, Error> {
-    let running = pipeline::running_steps(P::TABLES, pipeline, config.views().as_ref())?;
-    let step = |&position| Step {
+    let rows = P::TABLES.pipeline(pipeline).steps;
+    let step = |position: u16| Step {
+        row: rows.at(position.into()),
         pipeline,
-        position,
-        is_first: position == running[0],
+        is_first: false,
         passes: PhantomData,
     };
-    Ok(running.iter().map(step).collect())
+    let mut steps = pipeline::running_steps_as(P::TABLES, pipeline, config.views().as_ref(), step)?;
+    if let Some(first) = steps.first_mut() {
+        first.is_first = true;
+    }
+    Ok(steps)
 }
 
 impl<P: Passes> Step<P> {
+    #[inline]
     fn row(&self) -> StepRow {
-        P::TABLES.step(self.pipeline, self.position)
+        P::TABLES.get(self.row)
     }
 
     /// Its pass, or `None` for a checkpoint.
+    #[inline]
     pub fn pass(&self) -> Option<P> {
         self.row().pass.map(enums::widen)
     }
@@ -112,6 +169,7 @@ impl<P: Passes> Step<P> {
     ///
     /// The module breaks the contract or, at the first step, the pipeline's `has` and `may_have`;
     /// `body` fails; or it changes a property that its contract doesn't let it.
+    #[inline]
     pub fn run<M, E>(
         &self,
         module: &mut M,
@@ -121,46 +179,68 @@ impl<P: Passes> Step<P> {
         M: Module<P::Group> + ?Sized,
         E: From<Error>,
     {
-        if self.is_first {
-            module.check(|group, properties| {
-                pipeline::check_entry(group, self.pipeline, properties)
-            })?;
-        }
-        let who = || format!("in pipeline `{}`, {self:?}", P::TABLES.pipeline_name(self.pipeline));
-        under_contract(self.row().contract, who, module, |module| {
-            self.pass().map_or(Ok(()), |pass| body(pass, module))
-        })
+        let pass = self.pass();
+        module.under_contract(*self, |module| pass.map_or(Ok(()), |pass| body(pass, module)))
+    }
+}
+
+impl<P: Passes> Terms for Step<P> {
+    #[inline]
+    fn entered_pipeline(self) -> Option<u16> {
+        self.is_first.then_some(self.pipeline)
+    }
+
+    #[inline]
+    fn masks(self) -> Option<ContractMasks> {
+        self.row().masks
+    }
+
+    fn contract(self) -> ContractRow {
+        self.row().contract
+    }
+
+    fn describe(self) -> String {
+        format!("in pipeline `{}`, {self:?}", P::TABLES.pipeline_name(self.pipeline))
     }
 }
 
 impl<P: Passes> fmt::Debug for Step<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&P::TABLES.describe_step(self.row(), self.position))
+        let position = P::TABLES.pipeline(self.pipeline).steps.position(self.row);
+        f.write_str(&P::TABLES.describe_step(self.row(), position as u16))
     }
 }
 
+#[derive(Clone, Copy)]
+struct LonePass<P>(P);
+
+impl<P: Passes> Terms for LonePass<P> {
+    #[inline]
+    fn entered_pipeline(self) -> Option<u16> {
+        None
+    }
+
+    #[inline]
+    fn masks(self) -> Option<ContractMasks> {
+        P::TABLES.row(root::PASS_MASKS, self.0.index())
+    }
+
+    fn contract(self) -> ContractRow {
+        contract(self.0).row
+    }
+
+    fn describe(self) -> String {
+        format!("pass `{}`", enums::name(self.0))
+    }
+}
+
+#[inline]
 pub fn run<P: Passes, M: Module<P::Group> + ?Sized, E: From<Error>>(
     pass: P,
     module: &mut M,
     body: impl FnOnce(&mut M) -> Result<(), E>,
 ) -> Result<(), E> {
-    under_contract(contract(pass).row, || format!("pass `{}`", enums::name(pass)), module, body)
-}
-
-fn under_contract<G, M: Module<G> + ?Sized, E: From<Error>>(
-    contract: ContractRow,
-    who: impl Fn() -> String,
-    module: &mut M,
-    body: impl FnOnce(&mut M) -> Result<(), E>,
-) -> Result<(), E> {
-    let mut before = Vec::new();
-    module.check(|group, properties| {
-        pipeline::enter(group, contract, &who, properties)?;
-        before.extend_from_slice(properties);
-        Ok(())
-    })?;
-    body(module)?;
-    Ok(module.check(|group, after| pipeline::leave(group, contract, &who, &before, after))?)
+    module.under_contract(LonePass(pass), body)
 }
 
 /// What a pass needs of a module's properties and does to them, as the definitions list it.

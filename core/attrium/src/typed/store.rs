@@ -58,18 +58,25 @@ pub fn set_text<S: Generated>(to: &mut S, name: &str, text: &str) -> Result<Vec<
     stores::set_text(to, name, text)
 }
 
+/// The views of some stores, which outlive the array that they come in.
+#[inline]
+fn each_view(stores: &impl Stores) -> impl Iterator<Item = StoreRef<'_>> {
+    (0..).map_while(|position| stores.views().as_ref().get(position).copied())
+}
+
 /// Each attribute and its value.
+#[inline]
 pub fn values<S: Generated>(stores: &S) -> impl Iterator<Item = (S::Attr, Value)> {
-    let stores = Vec::from(stores.views().as_ref()).into_iter();
-    stores.flat_map(|store| store.attributes().map(move |found| typed_value(store, found)))
+    each_view(stores).flat_map(|store| store.attributes().map(move |it| typed_value(store, it)))
 }
 
 /// Each attribute that is set, and its value.
+#[inline]
 pub fn set_values<S: Generated>(stores: &S) -> impl Iterator<Item = (S::Attr, Value)> {
-    let stores = Vec::from(stores.views().as_ref()).into_iter();
-    stores.flat_map(|store| store.set_attributes().map(move |found| typed_value(store, found)))
+    each_view(stores).flat_map(|store| store.set_attributes().map(move |it| typed_value(store, it)))
 }
 
+#[inline]
 fn typed_value<A: Enum>(
     store: StoreRef<'_>,
     (attribute, slot): (attribute::AttributeRef<'_>, Slot),

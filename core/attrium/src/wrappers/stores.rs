@@ -243,7 +243,7 @@ macro_rules! __store {
                 ///
                 /// Each attribute whose policy refuses, or each formula that would fail. Nothing changes.
                 pub fn merge(&mut self, callee: &Self) -> __Result<()> {
-                    __call::merge::merge(self, callee)
+                    __call::merge::merge_static(self, callee)
                 }
 
                 /// A hash of the target and the tracked attributes, for cache keys. It is the

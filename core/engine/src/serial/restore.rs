@@ -35,7 +35,7 @@ impl Stored {
         for store in &mut *stores {
             store.reset(self.target);
         }
-        stores::write_each(stores, &mut |writer| {
+        stores::write_each(stores, |writer| {
             let (tables, scope) = (writer.store.tables, writer.store.scope);
             for value in self.values.iter().filter(|value| value.scope == scope) {
                 let attribute = tables.attribute(value.attribute);

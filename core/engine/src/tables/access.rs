@@ -1,4 +1,7 @@
 //! Finding each kind of row in the tables.
+//!
+//! A row is read whole, and callers use a field or two of it. So the accessors of large rows are
+//! always inlined, which leaves only the loads that are needed.
 
 use alloc::string::String;
 use alloc::vec;
@@ -13,7 +16,7 @@ use crate::target::lineage;
 
 /// Attributes, scopes and types.
 impl Tables {
-    #[inline]
+    #[inline(always)]
     pub fn attribute(&self, id: u16) -> AttributeRef<'_> {
         AttributeRef { tables: self, id, row: self.row(root::ATTRIBUTES, id) }
     }
@@ -22,7 +25,7 @@ impl Tables {
         (0..self.get(root::ATTRIBUTES).len()).map(|id| self.attribute(id as u16))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn scope(&self, id: u8) -> ScopeRow {
         self.row(root::SCOPES, id)
     }
@@ -56,7 +59,7 @@ impl Tables {
         self.str(self.scope(id).name)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn ty(&self, id: u16) -> TypeRow {
         self.row(root::TYPES, id)
     }
@@ -67,7 +70,7 @@ impl Tables {
     }
 
     /// The bits that a value of the type takes in a store.
-    #[inline]
+    #[inline(always)]
     pub fn width(&self, ty: Type) -> u32 {
         ty.width(|group| self.ty(group).members.entries.len())
     }
@@ -89,6 +92,7 @@ impl Tables {
     }
 
     /// The group that type `id` is.
+    #[inline(always)]
     pub fn group(&self, id: u16) -> Group<'_> {
         let Shape::Group(row) = self.ty(id).shape else { unreachable!("a set's type is a group") };
         Group { tables: self, row: self.get(row) }
@@ -98,12 +102,12 @@ impl Tables {
         lookup.find(self, name)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn entry(&self, names: Namespace, index: impl Into<usize>) -> Entry {
         self.item(names.entries, index)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn name(&self, names: Namespace, index: impl Into<usize>) -> &str {
         self.str(self.entry(names, index).name)
     }
@@ -142,10 +146,12 @@ impl Tables {
         lineage(target, &mut is_applied, &|id| self.iter(self.target(id).parents).collect())
     }
 
+    #[inline(always)]
     pub fn preset(&self, id: u16) -> PresetRow {
         self.row(root::PRESETS, id)
     }
 
+    #[inline(always)]
     pub fn preset_values(&self, id: u16) -> PresetValues {
         self.row(root::PRESET_VALUES, id)
     }
@@ -184,6 +190,7 @@ impl Tables {
         Edit { attribute, data }
     }
 
+    #[inline(always)]
     pub fn pipeline(&self, id: u16) -> PipelineRow {
         self.row(root::PIPELINES, id)
     }

@@ -67,14 +67,14 @@ impl Default for Tables {
             strings: Cow::default(),
             lists: Cow::default(),
             constant_words: Cow::default(),
-            code: Code::Compiled { first: 0, functions: &[], batches: &[] },
+            code: Code::Compiled { first: 0, functions: &[], batches: &[], masks: &[] },
             target_files: None,
         }
     }
 }
 
 impl Tables {
-    #[inline]
+    #[inline(always)]
     pub fn get<T: Encode>(&self, at: At<T>) -> T {
         T::read(&self.data[at.offset as usize..][..T::SIZE])
     }
@@ -90,7 +90,7 @@ impl Tables {
         self.item(self.get(list), index)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn iter<T: Encode>(
         &self,
         list: List<T>,
@@ -98,7 +98,7 @@ impl Tables {
         self.bytes(list).chunks_exact(T::SIZE).map(T::read)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn bytes<T: Encode>(&self, list: List<T>) -> &[u8] {
         let start = list.first.offset as usize;
         &self.data[start..start + list.len() * T::SIZE]
@@ -219,6 +219,14 @@ impl<T> At<T> {
     }
 }
 
+impl<T> PartialEq for At<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.offset == other.offset
+    }
+}
+
+impl<T> Eq for At<T> {}
+
 impl<T: Encode> Encode for At<T> {
     const SIZE: usize = u32::SIZE;
 
@@ -257,11 +265,17 @@ impl<T: Encode> List<T> {
         At::new(self.first.offset as usize + index * T::SIZE)
     }
 
+    /// The index of one of its rows.
+    pub fn position(self, row: At<T>) -> usize {
+        (row.offset - self.first.offset) as usize / T::SIZE
+    }
+
     pub fn offset(self) -> u32 {
         self.first.offset
     }
 
     /// Some of its rows.
+    #[inline]
     pub fn slice(self, rows: Range<usize>) -> Self {
         let first = At::new(self.first.offset as usize + rows.start * T::SIZE);
         Self { first, len: rows.len() as u32 }

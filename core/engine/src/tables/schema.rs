@@ -18,7 +18,7 @@ pub mod root {
     /// The flags come after the cells, since they need more room than one has.
     pub const FLAGS: At<FlagTables> = At::new(CELLS * Namespace::SIZE);
     pub const SIZE: usize = CELLS * Namespace::SIZE + FlagTables::SIZE;
-    const CELLS: usize = 28;
+    const CELLS: usize = 30;
 
     pub const ATTRIBUTE_NAMES: At<Namespace> = cell(0);
     pub const ATTRIBUTES: At<List<AttributeRow>> = cell(1);
@@ -64,6 +64,10 @@ pub mod root {
     pub const FROZEN_NAMES: At<List<FrozenName>> = cell(26);
     /// What fingerprints take in for the tracked constants, if there are any.
     pub const CONSTANTS_DIGEST: At<Option<u128>> = cell(27);
+    /// For each pass, its contract as masks, if masks can say it.
+    pub const PASS_MASKS: At<List<Option<ContractMasks>>> = cell(28);
+    /// Whether some scope has a rule, a formula that can fail, or a set that can be invalid.
+    pub const CAN_BE_INVALID: At<bool> = cell(29);
 }
 
 rows! {
@@ -109,11 +113,19 @@ rows! {
         pub first_flag: u32,
         /// Its attributes in the order of their values' bits.
         pub by_offset: List<Owner>,
+        /// The bit at which the values of its bools start. Every earlier value takes whole bytes.
+        pub first_bool: u32,
+        /// The attribute that has each byte before `first_bool`, and then each bit up to `first_flag`.
+        pub owners: List<u16>,
         /// The attributes that fingerprints cover, in the order of their names.
         pub tracked: List<u16>,
         /// Those of its attributes that are sets.
         pub sets: List<u16>,
+        /// Those of them that can be invalid, since their groups have conflicts or `implied_by_all`.
+        pub constrained_sets: List<ConstrainedSet>,
         pub rules: List<RuleRow>,
+        /// For each 64 rules, the mask function that says which of them fail.
+        pub rule_masks: List<u32>,
         /// Each comes after the formulas whose values it reads.
         pub formulas: List<FormulaRow>,
         /// Its formulas in the same order, as they are evaluated together.
@@ -122,12 +134,49 @@ rows! {
         pub fallible: List<u16>,
         /// In the order of their attributes.
         pub inputs: List<Input>,
+        /// What copies most of those.
+        pub transfers: List<Transfer>,
+        /// The positions of the inputs that no transfer copies.
+        pub other_inputs: List<u16>,
         /// The scopes that remember one of its values.
         pub adopters: u64,
         /// The differences that some merge policy acts on.
         pub merged: Differences,
         /// Those, and the differences that `covers` has no policy for.
         pub covered: Differences,
+        pub policies: PolicyMasks,
+    }
+
+    pub struct ConstrainedSet {
+        pub attribute: u16,
+        pub value: u32,
+        pub group: u16,
+    }
+
+    /// Where a difference between two stores matters to a merge, and to `covers`.
+    pub struct PolicyMasks {
+        /// Any of these refuses a merge.
+        pub refused: List<Difference>,
+        /// The attribute's policy may refuse these.
+        pub checked: List<Difference>,
+        /// The attribute's policy may give the caller a value for these.
+        pub taken: List<Difference>,
+        /// Any of these fails `covers`.
+        pub uncovered: List<Difference>,
+        /// These may fail it.
+        pub doubtful: List<Difference>,
+    }
+
+    /// The bits of one word that matter when they differ between a caller and a callee.
+    #[derive(Default)]
+    pub struct Difference {
+        pub word: u32,
+        /// Those that matter when only the callee has them on.
+        pub gained: u64,
+        /// Those that matter when only the caller has them on.
+        pub lost: u64,
+        /// The first bit of each string and list that matters, whose value may not show in the word.
+        pub owned: u64,
     }
 
     /// The attribute whose value starts at a bit.
@@ -255,6 +304,19 @@ rows! {
         pub has_flag: bool,
     }
 
+    /// Copies all the inputs that one rotation takes from a word of an outer store to their places.
+    pub struct Transfer {
+        pub outer: u8,
+        pub from: u32,
+        pub to: u32,
+        /// How far left the outer word is rotated.
+        pub rotation: u8,
+        /// The bits of the copies.
+        pub mask: u64,
+        /// The batches that read them, one bit for each.
+        pub batches: u64,
+    }
+
     pub struct DefinitionColumns {
         pub attributes: Option<Columns>,
         pub targets: Option<Columns>,
@@ -296,6 +358,10 @@ rows! {
         pub relations: List<Relations>,
         /// The members in the order of their names.
         pub by_name: List<u16>,
+        /// A row of bits: the members that conflict with themselves or with a later one.
+        pub conflicting: List<u64>,
+        /// A row of bits: the members that have an `implied_by_all`.
+        pub concluded: List<u64>,
         pub has_conflicts: bool,
         pub has_implied_by_all: bool,
     }
@@ -338,6 +404,18 @@ rows! {
         pub fills: List<Fill>,
         /// The rest: strings, lists, what formulas read or give, and sets with `implied_by_all`.
         pub others: List<EditRow>,
+        /// Those of `others` that also only change bits, but that have a formula or are read by one.
+        pub watched_fills: List<Fill>,
+        /// The batches that read those.
+        pub readers: List<ScopedBatch>,
+        /// What is left of `others`.
+        pub unfilled: List<EditRow>,
+    }
+
+    #[derive(PartialEq, Eq, PartialOrd, Ord)]
+    pub struct ScopedBatch {
+        pub scope: u8,
+        pub batch: u16,
     }
 
     /// Gives the bits under `mask`, in one word of a store, the values that they have in `bits`.
@@ -407,18 +485,32 @@ rows! {
         pub may_add: List<u16>,
     }
 
+    /// A contract over a group that takes one word. The last three include what `implies` adds.
+    pub struct ContractMasks {
+        pub requires: u64,
+        pub forbids: u64,
+        pub removes: u64,
+        pub adds: u64,
+        pub may_add: u64,
+    }
+
     pub struct PipelineRow {
         /// A row of bits: what a module has on entry, with all that it implies.
         pub certain: List<u64>,
         /// As `certain`, with what a module may have too.
         pub possible: List<u64>,
         pub steps: List<StepRow>,
+        /// For each condition of each step in turn, the position of that step.
+        pub conditioned: List<u16>,
+        /// For each 64 of those conditions, the mask function that says which of them fail.
+        pub condition_masks: List<u32>,
     }
 
     pub struct StepRow {
         pub id: Option<Str>,
         pub pass: Option<u16>,
         pub contract: ContractRow,
+        pub masks: Option<ContractMasks>,
         /// It runs if all of these hold.
         pub when: List<At<Expression>>,
     }

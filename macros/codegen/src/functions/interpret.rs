@@ -7,7 +7,7 @@ use crate::operators::Operator;
 
 impl Interpreter for Functions {
     fn evaluate<'f>(&self, function: u32, frame: &'f Frame<'_>) -> Operand<'f> {
-        let term = &self.terms[function as usize];
+        let term = &self.all.terms[function as usize];
         match term.ty {
             TermTy::Text => Operand { number: 0, text: text(term, frame) },
             TermTy::Bool | TermTy::Number(_) => Operand { number: number(term, frame), text: "" },
@@ -15,13 +15,19 @@ impl Interpreter for Functions {
     }
 
     fn run(&self, batch: u32, frame: &mut Update<'_>) {
-        for &Statement { term, at, width, given } in &self.batches[batch as usize] {
-            let result = number(&self.terms[term as usize], frame) as i64;
+        for &Statement { term, at, width, given } in &self.all.batches[batch as usize] {
+            let result = number(&self.all.terms[term as usize], frame) as i64;
             match given {
                 Some(given) => frame.put_unless(given, at, width, result),
                 None => frame.put(at, width, result),
             }
         }
+    }
+
+    fn mask(&self, function: u32, frame: &Frame<'_>) -> u64 {
+        let holds = |term: u32| number(&self.all.terms[term as usize], frame) != 0;
+        let terms = self.all.masks[function as usize].iter().zip(0..);
+        terms.fold(0, |mask, (&term, bit)| mask | frame.fails(bit, holds(term)))
     }
 }
 
@@ -89,8 +95,10 @@ fn apply(operator: Operator, operands: &[Term], frame: &Frame<'_, impl Operands>
         return (are_equal == (operator == Operator::Equal)).into();
     }
     let left = number(&operands[0], frame);
-    if let (Operator::And, 0) | (Operator::Or, 1) = (operator, left) {
-        return left;
+    match (operator, left) {
+        (Operator::And, 0) | (Operator::Or, 1) => return left,
+        (Operator::And | Operator::Or, _) => return number(&operands[1], frame),
+        _ => {}
     }
     let right = if let [_, right] = operands { number(right, frame) } else { 0 };
     frame.defined(operator.apply(left, right))

@@ -6,7 +6,8 @@
 //! `Frame`, or through its twin in C++.
 //!
 //! Most formulas get no function of their own. Each is a `Statement` of a batch, whose one function
-//! evaluates them in turn and writes their results.
+//! evaluates them in turn and writes their results. A mask function calls those of some rules or
+//! conditions, and gathers their results.
 
 mod interpret;
 mod print;
@@ -23,20 +24,23 @@ pub use print::{Language, ResultKind};
 /// The function of each expression in a registry's tables.
 #[derive(Clone, Default)]
 pub struct Functions {
-    terms: Arc<Vec<Term>>,
-    batches: Arc<Vec<Vec<Statement>>>,
+    all: Arc<AllFunctions>,
     /// The terms that generated code has a function for. Earlier ones are only in batches, and later
     /// ones serve only the checker and the command.
     generated: std::ops::Range<usize>,
 }
 
+#[derive(Default)]
+pub(crate) struct AllFunctions {
+    pub(crate) terms: Vec<Term>,
+    pub(crate) batches: Vec<Vec<Statement>>,
+    /// The positions of the terms that each mask function evaluates.
+    pub(crate) masks: Vec<Vec<u32>>,
+}
+
 impl Functions {
-    pub(crate) fn new(
-        terms: Vec<Term>,
-        batches: Vec<Vec<Statement>>,
-        generated: std::ops::Range<usize>,
-    ) -> Self {
-        Self { terms: Arc::new(terms), batches: Arc::new(batches), generated }
+    pub(crate) fn new(all: AllFunctions, generated: std::ops::Range<usize>) -> Self {
+        Self { all: Arc::new(all), generated }
     }
 
     /// What evaluates them in tables that are built at run time.
@@ -47,7 +51,7 @@ impl Functions {
     /// A function for every expression, from `f0` on, after the functions that they call.
     pub fn print(&self, language: Language) -> String {
         let mut printer = Printer::new(language, None);
-        for (position, term) in self.terms[..self.generated.end].iter().enumerate() {
+        for (position, term) in self.all.terms[..self.generated.end].iter().enumerate() {
             printer.function(position, term);
         }
         printer.finish()
@@ -58,12 +62,18 @@ impl Functions {
     pub fn print_batched(&self, language: Language, tables: &Tables) -> String {
         let mut printer = Printer::new(language, Some(tables));
         for position in self.generated.clone() {
-            printer.function(position, &self.terms[position]);
+            printer.function(position, &self.all.terms[position]);
         }
-        for (position, statements) in self.batches.iter().enumerate() {
-            printer.batch(position, statements, &self.terms);
+        for (position, statements) in self.all.batches.iter().enumerate() {
+            printer.batch(position, statements, &self.all.terms);
         }
         printer.finish()
+    }
+
+    /// The mask functions `m0`, `m1` and so on, which call some `fN`.
+    pub fn print_masks(&self, language: Language) -> String {
+        let masks = self.all.masks.iter().enumerate();
+        masks.map(|(position, terms)| print::mask(position, terms, language)).collect()
     }
 
     /// The positions of the expressions that [`print_batched`](Self::print_batched) gives a function.
@@ -73,18 +83,21 @@ impl Functions {
 
     /// What each of the functions from `f0` on returns.
     pub fn result_kinds(&self) -> impl Iterator<Item = ResultKind> {
-        self.terms[..self.generated.end].iter().map(ResultKind::of)
+        self.all.terms[..self.generated.end].iter().map(ResultKind::of)
     }
 
     /// The Rust of all the functions, and of a constant `CODE` that lists them for the engine.
     pub(crate) fn rust_items(&self, tables: &Tables) -> String {
-        let function = |at| format!("Function::{:?}(f{at}),", ResultKind::of(&self.terms[at]));
+        let function = |at| format!("Function::{:?}(f{at}),", ResultKind::of(&self.all.terms[at]));
         format!(
-            "{}pub(super) const CODE: Code = Code::Compiled {{ first: {}, functions: &[{}], batches: &[{}] }};",
+            "{}{}pub(super) const CODE: Code =
+                Code::Compiled {{ first: {}, functions: &[{}], batches: &[{}], masks: &[{}] }};",
             self.print_batched(Language::Rust, tables),
+            self.print_masks(Language::Rust),
             self.generated.start,
             String::from_iter(self.generated.clone().map(function)),
-            String::from_iter((0..self.batches.len()).map(|at| format!("b{at},"))),
+            String::from_iter((0..self.all.batches.len()).map(|at| format!("b{at},"))),
+            String::from_iter((0..self.all.masks.len()).map(|at| format!("m{at},"))),
         )
     }
 }

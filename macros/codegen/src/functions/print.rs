@@ -42,6 +42,18 @@ impl ResultKind {
     }
 }
 
+/// The function that gives a bit for each of `terms` that is false.
+pub(super) fn mask(position: usize, terms: &[u32], language: Language) -> String {
+    let bits = terms.iter().enumerate().map(|(bit, term)| format!("s.fails({bit}, f{term}(s))"));
+    let body = Vec::from_iter(bits).join(" | ");
+    match language {
+        Language::Rust => format!("fn m{position}(s: &Frame<'_>) -> u64 {{ {body} }}\n"),
+        Language::Cpp => {
+            format!("inline std::uint64_t m{position}(Frame& s) {{ return {body}; }}\n")
+        }
+    }
+}
+
 /// The wide form of an operator.
 fn operator_function(operator: Operator, language: Language) -> String {
     let name = function_name(operator);

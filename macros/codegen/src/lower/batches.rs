@@ -108,13 +108,13 @@ impl Lowering<'_> {
             rows.push(Batch {
                 first: run.formulas.start as u16,
                 len: run.formulas.len() as u8,
-                function: run.has_function.then_some(self.statements.len() as u32),
+                function: run.has_function.then_some(self.functions.batches.len() as u32),
                 can_be_held: run.can_be_held,
                 readers: self.tables.push_list(&Vec::from_iter(readers)),
                 watched: self.tables.push_list(&watched),
             });
             if run.has_function {
-                self.statements.push(statements);
+                self.functions.batches.push(statements);
             }
         }
         self.tables.push_list(&rows)

@@ -4,7 +4,7 @@
 //! limits allow. The ranges show which operations are always defined, and which fit in 64 bits.
 
 use attrium_engine::Value;
-use attrium_engine::tables::{self, AskedMembers, At, Heap, Read, Tables, Type};
+use attrium_engine::tables::{self, AskedMembers, At, Heap, List, Read, Tables, Type};
 
 use super::Lowering;
 use super::layout::{Layout, Position};
@@ -26,8 +26,18 @@ impl Lowering<'_> {
     /// Adds the function of an expression, and gives its position.
     pub(super) fn function(&mut self, expression: &Expression, locate: Locate<'_>) -> u32 {
         let term = self.term(expression, locate);
-        self.terms.push(term);
-        self.terms.len() as u32 - 1
+        self.functions.terms.push(term);
+        self.functions.terms.len() as u32 - 1
+    }
+
+    /// Adds a mask function for each 64 of `conditions`, and gives their positions.
+    pub(super) fn masks(&mut self, conditions: &[tables::Expression]) -> List<u32> {
+        let mut positions = Vec::new();
+        for chunk in conditions.chunks(64) {
+            positions.push(self.functions.masks.len() as u32);
+            self.functions.masks.push(chunk.iter().map(|it| it.function).collect());
+        }
+        self.tables.push_list(&positions)
     }
 
     pub(super) fn expression(&mut self, it: &Expression, locate: Locate<'_>) -> tables::Expression {

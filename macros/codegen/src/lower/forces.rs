@@ -37,7 +37,10 @@ impl Lowering<'_> {
     pub(super) fn has_fallible_force(&self, forces: &Forces, id: AttributeId) -> bool {
         let attribute = &self.definitions.attributes[id];
         let function = |&force| forces.functions[&(force, attribute.scopes[0])];
-        attribute.forces.iter().any(|force| self.terms[function(force) as usize].may_be_undefined)
+        attribute
+            .forces
+            .iter()
+            .any(|force| self.functions.terms[function(force) as usize].may_be_undefined)
     }
 
     pub(super) fn force_rows(&mut self, forces: &mut Forces, id: AttributeId) -> List<ForceRow> {

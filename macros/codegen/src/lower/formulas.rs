@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use attrium_engine::tables::{self, At, Batch, FormulaRow, List, Watch, root};
+use attrium_engine::tables::{At, Batch, FormulaRow, List, Watch, root};
 
 use super::Lowering;
 use super::batches::Batches;
@@ -109,8 +109,8 @@ impl Lowering<'_> {
         }
         let (mut functions, only_in_batches) = (HashMap::new(), batched.len());
         for (attribute, term) in batched.into_iter().chain(alone) {
-            functions.insert(attribute, self.terms.len() as u32);
-            self.terms.push(term);
+            functions.insert(attribute, self.functions.terms.len() as u32);
+            self.functions.terms.push(term);
         }
         (functions, only_in_batches)
     }
@@ -144,20 +144,6 @@ impl Lowering<'_> {
                 }
             }
         }
-    }
-
-    pub(super) fn inputs(&mut self, scope: ScopeId) -> List<tables::Input> {
-        let mut rows = Vec::new();
-        for input in &self.definitions.scopes[scope].inputs {
-            rows.push(tables::Input {
-                attribute: input.attribute.0,
-                ty: self.definitions.attributes[input.attribute].ty.lowered(),
-                outer: self.slot(input.outer, input.attribute),
-                copy: self.slot(scope, input.attribute),
-                has_flag: input.has_flag,
-            });
-        }
-        self.tables.push_list(&rows)
     }
 }
 

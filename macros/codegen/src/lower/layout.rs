@@ -100,6 +100,27 @@ impl Layout {
         self.words.push((end + TARGET_BITS).div_ceil(64) as usize);
     }
 
+    /// The bit at which a scope's bools start, and the attribute that has each byte before that and
+    /// each bit after it. An input or a remembered value belongs to the attribute that it is of.
+    pub(super) fn owners(&self, id: ScopeId, definitions: &Definitions) -> (u32, Vec<AttributeId>) {
+        let (scope, mut values) = (&definitions.scopes[id], Vec::new());
+        for attribute in scope.attributes.iter().chain(scope.inputs.iter().map(|it| &it.attribute))
+        {
+            let Position { value, width, .. } = self.position(id, *attribute);
+            values.push((value, width, *attribute));
+            if definitions.attributes[*attribute].scopes[0] == id {
+                values.extend(self.remembered.get(attribute).map(|&at| (at, width, *attribute)));
+            }
+        }
+        values.sort();
+        let (mut first_bool, mut owners) = (0, Vec::new());
+        for (_, width, attribute) in values {
+            first_bool += if width == 1 { 0 } else { width };
+            owners.extend(std::iter::repeat_n(attribute, width.div_ceil(8) as usize));
+        }
+        (first_bool, owners)
+    }
+
     /// `scope` has the attribute, or remembers it.
     pub(super) fn position(&self, scope: ScopeId, attribute: AttributeId) -> Position {
         let found = self.positions[attribute].iter().find(|position| position.scope == scope);

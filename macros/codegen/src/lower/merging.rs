@@ -1,4 +1,4 @@
-//! The masks that tell a merge, and `covers`, which differences between two stores to look at.
+//! The masks that tell a merge in C++, and its `covers`, which differences between two stores to look at.
 //!
 //! A mask may have a bit that turns out not to matter, but never lacks one that does. What a policy
 //! then makes of a difference is the engine's business.

@@ -18,11 +18,13 @@ mod forces;
 mod formulas;
 mod frozen;
 mod help;
+mod inputs;
 mod layout;
 mod lookup;
 mod merging;
 mod names;
 mod pipelines;
+mod policies;
 mod presets;
 mod scopes;
 mod types;
@@ -35,7 +37,7 @@ use attrium_engine::tables::{
 };
 
 use crate::diagnostic::Log;
-use crate::functions::{Functions, Statement, Term};
+use crate::functions::{AllFunctions, Functions};
 use crate::ident;
 use crate::identifiers::Identifiers;
 use crate::limits::{Budget, OverLimit};
@@ -75,9 +77,7 @@ struct Lowering<'d> {
     /// If so, a name may be defined twice.
     has_errors: bool,
     tables: Tables,
-    terms: Vec<Term>,
-    /// The statements of each batch that has a function.
-    statements: Vec<Vec<Statement>>,
+    functions: AllFunctions,
 }
 
 pub(crate) fn declarations(
@@ -99,8 +99,7 @@ pub(crate) fn declarations(
         watches: HashMap::new(),
         has_errors: log.has_errors(),
         tables: Tables::default(),
-        terms: Vec::new(),
-        statements: Vec::new(),
+        functions: AllFunctions::default(),
     };
 
     let formulas = lowering.formulas();
@@ -109,7 +108,7 @@ pub(crate) fn declarations(
     lowering.scopes(&formulas);
     lowering.pipelines();
     // Only the checker and the command evaluate a `where` or a query.
-    let generated = formulas.only_in_batches..lowering.terms.len();
+    let generated = formulas.only_in_batches..lowering.functions.terms.len();
     lowering.types();
     lowering.query();
     lowering.targets();
@@ -117,7 +116,7 @@ pub(crate) fn declarations(
     lowering.definition_columns();
     lowering.tables.set(root::REQUIRES_TARGET, definitions.requires_target);
 
-    let functions = Functions::new(lowering.terms, lowering.statements, generated);
+    let functions = Functions::new(lowering.functions, generated);
     let tables = Tables { code: functions.interpreted(), ..lowering.tables };
     Ok(Declarations { tables, functions })
 }

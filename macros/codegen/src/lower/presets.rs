@@ -3,31 +3,43 @@
 //! Most of what a preset writes is bits that don't depend on what the store held before. All of
 //! those in one word can be written at once.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use attrium_engine::attribute::AttributeRef;
 use attrium_engine::data::{Data, Edit};
-use attrium_engine::tables::{Fill, PresetValues, Slot, Tables, Type};
+use attrium_engine::tables::{Fill, PresetValues, ScopedBatch, Slot, Tables, Type};
 
 use super::constants::edit_rows;
 
 /// `edits` change only a store's words.
 pub(super) fn values(edits: Vec<Edit>, tables: &mut Tables) -> PresetValues {
-    let (mut fills, mut others) = (Fills::default(), Vec::new());
+    let (mut fills, mut watched_fills) = (Fills::default(), Fills::default());
+    let (mut others, mut unfilled, mut readers) = (Vec::new(), Vec::new(), BTreeSet::new());
     for edit in &edits {
         let attribute = tables.attribute(edit.attribute);
-        if !changes_only_bits(attribute) {
+        let is_watched = attribute.slots().any(|slot| slot.watch.is_some());
+        if is_watched || !changes_only_bits(attribute) {
             others.push(edit.clone());
+        }
+        if !changes_only_bits(attribute) {
+            unfilled.push(edit.clone());
             continue;
         }
+        let fills = if is_watched { &mut watched_fills } else { &mut fills };
         for slot in attribute.slots().filter(|slot| !tables.scope(slot.scope).is_column) {
             fills.add_edit(attribute, slot, &edit.data);
+            let batches = slot.watch.map(|watch| tables.get(watch).batches).unwrap_or_default();
+            readers
+                .extend(tables.iter(batches).map(|batch| ScopedBatch { scope: slot.scope, batch }));
         }
     }
     PresetValues {
         edits: edit_rows(&edits, tables),
         fills: tables.push_list(&Vec::from_iter(fills.0.into_values())),
         others: edit_rows(&others, tables),
+        watched_fills: tables.push_list(&Vec::from_iter(watched_fills.0.into_values())),
+        readers: tables.push_list(&Vec::from_iter(readers)),
+        unfilled: edit_rows(&unfilled, tables),
     }
 }
 
@@ -36,7 +48,7 @@ fn changes_only_bits(attribute: AttributeRef<'_>) -> bool {
         Type::Set(group) => !attribute.tables.group(group).row.has_implied_by_all,
         ty => !ty.is_on_heap(),
     };
-    is_plain && attribute.slots().all(|slot| slot.watch.is_none())
+    is_plain && attribute.slots().all(|slot| attribute.tables.forces(slot).next().is_none())
 }
 
 /// By scope and word.
@@ -47,6 +59,9 @@ impl Fills {
     fn add_edit(&mut self, attribute: AttributeRef<'_>, slot: Slot, data: &Data) {
         let (tables, scope) = (attribute.tables, slot.scope);
         self.add(scope, slot.flag, 1, 1);
+        if let Some(given) = attribute.formula().and_then(|formula| formula.given) {
+            self.add(scope, given, 1, 1);
+        }
         match (data, attribute.row.ty) {
             (Data::Members { replace, switches }, Type::Set(ty)) => {
                 // A bit depends on the edit alone if it is the same from an empty and a full set.

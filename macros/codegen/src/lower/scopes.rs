@@ -1,11 +1,12 @@
 //! The rows of scopes, and of the rules that each checks.
 
-use attrium_engine::tables::{Owner, RuleRow, ScopeRow, root};
+use attrium_engine::tables::{ConstrainedSet, List, Owner, RuleRow, ScopeRow, root};
 
 use super::Lowering;
 use super::formulas::Formulas;
+use super::inputs::Inputs;
 use crate::keys::Key;
-use crate::model::{Arena, Item, ScopeId, Ty, raw_ids};
+use crate::model::{Arena, AttributeId, Item, ScopeId, Ty, raw_ids};
 
 impl Lowering<'_> {
     pub(super) fn scopes(&mut self, formulas: &Formulas) {
@@ -29,6 +30,8 @@ impl Lowering<'_> {
             }));
             owners.sort_by_key(|owner| owner.bit);
             let [merged, covered] = self.differences(id);
+            let (first_bool, bit_owners) = self.layout.owners(id, definitions);
+            let Inputs { inputs, transfers, other_inputs } = self.inputs(id, formulas.batches[id]);
             rows.push(ScopeRow {
                 name: self.tables.push_str(&scope.header.name),
                 within: scope.within.map(|outer| outer.0),
@@ -37,25 +40,48 @@ impl Lowering<'_> {
                 words: self.layout.words[id] as u32,
                 first_flag: self.layout.first_flags[id],
                 by_offset: self.tables.push_list(&owners),
+                first_bool,
+                owners: self.tables.push_list(&raw_ids(&bit_owners)),
                 tracked: self.tables.push_list(&raw_ids(&tracked)),
                 sets: self.tables.push_list(&raw_ids(&sets)),
+                constrained_sets: self.constrained_sets(id, &sets),
                 rules: self.tables.push_list(&rules[id]),
+                rule_masks: self.masks(&Vec::from_iter(rules[id].iter().map(|rule| rule.check))),
                 formulas: formulas.of_scope[id],
                 batches: formulas.batches[id],
-                inputs: self.inputs(id),
+                inputs,
+                transfers,
+                other_inputs,
                 adopters: adopters[id],
                 fallible: formulas.fallible[id],
                 merged,
                 covered,
+                policies: self.policy_masks(id),
             });
         }
         self.tables.set_list(root::SCOPES, &rows);
+        let checks =
+            |row: &ScopeRow| row.fallible.len() + row.constrained_sets.len() + row.rules.len();
+        self.tables.set(root::CAN_BE_INVALID, rows.iter().any(|row| checks(row) != 0));
 
         let mut ids = Vec::from_iter(definitions.scopes.ids().map(|id| id.0));
         ids.sort_by_key(|&id| definitions.scope_chain(ScopeId(id)).count());
         self.tables.set_list(root::SCOPES_OUTERMOST_FIRST, &ids);
         ids.sort_by_key(|&id| definitions.name(Item::Scope(ScopeId(id))));
         self.tables.set_list(root::SCOPES_BY_NAME, &ids);
+    }
+
+    fn constrained_sets(&mut self, scope: ScopeId, sets: &[AttributeId]) -> List<ConstrainedSet> {
+        let mut rows = Vec::new();
+        for &id in sets {
+            let Ty::Set(ty) = self.definitions.attributes[id].ty else { continue };
+            let mut members = self.definitions.types[ty].members.iter();
+            if members.any(|it| !it.conflicts.is_empty() || !it.implied_by_all.is_empty()) {
+                let value = self.layout.position(scope, id).value;
+                rows.push(ConstrainedSet { attribute: id.0, value, group: ty.0 });
+            }
+        }
+        self.tables.push_list(&rows)
     }
 
     fn rules(&mut self) -> Arena<ScopeId, Vec<RuleRow>> {

@@ -1,5 +1,6 @@
 //! The rows of enums, groups and subsets.
 
+use attrium_engine::bits;
 use attrium_engine::tables::{Columns, GroupRow, Namespace, Relations, Shape, TypeRow, root};
 
 use super::Lowering;
@@ -74,8 +75,15 @@ impl Lowering<'_> {
         }
         let mut by_name = Vec::from_iter(ty.members.ids());
         by_name.sort_by_key(|&id| &ty.members[id].header.name);
+        let (mut conflicting, mut concluded) = (vec![0; group.words], vec![0; group.words]);
+        for (id, member) in ty.members.entries() {
+            bits::put(&mut conflicting, id.index(), member.conflicts.iter().any(|&it| it >= id));
+            bits::put(&mut concluded, id.index(), !member.implied_by_all.is_empty());
+        }
         GroupRow {
             members,
+            conflicting: self.tables.push_list(&conflicting),
+            concluded: self.tables.push_list(&concluded),
             by_name: self.tables.push_list(&raw_ids(&by_name)),
             enables: self.tables.push_list(&group.implied),
             disables: self.tables.push_list(&group.implying),
