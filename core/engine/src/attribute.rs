@@ -62,7 +62,10 @@ impl<'t> AttributeRef<'t> {
 
     #[inline(always)]
     pub fn slot(self, scope: u8) -> Option<Slot> {
-        self.slots().find(|slot| slot.scope == scope)
+        match self.row.first_slot? {
+            first if first.scope == scope => Some(first),
+            _ => self.slots().find(|slot| slot.scope == scope),
+        }
     }
 
     pub fn scope_names(self) -> impl Iterator<Item = &'t str> + Clone {
@@ -70,7 +73,7 @@ impl<'t> AttributeRef<'t> {
         scopes.map(move |scope| self.tables.scope_name(scope))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_in(self, scopes: ScopeSet) -> bool {
         self.slots().any(|slot| scopes.has(slot.scope))
     }

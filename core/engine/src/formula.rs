@@ -60,7 +60,7 @@ impl StoreRef<'_> {
                 bits = tables.row(root::FORCED_VALUES, force.value as usize);
             }
         }
-        Some(PlainValue { width, remembered, bits })
+        Some(PlainValue { width, remembered, bits: bits & u64::MAX >> (64 - width) })
     }
 
     /// A fault for each formula that is followed and fails, and for each undefined `when` of a force.

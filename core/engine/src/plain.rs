@@ -1,4 +1,4 @@
-//! A short cut for `set_text`, for a bool, an integer or a member with nothing to report.
+//! A short cut for `set_text` and for an item of text, for a bool, an integer or a member with nothing to report.
 //!
 //! It builds no report and no edit, and keeps no copy to undo the write with. What it declines takes
 //! the long way, which says why.
@@ -33,26 +33,30 @@ impl<'a> Literal<'a> {
     }
 }
 
+/// The bits that a literal gives attribute `id`, and their width.
+#[inline(always)]
+pub(crate) fn field(tables: &Tables, id: u16, literal: Literal<'_>) -> Option<(u64, u32)> {
+    let row = tables.row(root::ATTRIBUTES, id);
+    match (literal, row.ty) {
+        _ if row.is_read_only => None,
+        (Literal::Bool(value), Type::Bool) => Some((value.into(), 1)),
+        (Literal::Int(value, "0" | "1"), Type::Bool) => Some((value as u64, 1)),
+        (Literal::Int(value, _), Type::Int(int)) => {
+            is_admitted(tables, id, int, value.into()).then_some((value as u64, int.bits()))
+        }
+        (Literal::Name(name), ty) => Some((member(tables, ty, name)?.into(), Type::MEMBER_BITS)),
+        (Literal::Bool(_) | Literal::Int(..), _) => None,
+    }
+}
+
 /// Sets attribute `id` in each store that has it, and says whether it did.
 #[inline(always)]
 pub fn set(tables: &Tables, stores: &mut [StoreMut<'_>], id: u16, literal: Literal<'_>) -> bool {
     let row = tables.row(root::ATTRIBUTES, id);
-    let (field, width) = match literal {
-        _ if row.is_read_only || can_fail(tables, row.slots) => return false,
-        Literal::Bool(value) if row.ty == Type::Bool => (value.into(), 1),
-        Literal::Int(value, text) => match row.ty {
-            Type::Bool if matches!(text, "0" | "1") => (value as u64, 1),
-            Type::Int(int) if is_admitted(tables, id, int, value.into()) => {
-                (value as u64, int.bits())
-            }
-            _ => return false,
-        },
-        Literal::Name(name) => match member(tables, row.ty, name) {
-            Some(member) => (member.into(), Type::MEMBER_BITS),
-            None => return false,
-        },
-        Literal::Bool(_) => return false,
-    };
+    let Some((field, width)) = field(tables, id, literal) else { return false };
+    if can_fail(tables, row.slots) {
+        return false;
+    }
     let (mut is_done, mut is_exported) = (false, false);
     for slot in tables.iter(row.slots) {
         if let Some(store) = stores.iter_mut().find(|store| store.scope == slot.scope) {
@@ -74,12 +78,16 @@ fn can_fail(tables: &Tables, slots: List<Slot>) -> bool {
     tables.get(root::HAS_FALLIBLE_FORMULAS) && tables.iter(slots).any(|slot| tables.can_fail(slot))
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn is_admitted(tables: &Tables, id: u16, int: IntType, value: i128) -> bool {
     match tables.row(root::ATTRIBUTES, id).limits {
         None => (int.min()..=int.max()).contains(&value),
-        Some(_) => tables.attribute(id).admit_int(int, value).is_ok(),
+        Some(_) => is_within_limits(tables, id, int, value),
     }
+}
+
+fn is_within_limits(tables: &Tables, id: u16, int: IntType, value: i128) -> bool {
+    tables.attribute(id).admit_int(int, value).is_ok()
 }
 
 #[inline]

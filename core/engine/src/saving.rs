@@ -14,7 +14,7 @@ use crate::{Error, Fault, FaultKind, Value, bits, frozen};
 pub fn to_text(stores: &[StoreRef<'_>]) -> Result<String, Error> {
     let (presets, values) = presets_and_values(stores)?;
     // Few items are longer.
-    let mut text = String::with_capacity(40 * values.len());
+    let mut text = String::with_capacity(48 * values.len());
     for preset in presets {
         text.extend([preset, ", "]);
     }
@@ -118,8 +118,9 @@ fn presets_and_values<'a>(
 fn set_values<'a>(stores: &'a [StoreRef<'a>]) -> Result<Vec<SetValue<'a>>, Error> {
     let mut values = Vec::with_capacity(32);
     for store in stores {
-        for (attribute, slot) in store.set_attributes() {
-            values.push(SetValue { store, id: attribute.id, ty: attribute.row.ty, slot });
+        for id in store.set_ids() {
+            let (attribute, slot) = store.locate(id).expect("a scope has its attributes");
+            values.push(SetValue { store, id, ty: attribute.row.ty, slot });
         }
     }
     if stores.len() > 1 {

@@ -33,21 +33,27 @@ impl<'a> StoreRef<'a> {
         self.tables.scope_name(self.scope)
     }
 
-    /// Its attributes, in declaration order.
+    /// The ids of its attributes, in declaration order.
     #[inline]
-    pub fn attributes(self) -> impl Iterator<Item = (AttributeRef<'a>, Slot)> + Clone {
-        let ids = self.tables.iter(self.tables.scope(self.scope).attributes);
-        ids.filter_map(move |id| self.locate(id))
+    pub fn ids(self) -> impl Iterator<Item = u16> + Clone + 'a {
+        self.tables.iter(self.tables.scope(self.scope).attributes)
     }
 
-    /// The attributes that are set, in declaration order.
+    /// The ids of the attributes that are set, in declaration order.
     #[inline]
+    pub fn set_ids(self) -> impl Iterator<Item = u16> + Clone + 'a {
+        let (tables, scope) = (self.tables, self.tables.scope(self.scope));
+        let (ids, first) = (scope.attributes, scope.first_flag as usize);
+        let flags = bits::ones_within(self.words, first..first + ids.len());
+        flags.map(move |flag| tables.item(ids, flag - first))
+    }
+
+    pub fn attributes(self) -> impl Iterator<Item = (AttributeRef<'a>, Slot)> + Clone {
+        self.ids().filter_map(move |id| self.locate(id))
+    }
+
     pub fn set_attributes(self) -> impl Iterator<Item = (AttributeRef<'a>, Slot)> + Clone {
-        let scope = self.tables.scope(self.scope);
-        let flags = scope.first_flag as usize..scope.first_flag as usize + scope.attributes.len();
-        bits::ones_within(self.words, flags.clone()).filter_map(move |flag| {
-            self.locate(self.tables.item(scope.attributes, flag - flags.start))
-        })
+        self.set_ids().filter_map(move |id| self.locate(id))
     }
 
     #[inline(always)]
@@ -150,9 +156,13 @@ impl<'a> StoreRef<'a> {
         let attribute = self.tables.attribute(id);
         match attribute.slot(self.scope) {
             Some(slot) => Some(self.value(attribute.row.ty, slot)),
-            None if attribute.constant_scopes().has(self.scope) => attribute.constant_value(),
-            None => None,
+            None => self.constant_value(id),
         }
+    }
+
+    fn constant_value(self, id: u16) -> Option<Value> {
+        let attribute = self.tables.attribute(id);
+        attribute.constant_scopes().has(self.scope).then(|| attribute.constant_value())?
     }
 
     /// The data that would put this value in another store.
@@ -196,22 +206,29 @@ impl<'a> StoreRef<'a> {
         }
     }
 
+    /// The bits of values, remembered values and inputs in which it differs from `other`.
+    pub fn differing_bits(self, other: Self) -> impl Iterator<Item = u32> + 'a {
+        let end = self.tables.scope(self.scope).first_flag;
+        // Comparing all but the last word at once is quick, and often settles it.
+        let last = end as usize / 64;
+        let first = if self.words[..last] == other.words[..last] { last } else { 0 };
+        let bits = (first..=last).flat_map(move |word| {
+            let differences = bits::ones([self.words[word] ^ other.words[word]]);
+            differences.map(move |bit| 64 * word as u32 + u32::from(bit))
+        });
+        bits.take_while(move |&bit| bit < end)
+    }
+
     /// Whether each attribute has the same value in both, whoever gave it.
     pub fn has_same_values(self, other: Self) -> bool {
-        // The values come before the flags. Only an attribute whose bits differ, or whose string or
-        // list one side owns, can have two values.
-        let end = self.tables.scope(self.scope).first_flag;
+        // Only an attribute whose bits differ, or whose string or list one side owns, can have two.
         let is_same = |bit| {
-            let owner = (bit < end).then(|| self.owner_of(bit)).flatten();
+            let owner = self.owner_of(bit);
             owner.is_none_or(|(it, slot)| self.has_same_value(it.row.ty, slot, other, slot))
         };
-        let whole = end as usize / 64;
-        let first = if self.words[..whole] == other.words[..whole] { whole } else { 0 };
         let mut owned = self.changed.as_slice().iter().chain(other.changed.as_slice());
-        (first..=whole).all(|word| {
-            let mut differences = bits::ones([self.words[word] ^ other.words[word]]);
-            differences.all(|bit| is_same(64 * word as u32 + u32::from(bit)))
-        }) && (self.changed == other.changed || owned.all(|&(bit, _)| is_same(bit)))
+        self.differing_bits(other).all(is_same)
+            && (self.changed == other.changed || owned.all(|&(bit, _)| is_same(bit)))
     }
 }
 

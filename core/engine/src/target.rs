@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 use crate::bits;
 use crate::data::Data;
 use crate::report::Report;
-use crate::tables::{List, Patch, Slot, Tables, Type, root};
+use crate::tables::{Patch, Slot, Tables, Type, root};
 use crate::{Fault, FaultKind};
 
 pub fn abstract_target(name: &str) -> Fault {
@@ -44,20 +44,20 @@ pub fn base_data(tables: &Tables, ty: Type, slot: Slot, target: Option<u16>) -> 
     if ty.is_on_heap() { Data::Heap(tables.constant(ty, bits)) } else { Data::Field(bits) }
 }
 
-/// The patches of a target, its first parent, that one's first parent and so on.
-fn patches(tables: &Tables, target: Option<u16>) -> impl Iterator<Item = List<Patch>> {
-    let first_parent = |&id: &u16| tables.iter(tables.target(id).parents).next();
-    core::iter::successors(target, first_parent).map(|id| tables.target_values(id).patches)
+/// A target, its first parent, that one's first parent and so on.
+#[inline]
+fn first_parents(tables: &Tables, target: Option<u16>) -> impl Iterator<Item = u16> {
+    core::iter::successors(target, |&id| tables.iter(tables.target(id).parents).next())
 }
 
 /// Gives `words` those of a fresh store for a built-in target, or for none.
+#[inline]
 pub fn fill_words(tables: &Tables, scope: u8, target: Option<u16>, words: &mut [u64]) {
     for (word, default) in words.iter_mut().zip(tables.iter(tables.defaults(scope))) {
         *word = default;
     }
-    let all = patches(tables, target).flat_map(|list| tables.iter(list));
-    for patch in all.filter(|patch| patch.scope == scope) {
-        words[patch.word as usize] ^= patch.flip;
+    for id in first_parents(tables, target) {
+        flip_patches(tables, scope, id, words);
     }
 }
 
@@ -69,13 +69,20 @@ pub fn flip_patches(tables: &Tables, scope: u8, target: u16, words: &mut [u64]) 
     }
 }
 
+/// One word of a fresh store for `target`.
+#[inline]
 pub fn base_word(tables: &Tables, scope: u8, target: Option<u16>, word: u32) -> u64 {
+    let default = tables.item(tables.defaults(scope), word as usize);
+    if target.is_none() { default } else { patched_word(tables, scope, target, word, default) }
+}
+
+fn patched_word(tables: &Tables, scope: u8, target: Option<u16>, word: u32, default: u64) -> u64 {
     if let Some(file) = tables.target_file(target) {
         return file.store(tables, scope).words[word as usize];
     }
     let place = |patch: Patch| (patch.scope, patch.word);
-    let all = patches(tables, target).filter_map(|list| tables.search(list, (scope, word), place));
-    let default = tables.item(tables.defaults(scope), word as usize);
+    let lists = first_parents(tables, target).map(|id| tables.target_values(id).patches);
+    let all = lists.filter_map(|list| tables.search(list, (scope, word), place));
     all.fold(default, |word, patch| word ^ patch.flip)
 }
 

@@ -8,14 +8,15 @@ use core::ops::Range;
 
 use crate::attribute::AttributeRef;
 use crate::check::switches;
-use crate::data::{Change, Edit};
+use crate::data::{Change, Data, Edit};
 use crate::escape::unescape;
 use crate::group::Group;
 use crate::lookup::{Setting, spellings};
+use crate::plain::{self, Literal};
 use crate::raw::{Form, RawValue};
 use crate::report::Report;
 use crate::scope::ScopeSet;
-use crate::tables::{Switch, Tables, Type};
+use crate::tables::{Switch, Tables, Type, root};
 use crate::wording::{Quoted, abridged};
 use crate::{Error, Fault, FaultKind};
 
@@ -24,7 +25,8 @@ pub const MAX_BYTES: usize = 4 << 20;
 
 /// The changes of all the good items in `text`.
 pub fn changes(tables: &Tables, scopes: ScopeSet, text: &str, report: &mut Report) -> Vec<Change> {
-    let mut changes = Vec::new();
+    // Few items are shorter.
+    let mut changes = Vec::with_capacity((text.len() / 16).min(64));
     for_each_item(tables, scopes, text, report, |_, change, _| changes.extend(change));
     changes
 }
@@ -41,7 +43,10 @@ pub fn for_each_item(
     scanner.at = text.len() - text.trim_start_matches('\u{feff}').len();
     while scanner.skip_separators() {
         let start = scanner.at;
-        let change = scanner.item(tables, scopes);
+        let change = match scanner.plain_item(tables, scopes) {
+            Some(edit) => Some(Change::Edit(edit)),
+            None => scanner.item(tables, scopes),
+        };
         visit(start..scanner.at, change, scanner.report);
     }
 }
@@ -78,8 +83,23 @@ pub fn lone_set(group: Group<'_>, text: &str) -> Result<Vec<Switch>, Error> {
     })
 }
 
+#[inline]
 fn is_separator(byte: u8) -> bool {
-    matches!(byte, b',' | b'\n' | b'\r')
+    (byte == b',') | (byte == b'\n') | (byte == b'\r')
+}
+
+/// The position of the first byte that is `wanted`, or the text's length. It tests 16 at a time,
+/// which the compiler does in one vector if `wanted` has no branch.
+#[inline(always)]
+fn first_byte(text: &str, wanted: impl Fn(u8) -> bool) -> usize {
+    let (chunks, tail) = text.as_bytes().as_chunks::<16>();
+    for (at, chunk) in chunks.iter().enumerate() {
+        let found = u128::from_le_bytes(chunk.map(|byte| wanted(byte).into()));
+        if found != 0 {
+            return 16 * at + found.trailing_zeros() as usize / 8;
+        }
+    }
+    16 * chunks.len() + tail.iter().position(|&byte| wanted(byte)).unwrap_or(tail.len())
 }
 
 struct Scanner<'a, 'r> {
@@ -124,6 +144,25 @@ impl<'a, 'r> Scanner<'a, 'r> {
         self.skip(|byte| !ends(byte));
         let word = self.text[start..self.at].trim_ascii_end();
         RawValue::word(word, Some(start..start + word.len()))
+    }
+
+    /// Takes the next item if it gives a bool, an integer or a member with nothing to report.
+    #[inline(always)]
+    fn plain_item(&mut self, tables: &Tables, scopes: ScopeSet) -> Option<Edit> {
+        let rest = &self.text[self.at..];
+        let mut end = first_byte(rest, |byte| (byte == b'=') | is_separator(byte));
+        let (name, mut literal) = (rest[..end].trim_ascii_end(), Literal::Bool(true));
+        if let Some(value) = rest[end..].strip_prefix('=') {
+            let len = first_byte(value, is_separator);
+            (literal, end) = (Literal::of(value[..len].trim_ascii()), end + 1 + len);
+        }
+        let found = tables.get(root::ATTRIBUTE_NAMES).lookup.find(tables, name)?;
+        if found.warns || !tables.attribute(found.index).is_in(scopes) {
+            return None;
+        }
+        let (bits, _) = plain::field(tables, found.index, literal)?;
+        self.at += end;
+        Some(Edit { attribute: found.index, data: Data::Field(bits) })
     }
 
     fn item(&mut self, tables: &Tables, scopes: ScopeSet) -> Option<Change> {

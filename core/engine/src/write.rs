@@ -82,15 +82,19 @@ impl<'a> StoreMut<'a> {
     }
 
     /// Gives an attribute its target's value again.
+    #[inline(always)]
     pub fn unset(&mut self, ty: Type, slot: Slot) {
         let width = self.tables.width(ty);
-        for at in (slot.value..slot.value + width).step_by(64) {
+        for at in (0..width.div_ceil(64)).map(|word| slot.value + 64 * word) {
             let word = target::base_word(self.tables, self.scope, self.view().target(), at / 64);
             self.put_field(at, width.min(64), word >> (at % 64));
         }
-        let file = self.tables.target_file(self.view().target());
-        let base = file.and_then(|it| it.store(self.tables, self.scope).changed.get(slot.value));
-        self.record_change(slot.value, base.cloned());
+        if ty.is_on_heap() {
+            let file = self.tables.target_file(self.view().target());
+            let base =
+                file.and_then(|it| it.store(self.tables, self.scope).changed.get(slot.value));
+            self.record_change(slot.value, base.cloned());
+        }
         self.end_write(slot, Source::Unset);
     }
 
@@ -134,7 +138,7 @@ pub type Hold<'h> = &'h dyn Fn(StoreRef<'_>, &FormulaRow, Option<&Data>) -> bool
 
 impl Writer<'_, '_> {
     /// Applies an edit, if the store has its attribute.
-    #[inline]
+    #[inline(always)]
     pub fn apply(&mut self, edit: &Edit, source: Source) {
         let attribute = self.store.tables.attribute(edit.attribute);
         if let Some(slot) = attribute.slot(self.store.scope) {
@@ -218,9 +222,7 @@ impl Writer<'_, '_> {
                     } else {
                         self.run_watched(function, batch.watched);
                     }
-                    for reader in self.store.tables.iter(batch.readers) {
-                        self.outdated.insert(reader.into());
-                    }
+                    self.outdate_batches(batch.reader_mask, batch.readers, 0);
                 }
             }
         }
@@ -267,12 +269,14 @@ impl Writer<'_, '_> {
         if hold.is_none()
             && let Some(PlainValue { width, remembered, bits }) = view.plain_value(&formula)
         {
-            let old = view.field(formula.slot.value, width);
-            self.store.put_field(formula.remembered, width, remembered);
-            self.store.put_field(formula.slot.value, width, bits);
-            if self.store.view().field(formula.slot.value, width) == old {
+            let is_same = view.field(formula.slot.value, width) == bits;
+            if !formula.forces.is_empty() {
+                self.store.put_field(formula.remembered, width, remembered);
+            }
+            if is_same {
                 return;
             }
+            self.store.put_field(formula.slot.value, width, bits);
         } else if !self.update(position, hold) {
             return;
         }
@@ -369,16 +373,26 @@ impl Writer<'_, '_> {
 
     /// An earlier formula reads only its flag, which has not changed. A later one in its own batch
     /// is evaluated with it.
-    #[inline]
+    #[inline(always)]
     fn outdate_later_readers(&mut self, formula: &FormulaRow) {
         self.outdate_readers(formula.slot, usize::from(formula.batch) + 1);
     }
 
     /// Outdates each batch that reads `slot`, from the one at position `first` on.
-    #[inline]
+    #[inline(always)]
     fn outdate_readers(&mut self, slot: Slot, first: usize) {
-        let (tables, Some(watch)) = (self.store.tables, slot.watch) else { return };
-        for batch in tables.iter(tables.get(watch).batches).map(usize::from) {
+        if let Some(watch) = slot.watch.map(|watch| self.store.tables.get(watch)) {
+            self.outdate_batches(watch.batch_mask, watch.batches, first);
+        }
+    }
+
+    /// Outdates those of `batches` from position `first` on. A `mask` says the same more quickly.
+    #[inline(always)]
+    fn outdate_batches(&mut self, mask: Option<u64>, batches: List<u16>, first: usize) {
+        if let Some(mask) = mask {
+            return self.outdated.insert_mask(mask & u64::MAX.unbounded_shl(first as u32));
+        }
+        for batch in self.store.tables.iter(batches).map(usize::from) {
             if batch >= first {
                 self.outdated.insert(batch);
             }

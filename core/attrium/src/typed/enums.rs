@@ -122,6 +122,7 @@ pub fn widen<E: Enum>(index: u16) -> E {
     from_index(index).expect("the checker converts only to enums that have the member")
 }
 
+#[inline(always)]
 pub fn attribute<A: Enum>(attr: A) -> AttributeRef<'static> {
     A::TABLES.attribute(attr.index())
 }

@@ -5,10 +5,10 @@ use alloc::vec::Vec;
 use core::fmt::Debug;
 use core::hash::Hash;
 
+use attrium_engine::plain;
 use attrium_engine::store::StoreRef;
 use attrium_engine::stores::{self, ConfigStores, Stores};
-use attrium_engine::tables::{Slot, Tables};
-use attrium_engine::{attribute, plain};
+use attrium_engine::tables::Tables;
 
 use super::enums::{self, Enum};
 use crate::{Attribute, Error, Value, Warning};
@@ -67,21 +67,19 @@ fn each_view(stores: &impl Stores) -> impl Iterator<Item = StoreRef<'_>> {
 /// Each attribute and its value.
 #[inline]
 pub fn values<S: Generated>(stores: &S) -> impl Iterator<Item = (S::Attr, Value)> {
-    each_view(stores).flat_map(|store| store.attributes().map(move |it| typed_value(store, it)))
+    each_view(stores).flat_map(|store| store.ids().map(move |id| typed_value(store, id)))
 }
 
 /// Each attribute that is set, and its value.
 #[inline]
 pub fn set_values<S: Generated>(stores: &S) -> impl Iterator<Item = (S::Attr, Value)> {
-    each_view(stores).flat_map(|store| store.set_attributes().map(move |it| typed_value(store, it)))
+    each_view(stores).flat_map(|store| store.set_ids().map(move |id| typed_value(store, id)))
 }
 
-#[inline]
-fn typed_value<A: Enum>(
-    store: StoreRef<'_>,
-    (attribute, slot): (attribute::AttributeRef<'_>, Slot),
-) -> (A, Value) {
-    (enums::widen(attribute.id), store.value(attribute.row.ty, slot))
+#[inline(always)]
+fn typed_value<A: Enum>(store: StoreRef<'_>, id: u16) -> (A, Value) {
+    let (attribute, slot) = store.locate(id).expect("a scope has its attributes");
+    (enums::widen(id), store.value(attribute.row.ty, slot))
 }
 
 /// The words of `N` rows of columns, which take `BYTES` bytes at `offset` in the tables' data.

@@ -72,6 +72,7 @@ macro_rules! __access {
         /// # Errors
         ///
         /// A formula would fail. Nothing changes.
+        #[inline]
         pub fn unset<$($scope: __private::Generated,)? __T>(
             &mut self,
             key: $crate::Key<$store, __T>,
@@ -86,6 +87,7 @@ macro_rules! __access {
         /// # Errors
         ///
         /// A formula would fail. Nothing changes.
+        #[inline]
         pub fn apply_preset(&mut self, preset: $preset) -> __Result<()> {
             __call::stores::apply_preset(self, __private::Enum::index(preset))
         }

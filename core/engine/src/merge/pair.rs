@@ -3,6 +3,7 @@
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::cmp::Ordering;
 
 use crate::attribute::AttributeRef;
 use crate::group::Group;
@@ -71,11 +72,17 @@ impl<'a> Pair<'a> {
         self.caller.has_same_value(self.attribute.row.ty, self.slot, self.callee, self.slot)
     }
 
+    /// How the callee's bool, integer or member compares with the caller's.
+    #[inline(always)]
+    fn order(&self) -> Ordering {
+        let (ty, slot) = (self.attribute.row.ty, self.slot);
+        self.callee.number(ty, slot).cmp(&self.caller.number(ty, slot))
+    }
+
     #[inline(always)]
     pub(super) fn verdict(&self) -> Verdict {
         let &Self { attribute, slot, caller, callee } = self;
         let (ty, policy) = (attribute.row.ty, attribute.row.merge);
-        let order = || callee.number(ty, slot).cmp(&caller.number(ty, slot));
         let refuse = |rule| Verdict::Refuse(Refusal::Rule(rule));
         let takes_theirs = match (policy, ty) {
             (Merge::Keep, _) => false,
@@ -85,14 +92,14 @@ impl<'a> Pair<'a> {
             (Merge::Agree | Merge::Fill, _) => callee.is_set(slot) && !caller.is_set(slot),
             (_, Type::Set(id)) => return judge_sets(id, policy, slot.value, caller, callee),
             (Merge::Equal, _) if !self.is_equal() => return refuse("they must be equal"),
-            (Merge::AtMost, _) if order().is_gt() => {
+            (Merge::AtMost, _) if self.order().is_gt() => {
                 return refuse("the callee's must be at most the caller's");
             }
-            (Merge::AtLeast, _) if order().is_lt() => {
+            (Merge::AtLeast, _) if self.order().is_lt() => {
                 return refuse("the callee's must be at least the caller's");
             }
-            (Merge::Min | Merge::And, _) => order().is_lt(),
-            (Merge::Max | Merge::Or, _) => order().is_gt(),
+            (Merge::Min | Merge::And, _) => self.order().is_lt(),
+            (Merge::Max | Merge::Or, _) => self.order().is_gt(),
             (
                 Merge::Equal | Merge::AtMost | Merge::AtLeast | Merge::Subset | Merge::Superset,
                 _,

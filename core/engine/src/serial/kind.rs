@@ -31,6 +31,7 @@ impl Kind {
     /// The name of the enum whose variants these are.
     pub(super) const ENUM: &str = "Value";
 
+    #[inline]
     pub(super) fn of(ty: Type) -> Self {
         match ty {
             Type::Bool => Self::Bool,
@@ -69,6 +70,7 @@ impl Visitor<'_> for KindVisitor {
         f.write_str("the kind of a value")
     }
 
+    #[inline]
     fn visit_u64<E: de::Error>(self, position: u64) -> Result<Kind, E> {
         let found = usize::try_from(position).ok().and_then(|at| Kind::ALL.get(at));
         found.copied().ok_or_else(|| E::invalid_value(de::Unexpected::Unsigned(position), &self))

@@ -9,16 +9,17 @@ use serde::de::{
 };
 
 use super::kind::Kind;
-use super::restore::{Marks, Stored, StoredValue};
+use super::restore::{Marks, PlainValues, Stored, StoredValue, Values};
 use super::{
     COMPUTED, FINGERPRINT, SCOPE_MARK, SET, TARGET, TYPED_VALUES, VALUES, VERSION, VERSION_2,
 };
 use crate::attribute::AttributeRef;
 use crate::data::Data;
+use crate::plain::is_admitted;
 use crate::report::Report;
 use crate::scope::ScopeSet;
 use crate::stores::{ConfigStores, Stores};
-use crate::tables::{Tables, Type, root};
+use crate::tables::{Slot, Tables, Type, root};
 use crate::target_file;
 use crate::wording::{Quoted, unknown};
 use crate::{Error, Value};
@@ -60,7 +61,7 @@ fn read<'de, D: Deserializer<'de>>(
 #[derive(Default)]
 struct Fields {
     target: Option<String>,
-    values: Vec<StoredValue>,
+    values: Values,
     set: Vec<String>,
     computed: Option<Vec<String>>,
 }
@@ -115,11 +116,10 @@ impl<'t> Reader<'t> {
 
     fn finish(self, Fields { target, mut values, set, computed }: Fields) -> Result<Stored, Error> {
         let mut report = Report::default();
-        values.sort_by_key(|value| (value.attribute, value.scope));
-        for pair in values.windows(2) {
+        values.others.sort_by_key(|value| (value.attribute, value.scope));
+        for pair in values.others.windows(2) {
             if (pair[0].attribute, pair[0].scope) == (pair[1].attribute, pair[1].scope) {
-                let name = self.tables.attribute(pair[0].attribute).name();
-                return Err(Error::new(format_args!("`{name}` is given twice")));
+                return Err(given_twice(self.tables.attribute(pair[0].attribute)));
             }
         }
         let target =
@@ -134,30 +134,27 @@ impl<'t> Reader<'t> {
         report.finish().map(|_| Stored { target, values, set, computed })
     }
 
-    fn marks(self, names: &[String], values: &[StoredValue], report: &mut Report) -> Marks {
+    fn marks(self, names: &[String], values: &Values, report: &mut Report) -> Marks {
         let mut marks = Vec::from_iter(names.iter().filter_map(|it| self.mark(it, values, report)));
         marks.sort_by_key(|&(id, _)| id);
         marks
     }
 
-    fn mark(
-        self,
-        name: &str,
-        values: &[StoredValue],
-        report: &mut Report,
-    ) -> Option<(u16, ScopeSet)> {
+    fn mark(self, name: &str, values: &Values, report: &mut Report) -> Option<(u16, ScopeSet)> {
         let (scopes, name) = match name.split_once(SCOPE_MARK) {
             Some((scope, name)) => (ScopeSet::only(self.scope(scope, report)?), name),
             None => (self.scopes(), name),
         };
-        let id = self.attribute(name, scopes, report)?.id;
+        let attribute = self.attribute(name, scopes, report)?;
         // An attribute may have gained a scope since the data was written, and is not marked there.
-        let has_value = |&scope: &u8| {
-            values.binary_search_by_key(&(id, scope), |it| (it.attribute, it.scope)).is_ok()
-        };
-        let written: ScopeSet = scopes.iter().filter(has_value).collect();
-        Some((id, if written.is_empty() { scopes } else { written }))
+        let written: ScopeSet = scopes.iter().filter(|&it| values.has(attribute, it)).collect();
+        Some((attribute.id, if written.is_empty() { scopes } else { written }))
     }
+}
+
+#[cold]
+fn given_twice(attribute: AttributeRef<'_>) -> Error {
+    Error::new(format_args!("`{}` is given twice", attribute.name()))
 }
 
 /// Fails unless the field `version` says that the data is of version 2.
@@ -248,7 +245,7 @@ struct ValuesReader<'t, 'v> {
     reader: Reader<'t>,
     /// Whether each value comes with its kind.
     is_typed: bool,
-    values: &'v mut Vec<StoredValue>,
+    values: &'v mut Values,
 }
 
 impl<'de> DeserializeSeed<'de> for ValuesReader<'_, '_> {
@@ -271,39 +268,145 @@ impl<'de> Visitor<'de> for ValuesReader<'_, '_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
         let Self { reader, is_typed, values } = self;
-        let tables = reader.tables;
+        if let Some(scope) = reader.only {
+            return read_values(reader, scope, is_typed, values, entries);
+        }
         while let Some(name) = entries.next_key::<String>()? {
-            let Some(scope) = reader.only else {
-                let only = Some(expect(|report| reader.scope(&name, report))?);
-                let reader = Reader { only, ..reader };
-                entries.next_value_seed(ValuesReader { reader, is_typed, values })?;
-                continue;
-            };
-            let attribute = expect(|report| reader.attribute(&name, reader.scopes(), report))?;
-            let value = entries.next_value_seed(read_value(attribute, is_typed))?;
-            if let Some(constant) = attribute.constant_value() {
-                if checked::<A::Error>(attribute, &value)
-                    .is_ok_and(|data| data.to_value(tables, attribute.row.ty) == constant)
-                {
-                    continue;
-                }
-                return Err(de::Error::custom(format_args!(
-                    "`{name}` is frozen as {constant} in this build, but the data gives it {value}"
-                )));
-            }
-            let is_needed = match attribute.slot(scope) {
-                Some(_) => !attribute.row.is_read_only,
-                None => {
-                    let inputs = tables.scope(scope).inputs;
-                    tables.search(inputs, attribute.id, |input| input.attribute).is_some()
-                }
-            };
-            if is_needed {
-                let data = checked(attribute, &value)?;
-                values.push(StoredValue { attribute: attribute.id, scope, data });
-            }
+            let reader =
+                Reader { only: Some(expect(|report| reader.scope(&name, report))?), ..reader };
+            entries.next_value_seed(ValuesReader { reader, is_typed, values })?;
         }
         Ok(())
+    }
+}
+
+/// Reads the map of one scope's attributes.
+fn read_values<'de, A: MapAccess<'de>>(
+    reader: Reader<'_>,
+    scope: u8,
+    is_typed: bool,
+    Values { plain, others }: &mut Values,
+    mut entries: A,
+) -> Result<(), A::Error> {
+    let tables = reader.tables;
+    let position = plain.iter().position(|plain| plain.scope == scope).unwrap_or_else(|| {
+        plain.push(PlainValues::new(tables, scope));
+        plain.len() - 1
+    });
+    let (plain, mut key) = (&mut plain[position], KeyReader { tables, scope, expected: 0 });
+    while let Some(found) = entries.next_key_seed(key)? {
+        let id = match found {
+            Key::Own(id) => id,
+            Key::Other(name) => {
+                let attribute = expect(|report| reader.attribute(&name, reader.scopes(), report))?;
+                let value = entries.next_value_seed(read_value(attribute, is_typed))?;
+                others.extend(stored_value(attribute, &name, scope, &value)?);
+                continue;
+            }
+        };
+        key.expected = id.wrapping_add(1);
+        let attribute = tables.attribute(id);
+        let value = entries.next_value_seed(read_value(attribute, is_typed))?;
+        match plain_field(attribute, scope, &value) {
+            Some((slot, ..)) if plain.has(slot) => {
+                return Err(de::Error::custom(given_twice(tables.attribute(id))));
+            }
+            Some((slot, width, bits)) => plain.put(slot, width, bits),
+            None => {
+                others.extend(stored_value(tables.attribute(id), attribute.name(), scope, &value)?)
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The slot, the width and the bits of a valid bool or integer that no formula bears on.
+#[inline(always)]
+fn plain_field(attribute: AttributeRef<'_>, scope: u8, value: &Value) -> Option<(Slot, u32, u64)> {
+    let slot = attribute.slot(scope).filter(|slot| slot.watch.is_none())?;
+    match (attribute.row.ty, value) {
+        (Type::Bool, &Value::Bool(value)) => Some((slot, 1, value.into())),
+        (Type::Int(int), &Value::Int(value))
+            if is_admitted(attribute.tables, attribute.id, int, value) =>
+        {
+            Some((slot, int.bits(), value as u64))
+        }
+        _ => None,
+    }
+}
+
+/// Checks any other value, and gives it unless the store has no use for it. A constant doesn't know
+/// its own name, so `name` is the one that the data gave it.
+fn stored_value<E: de::Error>(
+    attribute: AttributeRef<'_>,
+    name: &str,
+    scope: u8,
+    value: &Value,
+) -> Result<Option<StoredValue>, E> {
+    let (tables, ty) = (attribute.tables, attribute.row.ty);
+    if let Some(constant) = attribute.constant_value() {
+        if checked::<E>(attribute, value).is_ok_and(|data| data.to_value(tables, ty) == constant) {
+            return Ok(None);
+        }
+        return Err(E::custom(format_args!(
+            "`{name}` is frozen as {constant} in this build, but the data gives it {value}"
+        )));
+    }
+    let is_needed = match attribute.slot(scope) {
+        Some(_) => !attribute.row.is_read_only,
+        None => {
+            tables.search(tables.scope(scope).inputs, attribute.id, |it| it.attribute).is_some()
+        }
+    };
+    let stored = |data| StoredValue { attribute: attribute.id, scope, data };
+    is_needed.then(|| checked(attribute, value).map(stored)).transpose()
+}
+
+/// A name in the map of a scope's attributes.
+enum Key {
+    /// It is of an attribute that has a slot in the scope.
+    Own(u16),
+    Other(String),
+}
+
+#[derive(Clone, Copy)]
+struct KeyReader<'t> {
+    tables: &'t Tables,
+    scope: u8,
+    /// Attributes are written in order, so the name is most likely this one's.
+    expected: u16,
+}
+
+impl<'de> DeserializeSeed<'de> for KeyReader<'_> {
+    type Value = Key;
+
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Key, D::Error> {
+        deserializer.deserialize_string(self)
+    }
+}
+
+impl Visitor<'_> for KeyReader<'_> {
+    type Value = Key;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the name of an attribute")
+    }
+
+    #[inline]
+    fn visit_str<E>(self, name: &str) -> Result<Key, E> {
+        let Self { tables, scope, expected } = self;
+        let names = tables.get(root::ATTRIBUTE_NAMES);
+        let id = if usize::from(expected) < names.entries.len()
+            && tables.name(names, expected) == name
+        {
+            Some(expected)
+        } else {
+            let found = tables.find(names.lookup, name).map(|found| found.index);
+            found.or_else(|| Some(tables.find_frozen(name)?.id))
+        };
+        let own = id.filter(|&id| tables.attribute(id).slot(scope).is_some());
+        Ok(own.map_or_else(|| Key::Other(name.into()), Key::Own))
     }
 }
 
@@ -321,17 +424,20 @@ pub(super) fn expect<T, E: de::Error>(read: impl FnOnce(&mut Report) -> Option<T
 }
 
 /// Reads an attribute's value, which comes with its kind if `is_typed`.
+#[inline(always)]
 pub(super) fn read_value<'de>(
     attribute: AttributeRef<'_>,
     is_typed: bool,
 ) -> impl DeserializeSeed<'de, Value = Value> {
-    ValueReader { attribute, kind: (!is_typed).then(|| Kind::of(attribute.row.ty)) }
+    let kind = (!is_typed).then(|| Kind::of(attribute.row.ty));
+    ValueReader { tables: attribute.tables, attribute: attribute.id, kind }
 }
 
 /// Reads an attribute's value, or an item of it.
 #[derive(Clone, Copy)]
 struct ValueReader<'t> {
-    attribute: AttributeRef<'t>,
+    tables: &'t Tables,
+    attribute: u16,
     /// `None` if the data gives the kind first.
     kind: Option<Kind>,
 }
@@ -339,15 +445,31 @@ struct ValueReader<'t> {
 impl<'de> DeserializeSeed<'de> for ValueReader<'_> {
     type Value = Value;
 
+    #[inline(always)]
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
         match self.kind {
             None => deserializer.deserialize_enum(Kind::ENUM, Kind::NAMES, self),
-            Some(Kind::Bool) => deserializer.deserialize_bool(self),
-            Some(Kind::Signed) => deserializer.deserialize_i64(self),
-            Some(Kind::Unsigned) => deserializer.deserialize_u64(self),
-            Some(Kind::String) => deserializer.deserialize_string(self),
-            Some(Kind::SignedList | Kind::UnsignedList | Kind::StringList) => {
-                deserializer.deserialize_seq(self)
+            Some(kind) => OfKind(self, kind).deserialize(deserializer),
+        }
+    }
+}
+
+/// Reads a value whose kind is known.
+struct OfKind<'t>(ValueReader<'t>, Kind);
+
+impl<'de> DeserializeSeed<'de> for OfKind<'_> {
+    type Value = Value;
+
+    #[inline(always)]
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
+        let (reader, kind) = (ValueReader { kind: Some(self.1), ..self.0 }, self.1);
+        match kind {
+            Kind::Bool => deserializer.deserialize_bool(reader),
+            Kind::Signed => deserializer.deserialize_i64(reader),
+            Kind::Unsigned => deserializer.deserialize_u64(reader),
+            Kind::String => deserializer.deserialize_string(reader),
+            Kind::SignedList | Kind::UnsignedList | Kind::StringList => {
+                deserializer.deserialize_seq(reader)
             }
         }
     }
@@ -357,13 +479,15 @@ impl<'de> Visitor<'de> for ValueReader<'_> {
     type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let AttributeRef { tables, row, .. } = self.attribute;
-        write!(f, "a value of type `{}` for `{}`", tables.type_name(row.ty), self.attribute.name())
+        let attribute = self.tables.attribute(self.attribute);
+        let ty = self.tables.type_name(attribute.row.ty);
+        write!(f, "a value of type `{ty}` for `{}`", attribute.name())
     }
 
+    #[inline(always)]
     fn visit_enum<A: EnumAccess<'de>>(self, typed: A) -> Result<Value, A::Error> {
         let (kind, value) = typed.variant()?;
-        value.newtype_variant_seed(Self { kind: Some(kind), ..self })
+        value.newtype_variant_seed(OfKind(self, kind))
     }
 
     fn visit_bool<E>(self, value: bool) -> Result<Value, E> {
@@ -382,6 +506,7 @@ impl<'de> Visitor<'de> for ValueReader<'_> {
         Ok(Value::String(value.into()))
     }
 
+    #[inline(never)]
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
         let item = Self { kind: self.kind.map(Kind::item), ..self };
         let items = core::iter::from_fn(|| items.next_element_seed(item).transpose());

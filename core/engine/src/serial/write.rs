@@ -1,10 +1,10 @@
 //! Serialising.
 
+use alloc::borrow::Cow;
 use alloc::format;
-use alloc::string::String;
 use alloc::vec::Vec;
 
-use serde::ser::{Serialize, SerializeStruct, Serializer};
+use serde::ser::{Serialize, SerializeMap, SerializeStruct, Serializer};
 
 use super::kind::Kind;
 use super::{
@@ -12,25 +12,19 @@ use super::{
 };
 use crate::Value;
 use crate::attribute::AttributeRef;
+use crate::dynamic::Store;
 use crate::store::StoreRef;
 use crate::stores::{self, ConfigStores, Stores};
-use crate::tables::{Slot, Tables, Type};
+use crate::tables::{FormulaRow, List, Slot, Tables, Type};
 use crate::target;
 
 pub fn write_store<S: Serializer>(store: &impl Stores, serializer: S) -> Result<S::Ok, S::Error> {
     let (stores, is_typed) = (store.views(), !serializer.is_human_readable());
     let store = stores.as_ref()[0];
     let mut fields = Fields::of(store.tables, store.target(), &[store]);
-    let mut values = values(store, is_typed, Results::Omit);
-    for input in store.inputs() {
-        let name = store.tables.attribute(input.attribute).name();
-        let value = store.value(input.ty, input.copy);
-        values.0.push((name, KindedValue { kind: Kind::of(input.ty), value, is_typed }));
-        if store.is_set(input.copy) {
-            fields.set.push(name.into());
-        }
-    }
-    fields.write(&values, serializer)
+    let set_inputs = store.inputs().filter(|input| store.is_set(input.copy));
+    fields.set.extend(set_inputs.map(|it| store.tables.attribute(it.attribute).name().into()));
+    fields.write(&Values { store, is_typed, results: Results::Omit, is_lone: true }, serializer)
 }
 
 pub fn write_config<S: Serializer>(
@@ -66,25 +60,30 @@ fn write_scopes<S: Serializer>(
         fields.target = config.target_id().map(|id| config.tables().target_name(id));
         fields.fingerprint = Some(stores::fingerprint(config));
     }
-    let scopes = stores.as_ref().iter();
-    let scopes = scopes.map(|&store| (store.scope_name(), values(store, is_typed, results)));
+    let values = |store| Values { store, is_typed, results, is_lone: false };
+    let scopes = stores.as_ref().iter().map(|&store| (store.scope_name(), values(store)));
     fields.write(&Map(scopes.collect()), serializer)
 }
 
 /// All that is written but the values.
 struct Fields<'t> {
     target: Option<&'t str>,
-    set: Vec<String>,
-    computed: Vec<String>,
+    set: Vec<Cow<'t, str>>,
+    computed: Vec<Cow<'t, str>>,
     fingerprint: Option<u128>,
 }
 
 impl<'t> Fields<'t> {
     fn of(tables: &'t Tables, target: Option<u16>, stores: &[StoreRef<'_>]) -> Self {
+        let (mut set, mut maybe_computed) = (Vec::new(), Vec::new());
+        for &store in stores {
+            set.extend(store.set_ids());
+            add_departures(store, &mut maybe_computed);
+        }
         Self {
             target: target.map(|id| tables.stored_target_name(id)),
-            set: names(tables, stores, |store, _, slot| store.is_set(slot)),
-            computed: names(tables, stores, is_computed),
+            set: names(tables, stores, set, |store, _, slot| store.is_set(slot)),
+            computed: names(tables, stores, maybe_computed, is_computed),
             fingerprint: None,
         }
     }
@@ -107,6 +106,20 @@ impl<'t> Fields<'t> {
     }
 }
 
+/// Adds each attribute that may be computed: its bits differ from a fresh store's, one of the two
+/// owns its string or list, or it has a formula that it doesn't follow.
+fn add_departures(store: StoreRef<'_>, ids: &mut Vec<u16>) {
+    let (tables, scope) = (store.tables, store.tables.scope(store.scope));
+    let mut fresh = Store::defaults(tables, store.scope);
+    fresh.view_mut(tables).reset(store.target());
+    let owned = store.changed.as_slice().iter().chain(fresh.changed.as_slice());
+    let bits = store.differing_bits(fresh.view(tables)).chain(owned.map(|&(bit, _)| bit));
+    ids.extend(bits.filter_map(|bit| Some(store.owner_of(bit)?.0.id)));
+    let formulas =
+        tables.iter(scope.formulas).filter(|it| it.given.is_some() && !store.follows(it));
+    ids.extend(formulas.map(|formula| formula.attribute));
+}
+
 /// Whether a value that is not set is more than a default: it overrides a formula, or differs from
 /// its target's.
 fn is_computed(store: StoreRef<'_>, attribute: AttributeRef<'_>, slot: Slot) -> bool {
@@ -118,46 +131,69 @@ fn is_computed(store: StoreRef<'_>, attribute: AttributeRef<'_>, slot: Slot) -> 
     }
 }
 
-/// The attributes that are `picked`. One that is picked in only some of its scopes is named once for
-/// each of those.
-fn names(
-    tables: &Tables,
+/// Those of `candidates` that are `picked`, in order. One that is picked in only some of its scopes
+/// is named once for each of those.
+fn names<'t>(
+    tables: &'t Tables,
     stores: &[StoreRef<'_>],
+    mut candidates: Vec<u16>,
     picked: fn(StoreRef<'_>, AttributeRef<'_>, Slot) -> bool,
-) -> Vec<String> {
-    let mut names = Vec::new();
-    for attribute in tables.attributes() {
-        let (first, mut is_everywhere) = (names.len(), true);
-        for &store in stores {
-            match attribute.slot(store.scope) {
-                Some(slot) if picked(store, attribute, slot) => {
-                    names.push(format!("{}{SCOPE_MARK}{}", store.scope_name(), attribute.name()));
-                }
-                Some(_) => is_everywhere = false,
-                None => {}
-            }
-        }
-        if is_everywhere && names.len() > first {
-            names.truncate(first);
+) -> Vec<Cow<'t, str>> {
+    candidates.sort_unstable();
+    candidates.dedup();
+    let mut names = Vec::with_capacity(candidates.len());
+    for attribute in candidates.into_iter().map(|id| tables.attribute(id)) {
+        let is_picked =
+            |store: StoreRef<'_>| Some(picked(store, attribute, attribute.slot(store.scope)?));
+        if stores.iter().all(|&store| is_picked(store) != Some(false)) {
             names.push(attribute.name().into());
+            continue;
+        }
+        for store in stores.iter().filter(|&&store| is_picked(store) == Some(true)) {
+            names.push(format!("{}{SCOPE_MARK}{}", store.scope_name(), attribute.name()).into());
         }
     }
     names
 }
 
-fn values(store: StoreRef<'_>, is_typed: bool, results: Results) -> Map<'_, KindedValue> {
-    let mut values = Vec::new();
-    for (attribute, slot) in store.attributes() {
-        if results == Results::Include || !store.follows_formula(attribute) {
-            let slot = match results {
-                Results::Include => slot,
-                Results::Omit => store.tables.remembered_slot(slot),
-            };
-            let (kind, value) = (Kind::of(attribute.row.ty), store.value(attribute.row.ty, slot));
-            values.push((attribute.name(), KindedValue { kind, value, is_typed }));
+/// The values of one store, by name.
+struct Values<'a> {
+    store: StoreRef<'a>,
+    is_typed: bool,
+    results: Results,
+    /// Whether the store is outside any configuration, so that its inputs are written too.
+    is_lone: bool,
+}
+
+impl Serialize for Values<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let &Self { store, is_typed, results, is_lone } = self;
+        let (tables, scope) = (store.tables, store.tables.scope(store.scope));
+        let is_left_out = |formula: &FormulaRow| results == Results::Omit && store.follows(formula);
+        let inputs = if is_lone { scope.inputs } else { List::default() };
+        let left_out = tables.iter(scope.formulas).filter(is_left_out).count();
+
+        let mut map =
+            serializer.serialize_map(Some(scope.attributes.len() - left_out + inputs.len()))?;
+        for id in tables.iter(scope.attributes) {
+            let (attribute, mut slot) = store.locate(id).expect("a scope has its attributes");
+            if slot.watch.is_some() && results == Results::Omit {
+                if store.follows_formula(attribute) {
+                    continue;
+                }
+                slot = tables.remembered_slot(slot);
+            }
+            map.serialize_entry(
+                attribute.name(),
+                &written_value(store, attribute.row.ty, slot, is_typed),
+            )?;
         }
+        for input in tables.iter(inputs) {
+            let name = tables.attribute(input.attribute).name();
+            map.serialize_entry(name, &written_value(store, input.ty, input.copy, is_typed))?;
+        }
+        map.end()
     }
-    Map(values)
 }
 
 /// A map that keeps its order.
@@ -170,30 +206,55 @@ impl<V: Serialize> Serialize for Map<'_, V> {
 }
 
 /// The value in one slot, with its kind if `is_typed`.
+#[inline(always)]
 pub(super) fn written_value(
     store: StoreRef<'_>,
     ty: Type,
     slot: Slot,
     is_typed: bool,
 ) -> impl Serialize {
-    KindedValue { kind: Kind::of(ty), value: store.value(ty, slot), is_typed }
+    KindedValue { value: SlotValue { store, ty, slot }, is_typed }
 }
 
-struct KindedValue {
-    kind: Kind,
-    value: Value,
-    /// Whether its kind is written with it.
+struct KindedValue<'a> {
+    value: SlotValue<'a>,
     is_typed: bool,
 }
 
-impl Serialize for KindedValue {
+impl Serialize for KindedValue<'_> {
+    #[inline(always)]
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (value, position) = (BareValue(self.kind, &self.value), self.kind as usize);
-        if self.is_typed {
-            let name = Kind::NAMES[position];
-            serializer.serialize_newtype_variant(Kind::ENUM, position as u32, name, &value)
-        } else {
-            value.serialize(serializer)
+        if !self.is_typed {
+            return self.value.serialize(serializer);
+        }
+        let position = Kind::of(self.value.ty) as usize;
+        serializer.serialize_newtype_variant(
+            Kind::ENUM,
+            position as u32,
+            Kind::NAMES[position],
+            &self.value,
+        )
+    }
+}
+
+struct SlotValue<'a> {
+    store: StoreRef<'a>,
+    ty: Type,
+    slot: Slot,
+}
+
+impl Serialize for SlotValue<'_> {
+    #[inline(always)]
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let &Self { store, ty, slot } = self;
+        match ty {
+            Type::Bool => serializer.serialize_bool(store.field(slot.value, 1) != 0),
+            Type::Int(int) if int.is_signed() => {
+                serializer.serialize_i64(store.number(ty, slot) as i64)
+            }
+            Type::Int(int) => serializer.serialize_u64(store.field(slot.value, int.bits())),
+            Type::String => serializer.serialize_str(store.text(slot.value)),
+            _ => BareValue(Kind::of(ty), &store.value(ty, slot)).serialize(serializer),
         }
     }
 }

@@ -197,6 +197,8 @@ rows! {
     pub struct AttributeRow {
         pub ty: Type,
         pub slots: List<Slot>,
+        /// The first of those again. Most attributes have no other, so this is all that is read.
+        pub first_slot: Option<Slot>,
         pub limits: Option<At<Limits>>,
         pub merge: Merge,
         /// Whether the definitions give it a `merge`. Without one, `covers` refuses a difference.
@@ -243,6 +245,8 @@ rows! {
         pub readers: List<u16>,
         /// The positions of the batches that those readers are in.
         pub batches: List<u16>,
+        /// The same as bits, if all are among the first 64.
+        pub batch_mask: Option<u64>,
         /// Whether the write can reach a formula that can fail, in this scope or an inner one.
         pub can_fail: bool,
     }
@@ -259,6 +263,8 @@ rows! {
         pub can_be_held: bool,
         /// The later batches with a function that read one of its formulas.
         pub readers: List<u16>,
+        /// The same as bits, if all are among the first 64.
+        pub reader_mask: Option<u64>,
         /// The positions of those of its formulas that a later batch with no function reads.
         pub watched: List<u16>,
     }

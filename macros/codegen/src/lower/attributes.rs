@@ -27,6 +27,7 @@ impl Lowering<'_> {
             };
             rows.push(AttributeRow {
                 ty: attribute.ty.lowered(),
+                first_slot: slots.first().copied(),
                 slots: self.tables.push_list(&slots),
                 limits: limits.map(|limits| self.tables.push(limits)),
                 merge: attribute.merge,

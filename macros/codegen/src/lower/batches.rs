@@ -72,6 +72,11 @@ impl Batches {
     }
 }
 
+/// Some batches as bits, if all are among the first 64.
+pub(super) fn as_mask(batches: impl IntoIterator<Item = u16>) -> Option<u64> {
+    batches.into_iter().try_fold(0, |mask, batch| Some(mask | 1_u64.checked_shl(batch.into())?))
+}
+
 impl Lowering<'_> {
     /// `functions` has the position of each formula's term.
     pub(super) fn batch_rows(
@@ -110,6 +115,7 @@ impl Lowering<'_> {
                 len: run.formulas.len() as u8,
                 function: run.has_function.then_some(self.functions.batches.len() as u32),
                 can_be_held: run.can_be_held,
+                reader_mask: as_mask(readers.iter().copied()),
                 readers: self.tables.push_list(&Vec::from_iter(readers)),
                 watched: self.tables.push_list(&watched),
             });

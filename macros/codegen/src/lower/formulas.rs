@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use attrium_engine::tables::{At, Batch, FormulaRow, List, Watch, root};
 
 use super::Lowering;
-use super::batches::Batches;
+use super::batches::{Batches, as_mask};
 use super::expression::always_fits;
 use crate::functions::Term;
 use crate::model::{Arena, AttributeId, Definitions, ScopeId};
@@ -138,6 +138,7 @@ impl Lowering<'_> {
                         own: *own,
                         readers: self.tables.push_list(readers),
                         batches: self.tables.push_list(&batches[id].of(readers)),
+                        batch_mask: as_mask(batches[id].of(readers)),
                         can_fail: reaches_fallible.contains(&attribute),
                     };
                     self.watches.insert((id, attribute), self.tables.push(watch));

@@ -32,8 +32,8 @@ impl Lowering<'_> {
 
         let (mut transfers, mut others) = (BTreeMap::new(), Vec::new());
         for (input, position) in rows.iter().zip(0..=u16::MAX) {
-            let Some(readers) = self.readers_as_mask(input).filter(|_| !input.ty.is_on_heap())
-            else {
+            let readers = input.copy.watch.and_then(|watch| self.tables.get(watch).batch_mask);
+            let Some(readers) = readers.filter(|_| !input.ty.is_on_heap()) else {
                 others.push(position);
                 continue;
             };
@@ -57,11 +57,5 @@ impl Lowering<'_> {
             transfers: self.tables.push_list(&Vec::from_iter(transfers.into_values())),
             other_inputs: self.tables.push_list(&others),
         }
-    }
-
-    /// The batches that read an input, if all are among the first 64.
-    fn readers_as_mask(&self, input: &Input) -> Option<u64> {
-        let mut batches = self.tables.iter(self.tables.get(input.copy.watch?).batches);
-        batches.try_fold(0, |mask, batch| Some(mask | 1_u64.checked_shl(batch.into())?))
     }
 }
