@@ -1,8 +1,10 @@
 # Written by `attrium cmake`.
 #
-#   attrium_generate(<target> REGISTRY <file> OUTPUT <header> [NAMESPACE <name>])
+#   attrium_generate(<target> REGISTRY <file> OUTPUT <header> [NAMESPACE <name>]
+#                    [NAMES prefixed|verbatim] [FREEZE <expression>] [EXPORT_MACRO <name>])
 #
-# Generates a registry's C++ header, and adds it to <target> and its folder to the include path.
+# Generates a registry's C++, and adds it to <target> and the header's folder to the include path.
+# A target that can have sources gets a small header and a source, and any other a lone header.
 # REGISTRY starts at the current source folder, and OUTPUT at the current build folder.
 # It runs ATTRIUM_EXECUTABLE, or else `attrium` on the path.
 
@@ -14,8 +16,42 @@ endif()
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.20...3.31)
 
+# Sets <variable> to the macro that exports the source from <target>, if other code may link to that.
+function(_attrium_export_macro target variable)
+  get_target_property(type "${target}" TYPE)
+  get_target_property(has_exports "${target}" ENABLE_EXPORTS)
+  # An object library may end up in a shared one. Outside Windows, marking a program's symbols
+  # changes nothing until it is linked with ENABLE_EXPORTS, which may be set after this call.
+  if(type MATCHES "^(SHARED|OBJECT)_LIBRARY$"
+      OR (type STREQUAL "EXECUTABLE" AND (has_exports OR NOT WIN32)))
+    string(MAKE_C_IDENTIFIER "ATTRIUM_${target}_API" name)
+    set(${variable} "${name}" PARENT_SCOPE)
+  endif()
+endfunction()
+
+# Sets <variable> to the files that <depfile> lists, and has CMake run again when one changes.
+function(_attrium_read_depfile depfile variable)
+  if(NOT EXISTS "${depfile}")
+    # The definitions have an error. The first build that succeeds writes this again.
+    file(TOUCH "${depfile}")
+  endif()
+  # Each input has an empty rule, on a line of its own.
+  file(STRINGS "${depfile}" lines REGEX ":$" ENCODING UTF-8)
+  set(files "")
+  foreach(line IN LISTS lines)
+    string(REGEX REPLACE ":$" "" file "${line}")
+    string(REGEX REPLACE "\\\\([ #:])" "\\1" file "${file}")
+    string(REPLACE "$$" "$" file "${file}")
+    if(EXISTS "${file}")
+      list(APPEND files "${file}")
+    endif()
+  endforeach()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${depfile}" ${files})
+  set(${variable} "${files}" PARENT_SCOPE)
+endfunction()
+
 function(attrium_generate target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "REGISTRY;OUTPUT;NAMESPACE" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "REGISTRY;OUTPUT;NAMESPACE;NAMES;FREEZE;EXPORT_MACRO" "")
   if(NOT TARGET "${target}")
     message(FATAL_ERROR "attrium_generate: `${target}` is not a target")
   endif()
@@ -28,8 +64,14 @@ function(attrium_generate target)
       message(FATAL_ERROR "attrium_generate: ${keyword} needs a file")
     endif()
   endforeach()
-  if("NAMESPACE" IN_LIST arg_KEYWORDS_MISSING_VALUES)
-    message(FATAL_ERROR "attrium_generate: NAMESPACE needs a name")
+  foreach(keyword NAMESPACE NAMES EXPORT_MACRO)
+    if(keyword IN_LIST arg_KEYWORDS_MISSING_VALUES)
+      message(FATAL_ERROR "attrium_generate: ${keyword} needs a name")
+    endif()
+  endforeach()
+  # A release build must not go out unfrozen because a variable was misspelt.
+  if("FREEZE" IN_LIST ARGN AND "${arg_FREEZE}" STREQUAL "")
+    message(FATAL_ERROR "attrium_generate: FREEZE needs an expression")
   endif()
   # CMake gives a command only to the targets of the folder that adds it.
   get_target_property(target_folder "${target}" SOURCE_DIR)
@@ -47,11 +89,41 @@ function(attrium_generate target)
   cmake_path(ABSOLUTE_PATH arg_OUTPUT BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE
     OUTPUT_VARIABLE header)
   cmake_path(GET header PARENT_PATH header_folder)
+  cmake_path(GET header FILENAME header_name)
 
-  set(options --lang c++)
-  if(DEFINED arg_NAMESPACE)
-    list(APPEND options --namespace "${arg_NAMESPACE}")
+  # An unchanged file keeps its time, so Make would find it stale on every build. So the command
+  # writes to a folder of its own, where the header is always touched, and each file that has changed
+  # is copied from there.
+  set(stage "${header}.stage")
+  set(stamp "${stage}/${header_name}")
+  set(outputs "${header}")
+  set(byproducts "")
+  set(command "${ATTRIUM_EXECUTABLE}" generate "${registry}" --lang c++
+    -o "${stamp}" --depfile "${header}.d")
+  get_target_property(type "${target}" TYPE)
+  if(type STREQUAL "INTERFACE_LIBRARY")
+    set(visibility INTERFACE)
+    if(DEFINED arg_EXPORT_MACRO)
+      message(FATAL_ERROR "attrium_generate: `${target}` has no sources, so it takes no EXPORT_MACRO")
+    endif()
+  else()
+    set(visibility PUBLIC)
+    list(APPEND outputs "${header}.cpp")
+    list(APPEND byproducts "${stamp}.cpp")
+    list(APPEND command --source "${stamp}.cpp")
+    set_source_files_properties("${header}.cpp" PROPERTIES
+      SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON SKIP_AUTOGEN ON)
+    if(NOT DEFINED arg_EXPORT_MACRO)
+      _attrium_export_macro("${target}" arg_EXPORT_MACRO)
+    endif()
   endif()
+  foreach(keyword NAMESPACE NAMES FREEZE EXPORT_MACRO)
+    if(DEFINED arg_${keyword})
+      string(TOLOWER "${keyword}" flag)
+      string(REPLACE "_" "-" flag "${flag}")
+      list(APPEND command "--${flag}=${arg_${keyword}}")
+    endif()
+  endforeach()
   set(inputs "${registry}")
   if(IS_ABSOLUTE "${ATTRIUM_EXECUTABLE}")
     list(APPEND inputs "${ATTRIUM_EXECUTABLE}")
@@ -72,37 +144,38 @@ function(attrium_generate target)
       set_source_files_properties("${header}.always" PROPERTIES SYMBOLIC TRUE)
       list(APPEND inputs "${header}.always")
     endif()
+  elseif(CMAKE_GENERATOR MATCHES "Ninja" AND "${registry}${header}" MATCHES "[&'\"?*<>^`|]")
+    # Ninja ends a depfile's path at such a character, so the inputs are listed now instead.
+    set(depfile_option "")
+    file(MAKE_DIRECTORY "${stage}")
+    execute_process(COMMAND ${command} OUTPUT_QUIET ERROR_QUIET)
+    _attrium_read_depfile("${header}.d" included)
+    list(APPEND inputs ${included})
   endif()
 
-  # An unchanged header keeps its time, so Make would find it stale on every build. The stamp is a
-  # copy of it that is always touched.
-  set(stamp "${header}.stamp")
   add_custom_command(
     OUTPUT "${stamp}"
-    COMMAND "${CMAKE_COMMAND}" -E make_directory "${header_folder}"
-    COMMAND "${ATTRIUM_EXECUTABLE}" generate "${registry}" ${options}
-      -o "${stamp}" --depfile "${header}.d"
+    BYPRODUCTS ${byproducts}
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${stage}"
+    COMMAND ${command}
     COMMAND "${CMAKE_COMMAND}" -E touch "${stamp}"
     ${forget_old_inputs}
     DEPENDS ${inputs}
     ${depfile_option}
     COMMENT "Generating ${arg_OUTPUT} from ${arg_REGISTRY}"
     VERBATIM)
-  # As a mere byproduct, a deleted header would not come back under Make.
-  add_custom_command(
-    OUTPUT "${header}"
-    COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${stamp}" "${header}"
-    DEPENDS "${stamp}"
-    COMMENT ""
-    VERBATIM)
+  # As a mere byproduct, a deleted file would not come back under Make.
+  foreach(output IN LISTS outputs)
+    cmake_path(GET output FILENAME name)
+    add_custom_command(
+      OUTPUT "${output}"
+      COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${stage}/${name}" "${output}"
+      DEPENDS "${stamp}"
+      COMMENT ""
+      VERBATIM)
+  endforeach()
 
-  get_target_property(type "${target}" TYPE)
-  if(type STREQUAL "INTERFACE_LIBRARY")
-    set(visibility INTERFACE)
-  else()
-    set(visibility PUBLIC)
-  endif()
-  target_sources("${target}" PRIVATE "${header}")
+  target_sources("${target}" PRIVATE ${outputs})
   target_include_directories("${target}" ${visibility} "$<BUILD_INTERFACE:${header_folder}>")
   target_compile_features("${target}" ${visibility} cxx_std_17)
 endfunction()

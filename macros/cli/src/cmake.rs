@@ -3,7 +3,7 @@
 use crate::console::Outcome;
 use crate::output::Committed;
 
-/// Write a CMake module that generates a registry's C++ header as part of a build
+/// Write a CMake module that generates a registry's C++ as part of a build
 ///
 /// It defines `attrium_generate(<target> REGISTRY <file> OUTPUT <header> NAMESPACE <name>)`, and
 /// needs CMake 3.20.

@@ -37,6 +37,11 @@ impl Committed {
     /// Writes or compares `text`, which was made from the files `inputs`.
     pub(crate) fn deliver(&self, text: &str, inputs: &[PathBuf]) -> Outcome {
         let Some(path) = &self.output else { return console::print(text) };
+        self.deliver_to(path, text, inputs)
+    }
+
+    /// The same for a second file of the command.
+    pub(crate) fn deliver_to(&self, path: &Path, text: &str, inputs: &[PathBuf]) -> Outcome {
         if !self.check {
             return write(path, text, inputs);
         }

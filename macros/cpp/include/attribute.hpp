@@ -2,82 +2,59 @@
 
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
-#include "limits.hpp"
-#include "view.hpp"
+#include "engine.hpp"
+#include "names.hpp"
 
 namespace attrium {
 
 namespace detail {
 
-/// A generated header declares `attrium_registry` beside its `Attr`.
-template <class A>
-using IfAttr = decltype(void(attrium_registry(A{})), 0);
-
-template <class A>
-constexpr const Attribute& attribute_of(A attr) {
-    return attrium_registry(attr).attributes[static_cast<std::size_t>(attr)];
-}
+/// It is `Result` if `A` is a registry's `Attr`.
+template <class A, class Result>
+using ForAttr = std::enable_if_t<std::is_same_v<A, typename TypesOf<A>::Attr>, Result>;
 
 }  // namespace detail
 
 /// Its type, as the definitions write it.
-template <class A, detail::IfAttr<A> = 0>
-std::string type_name(A attr) {
-    return detail::concat({detail::item_type_name(detail::attribute_of(attr)),
-                           detail::attribute_of(attr).is_list ? "[]" : ""});
+template <class A>
+ATTRIUM_LOCAL detail::ForAttr<A, std::string> type_name(A attr) {
+    return detail::Engine<detail::TypesOf<A>>::type_name(static_cast<std::uint16_t>(attr));
 }
 
 /// The names of the scopes that have it.
-template <class A, detail::IfAttr<A> = 0>
-std::vector<std::string_view> scopes(A attr) {
-    std::vector<std::string_view> names;
-    for (const detail::Scope* scope : attrium_registry(attr).scopes) {
-        if (detail::find_slot({scope->slots.data, scope->own_slots},
-                              static_cast<std::uint32_t>(attr)))
-            names.push_back(scope->name);
-    }
-    return names;
+template <class A>
+ATTRIUM_LOCAL detail::ForAttr<A, std::vector<std::string_view>> scopes(A attr) {
+    return detail::Engine<detail::TypesOf<A>>::scopes(static_cast<std::uint16_t>(attr));
 }
 
 /// Its value with no target.
-template <class A, detail::IfAttr<A> = 0>
-Value default_value(A attr) {
-    for (const detail::Scope* scope : attrium_registry(attr).scopes) {
-        const detail::View view =
-            detail::constant_view(attrium_registry(attr), *scope, scope->defaults.data);
-        if (const detail::Slot* slot = view.find(static_cast<std::uint32_t>(attr)))
-            return detail::value_of(view, *slot);
-    }
-    return {};
+template <class A>
+ATTRIUM_LOCAL detail::ForAttr<A, Value> default_value(A attr) {
+    return detail::Engine<detail::TypesOf<A>>::default_value(static_cast<std::uint16_t>(attr));
 }
 
-struct Range {
-    Integer least;
-    Integer most;
-};
-
 /// What its type, `min` and `max` allow of an integer, or of a list's integers.
-template <class A, detail::IfAttr<A> = 0>
-constexpr std::optional<Range> range(A attr) {
-    if (!detail::is_integer(detail::attribute_of(attr).type)) return std::nullopt;
-    const detail::Limits limits = detail::limits_of(detail::attribute_of(attr));
-    return Range{limits.least, limits.most};
+template <class A>
+ATTRIUM_LOCAL constexpr detail::ForAttr<A, std::optional<Range>> range(A attr) {
+    using Types = detail::TypesOf<A>;
+    if constexpr (Types::kHasSource) {
+        return detail::Engine<Types>::range(static_cast<std::uint16_t>(attr));
+    } else {
+        return Types::Tables::kRegistry.attributes[static_cast<std::uint16_t>(attr)].range();
+    }
 }
 
 /// The only values, or items of a list, that it takes, in order. Empty if it has no such limit.
-template <class A, detail::IfAttr<A> = 0>
-std::vector<Value> one_of(A attr) {
-    std::vector<Value> choices;
-    if (const detail::Limits* limits = detail::attribute_of(attr).limits) {
-        for (const Integer choice : limits->integers) choices.push_back(Value::of_integer(choice));
-        for (const detail::Text choice : limits->texts) choices.push_back(Value::of_string(choice));
-    }
-    return choices;
+template <class A>
+ATTRIUM_LOCAL detail::ForAttr<A, std::vector<Value>> one_of(A attr) {
+    return detail::Engine<detail::TypesOf<A>>::one_of(static_cast<std::uint16_t>(attr));
 }
 
 }  // namespace attrium

@@ -59,6 +59,13 @@ constexpr std::size_t lowest_bit(std::uint64_t word) {
 #endif
 }
 
+/// The first bit from `start` on that is on, or `end` if there is none before that.
+constexpr std::size_t next_bit(const std::uint64_t* words, std::size_t start, std::size_t end) {
+    while (start < end && words[start / 64] >> start % 64 == 0) start = start / 64 * 64 + 64;
+    if (start < end) start += lowest_bit(words[start / 64] >> start % 64);
+    return start < end ? start : end;
+}
+
 /// Where in memory the field of `size` bytes at `bit` starts. A set is whole words.
 constexpr std::size_t byte_offset(std::size_t bit, [[maybe_unused]] std::size_t size) {
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__

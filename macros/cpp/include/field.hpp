@@ -8,6 +8,7 @@
 
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -18,15 +19,74 @@ namespace attrium {
 template <class S, class Config>
 class Field;
 
-/// One store of a `Config`. It has the store's const methods, and converts to the store.
-template <class Config, class Scope, class... Outer>
-class Field<Store<Scope, Outer...>, Config> {
-    using Attrs = Store<Scope, Outer...>;
+namespace detail {
+
+/// The const methods of a store, for the field `Derived` that wraps one.
+template <class Derived, class Scope, class... Outer>
+class ATTRIUM_LOCAL FieldMethods {
+    using Attrs = Store<Scope>;
+    using Result = Deferred<Status, Scope>;
 
 public:
-    using Attr = typename Attrs::Attr;
-    using Target = typename Attrs::Target;
+    using Attr = typename Scope::Types::Attr;
+    using Target = typename Scope::Types::Target;
 
+    template <class K>
+    ATTRIUM_ALWAYS_INLINE auto get(K key) const& {
+        return store().get(key);
+    }
+
+    template <class S, class T, std::enable_if_t<kIsView<T>, int> = 0>
+    void get(Key<S, T>) const&& =
+        delete;  // The view would dangle: keep the `Config` in a variable.
+
+    template <class K>
+    bool is_set(K key) const {
+        return store().is_set(key);
+    }
+
+    template <class F>
+    void for_each(F&& visit) const {
+        store().for_each(std::forward<F>(visit));
+    }
+
+    Deferred<std::optional<Value>, Scope> value(Attr attr) const { return store().value(attr); }
+    std::optional<Target> target() const { return store().target(); }
+    Result validate(const Outer&... outers) const { return store().validate(outers...); }
+    Result covers(const Attrs& request) const { return store().covers(request); }
+    bool values_eq(const Attrs& other) const { return store().values_eq(other); }
+    Fingerprint fingerprint() const { return store().fingerprint(); }
+    Fingerprint values_fingerprint() const { return store().values_fingerprint(); }
+    void dump() const { store().dump(); }
+
+    Deferred<std::vector<std::string>, Scope> warnings(const Outer&... outers) const {
+        return store().warnings(outers...);
+    }
+
+    template <class P, IfPlain<P, Attrs> = 0>
+    explicit operator P() const {
+        return detail::read_fields<P>(store());
+    }
+
+    template <class... A>
+    Result set(A&&...) const = delete;  // A field is read-only: call `set` on the `Config`.
+    template <class... A>
+    Result apply(A&&...) const = delete;  // A field is read-only: call `apply` on the `Config`.
+
+private:
+    const Attrs& store() const { return static_cast<const Derived&>(*this); }
+};
+
+}  // namespace detail
+
+/// One store of a `Config`. It has the store's const methods, and converts to the store.
+template <class Config, class Scope>
+class Field<Store<Scope>, Config>
+    : public Scope::template Getters<
+          typename Scope::template WithOuters<detail::FieldMethods, Field<Store<Scope>, Config>>> {
+    using Attrs = Store<Scope>;
+
+public:
     // There is no move constructor, since a move would take the strings out of the `Config`.
     Field(const Field&) = default;
 
@@ -34,57 +94,24 @@ public:
     /// keeps to that rule only for a template.
     template <class = void>
     operator const Attrs&() const volatile& {
-        return const_cast<const Attrs&>(store_);
+        return const_cast<const Attrs&>(attrium_held);
     }
 
-    operator Attrs() const&& { return store_; }
-
-    template <class T>
-    typename detail::Typed<T>::Result get(Key<Attrs, T> key) const& {
-        return store_.get(key);
-    }
-
-    /// A view of a temporary's string or list would dangle.
-    template <class T, detail::IfView<T> = 0>
-    void get(Key<Attrs, T> key) const&& = delete;
-
-    template <class T>
-    bool is_set(Key<Attrs, T> key) const {
-        return store_.is_set(key);
-    }
-
-    template <class F>
-    void for_each(F&& visit) const {
-        store_.for_each(std::forward<F>(visit));
-    }
-
-    bool is_set(Attr attr) const { return store_.is_set(attr); }
-    std::optional<Value> value(Attr attr) const { return store_.value(attr); }
-    std::optional<Target> target() const { return store_.target(); }
-    Status validate(const Outer&... outers) const { return store_.validate(outers...); }
-    Status covers(const Attrs& request) const { return store_.covers(request); }
-    bool values_eq(const Attrs& other) const { return store_.values_eq(other); }
-    Fingerprint fingerprint() const { return store_.fingerprint(); }
-    Fingerprint values_fingerprint() const { return store_.values_fingerprint(); }
-
-    std::vector<std::string> warnings(const Outer&... outers) const {
-        return store_.warnings(outers...);
-    }
+    operator Attrs() const&& { return attrium_held; }
 
 private:
     friend Config;
 
-    Field() = default;
+    ATTRIUM_LOCAL Field() = default;
 
-    // To write a store, call `set`, `apply` or `edit` on the `Config`.
-    Field& operator=(const Field&) = default;
-    Field& operator=(Field&&) noexcept = default;
+    Field& operator=(const Field&) = default;      // To write a store, call `edit` on the `Config`.
+    Field& operator=(Field&&) noexcept = default;  // Likewise, call `edit` on the `Config`.
 
-    Attrs store_;
+    Attrs attrium_held;
 };
 
 template <class S, class Config>
-std::string to_string(const Field<S, Config>& field) {
+ATTRIUM_LOCAL std::string to_string(const Field<S, Config>& field) {
     return attrium::to_string(static_cast<const S&>(field));
 }
 

@@ -55,6 +55,19 @@ struct Span {
     constexpr const T& operator[](std::size_t at) const { return data[at]; }
 };
 
+/// Positions in some list, in declaration order unless a comment says otherwise.
+using Ids = Span<std::uint16_t>;
+
+template <class T, class Later>
+struct Defer {
+    using Type = T;
+};
+
+/// It is `T`, but depends on `Later`. So a template that names a container through this costs a
+/// compiler nothing until that template is used.
+template <class T, class Later>
+using Deferred = typename Defer<T, Later>::Type;
+
 /// The first position below `size` that is not `is_before` what is sought.
 template <class F>
 constexpr std::size_t lower_bound(std::size_t size, F is_before) {

@@ -14,11 +14,63 @@
 
 #include "integer.hpp"
 #include "list.hpp"
-#include "tables.hpp"
 
 namespace attrium {
 
 namespace detail {
+
+/// Many strings, each of which a NUL follows. A few long literals compile much faster than many
+/// short ones, and need no relocation. Some compilers limit a literal, so there may be several.
+struct Texts {
+    const char* const* pieces;
+    /// For each string: its size in the high 32 bits, then its piece, and its start in the low 16.
+    const std::uint64_t* places;
+
+    constexpr std::string_view operator[](std::size_t at) const {
+        const std::uint64_t place = places[at];
+        return {pieces[place >> 16 & 0xffff] + (place & 0xffff),
+                static_cast<std::size_t>(place >> 32)};
+    }
+};
+
+struct Alias {
+    std::uint16_t index;
+    bool is_deprecated;
+};
+
+/// The names of an enum's members, with a perfect hash of them.
+struct Names {
+    std::size_t size;
+    /// The name of each member, and then every alias.
+    Texts spellings;
+    Span<Alias> aliases;
+    /// For each member, `: ` and why it is deprecated, or else nothing. Null if none is.
+    Texts deprecations;
+    std::uint64_t seed;
+    /// How many words are taken from each name that they cover.
+    std::size_t words;
+    Span<std::uint32_t> displacements;
+    /// Positions in `spellings`.
+    Span<std::uint32_t> slots;
+
+    constexpr std::size_t member_at(std::size_t position) const {
+        return position < size ? position : aliases[position - size].index;
+    }
+};
+
+/// The members of an enum, a subset or a property group.
+struct Members {
+    /// Its position among the registry's types. A subset has its own.
+    std::uint32_t id;
+    /// A subset shares its parent's.
+    const Names* names;
+    /// The members of a subset.
+    Span<std::uint64_t> subset;
+    const std::int64_t* codes;
+    Ids by_code;
+};
+
+inline constexpr std::size_t kNotFound = ~std::size_t{0};
 
 constexpr std::uint64_t byte_at(const char* bytes, std::size_t at) {
     return std::uint64_t{static_cast<unsigned char>(bytes[at])} << 8 * at;
@@ -69,20 +121,19 @@ constexpr std::uint64_t hash_name(const Names& names, const char* name, std::siz
     return mix(folded, names.seed + size);
 }
 
-/// The name or alias that is spelt so, or null.
-constexpr const Spelling* find(const Names& names, std::string_view name) {
-    if (names.slots.size == 0) return nullptr;
+/// The position of the name or alias that is spelt so, or `kNotFound`.
+constexpr std::size_t find_spelling(const Names& names, std::string_view name) {
+    if (names.slots.size == 0) return kNotFound;
     const std::uint64_t hash = hash_name(names, name.data(), name.size());
     const std::uint32_t displacement =
         names.displacements[static_cast<std::size_t>(hash >> 32) & (names.displacements.size - 1)];
-    const Spelling& found =
-        names.spellings[names.slots[(static_cast<std::uint32_t>(hash) ^ displacement) &
-                                    (names.slots.size - 1)]];
-    return std::string_view(found.text) == name ? &found : nullptr;
+    const std::size_t position =
+        names.slots[(static_cast<std::uint32_t>(hash) ^ displacement) & (names.slots.size - 1)];
+    return names.spellings[position] == name ? position : kNotFound;
 }
 
 /// Whether a type has a member of its enum, which a subset may not.
-constexpr bool has_member(const Enum& type, std::uint64_t member) {
+constexpr bool has_member(const Members& type, std::uint64_t member) {
     if (type.subset.size == 0) return member < type.names->size;
     const std::size_t at = detail::lower_bound(
         type.subset.size, [&](std::size_t it) { return type.subset[it] < member; });
@@ -90,7 +141,7 @@ constexpr bool has_member(const Enum& type, std::uint64_t member) {
 }
 
 /// The member with this code, or a number that is no member's.
-constexpr std::uint64_t find_code(const Enum& type, std::int64_t code) {
+constexpr std::uint64_t find_code(const Members& type, std::int64_t code) {
     const std::size_t at = detail::lower_bound(
         type.by_code.size, [&](std::size_t it) { return type.codes[type.by_code[it]] < code; });
     return at < type.by_code.size && type.codes[type.by_code[at]] == code ? type.by_code[at]
@@ -98,12 +149,16 @@ constexpr std::uint64_t find_code(const Enum& type, std::int64_t code) {
 }
 
 constexpr std::string_view name_of(const Names& names, std::uint64_t index) {
-    return names.spellings[static_cast<std::size_t>(index)].text;
+    return names.spellings[static_cast<std::size_t>(index)];
 }
 
 /// A generated header declares `attrium_describe` beside each of its enums.
 template <class E>
 using IfGenerated = decltype(void(attrium_describe(E{})), 0);
+
+/// The registry that an enum is of.
+template <class E>
+using TypesOf = decltype(attrium_types(E{}));
 
 template <class E>
 constexpr std::optional<E> member_of(std::uint64_t index) {
@@ -116,15 +171,17 @@ constexpr std::optional<E> member_of(std::uint64_t index) {
 /// All the members of an enum, in declaration order.
 template <class E, detail::IfGenerated<E> = 0>
 constexpr List<E> all() {
-    const detail::Enum& type = attrium_describe(E{});
+    const detail::Members& type = attrium_describe(E{});
     return List<E>({type.subset.size != 0 ? type.subset.size : type.names->size, type.subset.data});
 }
 
 /// The member with this name or alias. A null pointer names none.
 template <class E, detail::IfGenerated<E> = 0>
 constexpr std::optional<E> from_name(detail::TextArgument text) {
-    const detail::Spelling* found = detail::find(*attrium_describe(E{}).names, text.view());
-    return found ? detail::member_of<E>(found->index) : std::nullopt;
+    const detail::Names& names = *attrium_describe(E{}).names;
+    const std::size_t found = detail::find_spelling(names, text.view());
+    if (found == detail::kNotFound) return std::nullopt;
+    return detail::member_of<E>(names.member_at(found));
 }
 
 /// Its name, as the definitions write it. A NUL follows it.
@@ -133,11 +190,11 @@ constexpr std::string_view name(E member) {
     return detail::name_of(*attrium_describe(member).names, static_cast<std::uint64_t>(member));
 }
 
-/// Its doc, or an empty string.
+/// Its doc, or an empty string. Nothing else refers to the docs, so only a caller links them.
 template <class E, detail::IfGenerated<E> = 0>
 constexpr std::string_view doc(E member) {
-    const detail::Text* docs = attrium_describe(member).names->docs;
-    return docs ? docs[static_cast<std::size_t>(member)] : std::string_view("");
+    const detail::Texts docs = attrium_docs(member);
+    return docs.places ? docs[static_cast<std::size_t>(member)] : std::string_view("");
 }
 
 /// Its number in the outside world.

@@ -6,8 +6,10 @@
 #include <cstdint>
 #include <initializer_list>
 #include <string>
+#include <type_traits>
 
-#include "group.hpp"
+#include "bits.hpp"
+#include "engine.hpp"
 #include "names.hpp"
 #include "status.hpp"
 
@@ -19,9 +21,11 @@ namespace attrium {
 /// members named.
 template <class E>
 class Set {
-    static constexpr const detail::Enum& kType = attrium_describe(E{});
+    using Types = detail::TypesOf<E>;
+
+    static constexpr const detail::Members& kType = attrium_describe(E{});
     static constexpr std::size_t kSize = kType.names->size;
-    static constexpr std::size_t kWords = detail::words_of(kType);
+    static constexpr std::size_t kWords = (kSize + 63) / 64;
     static_assert(std::is_same_v<decltype(attrium_group(E{})), E>,
                   "a set holds a property group's members");
 
@@ -36,9 +40,8 @@ public:
 
         constexpr iterator() = default;
 
-        constexpr iterator(const std::uint64_t* words, std::size_t at) : words_(words), at_(at) {
-            while (at_ < kSize && !detail::has_bit(words_, at_)) ++at_;
-        }
+        constexpr iterator(const std::uint64_t* words, std::size_t at)
+            : words_(words), at_(detail::next_bit(words, at, kSize)) {}
 
         constexpr E operator*() const { return static_cast<E>(at_); }
         constexpr bool operator==(const iterator& other) const { return at_ == other.at_; }
@@ -76,20 +79,20 @@ public:
     }
 
     /// Adds `member` and all that it implies.
-    constexpr void enable(E member) { detail::enable(kType, words_, index(member)); }
+    ATTRIUM_LOCAL constexpr void enable(E member) { switch_member(member, true); }
 
     /// Removes `member` and all that imply it.
-    constexpr void disable(E member) { detail::disable(kType, words_, index(member)); }
+    ATTRIUM_LOCAL constexpr void disable(E member) { switch_member(member, false); }
 
     /// The set that enabling each of its members gives.
-    [[nodiscard]] constexpr Set with_implied() const {
+    [[nodiscard]] ATTRIUM_LOCAL constexpr Set with_implied() const {
         Set enabled;
-        detail::enable_each(kType, enabled.words_, words_);
+        for (const E member : *this) enabled.enable(member);
         return enabled;
     }
 
     /// Disables each member that `host` lacks.
-    constexpr void restrict(const Set& host) {
+    ATTRIUM_LOCAL constexpr void restrict(const Set& host) {
         for (const E member : *this - host) disable(member);
     }
 
@@ -107,14 +110,8 @@ public:
     constexpr std::uint64_t* words() { return words_; }
 
     /// Checks that it is closed under `implies` and `implied_by_all`, and has no conflict.
-    Status validate() const {
-        Status status;
-        detail::for_each_gap(kType, words_, [&](std::size_t member, std::size_t implied) {
-            if (status.faults().size() < detail::kMaxFaults)
-                status.fail(FaultKind::kSet, {detail::describe_gap(kType, member, implied)});
-        });
-        detail::check_set(kType, words_, FaultKind::kSet, "", status);
-        return status;
+    ATTRIUM_LOCAL detail::Deferred<Status, E> validate() const {
+        return detail::Engine<Types>::validate_set(kType.id, words_);
     }
 
     constexpr Set& operator|=(const Set& other) {
@@ -147,6 +144,15 @@ public:
 
 private:
     static constexpr std::size_t index(E member) { return static_cast<std::size_t>(member); }
+
+    /// Without a source the tables are in sight, and this is a constant expression.
+    ATTRIUM_INLINE constexpr void switch_member(E member, bool is_on) {
+        if constexpr (Types::kHasSource) {
+            detail::Engine<Types>::switch_member(kType.id, words_, index(member), is_on);
+        } else {
+            Types::Tables::kRegistry.types[kType.id]->switch_member(words_, index(member), is_on);
+        }
+    }
 
     std::uint64_t words_[kWords] = {};
 };

@@ -9,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "list.hpp"
+
 namespace attrium {
 
 enum class FaultKind {
@@ -60,20 +62,26 @@ inline void add_to_list(std::string& list, std::string_view separator, Parts ite
 }  // namespace detail
 
 /// Success, or every fault that was found. A call that fails has changed nothing.
-class [[nodiscard]] Status {
+///
+/// Call it `Status`. It is a template only so that a file which has no use for it compiles faster.
+template <class Later = void>
+class [[nodiscard]] BasicStatus {
+    using Faults = detail::Deferred<std::vector<Fault>, Later>;
+    using Strings = detail::Deferred<std::vector<std::string>, Later>;
+
 public:
     /// A failure of your own, such as for the body of a pass to return.
-    static Status error(std::string_view message) {
-        Status status;
+    static BasicStatus error(std::string_view message) {
+        BasicStatus status;
         status.fail(FaultKind::kOther, {message});
         return status;
     }
 
     bool ok() const { return faults_.empty(); }
-    const std::vector<Fault>& faults() const { return faults_; }
+    const Faults& faults() const { return faults_; }
 
     /// What was accepted but should be changed, such as a deprecated name.
-    const std::vector<std::string>& warnings() const { return warnings_; }
+    const Strings& warnings() const { return warnings_; }
 
     /// The message of each fault, one to a line.
     std::string message() const {
@@ -91,20 +99,22 @@ public:
     void warn(detail::Parts message) { warnings_.push_back(detail::concat(message)); }
 
 private:
-    std::vector<Fault> faults_;
-    std::vector<std::string> warnings_;
+    Faults faults_;
+    Strings warnings_;
 };
+
+using Status = BasicStatus<>;
 
 namespace detail {
 
 /// Calls a user's function, which returns a `Status` or nothing.
-template <class F, class Argument>
-Status status_of(F& body, Argument&& argument) {
-    if constexpr (std::is_void_v<decltype(body(std::forward<Argument>(argument)))>) {
-        body(std::forward<Argument>(argument));
+template <class F, class... Arguments>
+Deferred<Status, F> status_of(F& body, Arguments&&... arguments) {
+    if constexpr (std::is_void_v<decltype(body(std::forward<Arguments>(arguments)...))>) {
+        body(std::forward<Arguments>(arguments)...);
         return {};
     } else {
-        return body(std::forward<Argument>(argument));
+        return body(std::forward<Arguments>(arguments)...);
     }
 }
 

@@ -1,16 +1,18 @@
 // Each scope's `Attrs`, and the rows of columns.
+//
+// A scope's getters are a class template that derives from its argument. Each type that reads a
+// scope gives that template its own methods, so the getters hide none of the private ones.
 
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <type_traits>
 #include <vector>
 
-#include "print.hpp"
 #include "stores.hpp"
-#include "validate.hpp"
 
 namespace attrium {
 
@@ -23,108 +25,118 @@ struct Words {
 };
 
 /// The base of a store that has a string or a list.
+template <class Types>
 struct WithOwned {
-    OwnedList* owned() const { return const_cast<OwnedList*>(&list); }
-
-    OwnedList list;
+    Box<OwnedValues, Types> attrium_owned;
 };
 
 /// The base of any other store, which is then trivial to copy.
-struct WithoutOwned {
-    static OwnedList* owned() { return nullptr; }
+struct WithoutOwned {};
+
+/// The methods that a store has and a `Config` lacks, or has in another form. `Outer` are the
+/// stores that the scope is within, nearest first.
+template <class Scope, class... Outer>
+class StoreMethods : public Stores<Store<Scope>, typename Scope::Types> {
+public:
+    /// Checks that this store and `outers` belong together, and then this scope's formulas, sets
+    /// and rules.
+    Status validate(const Outer&... outers) const;
+
+    /// Each rule of level `warn` that it breaks, and each set value that a force overrules.
+    std::vector<std::string> warnings(const Outer&... outers) const;
+
+    /// Copies the outer values that its formulas read. It refuses stores that are stale themselves,
+    /// or are for another target.
+    Status adopt(const Outer&... outers);
+
+    /// A hash of the target and the tracked attributes, for cache keys. It equals Rust's.
+    Fingerprint fingerprint() const;
+};
+
+template <class S>
+class ATTRIUM_LOCAL RowMethods {
+    using Scope = ScopeOf<S>;
+
+public:
+    /// Row `position` of the columns of a type.
+    constexpr RowMethods(std::uint32_t type, std::size_t position)
+        : type_(type), start_(position * Scope::kWords) {}
+
+    template <class Other, class T>
+    ATTRIUM_ALWAYS_INLINE typename Typed<T>::Result get(Key<Other, T> key) const {
+        check_scope<Other>();
+        return detail::read(key, words(), nullptr);
+    }
+
+    template <class Other, class T>
+    bool is_set(Key<Other, T> key) const {
+        check_scope<Other>();
+        return detail::read_flag(key, words());
+    }
+
+private:
+    template <class Other>
+    static void check_scope() {
+        static_assert(std::is_same_v<Other, S>,
+                      "this key is no column of that enum: use one from the scope that holds its "
+                      "columns");
+    }
+
+    const std::uint64_t* words() const {
+        return Engine<typename Scope::Types>::rows(type_) + start_;
+    }
+
+    std::uint32_t type_;
+    std::size_t start_;
 };
 
 }  // namespace detail
 
-/// The value of each attribute of one scope, and whether it is set. `Outer` are the stores that the
-/// scope is within, nearest first.
-template <class Scope, class... Outer>
-class Store : public detail::Stores<Store<Scope, Outer...>, typename Scope::Types>,
-              std::conditional_t<Scope::kHasItems, detail::WithOwned, detail::WithoutOwned> {
+/// The value of each attribute of one scope, and whether it is set.
+template <class Scope>
+class Store
+    : public Scope::template Getters<typename Scope::template WithOuters<detail::StoreMethods>>,
+      std::conditional_t<Scope::kHasItems, detail::WithOwned<typename Scope::Types>,
+                         detail::WithoutOwned> {
 public:
-    using Description = Scope;
-
-    /// The values of `target`, with none set.
-    static Store for_target(typename Scope::Types::Target target) {
-        Store store;
-        const std::uint16_t number = detail::counting_from_1(target);
-        detail::apply_target(Scope::Types::kRegistry.targets, number, Scope::kScope.id,
-                             store.words_.at);
-        detail::save(store.words_.at, detail::target_bit(Scope::kScope), number);
-        return store;
-    }
-
-    /// Checks that this store and `outers` belong together, and then this scope's formulas, sets
-    /// and rules.
-    Status validate(const Outer&... outers) const {
-        return detail::validate_store(detail::Access::views(*this, outers...));
-    }
-
-    /// Each rule of level `warn` that it breaks, and each set value that a force overrules.
-    std::vector<std::string> warnings(const Outer&... outers) const {
-        return detail::warnings(this->views(), detail::Access::views(*this, outers...));
-    }
-
-    /// Copies the outer values that its formulas read. It refuses stores that are stale themselves,
-    /// or are for another target.
-    Status adopt(const Outer&... outers) {
-        return detail::adopt(view(), detail::Access::views(outers...));
-    }
-
-    /// A hash of the target and the tracked attributes, for cache keys. It equals Rust's.
-    Fingerprint fingerprint() const {
-        detail::SipHash hash;
-        detail::hash_store(hash, view(), false);
-        return hash.finish();
-    }
+    ATTRIUM_LOCAL Store() = default;
 
 private:
     friend detail::Access;
 
-    detail::View view() const {
-        return {&Scope::Types::kRegistry, &Scope::kScope, const_cast<std::uint64_t*>(words_.at),
-                this->owned()};
+    ATTRIUM_INLINE static constexpr detail::Words<Scope::kWords> attrium_defaults() {
+        if constexpr (Scope::Types::kHasSource) {
+            return attrium_copy(detail::Engine<typename Scope::Types>::defaults(Scope::kId));
+        } else {
+            return Scope::kDefaults;
+        }
     }
 
-    detail::ViewArray<1> attrium_views() const { return {{view()}}; }
-    std::uint16_t attrium_target() const { return view().target(); }
-    const Store& attrium_store(const Store* /*type*/) const { return *this; }
+    static detail::Words<Scope::kWords> attrium_copy(const std::uint64_t* words) {
+        detail::Words<Scope::kWords> copy;
+        std::memcpy(copy.at, words, sizeof copy);
+        return copy;
+    }
 
-    detail::Words<Scope::kScope.defaults.size> words_ = Scope::kDefaults;
+    std::uint16_t attrium_target() const {
+        return detail::load<std::uint16_t>(attrium_words.at, 64 * Scope::kWords - 16);
+    }
+
+    const Store& attrium_store(detail::Tag<Store> /*type*/) const { return *this; }
+
+    template <class F>
+    auto attrium_with_stores(F f) const {
+        return f(*this);
+    }
+
+    detail::Words<Scope::kWords> attrium_words = attrium_defaults();
 };
-
-/// The attributes that are set, in the syntax that `apply` reads.
-template <class... Parts>
-std::string to_string(const Store<Parts...>& store) {
-    return detail::to_text(detail::Access::view(store));
-}
 
 /// The columns of a member, an attribute, a target or a pass. `S` is the store of their scope.
 template <class S>
-class Row {
-    using Scope = typename S::Description;
-
-public:
-    /// Row `position` of a table.
-    constexpr Row(const std::uint64_t* rows, std::size_t position)
-        : words_(rows + position * Scope::kScope.defaults.size) {}
-
-    template <class T>
-    typename detail::Typed<T>::Result get(Key<S, T> key) const {
-        return detail::Typed<T>::read(view(), key.bit);
-    }
-
-    template <class T>
-    bool is_set(Key<S, T> key) const {
-        return view().is_set(Scope::kScope.slots[key.slot]);
-    }
-
-private:
-    detail::View view() const {
-        return detail::constant_view(Scope::Types::kRegistry, Scope::kScope, words_);
-    }
-
-    const std::uint64_t* words_;
+struct Row : detail::ScopeOf<S>::template Getters<detail::RowMethods<S>> {
+    using attrium_base = typename detail::ScopeOf<S>::template Getters<detail::RowMethods<S>>;
+    using attrium_base::attrium_base;
 };
 
 }  // namespace attrium

@@ -14,7 +14,10 @@
 namespace attrium {
 
 /// The value of any attribute.
-struct Value {
+///
+/// Call it `Value`. It is a template only so that a file which has no use for it compiles faster.
+template <class Later = void>
+struct BasicValue {
     enum class Kind {
         kBool,
         kInteger,
@@ -32,29 +35,31 @@ struct Value {
     Integer integer{};
     /// A string, a word, or the name of a member.
     std::string text;
-    std::vector<Value> items;
+    std::vector<BasicValue> items;
 
-    static Value of_bool(bool value) { return {Kind::kBool, {value ? 1U : 0U, 0}, {}, {}}; }
-    static Value of_integer(Integer value) { return {Kind::kInteger, value, {}, {}}; }
-    static Value of_string(std::string_view text) {
+    static BasicValue of_bool(bool value) { return {Kind::kBool, {value ? 1U : 0U, 0}, {}, {}}; }
+    static BasicValue of_integer(Integer value) { return {Kind::kInteger, value, {}, {}}; }
+    static BasicValue of_string(std::string_view text) {
         return {Kind::kString, {}, std::string(text), {}};
     }
-    static Value of_member(std::string_view name) {
+    static BasicValue of_member(std::string_view name) {
         return {Kind::kMember, {}, std::string(name), {}};
     }
-    static Value of_word(std::string_view text) { return {Kind::kWord, {}, std::string(text), {}}; }
-    static Value of_list(std::vector<Value> items) {
+    static BasicValue of_word(std::string_view text) {
+        return {Kind::kWord, {}, std::string(text), {}};
+    }
+    static BasicValue of_list(std::vector<BasicValue> items) {
         return {Kind::kList, {}, {}, std::move(items)};
     }
 
     template <class T, std::enable_if_t<detail::kIsInteger<T>, int> = 0>
-    static Value of_integer(T value) {
+    static BasicValue of_integer(T value) {
         return of_integer(Integer::of(value));
     }
 
     bool has_items() const { return kind == Kind::kSet || kind == Kind::kList; }
 
-    friend bool operator==(const Value& a, const Value& b) {
+    friend bool operator==(const BasicValue& a, const BasicValue& b) {
         if (a.kind != b.kind || a.integer != b.integer || a.text != b.text ||
             a.items.size() != b.items.size())
             return false;
@@ -64,8 +69,10 @@ struct Value {
         return true;
     }
 
-    friend bool operator!=(const Value& a, const Value& b) { return !(a == b); }
+    friend bool operator!=(const BasicValue& a, const BasicValue& b) { return !(a == b); }
 };
+
+using Value = BasicValue<>;
 
 namespace detail {
 
@@ -91,31 +98,23 @@ inline void append_escaped(std::string& out, std::string_view text, std::string_
     }
 }
 
-/// A user's text in backticks: on one line, and cut short if it is huge.
-inline std::string quoted(std::string_view text) {
-    std::size_t shown = text.size() < 300 ? text.size() : 300;
-    while (shown != 0 && shown < text.size() && (text[shown] & 0xc0) == 0x80) --shown;
-    std::string out = "`";
-    append_escaped(out, text.substr(0, shown), "");
-    out += shown < text.size() ? "...`" : "`";
-    return out;
-}
-
 }  // namespace detail
 
 /// The value in the text syntax.
-inline std::string to_string(const Value& value) {
+template <class Later = void>
+std::string to_string(const BasicValue<Later>& value) {
+    using Kind = typename BasicValue<Later>::Kind;
     std::string out;
-    if (value.kind == Value::Kind::kBool) {
+    if (value.kind == Kind::kBool) {
         out += value.integer.low != 0 ? "true" : "false";
-    } else if (value.kind == Value::Kind::kInteger) {
+    } else if (value.kind == Kind::kInteger) {
         out += to_string(value.integer);
-    } else if (value.kind == Value::Kind::kWord) {
+    } else if (value.kind == Kind::kWord) {
         out += value.text;
     } else if (value.has_items()) {
-        const bool is_set = value.kind == Value::Kind::kSet;
+        const bool is_set = value.kind == Kind::kSet;
         out += is_set ? '{' : '[';
-        for (const Value& item : value.items) {
+        for (const auto& item : value.items) {
             if (&item != value.items.data()) out += ", ";
             out += is_set ? item.text : to_string(item);
         }

@@ -3,9 +3,10 @@
 use std::ops::Deref;
 
 use attrium_codegen::Analysis;
-use attrium_codegen::diagnostic::{Code, Diagnostic, Severity};
-use attrium_codegen::model::{Item, Registry, ScopeId, Ty, TypeId};
+use attrium_codegen::model::{AttributeId, Item, Registry, ScopeId, Ty, TypeId};
 use attrium_engine::tables::{Columns, IntType, Namespace, root};
+
+use crate::options::{NameStyle, is_identifier};
 
 // Users' code spells the identifiers that these three lists decide, so none may change.
 
@@ -42,33 +43,40 @@ const ERROR_NUMBERS: &str = "E2BIG EACCES EADDRINUSE EADDRNOTAVAIL EADV EAFNOSUP
     ERFKILL EROFS ESHUTDOWN ESOCKTNOSUPPORT ESPIPE ESRCH ESRMNT ESTALE ESTRPIPE ETIME ETIMEDOUT \
     ETOOMANYREFS ETXTBSY EUCLEAN EUNATCH EUSERS EWOULDBLOCK EXDEV EXFULL";
 
-/// `edit` and the methods for command lines are not among them. Each gives way to a scope of its name.
-const CONFIG_METHODS: &str = "apply apply_env apply_preset covers fingerprint for_each \
-    for_target get is_set merge set set_default set_text set_value steps target unset validate \
-    value values_eq values_fingerprint warnings";
-
-fn is_among(ident: &str, words: &str) -> bool {
+pub(crate) fn is_among(ident: &str, words: &str) -> bool {
     words.split(' ').any(|word| word == ident)
 }
 
-pub(crate) fn is_reserved(ident: &str) -> bool {
-    is_among(ident, KEYWORDS) || is_among(ident, MACROS) || is_among(ident, ERROR_NUMBERS)
+pub(crate) fn is_keyword(ident: &str) -> bool {
+    is_among(ident, KEYWORDS)
 }
 
-/// Whether the generated code, within the registry's namespace, means something else by `ident`.
-fn is_taken(ident: &str) -> bool {
-    ident == "std" || ident == "attrium" || ident.starts_with("attrium_")
+pub(crate) fn is_reserved(ident: &str) -> bool {
+    is_keyword(ident) || is_among(ident, MACROS) || is_among(ident, ERROR_NUMBERS)
+}
+
+/// An identifier of Rust, less any `_` that made it legal there, and with any that C++ needs.
+fn legal(ident: &str) -> String {
+    let bare = ident.trim_matches('_');
+    if bare.starts_with(|c: char| c.is_ascii_digit()) {
+        format!("_{bare}")
+    } else if is_reserved(bare) {
+        format!("{bare}_")
+    } else {
+        bare.into()
+    }
 }
 
 /// The enumerator of `item`, which for an attribute is also its key.
 pub fn constant(analysis: &Analysis, item: Item) -> String {
-    Names::new(analysis, "").constant(item)
+    Names::new(analysis, "", NameStyle::Prefixed).constant(item)
 }
 
 /// A registry, as C++ names it.
 pub(super) struct Names<'c> {
     pub(super) analysis: &'c Analysis,
-    namespace: &'c str,
+    pub(super) namespace: &'c str,
+    style: NameStyle,
 }
 
 impl Deref for Names<'_> {
@@ -93,12 +101,12 @@ pub(super) struct Enum {
 }
 
 impl<'c> Names<'c> {
-    pub(super) fn new(analysis: &'c Analysis, namespace: &'c str) -> Self {
-        Self { analysis, namespace }
+    pub(super) fn new(analysis: &'c Analysis, namespace: &'c str, style: NameStyle) -> Self {
+        Self { analysis, namespace, style }
     }
 
     /// Its Rust identifier, less any `_` that was added to make that legal.
-    pub(super) fn bare(&self, item: Item) -> &str {
+    fn bare(&self, item: Item) -> &str {
         self.analysis
             .identifiers
             .ident(item)
@@ -106,21 +114,50 @@ impl<'c> Names<'c> {
             .trim_matches('_')
     }
 
+    /// `text`, if names are verbatim and C++ lets a program use that one.
+    fn verbatim(&self, text: &str) -> Option<String> {
+        let is_for_compilers = matches!(text.as_bytes(), [b'_', b'A'..=b'Z' | b'_', ..]);
+        let is_usable = || is_identifier(text) && !is_for_compilers && !is_reserved(text);
+        (self.style == NameStyle::Verbatim && is_usable()).then(|| text.into())
+    }
+
     /// The enumerator of `item`, which for an attribute is also its key.
     pub(super) fn constant(&self, item: Item) -> String {
-        format!("k{}", self.bare(item))
+        let written = self.header(item).ident_source().value;
+        // The namespace of a scope needs these for itself.
+        let is_taken = matches!(item, Item::Attribute(_))
+            && (written == "Attr" || written == "Attrs" || written.starts_with("attrium_"));
+        let verbatim = self.verbatim(written).filter(|_| !is_taken);
+        verbatim.unwrap_or_else(|| format!("k{}", self.bare(item)))
     }
 
     /// The identifier of a type or a scope.
     pub(super) fn declared(&self, item: Item) -> String {
-        let bare = self.bare(item);
-        if bare.starts_with(|c: char| c.is_ascii_digit()) {
-            format!("_{bare}")
-        } else if is_reserved(bare) {
-            format!("{bare}_")
-        } else {
-            bare.into()
-        }
+        let verbatim = self.verbatim(self.header(item).ident_source().value);
+        verbatim.unwrap_or_else(|| legal(self.bare(item)))
+    }
+
+    pub(super) fn plain_struct(&self, scope: ScopeId) -> Option<String> {
+        let (written, ident) = (
+            self.scopes[scope].plain_struct.as_ref()?,
+            self.analysis.identifiers.plain_struct(scope)?,
+        );
+        Some(self.verbatim(&written.value).unwrap_or_else(|| legal(ident)))
+    }
+
+    /// An attribute's getter, and its field in a plain struct.
+    pub(super) fn field(&self, attribute: AttributeId) -> String {
+        legal(&self.analysis.identifiers.field(attribute))
+    }
+
+    /// What the names of a type's tables start with.
+    pub(super) fn type_prefix(&self, ty: TypeId) -> String {
+        format!("k{}", self.bare(Item::Type(ty)))
+    }
+
+    /// What holds the value of a frozen constant. It goes by number, so no symbol has its name.
+    pub(super) fn constant_value(&self, attribute: AttributeId) -> String {
+        format!("attrium_constant{}", attribute.0)
     }
 
     /// A name of the registry's namespace, in a form that nothing can hide.
@@ -136,21 +173,34 @@ impl<'c> Names<'c> {
         self.qualified(&self.declared(Item::Scope(scope))) + "::Attrs"
     }
 
+    /// The struct that tells the interface about a scope.
+    pub(super) fn traits_path(&self, scope: ScopeId) -> String {
+        self.qualified(&format!("attrium_tables::{}", self.scope_table(scope, "traits")))
+    }
+
+    /// Those traits, and then the stores that the scope is within, nearest first.
+    pub(super) fn traits_and_outers(&self, scope: ScopeId) -> String {
+        let mut arguments = vec![self.traits_path(scope)];
+        for outer in self.scope_chain(scope).skip(1) {
+            arguments.push(format!("::attrium::Store<{}>", self.traits_path(outer)));
+        }
+        arguments.join(", ")
+    }
+
     /// The name of one of a scope's tables.
     pub(super) fn scope_table(&self, scope: ScopeId, table: &str) -> String {
-        let digit_guard = if self.declared(Item::Scope(scope)).starts_with('_') { "_" } else { "" };
-        format!("{digit_guard}{}_{table}", self.bare(Item::Scope(scope)))
+        format!("attrium_{}_{table}", self.bare(Item::Scope(scope)))
     }
 
     /// The type that `get` gives.
     pub(super) fn value_type(&self, ty: Ty) -> String {
-        let list = |item| format!("attrium::List<{}>", self.value_type(item));
+        let list = |item| format!("::attrium::List<{}>", self.value_type(item));
         match ty {
             Ty::Bool | Ty::Error => "bool".into(),
             Ty::Int(int) => integer_type(int),
-            Ty::String => "std::string_view".into(),
+            Ty::String => "::std::string_view".into(),
             Ty::Member(ty) => self.type_path(ty),
-            Ty::Set(ty) => format!("attrium::Set<{}>", self.type_path(ty)),
+            Ty::Set(ty) => format!("::attrium::Set<{}>", self.type_path(ty)),
             Ty::Ints(int) => list(Ty::Int(int)),
             Ty::Strings => list(Ty::String),
             Ty::Members(ty) => list(Ty::Member(ty)),
@@ -166,7 +216,7 @@ impl<'c> Names<'c> {
             let definer = self.definer(id);
             enums.push(Enum {
                 ident: self.declared(Item::Type(id)),
-                prefix: self.constant(Item::Type(id)),
+                prefix: self.type_prefix(id),
                 doc: ty.header.doc.clone(),
                 ty: Some(id),
                 members: self.members(id).iter().map(|&it| Item::Member(definer, it)).collect(),
@@ -176,9 +226,12 @@ impl<'c> Names<'c> {
         }
         let mut add = |ident: &str, doc: &str, members, names, columns| {
             // A registry with no presets may have its own type of that name.
-            let is_free = enums.iter().all(|other| other.ident != ident);
-            let ident = if is_free { ident.into() } else { format!("attrium_{ident}") };
-            let (prefix, names) = (format!("k{ident}"), tables.get(names));
+            let prefix = format!("k{ident}");
+            let is_free = enums.iter().all(|other| other.ident != ident && other.prefix != prefix)
+                && self.scopes.ids().all(|id| self.plain_struct(id).is_none_or(|it| it != ident))
+                && self.scopes.ids().all(|id| self.declared(Item::Scope(id)) != ident);
+            let ident: String = if is_free { ident.into() } else { format!("attrium_{ident}") };
+            let (prefix, names) = (if is_free { prefix } else { ident.clone() }, tables.get(names));
             enums.push(Enum { ident, prefix, doc: doc.into(), ty: None, members, names, columns });
         };
         let attributes = items(self.attributes.ids(), Item::Attribute);
@@ -199,31 +252,6 @@ impl<'c> Names<'c> {
         add("Pipeline", "The pipelines that can be run.", pipelines, root::PIPELINE_NAMES, None);
         enums
     }
-
-    /// Rust's identifiers are distinct, so only the generated code's own can be in the way.
-    pub(super) fn collisions(&self) -> Vec<Diagnostic> {
-        let mut errors = Vec::new();
-        for (id, scope) in self.scopes.entries() {
-            let (name, ident) = (&scope.header.name, self.declared(Item::Scope(id)));
-            let why = if is_taken(&ident) {
-                "which the generated code uses"
-            } else if !scope.holds_columns && is_among(&ident, CONFIG_METHODS) {
-                "which is a method of `Config`"
-            } else {
-                continue;
-            };
-            let mut error = Diagnostic::new(
-                Severity::Error,
-                Code::IdentifierCollision,
-                Some(name.clone()),
-                Some(scope.header.ident_source().place),
-                format!("scope `{name}` would be `{ident}` in C++, {why}"),
-            );
-            error.help(&format!("give `{name}` another with `ident = \"...\"`"));
-            errors.push(error);
-        }
-        errors
-    }
 }
 
 fn items<I>(ids: impl Iterator<Item = I>, item: fn(I) -> Item) -> Vec<Item> {
@@ -232,5 +260,5 @@ fn items<I>(ids: impl Iterator<Item = I>, item: fn(I) -> Item) -> Vec<Item> {
 
 fn integer_type(int: IntType) -> String {
     let (sign, bits) = int.name().split_at(1);
-    format!("std::{}int{bits}_t", if sign == "u" { "u" } else { "" })
+    format!("::std::{}int{bits}_t", if sign == "u" { "u" } else { "" })
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::names::is_reserved;
+use crate::options::is_identifier;
 
 /// A C++ namespace that a header can use, such as `gpu` or `tint::core`.
 #[derive(Clone, Debug)]
@@ -37,9 +38,7 @@ impl FromStr for Namespace {
 
     fn from_str(text: &str) -> Result<Self, NamespaceError> {
         for part in text.split("::") {
-            if !part.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-                || !part.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-            {
+            if !is_identifier(part) {
                 return Err(NamespaceError::Malformed);
             }
             if is_reserved(part) {

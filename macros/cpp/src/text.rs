@@ -25,6 +25,23 @@ pub fn string_literal(text: &str) -> String {
     out + "\""
 }
 
+/// Defines an array of `texts`, each with a NUL after it. Unlike a bare literal, it has a section of
+/// its own, which a linker can leave out.
+pub(super) fn char_array(name: &str, texts: &[&str]) -> String {
+    let joined = texts.join("\0");
+    let mut out = format!("inline constexpr char {name}[] =");
+    if joined.len() > MAX_LITERAL_BYTES {
+        let bytes = Vec::from_iter(joined.bytes().chain([0]).map(|byte| format!("'\\{byte:o}',")));
+        let lines = bytes.chunks(16).map(|line| format!("\n    {}", line.join(" ")));
+        out += &format!(" {{{}\n}}", String::from_iter(lines));
+    } else {
+        for text in joined.split_inclusive('\0').chain(joined.is_empty().then_some("")) {
+            out += &format!("\n    {}", string_literal(text));
+        }
+    }
+    out + ";\n\n"
+}
+
 /// Each line of `text` as a doc comment.
 pub(super) fn comment(text: &str, indent: &str) -> String {
     let mut out = String::new();

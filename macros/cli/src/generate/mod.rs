@@ -1,27 +1,26 @@
 //! `attrium generate`.
 
+mod cpp;
 mod depfile;
 mod layout;
 
-use std::path::PathBuf;
-use std::str::FromStr;
+use std::path::{Path, PathBuf};
 
-use attrium_cpp::Namespace;
 use attrium_report::catalog::Catalog;
 use attrium_report::template;
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::parse::Parser;
 
-use crate::console::{self, Failed, Outcome};
+use crate::console::{self, Outcome};
 use crate::output::{self, Committed};
 use crate::{progress, registry};
 
-/// Write the registry as a Rust module or a C++ header, or through a template
+/// Write the registry as a Rust module or as C++, or through a template
 ///
 /// The Rust is the macro's output, for projects that take no procedural macros. Use it as a module,
 /// or through `include!`. It needs the `attrium` crate of the same version as this command, and none
-/// of its features. The header needs only the standard library of C++17.
+/// of its features. The C++ needs only the standard library of C++17.
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The registry's TOML file
@@ -34,15 +33,17 @@ pub(crate) struct Args {
     /// The Rust path of the attrium crate, if it is renamed or re-exported [default: ::attrium]
     #[arg(long = "crate", value_name = "PATH", value_parser = crate_path)]
     attrium: Option<String>,
-    /// The C++ namespace, which may be nested [default: registry]
-    #[arg(long, value_name = "NAME", value_parser = Namespace::from_str)]
-    namespace: Option<Namespace>,
+    /// For a release build, freeze the attributes whose columns meet this, such as '!Public'
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
+    freeze: Option<String>,
     /// Render this Jinja template instead, with the data that `attrium export` writes
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["lang", "attrium", "namespace"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["lang", "attrium", "freeze", "cpp"])]
     template: Option<PathBuf>,
     /// Also write the files that were read to this one, as a rule for Make or Ninja
     #[arg(long, value_name = "FILE", requires = "output", conflicts_with = "check")]
     depfile: Option<PathBuf>,
+    #[command(flatten)]
+    cpp: cpp::Args,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -61,12 +62,19 @@ impl Args {
 
     /// Why the flags can't go together, where clap can't tell.
     pub(crate) fn misuse(&self) -> Option<String> {
-        if self.namespace.is_some() && self.language() != Language::Cpp {
-            Some("--namespace needs --lang c++".into())
+        let (output, source) = (self.output.path(), self.cpp.source.as_deref());
+        if let Some(flag) = self.cpp.any_flag().filter(|_| self.language() != Language::Cpp) {
+            Some(format!("{flag} needs --lang c++"))
         } else if self.attrium.is_some() && self.language() != Language::Rust {
             Some("--crate can't be used with --lang c++".into())
-        } else if self.depfile.is_some() && self.depfile.as_deref() == self.output.path() {
+        } else if self.depfile.is_some() && self.depfile.as_deref() == output {
             Some("--depfile and --output name the same file".into())
+        } else if source.is_some() && source == self.depfile.as_deref() {
+            Some("--depfile and --source name the same file".into())
+        } else if source.is_some() && source == output {
+            Some("--source and --output name the same file".into())
+        } else if source.is_some() && output == Some(Path::new("-")) {
+            Some("a source includes its header, so --output must name a file".into())
         } else {
             None
         }
@@ -74,27 +82,28 @@ impl Args {
 }
 
 pub(crate) fn run(args: &Args) -> Outcome {
-    let mut catalog = registry::load(&args.file)?;
+    let mut catalog = registry::load_frozen(&args.file, args.freeze.as_deref())?;
     let mut inputs = catalog.analysis.diagnostics.paths();
     inputs.extend(args.template.clone());
+    let mut source = None;
     let text = match (&args.template, args.language()) {
         (Some(path), _) => progress::spin("rendering", || template::render(path, catalog))
             .map_err(console::fail)?,
         (None, Language::Rust) => rust(&catalog, args.attrium.as_deref().unwrap_or("::attrium")),
-        (None, Language::Cpp) => cpp(&mut catalog, &args.namespace.clone().unwrap_or_default())?,
+        (None, Language::Cpp) => {
+            let files = args.cpp.generate(&mut catalog, args.output.path())?;
+            source = args.cpp.source.as_deref().zip(files.source);
+            files.header
+        }
     };
     if let (Some(depfile), Some(output)) = (&args.depfile, args.output.path()) {
-        output::write(depfile, &depfile::rule(output, &inputs)?, &inputs)?;
+        let outputs = Vec::from_iter([output].into_iter().chain(args.cpp.source.as_deref()));
+        output::write(depfile, &depfile::rules(&outputs, &inputs)?, &inputs)?;
+    }
+    if let Some((path, text)) = source {
+        args.output.deliver_to(path, &text, &inputs)?;
     }
     args.output.deliver(&text, &inputs)
-}
-
-fn cpp(catalog: &mut Catalog, namespace: &Namespace) -> Outcome<String> {
-    attrium_cpp::header(&catalog.analysis, namespace).map_err(|errors| {
-        catalog.analysis.diagnostics.replace(errors);
-        console::report(&catalog.analysis.diagnostics, false);
-        Failed
-    })
 }
 
 fn rust(catalog: &Catalog, attrium: &str) -> String {

@@ -132,6 +132,82 @@ fn the_target_may_be_in_a_subfolder_with_a_space() {
     }
 }
 
+const SHARED: &str = r#"
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+add_library(tables SHARED one.cpp two.cpp)
+attrium_generate(tables REGISTRY "my registry.toml" OUTPUT "made here/registry.hpp" NAMESPACE a::b
+                 NAMES verbatim FREEZE "!Public && 2 > 1")
+"#;
+
+#[test]
+#[ignore = "needs CMake, Ninja, Make and a C++ compiler"]
+fn a_library_exports_a_source_and_compiles_only_that_after_an_edit_to_a_target() {
+    let definitions = |banks: u8| {
+        format!(
+            "columns.attributes = 'about'\nscopes = {{ about = {{}}, core = {{}} }}
+            attributes.Public = {{ scope = 'about', type = 'bool' }}
+            attributes.Banks.type = 'i32'\ntargets.big.values.Banks = {banks}"
+        )
+    };
+    let main = r#"
+        #include <cstdio>
+        #include "registry.hpp"
+        int main() {
+            auto config = a::b::Config::for_target(a::b::Target::big);
+            if (!config.apply("Banks=1").ok()) std::printf("%d", config.get(a::b::core::Banks));
+        }"#;
+    for generator in ["Ninja", "Unix Makefiles"] {
+        let folder = project();
+        folder.write("main.cpp", main);
+        folder.write("sub/CMakeLists.txt", SHARED);
+        folder.write("sub/one.cpp", "#include \"registry.hpp\"\n");
+        folder.write("sub/two.cpp", "#include \"registry.hpp\"\n");
+        folder.write("sub/the banks.toml", definitions(2));
+        assert_eq!(configure(&folder, generator, 0).stderr, "");
+        build(&folder);
+        assert_eq!(printed(&folder), "2");
+
+        folder.write("sub/the banks.toml", definitions(4));
+        let log = cmake(&folder, &["--build", "my build"], 0).stdout;
+        assert_eq!(log.matches("Building CXX").count(), 1, "{log}");
+        assert_eq!(printed(&folder), "4");
+        assert_eq!(build(&folder), (false, false));
+    }
+}
+
+#[test]
+#[ignore = "needs CMake and Ninja"]
+fn ninja_follows_edits_in_a_folder_that_a_depfile_can_not_name() {
+    let folder = Folder::empty();
+    fs::create_dir(folder.path("R&D")).unwrap();
+    folder.run("cmake -o R&D/attrium.cmake", 0);
+    let project = format!(
+        "cmake_minimum_required(VERSION 3.20)\nproject(a NONE)\ninclude(attrium.cmake){LIBRARY}"
+    );
+    folder.write("R&D/CMakeLists.txt", project);
+    folder.write("R&D/my registry.toml", "include = ['the banks.toml']");
+    folder.write("R&D/the banks.toml", banks(2));
+    let attrium = format!("-DATTRIUM_EXECUTABLE={ATTRIUM}");
+    cmake(&folder, &["-G", "Ninja", "-S", "R&D", "-B", "my build", &attrium], 0);
+    let mut headers = Vec::new();
+    let mut expect_a_new_header = || {
+        build(&folder);
+        let header = folder.read("my build/made here/registry.hpp");
+        assert!(!headers.contains(&header));
+        headers.push(header);
+        assert_eq!(cmake(&folder, &["--build", "my build"], 0).stdout, "ninja: no work to do.\n");
+    };
+    expect_a_new_header();
+    folder.write("R&D/the banks.toml", banks(4));
+    expect_a_new_header();
+    fs::remove_file(folder.path("R&D/the banks.toml")).unwrap();
+    folder.write("R&D/other.toml", banks(8));
+    folder.write("R&D/my registry.toml", "include = ['other.toml']");
+    expect_a_new_header();
+    folder.write("R&D/other.toml", banks(9));
+    expect_a_new_header();
+}
+
 #[test]
 #[ignore = "needs CMake, Ninja and a C++ compiler"]
 fn a_wrong_call_is_refused_with_its_cause() {
@@ -142,6 +218,8 @@ fn a_wrong_call_is_refused_with_its_cause() {
         ("REGISTRY \"my registry.toml\"", "", "REGISTRY needs a file"),
         ("\"made here/registry.hpp\"", "", "OUTPUT needs a file"),
         ("a::b", "", "NAMESPACE needs a name"),
+        ("a::b", "a FREEZE \"\"", "FREEZE needs an expression"),
+        ("a::b", "a EXPORT_MACRO API", "has no sources"),
     ] {
         folder.write("sub/CMakeLists.txt", edited(LIBRARY, old, new));
         let stderr = configure(&folder, "Ninja", 1).stderr;

@@ -111,7 +111,7 @@ fn the_template_is_an_input() {
     folder.refuses(&format!("{RENDER} -o t"), 1, "one of the input files");
     folder.run(&format!("{RENDER} -o out --depfile out.d"), 0);
     let depfile = folder.read("out.d");
-    assert!(depfile.contains("a.toml") && depfile.trim_end().ends_with("/t"), "{depfile}");
+    assert!(depfile.starts_with("out: \\\n  a.toml \\\n  t\n"), "{depfile}");
 }
 
 #[test]

@@ -1,43 +1,58 @@
 //! What users' code can and can't do with a header.
 
-use crate::compiler::{CLANG, GCC, MINGW, SANITIZE, in_repository};
+use crate::compiler::{CLANG, Form, GCC, MINGW, SANITIZE, in_repository};
 use crate::folder::{Folder, finish};
 
-fn with_examples() -> Folder {
-    let folder = Folder::with_headers();
-    folder.write("main.cpp", "#include \"api.cpp\"\n");
-    folder.write("second.cpp", "#include \"promises.cpp\"\n");
+/// Each program, and the registries that it includes.
+const EXAMPLES: [(&str, &str); 3] =
+    [("api", "defs dsp gpu"), ("embedding", "embedding"), ("promises", "promises")];
+
+const ALL_EXAMPLES: &str = "use_api.cpp use_embedding.cpp use_promises.cpp";
+
+fn with_examples(form: Form) -> Folder {
+    let folder = Folder::with_headers(form);
+    let prologue = if let Form::Split = form { "#define HAS_SOURCE\n" } else { "" };
+    for (name, _) in EXAMPLES {
+        folder.write(
+            &format!("use_{name}.cpp"),
+            format!("{prologue}#include <programs/{name}.cpp>\n"),
+        );
+    }
     folder
 }
 
-fn examples_hold(compiler: &str, flags: &str) {
-    let folder = with_examples();
-    folder.compile(compiler, &format!("{flags} main.cpp"));
-    finish(folder.program().env("DSP_SEED", "7").env("DSP_vw", "2"), 0);
-    folder.compile(compiler, &format!("{flags} second.cpp"));
-    finish(&mut folder.program(), 0);
+fn examples_hold(form: Form, compiler: &str, flags: &str) {
+    let folder = with_examples(form);
+    for (name, registries) in EXAMPLES {
+        let sources = Vec::from_iter(registries.split(' ').map(|it| form.source(it))).join(" ");
+        folder.compile(compiler, &format!("{flags} use_{name}.cpp {sources}"));
+        finish(folder.program().env("DSP_SEED", "7").env("DSP_vw", "2"), 0);
+    }
 }
 
 /// GCC finds some of its warnings only as it optimises.
 #[test]
 #[ignore = "needs GCC"]
 fn the_examples_hold_with_gcc() {
-    examples_hold(GCC, "-O2");
+    examples_hold(Form::Lone, GCC, "-O2");
 }
 
 #[test]
 #[ignore = "needs Clang"]
-fn the_examples_hold_with_clang_and_its_sanitizers() {
-    examples_hold(CLANG, SANITIZE);
+fn the_examples_hold_with_sources_and_the_sanitizers_of_clang() {
+    examples_hold(Form::Split, CLANG, SANITIZE);
 }
 
 #[test]
 #[ignore = "needs GCC and Clang"]
 fn the_examples_compile_as_cpp20_and_cpp23() {
-    let folder = with_examples();
-    for compiler in [GCC, CLANG] {
-        for standard in ["c++20", "c++2b"] {
-            folder.compile(compiler, &format!("-std={standard} -fsyntax-only main.cpp second.cpp"));
+    for (form, standard) in [(Form::Lone, "c++20"), (Form::Split, "c++2b")] {
+        let (folder, source) = (with_examples(form), form.source("gpu"));
+        for compiler in [GCC, CLANG] {
+            folder.compile(
+                compiler,
+                &format!("-std={standard} -fsyntax-only {ALL_EXAMPLES} {source}"),
+            );
         }
     }
 }
@@ -48,8 +63,8 @@ fn the_examples_compile_after_windows_h() {
     // Without this, libstdc++ would keep `min` and `max` from being macros.
     let macros = "#include <windows.h>\n#include <algorithm>\n#include <array>\n#include <optional>\n\
                   #include <string>\n#include <vector>\n#define min(a, b) 0\n#define max(a, b) 0\n";
-    let folder = with_examples();
-    folder.compile(MINGW, "-include windows.h -fsyntax-only main.cpp second.cpp");
+    let folder = with_examples(Form::Lone);
+    folder.compile(MINGW, &format!("-include windows.h -fsyntax-only {ALL_EXAMPLES}"));
     folder.write("macros.cpp", format!("{macros}#include \"dsp.hpp\"\n"));
     folder.compile(MINGW, "-w -fsyntax-only macros.cpp");
 }
@@ -57,88 +72,11 @@ fn the_examples_compile_after_windows_h() {
 #[test]
 #[ignore = "needs GCC"]
 fn each_file_of_the_fixed_part_compiles_alone() {
-    let files = std::fs::read_dir(in_repository("macros/cpp/include")).unwrap();
+    let folders = ["macros/cpp/include", "macros/cpp/engine"].map(in_repository);
     let folder = Folder::empty();
-    for file in files {
+    for file in folders.iter().flat_map(|folder| folder.read_dir().unwrap()) {
         folder.write("main.cpp", format!("#include {:?}\n", file.unwrap().path()));
-        folder.compile(GCC, "-fsyntax-only main.cpp");
-    }
-}
-
-/// Each misuse, and the nearest thing to it that compiles.
-const MISUSES: &[(&str, &str)] = &[
-    ("(void)f.get(dsp::chip::kBanks)", "(void)c.get(dsp::chip::kBanks)"),
-    ("(void)f.get(dsp::local::kAlign)", "(void)f.get(dsp::func::kAlign)"),
-    (
-        "(void)c.get(dsp::op::kCycles)",
-        "(void)attrium::attrs(dsp::Opcode::kNop).get(dsp::op::kCycles)",
-    ),
-    ("(void)c.get(gpu::kernel::kOpt)", "(void)g.get(gpu::kernel::kOpt)"),
-    ("(void)f.set(dsp::func::kWidth, 1.0)", "(void)f.set(dsp::func::kWidth, 1)"),
-    ("(void)f.set(dsp::func::kWidth, true)", "(void)f.set(dsp::func::kWidth, 1U)"),
-    ("(void)f.set(dsp::func::kLeaf, \"no\")", "(void)f.set(dsp::func::kLeaf, false)"),
-    ("(void)f.set(dsp::func::kLeaf, &c)", "(void)f.set_default(dsp::func::kLeaf, true)"),
-    ("(void)f.set(dsp::func::kSection, nullptr)", "(void)f.set(dsp::func::kSection, \"\")"),
-    ("(void)f.set(dsp::func::kTaps, {1.5})", "(void)f.set(dsp::func::kTaps, {1})"),
-    ("(void)f.set(dsp::func::kTaps, \"12\")", "(void)f.set(dsp::func::kTaps, std::vector{1, 2})"),
-    (
-        "(void)f.set(dsp::func::kEngine, dsp::Generation::kG2)",
-        "(void)f.set(dsp::func::kEngine, dsp::Modern::kG2)",
-    ),
-    ("(void)g.set(gpu::device::kHasMatrix, true)", "(void)g.get(gpu::device::kHasMatrix)"),
-    ("(void)f.validate()", "(void)f.validate(c.chip)"),
-    ("f.set(dsp::func::kWidth, 1)", "(void)f.set(dsp::func::kWidth, 1)"),
-    ("f.unset(dsp::func::kWidth)", "(void)f.unset(dsp::func::kWidth)"),
-    ("f.adopt(c.chip)", "(void)f.adopt(c.chip)"),
-    ("g.apply_preset(gpu::Preset::kFast)", "(void)g.apply_preset(gpu::Preset::kFast)"),
-    ("(void)c.apply(nullptr)", "(void)c.apply(std::string())"),
-    // The fields of a `Config` can't be written.
-    ("(void)c.func.set(dsp::func::kWidth, 1)", "(void)c.set(dsp::func::kWidth, 1)"),
-    ("(void)c.func.apply(\"\")", "(void)c.func.get(dsp::func::kWidth)"),
-    ("c.func = f", "f = c.func"),
-    ("c.func = other.func", "c = other"),
-    ("c.func = std::move(other.func)", "c = std::move(other)"),
-    ("c.func = {}", "c = {}"),
-    (
-        "{ dsp::func::Attrs& r = c.func; (void)r; }",
-        "{ const dsp::func::Attrs& r = c.func; (void)r; }",
-    ),
-    ("(void)dsp::Config{{}, c.chip, other.func, c.local}", "(void)dsp::Config{c}"),
-    ("(void)c.adopt()", "(void)c.validate()"),
-    // A view of a temporary would dangle.
-    ("(void)dsp::Config().get(dsp::func::kSection)", "(void)dsp::Config().get(dsp::func::kWidth)"),
-    (
-        "(void)dsp::Config().func.get(dsp::func::kTaps)",
-        "(void)dsp::Config().func.get(dsp::func::kModes)",
-    ),
-    ("(void)dsp::func::Attrs().get(dsp::func::kTags)", "(void)f.get(dsp::func::kTags)"),
-    (
-        "(void)gpu::Config().get(gpu::kernel::kLabel)",
-        "(void)attrium::attrs(dsp::Opcode::kMac).get(dsp::op::kMnemonic)",
-    ),
-    ("(void)f.get(dsp::func::kPipelined)", "(void)f.get(dsp::func::kTraps)"),
-    ("(void)dsp::Attr::kPipelined", "(void)dsp::Attr::kTraps"),
-];
-
-#[test]
-#[ignore = "needs GCC and Clang"]
-fn a_misuse_does_not_compile() {
-    let folder = Folder::with_headers();
-    let mut source = String::from("#include \"dsp.hpp\"\n#include \"gpu.hpp\"\n");
-    source +=
-        "void use(dsp::Config& c, dsp::Config& other, dsp::func::Attrs& f, gpu::Config& g) {\n";
-    for (at, (misuse, right)) in MISUSES.iter().enumerate() {
-        source += &format!("#line 1 \"misuse{at}\"\n{misuse};\n#line 1 \"right\"\n{right};\n");
-    }
-    folder.write("main.cpp", source + "}\n");
-    for (compiler, flags) in [(GCC, "main.cpp"), (CLANG, "-ferror-limit=0 main.cpp")] {
-        let errors = finish(folder.compiler(compiler, flags).arg("-fsyntax-only"), 1).stderr;
-        let errors = Vec::from_iter(errors.lines().filter(|line| line.contains(" error: ")));
-        let has_error = |file: &str| errors.iter().any(|line| line.starts_with(file));
-        assert!(!has_error("right:"), "{errors:#?}");
-        for (at, (misuse, _)) in MISUSES.iter().enumerate() {
-            assert!(has_error(&format!("misuse{at}:")), "{compiler} takes {misuse}");
-        }
+        folder.compile(GCC, "-Wno-attributes -fsyntax-only main.cpp");
     }
 }
 

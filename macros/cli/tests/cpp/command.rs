@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::time::SystemTime;
 
+use crate::compiler::Form;
 use crate::folder::Folder;
 
 const REGISTRY: &str = "[attributes.Lanes]\ndoc = \"How many.\"\ntype = \"u8\"\n";
@@ -14,32 +15,46 @@ fn the_namespace_may_be_nested_and_has_a_default() {
     let header = folder.output("generate a.toml --lang c++ --namespace tint::core");
     assert!(header.contains("\nnamespace tint::core {\n"));
     assert!(
-        header.contains("/// How many.\ninline constexpr attrium::Key<Attrs, std::uint8_t> kLanes")
+        header.contains(
+            "/// How many.\ninline constexpr ::attrium::Key<Attrs, ::std::uint8_t> kLanes"
+        )
     );
 }
 
 #[test]
 fn the_header_includes_only_a_few_standard_ones() {
-    let header = Folder::with("a.toml", REGISTRY).output("generate a.toml --lang c++");
-    let included = Vec::from_iter(header.lines().filter_map(|line| line.strip_prefix("#include ")));
+    let folder = Folder::empty();
+    let included = |form| {
+        folder.generate_as(form, "a", REGISTRY);
+        let header = folder.read("a.hpp");
+        Vec::from_iter(header.lines().filter_map(|line| line.strip_prefix("#include "))).join(" ")
+    };
+    let common = "<cstring> <initializer_list> <optional> <string> <string_view> <type_traits> \
+                  <utility> <vector>";
+    assert_eq!(included(Form::Split), format!("<cstddef> <cstdint> {common}"));
     assert_eq!(
-        included.join(" "),
-        "<cerrno> <cstddef> <cstdint> <cstdio> <cstdlib> <cstring> <initializer_list> <optional> \
-         <string> <string_view> <type_traits> <utility> <vector>"
+        included(Form::Lone),
+        format!("<cerrno> <cstddef> <cstdint> <cstdio> <cstdlib> {common}")
     );
 }
 
 #[test]
 fn each_extension_is_behind_a_test_for_it() {
-    let header = Folder::with("a.toml", REGISTRY).output("generate a.toml --lang c++");
-    let mut is_guarded = false;
-    for line in header.lines() {
-        if line.starts_with("#if defined(__") || line.starts_with("#ifdef __") {
-            is_guarded = true;
-        } else if line.starts_with("#else") || line.starts_with("#endif") {
-            is_guarded = false;
+    let folder = Folder::with("a.toml", REGISTRY);
+    folder.run("generate a.toml -o a.hpp --source a.cpp --export-macro API", 0);
+    // For each conditional that a line is within, whether it asks about the compiler.
+    let mut guards = Vec::new();
+    for line in (folder.read("a.hpp") + &folder.read("a.cpp")).lines() {
+        if line.starts_with("#if") {
+            guards.push(false);
+        } else if line.starts_with("#endif") {
+            guards.pop();
         }
-        assert!(is_guarded || !(line.contains("__") || line.contains("typeof")), "{line}");
+        if line.starts_with("#if") || line.starts_with("#elif") {
+            *guards.last_mut().unwrap() |= line.contains("(_") || line.contains(" __");
+        }
+        let is_extension = line.contains("__") || line.contains("typeof");
+        assert!(!is_extension || guards.contains(&true), "{line}");
     }
 }
 
@@ -80,20 +95,6 @@ fn an_unchanged_header_keeps_its_time() {
 }
 
 #[test]
-fn the_depfile_lists_every_file_that_was_read() {
-    let folder = Folder::with("a.toml", "include = [\"b #$.toml\"]");
-    folder.write("b #$.toml", REGISTRY);
-    folder.run("generate a.toml --lang c++ -o a.hpp --depfile a.d", 0);
-    let rule = folder.read("a.d");
-    let [output, first, second] = Vec::from_iter(rule.split(" \\\n  "))[..] else {
-        panic!("{rule}")
-    };
-    assert!(output.ends_with("a.hpp:"), "{rule}");
-    assert!(first.contains("attrium\\ é\\ ") && first.ends_with("a.toml"), "{rule}");
-    assert!(second.ends_with("b\\ \\#$$.toml\n"), "{rule}");
-}
-
-#[test]
 fn faulty_definitions_leave_the_header_alone() {
     let folder = Folder::with("a.toml", REGISTRY.replace("u8", "u7"));
     folder.write("a.hpp", "old");
@@ -109,6 +110,16 @@ fn wrong_usage_is_refused() {
         ("--namespace gpu", "--lang c++"),
         ("--lang c++ --crate a", "--crate"),
         ("--lang c++ --depfile a.d", "--output"),
+        ("--names verbatim", "--lang c++"),
+        ("-o a.rs --source a.cpp", "--lang c++"),
+        ("--lang c++ --source a.cpp", "--output"),
+        ("--lang c++ -o - --source a.cpp", "must name a file"),
+        ("-o a.hpp --source a.hpp", "the same file"),
+        ("-o a.hpp --source a.cpp --depfile a.cpp", "the same file"),
+        ("-o a.hpp --export-macro API", "--source"),
+        ("-o a.hpp --source a.cpp --export-macro a-b", "the name of a macro"),
+        ("--template a.jinja --names verbatim", "--template"),
+        ("--template a.jinja --freeze Public", "--template"),
         ("--lang c++ --check", "--output"),
         ("--lang c++ -o a.hpp --depfile a.d --check", "--check"),
         ("--lang c++ -o a.hpp --depfile a.hpp", "the same file"),

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::compiler::{CLANG, GCC};
+use crate::compiler::{CLANG, Form, GCC};
 use crate::folder::{Folder, finish};
 
 const REGISTRY: &str = r#"
@@ -154,7 +154,7 @@ fn two_plug_ins_each_have_their_own_tables() {
 #[test]
 #[ignore = "needs GCC and Clang"]
 fn there_is_no_static_constructor_and_no_mutable_global() {
-    let folder = Folder::with_headers();
+    let folder = Folder::with_headers(Form::Lone);
     folder.write("main.cpp", "#include \"api.cpp\"\n");
     for compiler in [GCC, CLANG] {
         // Position-independent tables would be writable until they are relocated.

@@ -150,6 +150,44 @@ fn a_collision_is_an_error_of_generate_alone() {
     }
 }
 
+#[test]
+#[ignore = "needs GCC"]
+fn verbatim_names_are_kept_where_cpp_allows() {
+    let definitions = r#"
+        scopes.vISA = {}
+        enums.TARGET_PLATFORM.members = { Xe_DG2 = "", 3d = "", NULL = "", default = "" }
+        targets.dg2 = {}
+        [attributes]
+        vISA_LocalRA.type = "bool"
+        DumpLLVMIR.type = "TARGET_PLATFORM"
+        simd-size = { type = "u8", ident = "SIMDSize" }
+        dump-dir.type = "string"
+        Attrs.type = "bool""#;
+    let folder = Folder::with("gpu.toml", definitions);
+    folder.run("generate gpu.toml --namespace gpu --names verbatim -o gpu.hpp", 0);
+    let statements = r#"
+        using P = gpu::TARGET_PLATFORM;
+        auto config = gpu::Config::for_target(gpu::Target::dg2);
+        EXPECT(config.set(gpu::vISA::vISA_LocalRA, true).ok() && config.is_set(gpu::Attr::vISA_LocalRA));
+        EXPECT(config.vISA.get(gpu::vISA::DumpLLVMIR) == P::Xe_DG2 && P::k3d < P::kNULL);
+        EXPECT(attrium::name(P::kDefault) == "default" && config.get(gpu::vISA::SIMDSize) == 0);
+        EXPECT(config.get(gpu::vISA::kDumpDir).empty() && !config.get(gpu::vISA::kAttrs));"#;
+    folder.run_main(GCC, "#include \"gpu.hpp\"", statements);
+}
+
+#[test]
+fn two_verbatim_names_may_collide() {
+    for (definitions, reason) in [
+        ("enums.E.members = { kAB = '', a-b = '' }", "would be `kAB` in C++, and so would"),
+        ("scopes.gpu = {}\nenums.gpu.members.a = ''", "would be `gpu` in C++, and so would"),
+        ("scopes.Config = {}", "which the generated code uses"),
+    ] {
+        let folder = Folder::with("a.toml", definitions);
+        folder.run("generate a.toml -o a.hpp", 0);
+        folder.refuses("generate a.toml --names verbatim -o a.hpp", 1, reason);
+    }
+}
+
 /// A field of that name would hide the method.
 #[test]
 fn each_method_of_config_collides_with_a_scope() {
@@ -160,15 +198,17 @@ fn each_method_of_config_collides_with_a_scope() {
     ] {
         let rest = file.split_once(class).unwrap().1;
         let public = rest.split_once("\npublic:").unwrap().1;
-        for line in public.lines().take_while(|&line| line != "protected:" && line != "};") {
+        for line in public.lines().take_while(|&line| line != "private:" && line != "};") {
             let is_declaration = line.starts_with("    ") && !line[4..].starts_with([' ', '/']);
             if let Some((start, _)) = line.split_once('(').filter(|_| is_declaration) {
-                methods.extend(start.rsplit(' ').next().filter(|it| !it.starts_with("operator")));
+                methods.extend(start.rsplit(' ').next().filter(|_| !start.contains("operator")));
             }
         }
     }
     assert!(methods.contains("get") && methods.contains("steps"));
-    for name in ["edit", "parse_args", "apply_args", "flags_help", "complete_args", "to_args"] {
+    for name in
+        ["dump", "edit", "parse_args", "apply_args", "flags_help", "complete_args", "to_args"]
+    {
         assert!(methods.remove(name), "`{name}` gives way to a scope");
     }
     let scopes = String::from_iter(methods.iter().map(|name| format!("[scopes.{name}]\n")));

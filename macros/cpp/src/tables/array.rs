@@ -2,33 +2,46 @@
 
 const LINE_WIDTH: usize = 100;
 
-pub(super) struct Array {
+pub(crate) struct Array {
     ty: String,
     name: String,
     items: Vec<String>,
 }
 
 impl Array {
-    pub(super) fn new(ty: &str, name: &str) -> Self {
+    pub(crate) fn new(ty: &str, name: &str) -> Self {
         Self { ty: ty.into(), name: name.into(), items: Vec::new() }
     }
 
+    /// Adds the definition of a whole array to `out`.
+    pub(crate) fn define(
+        ty: &str,
+        name: &str,
+        items: impl IntoIterator<Item = impl ToString>,
+        out: &mut String,
+    ) -> Self {
+        let mut array = Self::new(ty, name);
+        array.add(items);
+        *out += &array.definition();
+        array
+    }
+
     /// Adds some items, and gives a pointer to the first.
-    pub(super) fn add(&mut self, items: impl IntoIterator<Item = impl ToString>) -> String {
+    pub(crate) fn add(&mut self, items: impl IntoIterator<Item = impl ToString>) -> String {
         let start = self.items.len();
         self.items.extend(items.into_iter().map(|item| item.to_string()));
         self.pointer(start)
     }
 
     /// Adds some items, and gives a `Span` of them.
-    pub(super) fn add_span(&mut self, items: impl IntoIterator<Item = impl ToString>) -> String {
+    pub(crate) fn add_span(&mut self, items: impl IntoIterator<Item = impl ToString>) -> String {
         let start = self.items.len();
         self.add(items);
         self.span(start)
     }
 
     /// Null if there is no item at `start`.
-    pub(super) fn pointer(&self, start: usize) -> String {
+    pub(crate) fn pointer(&self, start: usize) -> String {
         match start {
             _ if start == self.items.len() => "nullptr".into(),
             0 => self.name.clone(),
@@ -36,12 +49,12 @@ impl Array {
         }
     }
 
-    pub(super) fn span(&self, start: usize) -> String {
-        super::row![self.pointer(start), self.items.len() - start]
+    pub(crate) fn span(&self, start: usize) -> String {
+        crate::text::row![self.pointer(start), self.items.len() - start]
     }
 
     /// C++ has no empty array, so one is left out. Numbers share a line, and structs don't.
-    pub(super) fn definition(&self) -> String {
+    pub(crate) fn definition(&self) -> String {
         if self.items.is_empty() {
             return String::new();
         }

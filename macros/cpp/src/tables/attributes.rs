@@ -1,7 +1,7 @@
 //! The rows of attributes.
 
 use attrium_codegen::ident::variant;
-use attrium_codegen::model::{Item, TypeId};
+use attrium_codegen::model::TypeId;
 use attrium_engine::tables::{Limits, Merge, Type, root};
 
 use super::{Array, Writer, row, text};
@@ -9,8 +9,8 @@ use super::{Array, Writer, row, text};
 impl Writer<'_> {
     pub(super) fn attributes(&mut self) -> String {
         let (tables, mut limits) = (self.tables, Array::new("Limits", "kLimits"));
-        let mut rows = Vec::new();
-        for attribute in tables.iter(tables.get(root::ATTRIBUTES)) {
+        let (mut constants, mut rows) = (Array::new("Constant", "kConstants"), Vec::new());
+        for (attribute, id) in tables.iter(tables.get(root::ATTRIBUTES)).zip(0..=u16::MAX) {
             let (item_type, members) = match attribute.ty {
                 Type::Bool => ("Bool".into(), None),
                 Type::Int(int) | Type::Ints(int) => (variant(int.name()), None),
@@ -18,18 +18,29 @@ impl Writer<'_> {
                 Type::Member(ty) | Type::Members(ty) => ("Member".into(), Some(ty)),
                 Type::Set(ty) => ("Set".into(), Some(ty)),
             };
-            let members = members.map(|ty| self.names.constant(Item::Type(TypeId(ty))));
+            let members = members.map(|ty| self.names.type_prefix(TypeId(ty)));
+            let scope = tables.iter(attribute.slots).next().map(|slot| slot.scope);
+            let constant = attribute.constant.map(|row| {
+                let words = tables.attribute(id).constant_words().unwrap_or_default();
+                let words = self.shared.numbers.add(words.iter().map(|&word| text::bits(word)));
+                row![text::bits(tables.get(row).scopes), words]
+            });
             rows.push(row![
                 text::string_literal(tables.str(attribute.key)),
                 format!("Type::k{item_type}"),
                 matches!(attribute.ty, Type::Ints(_) | Type::Strings | Type::Members(_)),
                 if attribute.has_merge_key { merge(attribute.merge) } else { "{}".into() },
                 attribute.has_merge_key,
+                attribute.is_frozen,
+                attribute.slots.len() > 1,
+                scope.unwrap_or(u8::MAX),
+                scope.map_or(0, |scope| self.positions[&(scope, id)]),
                 members.map_or("nullptr".into(), |prefix| format!("&{prefix}_type")),
                 limits.add(attribute.limits.map(|at| self.limits(attribute.ty, tables.get(at)))),
+                constants.add(constant),
             ]);
         }
-        self.out += &limits.definition();
+        self.out.extend([&limits, &constants].map(Array::definition));
         self.array("Attribute", "kAttributes", rows).pointer(0)
     }
 

@@ -1,4 +1,4 @@
-//! The rows of command-line flags, in the shapes of `include/flag_tables.hpp`.
+//! The rows of command-line flags, in the shapes of `engine/flag_tables.hpp`.
 
 use attrium_engine::tables::{Action, At, Encode, FlagRow, FlagTables, List, root};
 
@@ -22,13 +22,12 @@ impl Writer<'_> {
         let fields = row![
             self.heads(&flags),
             span(flags.spellings),
-            self.array("attrium::detail::Span<FlagRow>", "kPresetFlags", of_presets).span(0),
+            self.array("Span<FlagRow>", "kPresetFlags", of_presets).span(0),
             span(flags.of_target),
             span(flags.of_text),
             self.array("LineRow", "kLineRows", line).span(0),
             if flags.of_target.is_empty() { "{}".into() } else { self.abstract_targets() },
             flags.response_files.map_or("{}".into(), |it| format!("ResponseFiles::k{it:?}")),
-            self.help(tables.str(flags.help)),
         ];
         self.define("FlagTables", "kFlags", &fields);
     }
@@ -105,15 +104,16 @@ impl Writer<'_> {
     }
 
     /// Several literals compile much faster than one long array of characters.
-    fn help(&mut self, mut rest: &str) -> String {
+    pub(super) fn help(&mut self) -> String {
+        let mut rest = self.tables.str(self.tables.get(root::FLAGS).help);
         let mut pieces = Vec::new();
         while !rest.is_empty() {
             let mut ends = (0..=rest.len().min(text::MAX_LITERAL_BYTES)).rev();
             let end = ends.find(|&end| rest.is_char_boundary(end)).unwrap_or(rest.len());
-            pieces.push(self.text(&rest[..end]));
+            pieces.push(self.named_text(&rest[..end]));
             rest = &rest[end..];
         }
-        self.array("Text", "kHelp", pieces).span(0)
+        self.array("Text", "kHelpPieces", pieces).span(0)
     }
 }
 

@@ -1,4 +1,4 @@
-//! The namespace `attrium_tables`: the lowered tables, in the shapes of `include/tables.hpp`.
+//! The lowered tables that the engine reads, in the shapes of `engine/tables.hpp`.
 //!
 //! This only prints. Every slot, word, mask, order and hash is the one that lowering made for Rust,
 //! so the two engines can't disagree about them. Where a row of the tables holds the position of
@@ -13,20 +13,21 @@ mod scopes;
 mod values;
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use attrium_codegen::functions::{Language, ResultKind};
-use attrium_codegen::model::Item;
 use attrium_engine::tables::{Expression, List, Str, Tables, root};
 
 use crate::names::{Enum, Names};
 use crate::text::{self, braces, row};
-use array::Array;
+pub(crate) use array::Array;
 pub(crate) use scopes::slots;
 
 /// Each gets a using-declaration. After a using-directive, a user's `Type` or `Read` would hide it.
-const SHAPES: &str = "Attribute Contract Edit Enum Expression Fill FlagRow FlagTables FormulaRow \
-    Force Frame Group HeadNode Ids Input Limits LineRow ListRow Merge Names Patch PipelineRow PresetRow \
-    Read Registry Relations ResponseFiles Rule Scope Slot Spelling StepRow TargetRow Text Type Watch Words";
+const SHAPES: &str = "Attribute Batch Constant Contract Edit Enum Expression Fill FlagRow FlagTables \
+    FormulaRow Force Frame Group HeadNode Ids Input Limits LineRow ListRow Merge Patch PipelineRow \
+    PresetRow Read Registry Relations ResponseFiles Rule Scope Slot Span StepRow TargetRow Text Type \
+    Update Watch Words";
 
 struct Writer<'w> {
     names: &'w Names<'w>,
@@ -35,6 +36,8 @@ struct Writer<'w> {
     positions: HashMap<(u8, u16), usize>,
     /// What the function of each expression returns.
     result_kinds: Vec<ResultKind>,
+    /// The expressions that have a function. Only a batch evaluates the others.
+    with_function: Range<usize>,
     /// The definitions so far. Each follows those that it points to.
     out: String,
     shared: Shared,
@@ -42,7 +45,7 @@ struct Writer<'w> {
 
 /// The arrays that many tables point into, and that so come first.
 struct Shared {
-    long_texts: Vec<Array>,
+    named_texts: Vec<String>,
     ids: Array,
     id_lists: Array,
     numbers: Array,
@@ -53,7 +56,7 @@ struct Shared {
 
 pub(crate) fn write(names: &Names<'_>) -> String {
     let shared = Shared {
-        long_texts: Vec::new(),
+        named_texts: Vec::new(),
         ids: Array::new("std::uint16_t", "kIds"),
         id_lists: Array::new("Ids", "kIdLists"),
         numbers: Array::new("std::uint64_t", "kNumbers"),
@@ -63,39 +66,69 @@ pub(crate) fn write(names: &Names<'_>) -> String {
     };
     let tables = &names.analysis.tables;
     let positions = scopes::slot_positions(tables);
-    let result_kinds = names.analysis.functions.result_kinds().collect();
-    let mut writer = Writer { names, tables, positions, result_kinds, out: String::new(), shared };
-    let enums = names.enums();
-    for it in &enums {
-        writer.enumeration(it);
-    }
-    let built_in = enums.last_chunk().expect("every registry has five enums of its own");
-    writer.registry(built_in);
-    writer.flags();
-    writer.traits(built_in);
+    let functions = &names.analysis.functions;
+    let mut writer = Writer {
+        names,
+        tables,
+        positions,
+        result_kinds: functions.result_kinds().collect(),
+        with_function: functions.printed_alone(),
+        out: String::new(),
+        shared,
+    };
+    writer.roots();
 
-    let mut out = String::from(
-        "/// What the fixed part reads. Any release may change it.\n\
-         namespace attrium_tables {\n\n",
-    );
+    let mut out = String::new();
     for shape in SHAPES.split(' ') {
         out += &format!("using attrium::detail::{shape};\n");
     }
     out += "using attrium::Integer;\n\n";
-    out += &names.analysis.functions.print(Language::Cpp);
+    out += &functions.print_batched(Language::Cpp, tables);
     out += "\n";
-    let Shared { long_texts, ids, id_lists, numbers, integers, texts, reads } = &writer.shared;
-    for array in long_texts.iter().chain([ids, id_lists, numbers, integers, texts, reads]) {
+    let Shared { named_texts, ids, id_lists, numbers, integers, texts, reads } = &writer.shared;
+    out += &named_texts.concat();
+    for array in [ids, id_lists, numbers, integers, texts, reads] {
         out += &array.definition();
     }
-    out + &writer.out + "}  // namespace attrium_tables\n"
+    crate::declarations::private(&(out + &writer.out))
 }
 
 impl Writer<'_> {
-    fn registry(&mut self, [attr, target, preset, pass, pipeline]: &[Enum; 5]) {
+    /// Defines all the tables, and the struct through which the engine finds them. Its fields are
+    /// apart, so that a program links only those that it uses.
+    fn roots(&mut self) {
+        let (names, enums) = (self.names, self.names.enums());
+        let rows = Vec::from_iter(enums.iter().map(|it| self.enumeration(it)));
+        let rows = self.array("const std::uint64_t*", "kRows", rows).pointer(0);
+        let (strings, lists) = (self.strings(), self.lists());
+        let built_in = enums.last_chunk().expect("every registry has five enums of its own");
+        self.registry(built_in, &strings, &lists);
+        let defaults = names.scopes.ids().map(|id| names.scope_table(id, "defaults") + ".at");
+        let defaults = self.array("const std::uint64_t*", "kDefaults", defaults).pointer(0);
+        self.flags();
+        let help = self.help();
+        self.out += &format!(
+            "inline constexpr Span<Text> kHelp{help};
+
+struct Tables {{
+    static constexpr const Registry& kRegistry = attrium_tables::kRegistry;
+    static constexpr const FlagTables& kFlags = attrium_tables::kFlags;
+    static constexpr const Span<Text>& kHelp = attrium_tables::kHelp;
+    static constexpr const std::uint64_t* const* kDefaults = attrium_tables::{defaults};
+    static constexpr const std::uint64_t* const* kRows = attrium_tables::{rows};
+    static constexpr const Text* kStrings = {strings};
+    static constexpr const ListRow* kLists = {lists};
+}};\n\n"
+        );
+    }
+
+    fn registry(&mut self, built_in: &[Enum; 5], strings: &str, lists: &str) {
         let (names, tables) = (self.names, self.tables);
+        let [attr, target, preset, pass, pipeline] = built_in;
         let names_of = |it: &Enum| format!("&{}_names", it.prefix);
-        let type_of = |ty| format!("&{}_type", names.constant(Item::Type(ty)));
+        let type_of = |ty| format!("&{}_type", names.type_prefix(ty));
+        let (contracts, pipelines) = self.pipelines(pipeline.members.len());
+        let digest = tables.get(root::CONSTANTS_DIGEST).map(|it| text::wide_integer(it as i128));
         let fields = [
             names_of(attr),
             self.attributes(),
@@ -103,56 +136,23 @@ impl Writer<'_> {
             self.shared.ids.add_span(tables.iter(tables.get(root::SCOPES_BY_NAME))),
             self.shared.ids.add_span(tables.iter(tables.get(root::SCOPES_OUTERMOST_FIRST))),
             self.array("const Enum*", "kTypes", names.types.ids().map(type_of)).pointer(0),
-            self.strings(),
-            self.lists(),
+            strings.into(),
+            lists.into(),
             names_of(target),
             self.targets(),
             names_of(preset),
             self.presets(),
             names_of(pass),
+            contracts,
             names_of(pipeline),
-            self.pipelines(pipeline.members.len()),
+            pipelines,
             names.ir_group.map_or("nullptr".into(), type_of),
+            self.shared.integers.add(digest),
             tables.get(root::REQUIRES_TARGET).to_string(),
             tables.get(root::HAS_FALLIBLE_FORMULAS).to_string(),
             tables.has_forces().to_string(),
         ];
         self.define("Registry", "kRegistry", &format!("{{\n    {},\n}}", fields.join(",\n    ")));
-    }
-
-    /// The structs that the templates of the fixed part take.
-    fn traits(&mut self, built_in: &[Enum; 5]) {
-        let names = self.names;
-        self.out += "struct Types {\n";
-        for it in built_in {
-            let role = it.ident.trim_start_matches("attrium_");
-            self.out += &format!("    using {role} = {};\n", names.qualified(&it.ident));
-        }
-        let properties = names.ir_group.map_or("void".into(), |ty| names.type_path(ty));
-        let has_formulas = names.has_formulas();
-        self.out += &format!(
-            "    using Properties = {properties};
-    static constexpr const Registry& kRegistry = attrium_tables::kRegistry;
-    static constexpr const FlagTables& kFlags = attrium_tables::kFlags;
-    static constexpr bool kHasFormulas = {has_formulas};
-}};\n\n"
-        );
-        for id in names.scopes.ids() {
-            let [traits, scope, defaults] =
-                ["traits", "scope", "defaults"].map(|it| names.scope_table(id, it));
-            let has_items = scopes::slots(self.tables, id.0)
-                .any(|(attribute, _)| self.tables.attribute(attribute).row.ty.is_on_heap());
-            let is_remembered = self.tables.scope(id.0).adopters != 0;
-            self.out += &format!(
-                "struct {traits} {{
-    using Types = attrium_tables::Types;
-    static constexpr const Scope& kScope = {scope};
-    static constexpr const auto& kDefaults = {defaults};
-    static constexpr bool kHasItems = {has_items};
-    static constexpr bool kIsRemembered = {is_remembered};
-}};\n\n"
-            );
-        }
     }
 
     /// Defines an object, and gives a pointer to it.
@@ -167,10 +167,7 @@ impl Writer<'_> {
         name: &str,
         items: impl IntoIterator<Item = impl ToString>,
     ) -> Array {
-        let mut array = Array::new(ty, name);
-        array.add(items);
-        self.out += &array.definition();
-        array
+        Array::define(ty, name, items, &mut self.out)
     }
 
     /// Defines an array of words, and gives a pointer to it.
@@ -188,6 +185,9 @@ impl Writer<'_> {
             .iter(expression.reads)
             .map(|read| row![read.slot.scope, self.positions[&(read.slot.scope, read.attribute)]]);
         let reads = self.shared.reads.add_span(reads);
+        if !self.with_function.contains(&(expression.function as usize)) {
+            return row![self.stored_text(expression.text), reads];
+        }
         // C++ has a field for each type of function.
         let fields_before = match self.result_kinds[expression.function as usize] {
             ResultKind::Bool => "",
@@ -212,9 +212,13 @@ impl Writer<'_> {
         if text.len() <= text::MAX_LITERAL_BYTES {
             return row![text::string_literal(text), text.len()];
         }
-        let mut array = Array::new("char", &format!("kLongText{}", self.shared.long_texts.len()));
-        let pointer = array.add(text.bytes().chain([0]).map(|byte| format!("'\\{byte:o}'")));
-        self.shared.long_texts.push(array);
-        row![pointer, text.len()]
+        self.named_text(text)
+    }
+
+    /// A `Text` whose bytes are an array of their own.
+    fn named_text(&mut self, text: &str) -> String {
+        let name = format!("kText{}", self.shared.named_texts.len());
+        self.shared.named_texts.push(text::char_array(&name, &[text]));
+        row![name, text.len()]
     }
 }

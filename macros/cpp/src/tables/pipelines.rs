@@ -7,8 +7,8 @@ use attrium_engine::tables::{ContractRow, root};
 use super::{Array, Writer, braces, row, text};
 
 impl Writer<'_> {
-    /// The first `runnable` pipelines, after which come the abstract ones.
-    pub(super) fn pipelines(&mut self, runnable: usize) -> String {
+    /// The contracts of the passes, and the first `runnable` pipelines. The rest are abstract.
+    pub(super) fn pipelines(&mut self, runnable: usize) -> (String, String) {
         let tables = self.tables;
         let mut contracts = Array::new("Contract", "kContracts");
         contracts.add(tables.iter(tables.get(root::PASSES)).map(|pass| self.contract(pass)));
@@ -45,7 +45,7 @@ impl Writer<'_> {
             ]);
         }
         self.out.extend([&contracts, &conditions, &step_conditions, &steps].map(Array::definition));
-        self.array("PipelineRow", "kPipelines", rows).pointer(0)
+        (contracts.pointer(0), self.array("PipelineRow", "kPipelines", rows).pointer(0))
     }
 
     fn contract(&mut self, contract: ContractRow) -> String {

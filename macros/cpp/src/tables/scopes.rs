@@ -51,11 +51,13 @@ impl Writer<'_> {
             self.slot_ids(id, tables.iter(scope.sets)),
             self.rules(id),
             self.formulas(id),
+            self.batches(id),
             self.ids(scope.fallible),
             self.inputs(id),
             self.differences(&table("merged"), scope.merged),
             self.differences(&table("covered"), scope.covered),
             scope.is_column,
+            scope.adopters != 0,
         ];
         self.define("Scope", &table("scope"), &fields)
     }
@@ -71,7 +73,7 @@ impl Writer<'_> {
         for (attribute, slot) in slots(self.tables, id.0) {
             let watch = slot.watch.map(|at| self.tables.get(at)).map(|watch| {
                 let own = watch.own.map_or(0, |position| u32::from(position) + 1);
-                row![own, self.ids(watch.readers), watch.can_fail]
+                row![own, self.ids(watch.batches), watch.can_fail]
             });
             rows.push(row![attribute, slot.value, slot.flag, watches.add(watch)]);
         }
@@ -107,6 +109,7 @@ impl Writer<'_> {
             }
             rows.push(row![
                 self.positions[&(id.0, formula.attribute)],
+                formula.batch,
                 formula.expression.map_or("{}".into(), |it| self.expression(it)),
                 formula.can_fail,
                 formula.given.unwrap_or(0),
@@ -116,6 +119,21 @@ impl Writer<'_> {
         }
         self.out += &all_forces.definition();
         self.array("FormulaRow", &self.names.scope_table(id, "formulas"), rows).span(0)
+    }
+
+    fn batches(&mut self, id: ScopeId) -> String {
+        let mut rows = Vec::new();
+        for batch in self.tables.iter(self.tables.scope(id.0).batches) {
+            rows.push(row![
+                batch.first,
+                batch.len,
+                batch.can_be_held,
+                batch.function.map_or("nullptr".into(), |function| format!("b{function}")),
+                self.ids(batch.readers),
+                self.ids(batch.watched),
+            ]);
+        }
+        self.array("Batch", &self.names.scope_table(id, "batches"), rows).span(0)
     }
 
     fn inputs(&mut self, id: ScopeId) -> String {

@@ -10,7 +10,7 @@ impl Writer<'_> {
         for position in 0..tables.strings.len() / Str::SIZE {
             rows.push(self.text(tables.constant_text(position as u64)));
         }
-        self.array("Text", "kStrings", rows).pointer(0)
+        self.array("Text", "kConstantStrings", rows).pointer(0)
     }
 
     pub(super) fn lists(&mut self) -> String {
@@ -30,7 +30,7 @@ impl Writer<'_> {
                 is_signed,
             ]);
         }
-        self.array("ListRow", "kLists", rows).pointer(0)
+        self.array("ListRow", "kConstantLists", rows).pointer(0)
     }
 
     pub(super) fn targets(&mut self) -> String {

@@ -13,7 +13,7 @@ use std::fs::File;
 use attrium_codegen::operators::Operator;
 use fastrand::Rng;
 
-use crate::compiler::{CLANG, GCC, SANITIZE};
+use crate::compiler::{CLANG, Form, GCC, SANITIZE};
 use crate::folder::{Folder, finish};
 use edits::Edit;
 use engine::Engine;
@@ -33,12 +33,16 @@ fn cpp_answers_as_rust_does() {
         let rng = &mut Rng::with_seed(seed);
         let registry = Registry::random(rng, seed);
         let folder = Folder::with("main.cpp", main_function(&registry));
-        folder.generate("gpu", &registry.text);
+        // Each compiler builds each form once in four seeds.
+        let form = [Form::Lone, Form::Split, Form::Split, Form::Lone][seed as usize % 4];
+        folder.generate_as(form, "gpu", &registry.text);
         // Half of the builds take the path of a compiler that has no 128-bit type.
         let portable = ["", "-U__SIZEOF_INT128__"][seed as usize / 2 % 2];
-        folder.compile([GCC, CLANG][seed as usize % 2], &format!("{SANITIZE} {portable} main.cpp"));
+        let arguments = format!("{SANITIZE} {portable} main.cpp {}", form.source("gpu"));
+        folder.compile([GCC, CLANG][seed as usize % 2], &arguments);
         definitions += &registry.text;
-        tables += folder.read("gpu.hpp").split_once("\nnamespace gpu {").unwrap().1;
+        let file = if let Form::Split = form { "gpu.cpp" } else { "gpu.hpp" };
+        tables += folder.read(file).split_once("\nnamespace gpu {").unwrap().1;
 
         let edits = Vec::from_iter((0..EPISODES).flat_map(|_| Edit::episode(rng, &registry)));
         folder.write("edits", String::from_iter(edits.iter().map(Edit::line)));
@@ -78,7 +82,7 @@ fn assert_nothing_was_left_out(definitions: &str, tables: &str, outcomes: &BTree
     for method in attrium_codegen::method_names() {
         assert!(definitions.contains(&format!(".{method}(")), "{method}");
     }
-    let shapes = include_str!("../../../../cpp/include/tables.hpp");
+    let shapes = include_str!("../../../../cpp/engine/tables.hpp");
     for name in ["Merge", "Type"] {
         let body = shapes.split_once(&format!("enum class {name} : std::uint8_t {{")).unwrap().1;
         for enumerator in body.split_once('}').unwrap().0.split([',', ' ', '\n']) {

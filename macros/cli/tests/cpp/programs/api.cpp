@@ -156,9 +156,12 @@ void attributes_are_reached_at_run_time() {
     EXPECT(attrium::type_name(dsp::Attr::kEngine) == "Modern");
     EXPECT(holds(attrium::scopes(dsp::Attr::kAlign), {"func"sv, "local"sv}));
     EXPECT(attrium::to_string(attrium::default_value(dsp::Attr::kUnits)) == "{mul}");
+    EXPECT(attrium::range(dsp::Attr::kPriority)->least.to<int>() == -128);
+    EXPECT(!attrium::range(dsp::Attr::kAbi));
+#ifndef HAS_SOURCE
     static_assert(attrium::range(dsp::Attr::kBanks)->most.to<int>() == 8);
-    static_assert(attrium::range(dsp::Attr::kPriority)->least.to<int>() == -128);
-    static_assert(!attrium::range(dsp::Attr::kAbi));
+    static_assert(attrium::Set<defs::Feature>{defs::Feature::kInt64Atomics}.with_implied().size() == 2);
+#endif
     EXPECT(attrium::to_string(Value::of_list(attrium::one_of(dsp::Attr::kUnroll))) ==
            "[0, 2, 4, 8]");
 }
@@ -196,11 +199,12 @@ void the_environment_is_read() {
     EXPECT(!config.apply_env("X_", faulty).ok() && config.get(dsp::func::kWidth) == 8);
 }
 
-/// `apply_env` does this on Windows.
+/// `apply_env` does this on Windows. Only a lone header lets a program call the engine itself.
 void variables_can_be_matched_without_regard_to_case() {
+#ifndef HAS_SOURCE
     namespace detail = attrium::detail;
     dsp::func::Attrs f;
-    const auto views = detail::Access::views(f);
+    const auto views = detail::views_of(f);
     detail::Checker checker(*views.views[0].registry, views);
     const char* const entries[] = {"x_vectorwidth=8", "X_Rng-Seed=3", "x_leaf=0", "x_Banks=1",
                                    nullptr};
@@ -208,6 +212,7 @@ void variables_can_be_matched_without_regard_to_case() {
     const Status status = checker.finish(detail::Source::kExplicit);
     EXPECT(status.ok() && status.warnings().size() == 1);
     EXPECT(attrium::to_string(f) == "Width=8, rng-seed=3, Leaf=false");
+#endif
 }
 
 void steps_run_under_their_contracts() {

@@ -183,10 +183,11 @@ inline std::string call_on_kind(const Call& /*call*/, gpu::Config& config) {
 }
 
 template <class Scope, class... Outer>
-std::string call_on_kind(const Call& call, attrium::Store<Scope, Outer...>& store) {
+std::string call_on_kind(const Call& call, attrium::detail::StoreMethods<Scope, Outer...>& base) {
+    auto& store = static_cast<attrium::Store<Scope>&>(base);
     if (call.verb == "adopt") return outcome(store.adopt(outer<Outer>(call)...));
     if (call.verb == "validate") return validate(store, outer<Outer>(call)...);
-    store = field<attrium::Store<Scope, Outer...>>(call.side.config);
+    store = field<attrium::Store<Scope>>(call.side.config);
     return "ok";
 }
 

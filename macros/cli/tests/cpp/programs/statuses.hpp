@@ -1,17 +1,17 @@
-// What the tests ask of a `Status`.
+// Questions about the `Status` of any registry.
 
 #pragma once
 
 #include <string>
 #include <string_view>
 
-#include "gpu.hpp"
-
-inline bool says(const attrium::Status& status, std::string_view words) {
-    return status.message().find(words) != std::string::npos;
+/// Whether it has one fault, of this kind.
+template <class Status, class Kind>
+bool fails(const Status& status, Kind kind) {
+    return status.faults().size() == 1 && status.faults()[0].kind == kind;
 }
 
-/// Whether it has one fault, of this kind.
-inline bool fails(const attrium::Status& status, attrium::FaultKind kind) {
-    return status.faults().size() == 1 && status.faults()[0].kind == kind;
+template <class Status>
+bool says(const Status& status, std::string_view words) {
+    return status.message().find(words) != std::string::npos;
 }

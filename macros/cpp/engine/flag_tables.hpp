@@ -1,0 +1,82 @@
+// The rows that describe command-line flags, as in the Rust engine's `tables/flags.rs`.
+//
+// No `Registry` points to them, so a program that reads no command line links none of them. The
+// code that reads them is all in templates, so with a lone header it doesn't compile that either.
+
+#pragma once
+
+#include <cstdint>
+
+#include "../include/list.hpp"
+#include "tables.hpp"
+
+namespace attrium {
+
+namespace detail {
+
+/// One spelling of a pattern.
+struct FlagRow {
+    enum class Action : std::uint8_t { kGive, kRead, kPreset, kTarget, kText, kHelp, kIgnore };
+
+    /// Its text before the hole, or all of it. A space stands for the end of an argument.
+    Text head;
+    Action action;
+    /// Of its attribute or its preset.
+    std::uint16_t id;
+    /// Whether suggestions and completion offer it.
+    bool is_visible;
+    bool has_hole;
+    /// Whether a list or a set splits the hole at commas.
+    bool splits;
+    /// `+` if it enables the members in its hole, or `-` if it disables them. Without one, each
+    /// member may have its own.
+    char sign;
+    /// If so, the canonical line doesn't use it.
+    bool is_deprecated;
+    /// The fixed value that it gives.
+    Span<Edit> edits;
+    Text warning;
+};
+
+/// A node of the radix tree of all heads.
+struct HeadNode {
+    /// A spelling whose head starts with the node's bytes. If it has no more, it ends here.
+    std::uint32_t spelling;
+    /// How many bytes it has, with those of its ancestors.
+    std::uint32_t depth;
+    /// The first that it adds to those of its parent.
+    std::uint8_t first_byte;
+    std::uint16_t children;
+    std::uint32_t first_child;
+};
+
+struct LineRow {
+    std::uint16_t attribute;
+    Span<FlagRow> spellings;
+    /// Whether an expression asks if it is set.
+    bool is_flag_read;
+    /// Whether that or a merge policy does, so that the line must set it if it is set.
+    bool keeps_flag;
+};
+
+enum class ResponseFiles : std::uint8_t { kNone, kGnu, kLines };
+
+/// Every field is empty in a registry that has no flags.
+struct FlagTables {
+    /// The root is the first.
+    const HeadNode* heads;
+    /// Those of one owner are together, in the order in which its patterns give them.
+    Span<FlagRow> spellings;
+    Span<Span<FlagRow>> of_presets;
+    Span<FlagRow> of_target;
+    Span<FlagRow> of_text;
+    /// The attributes of a configuration, in the order in which the canonical line visits them.
+    Span<LineRow> line;
+    /// The names of the targets that can't be selected.
+    Span<Text> abstract_targets;
+    ResponseFiles response_files;
+};
+
+}  // namespace detail
+
+}  // namespace attrium

@@ -1,0 +1,23 @@
+// The attributes that only some compilers have.
+
+#pragma once
+
+#if defined(__GNUC__) || defined(__clang__)
+#define ATTRIUM_ABI_TAG __attribute__((__abi_tag__))
+#define ATTRIUM_ALWAYS_INLINE __attribute__((__always_inline__))
+#define ATTRIUM_CONST __attribute__((__const__))
+#else
+#define ATTRIUM_ABI_TAG
+#define ATTRIUM_ALWAYS_INLINE
+#define ATTRIUM_CONST
+#endif
+
+// Two plug-ins can have one header and different sources. So each inline function that leads to the
+// source is local to its library, or the loader could replace it with the other plug-in's.
+#if defined(__GNUC__) && !defined(_WIN32) && !defined(__CYGWIN__)
+#define ATTRIUM_LOCAL __attribute__((__visibility__("hidden")))
+#else
+#define ATTRIUM_LOCAL
+#endif
+
+#define ATTRIUM_INLINE ATTRIUM_LOCAL ATTRIUM_ALWAYS_INLINE
