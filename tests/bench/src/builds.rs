@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::path::Path;
 
-use attrium_codegen::Disk;
+use attrium_codegen::{Disk, OneFile};
 
 use crate::cost::ROUNDS;
 use crate::project::Project;
@@ -80,17 +80,30 @@ pub fn cold(table: &mut Table) {
     for feature in ["default", "registry"] {
         let work = format!("a cold `cargo build` with the feature `{feature}`, CPU time");
         if table.wants(&work) {
-            let projects = [Project::with_features(feature), Project::of_peers()];
-            projects[0].write("registry.toml", &registry(35, 0));
-            projects[1].write("src/lib.rs", &derived(35, 0));
-            let mut best = [f64::MAX; 2];
-            for at in (0..2).cycle().take(2 * ROUNDS) {
-                projects[at].cargo("clean");
-                best[at] = best[at].min(projects[at].cargo("build").cpu_seconds);
-            }
-            table.compare(&work, best[0], "enumset, strum and phf", best[1]);
+            let project = Project::with_features(feature);
+            project.write("registry.toml", &registry(35, 0));
+            race_cold(table, &work, project);
         }
     }
+    let work = "a cold `cargo build` with committed output, CPU time";
+    if table.wants(work) {
+        let analysis = attrium_solve::analyze(Path::new(""), &OneFile(&registry(35, 0)));
+        let project = Project::with_features("std");
+        let code = attrium_codegen::emit(&analysis, &"::attrium".parse().unwrap());
+        project.write("src/lib.rs", &code.to_string());
+        race_cold(table, work, project);
+    }
+}
+
+fn race_cold(table: &mut Table, work: &str, ours: Project) {
+    let projects = [ours, Project::of_peers()];
+    projects[1].write("src/lib.rs", &derived(35, 0));
+    let mut best = [f64::MAX; 2];
+    for at in (0..2).cycle().take(2 * ROUNDS) {
+        projects[at].cargo("clean");
+        best[at] = best[at].min(projects[at].cargo("build").cpu_seconds);
+    }
+    table.compare(work, best[0], "enumset, strum and phf", best[1]);
 }
 
 pub fn check(table: &mut Table, subject: &str, path: &Path) {

@@ -8,6 +8,7 @@ mod cost;
 mod editor;
 mod flags;
 mod formulas;
+mod getters;
 mod growth;
 #[macro_use]
 mod lookup;
@@ -36,6 +37,7 @@ fn main() {
     subjects::ALL.iter().for_each(|(name, _, measure)| measure(&mut table, name));
     stores::read(&mut table);
     stores::set_text(&mut table);
+    getters::measure(&mut table);
     flags::measure(&mut table);
     formulas::measure(&mut table);
     builds::check(&mut table, "defs", &project::checkout().join("defs/registry.toml"));
