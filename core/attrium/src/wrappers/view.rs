@@ -35,7 +35,8 @@ macro_rules! __view {
                     }
                 }
 
-                #[inline(always)]
+                #[cfg_attr(debug_assertions, inline)]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 #[allow(unused_variables)]
                 fn visit(&self, pass: __view::Pass, writing: &mut __view::Writing<'_, __Over>) {
                     $(<$view>::$constant.visit(pass, writing, ::core::stringify!($member), &self.$member);)*

@@ -1,7 +1,7 @@
 //! Views: what `derive(View)` and a scope's plain struct call.
 //!
 //! Each field is tied to its attribute once, by a constant [`Binding`], so each misuse is one error.
-//! Everything here is inlined over those constants, which leaves a load or a store for each field.
+//! An optimised build inlines over those constants, which leaves a load or a store for each field.
 //!
 //! Writing a view first surveys its fields. If each one that differs is valid, and can change no
 //! other attribute, they are put in place and that is all. Otherwise one write may change another
@@ -148,12 +148,12 @@ pub struct Writing<'a, C> {
 }
 
 impl<C: Generated, F> Binding<C, F> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read(&self, over: &C) -> F {
         self.access.read(over)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn visit(&self, pass: Pass, writing: &mut Writing<'_, C>, name: &str, field: &F) {
         let access = self.access;
         match (pass, self.effort) {
@@ -170,50 +170,34 @@ impl<C: Generated, F> Binding<C, F> {
                     access.write(writing.new, field);
                 }
             }
-            (Pass::Write, _) => {
-                if self.has_changed(writing, field) {
-                    self.write(writing, field);
-                }
-            }
-            (Pass::Check(checked), _) => {
-                if access.differs(writing.new, field) {
-                    self.note_difference(checked, writing, name, field);
-                }
-            }
+            (Pass::Write, _) => self.write(writing, field),
+            (Pass::Check(checked), _) => self.check(checked, writing, name, field),
         }
     }
 
-    #[inline(always)]
     fn has_changed(&self, writing: &Writing<'_, C>, field: &F) -> bool {
         self.access.differs(writing.old.unwrap_or(writing.new), field)
     }
 
     #[inline(never)]
     fn write(&self, writing: &mut Writing<'_, C>, field: &F) {
-        match self.access.admit(field) {
-            Ok(()) => self.access.write(writing.new, field),
-            Err(error) => writing.faults.extend(error.into_faults()),
+        if self.has_changed(writing, field) {
+            match self.access.admit(field) {
+                Ok(()) => self.access.write(writing.new, field),
+                Err(error) => writing.faults.extend(error.into_faults()),
+            }
         }
     }
 
     #[inline(never)]
-    fn note_difference(
-        &self,
-        checked: Checked,
-        writing: &mut Writing<'_, C>,
-        name: &str,
-        field: &F,
-    ) {
-        if checked == Checked::All || self.has_changed(writing, field) {
+    fn check(&self, checked: Checked, writing: &mut Writing<'_, C>, name: &str, field: &F) {
+        if self.access.differs(writing.new, field)
+            && (checked == Checked::All || self.has_changed(writing, field))
+        {
             let (attribute, stores) = (C::Attr::TABLES.attribute(self.id), writing.new.views());
             let is_converted = self.shown.is_converted();
-            writing.faults.push(not_read_back(
-                name,
-                attribute,
-                is_converted,
-                stores.as_ref(),
-                checked,
-            ));
+            let fault = not_read_back(name, attribute, is_converted, stores.as_ref(), checked);
+            writing.faults.push(fault);
         }
     }
 }
@@ -226,7 +210,7 @@ pub struct Flattened<C, F> {
 }
 
 pub const fn flatten<C: Offers<F::Over>, F: View>() -> Flattened<C, F> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn visit<C: Offers<F::Over>, F: View>(view: &F, pass: Pass, writing: &mut Writing<'_, C>) {
         let Writing { old, new, needs_checks, faults } = writing;
         let (old, new) = (old.map(C::part), new.part_mut());
@@ -236,12 +220,12 @@ pub const fn flatten<C: Offers<F::Over>, F: View>() -> Flattened<C, F> {
 }
 
 impl<C, F> Flattened<C, F> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read(&self, over: &C) -> F {
         (self.read)(over)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn visit(&self, pass: Pass, writing: &mut Writing<'_, C>, _: &str, field: &F) {
         (self.visit)(field, pass, writing);
     }
