@@ -87,7 +87,9 @@ fn the_output_of_generate_builds_in_each_edition_from_2018_whatever_its_scopes_a
     let project = Project::new("generated");
     project.write(
         "a.toml",
-        "scopes = { rustfmt = {}, clippy = {} }\nattributes.A = { type = 'u8', scope = 'rustfmt' }",
+        "scopes = { rustfmt = { getters = true, struct = 'Plain' }, clippy = {} }
+        attributes.A = { type = 'i8', scope = 'rustfmt' }
+        targets.low.values.A = -1",
     );
     let generate = std::process::Command::new(env!("CARGO"))
         .args(["run", "--quiet", "--package", "attrium-cli", "--", "generate", "--crate", "tables"])
@@ -96,7 +98,12 @@ fn the_output_of_generate_builds_in_each_edition_from_2018_whatever_its_scopes_a
         .output()
         .unwrap();
     project.write("src/defs.rs", &String::from_utf8(generate.stdout).unwrap());
-    project.write("src/lib.rs", "#![forbid(deprecated)]\nmod defs;\npub use defs::rustfmt::A;");
+    let lib = "#![forbid(deprecated)]
+        mod defs;
+        pub use defs::rustfmt::A;
+        const _: () = assert!(defs::Plain::for_target(defs::Target::Low).a == -1);
+        pub fn a(store: &defs::rustfmt::Attrs) -> i8 { store.a() }";
+    project.write("src/lib.rs", lib);
     let manifest = std::fs::read_to_string(project.path("Cargo.toml")).unwrap();
     for edition in ["'2018'", "'2021'", "'2024'"] {
         project.write("Cargo.toml", &manifest.replace("'2024'", edition));

@@ -107,6 +107,17 @@ fn a_configuration_is_saved_and_a_template_is_rendered() {
 }
 
 #[test]
+fn one_test_keeps_committed_output_current() {
+    let folder = Folder::with("kernel.toml", &blocks("rust.md", "toml")[1]);
+    folder.write("current.rs", &blocks("rust.md", "rust,test_harness,no_run")[0]);
+    let generate = &blocks("rust.md", "sh")[0];
+    let test = r#"PATH="$(dirname "$0")" ./current"#;
+    shell(&folder, &format!("mkdir src\n{generate}rustc --test current.rs\n{test}"), 0);
+    let edit = "echo '[targets.laptop]' >> kernel.toml";
+    assert!(shell(&folder, &format!("{edit}\n{test}"), 101).contains("without `--check`"));
+}
+
+#[test]
 fn a_release_is_tried() {
     let folder = Folder::with("shipping.toml", &blocks("release-builds.md", "toml")[0]);
     assert_eq!(replay(&folder, "release-builds.md"), 1);
