@@ -35,31 +35,41 @@ impl Diagnostic {
         }
     }
 
-    /// Reports a broken rule. If the rule holds a kernel's value to one of the device's, the device
-    /// is tried with the kernel's value, to see whether that would mend it.
+    /// Reports a fault that [`validate`](kernel::Attrs::validate) found in a kernel's attributes.
+    /// If a rule holds one of them to a value of the device, notes give the flags that would mend it:
+    /// those that suit the kernel to the device, and one that says that the device can do more.
     #[cold]
-    pub(crate) fn broken_rule(
-        fault: &Fault,
-        kernel: &kernel::Attrs,
-        device: &device::Attrs,
-    ) -> Self {
+    pub fn broken_rule(fault: &Fault, kernel: &kernel::Attrs, device: &device::Attrs) -> Self {
+        let mut diagnostic = Self::error(fault);
         let attrs = fault.attributes().filter_map(Attr::from_name);
-        let asked = attrs.clone().find_map(|attr| kernel.value(attr));
+        let asked = attrs.clone().find_map(|attr| Some((attr, kernel.value(attr)?)));
         let limit = attrs.clone().find_map(|attr| Some((attr, device.value(attr)?)));
-        let (Some(asked), Some((attr, limit))) = (asked, limit) else { return Self::error(fault) };
+        let (Some(_), Some((asking, asked)), Some((limiting, limit))) =
+            (fault.rule(), asked, limit)
+        else {
+            return diagnostic;
+        };
         let raised = match limit {
-            Value::List(offered) => Value::List([offered, vec![asked]].concat()),
+            Value::List(offered) => {
+                let flags = offered.iter().filter_map(|it| flag_for(&format!("{asking}={it}")));
+                let flags = Vec::from_iter(flags.map(|flag| format!("`{flag}`")));
+                if !flags.is_empty() {
+                    let flags = flags.join(" or ");
+                    diagnostic = diagnostic.note(format!("this device takes {flags}"));
+                }
+                Value::List([offered, vec![asked]].concat())
+            }
             _ => asked,
         };
         let mut device = device.clone();
         let still_breaks =
             |error: attrium::Error| error.faults().iter().any(|it| it.rule() == fault.rule());
-        if device.set_value(attr, &raised).is_err()
+        if device.set_value(limiting, &raised).is_err()
             || kernel.validate(&device).is_err_and(still_breaks)
         {
-            return Self::error(fault);
+            return diagnostic;
         }
-        Self::error(fault).allowed_by(&[format!("{attr}={raised}")])
+        diagnostic.allowed_by(&[format!("{limiting}={raised}")])
     }
 
     /// Adds the flags for these settings, such as `MaxSlmKb=32`, unless the registry refuses one.

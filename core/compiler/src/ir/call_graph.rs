@@ -34,6 +34,10 @@ impl CallGraph {
         self.0[first..].iter().take_while(move |call| call.caller == caller)
     }
 
+    pub(crate) fn callees(&self, caller: FunctionId) -> impl Iterator<Item = FunctionId> {
+        self.calls(caller).map(|call| call.callee)
+    }
+
     /// A function, and then all that it calls, directly or not.
     pub(crate) fn reachable(&self, function: FunctionId) -> Vec<FunctionId> {
         let (mut found, mut seen) = (vec![function], FxHashSet::default());

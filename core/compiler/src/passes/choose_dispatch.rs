@@ -33,6 +33,8 @@ struct Options {
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     let Some(entry) = module.entry_points().next() else { return Ok(()) };
+    let functions = module.reachable(entry);
+    take_demands_of_callees(module, entry, &functions)?;
     let options = Options::from(&module.config_for(entry)?);
     let invocations = invocations(module, entry, &options)?;
     let bytes = pressure(module, entry)?;
@@ -56,10 +58,30 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
         module.warnings.push(Diagnostic::warning(warning).at(module[entry].span).note(detail));
     }
     module[entry].attrs.set(kernel::NUM_GRF, count)?;
-    for function in module.reachable(entry) {
+    for function in functions {
         if module[function].attrs.get(kernel::SIMD_SIZE) == 0 {
             module[function].attrs.set(kernel::SIMD_SIZE, width)?;
         }
+    }
+    Ok(())
+}
+
+/// A function that was not inlined still runs on the kernel's thread. So the kernel takes its width
+/// and its registers, as inlining would have made it do.
+fn take_demands_of_callees(
+    module: &mut Module,
+    entry: FunctionId,
+    functions: &[FunctionId],
+) -> Result<(), attrium::Error> {
+    let stores = functions.iter().map(|&it| &module[it].attrs);
+    // The entry point is the first, so a width of its own stands.
+    let width = stores.clone().map(|it| it.get(kernel::SIMD_SIZE)).find(|&width| width != 0);
+    let count = stores.map(|it| it.get(kernel::NUM_GRF)).max().filter(|&count| count != 0);
+    if let Some(width) = width {
+        module[entry].attrs.set(kernel::SIMD_SIZE, width)?;
+    }
+    if let Some(count) = count {
+        module[entry].attrs.set(kernel::NUM_GRF, count)?;
     }
     Ok(())
 }

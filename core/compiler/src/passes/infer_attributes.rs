@@ -1,9 +1,9 @@
 //! Works out the attributes that are facts about the code, and then checks the registry's rules.
 
 use attrium_defs::{Attr, Config, device, kernel, op};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{AddressSpace, FunctionId, Module, TypeId};
+use crate::ir::{AddressSpace, CallGraph, FunctionId, InstructionId, Module, TypeId};
 use crate::validate::broken_rules;
 use crate::{Diagnostic, Error};
 
@@ -20,11 +20,20 @@ struct Options {
 }
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
+    let (barriers, mut reported) = (barriers_reached(module), FxHashSet::default());
     for function in module.functions().collect::<Vec<_>>() {
         let options = Options::from(&module.config_for(function)?);
+        let barrier = barriers.get(&function).copied();
+        if let Some(barrier) = barrier.filter(|_| options.no_barrier) {
+            module[function].attrs.set(kernel::NO_BARRIER, false)?;
+            if reported.insert(barrier) {
+                let warning = "NoBarrier is turned off, since the kernel needs a barrier for this";
+                module.warnings.push(Diagnostic::warning(warning).at(module[barrier].span));
+            }
+        }
         if module[function].stage.is_some() {
             workgroup_memory(module, function, &options)?;
-            barriers(module, function, &options)?;
+            module[function].attrs.set(kernel::NO_BARRIER, barrier.is_none())?;
         } else {
             linkage(module, function, &options)?;
         }
@@ -56,25 +65,24 @@ fn workgroup_memory(
         .set(kernel::SLM_SIZE, i32::try_from(kib).unwrap_or(i32::MAX).max(options.slm_size))
 }
 
-fn barriers(
-    module: &mut Module,
-    entry: FunctionId,
-    options: &Options,
-) -> Result<(), attrium::Error> {
-    let reached: FxHashSet<_> = module.reachable(entry).into_iter().collect();
-    let barriers = module.instructions_where(|opcode| !opcode.attrs().get(op::BARRIER).is_empty());
-    let barrier = barriers
-        .into_iter()
-        .find(|&it| module.function_of(it).is_some_and(|it| reached.contains(&it)));
-    if let Some(barrier) = barrier.filter(|_| options.no_barrier) {
-        module.warnings.push(
-            Diagnostic::warning(
-                "NoBarrier is turned off, since the kernel needs a barrier for this",
-            )
-            .at(module[barrier].span),
-        );
+/// For each function that may wait at a barrier, one such barrier. It may be in a callee.
+fn barriers_reached(module: &Module) -> FxHashMap<FunctionId, InstructionId> {
+    let mut reached = FxHashMap::default();
+    for barrier in module.instructions_where(|opcode| !opcode.attrs().get(op::BARRIER).is_empty()) {
+        if let Some(function) = module.function_of(barrier) {
+            reached.entry(function).or_insert(barrier);
+        }
     }
-    module[entry].attrs.set(kernel::NO_BARRIER, barrier.is_none())
+    if reached.is_empty() {
+        return reached;
+    }
+    let graph = CallGraph::of(module);
+    for function in module.dependency_order().unwrap_or_default() {
+        if let Some(&barrier) = graph.callees(function).find_map(|it| reached.get(&it)) {
+            reached.entry(function).or_insert(barrier);
+        }
+    }
+    reached
 }
 
 /// What doesn't fit in the most registers that the attribute allows is passed in memory.

@@ -46,11 +46,30 @@ pub(super) fn run(module: &mut Module) -> Result<(), Diagnostic> {
     if !module.has_any(|opcode| opcode == Opcode::Call) {
         return Ok(());
     }
+    follow_entry_point(module)?;
     let options = Options::from(&module.config);
     let order = module.dependency_order().unwrap_or_default();
     let mut inliner = Inliner { module, functions: FxHashMap::default(), copied: 0 };
     order.iter().for_each(|&function| inliner.summarize(function));
     order.into_iter().rev().try_for_each(|function| inliner.inline_into(&options, function))
+}
+
+/// Every function starts with the configuration's attributes. If the entry point outranks one of
+/// those, it does so for its callees too, or the merge would see a conflict that nobody wrote.
+fn follow_entry_point(module: &mut Module) -> Result<(), Diagnostic> {
+    let Some(entry) = module.entry_points().next() else { return Ok(()) };
+    for (attr, configured) in Vec::from_iter(module.config.kernel.iter_set()) {
+        let Some(own) = module[entry].attrs.value(attr).filter(|own| *own != configured) else {
+            continue;
+        };
+        for function in Vec::from_iter(module.functions()) {
+            let attrs = &mut module[function].attrs;
+            if attrs.value(attr).as_ref() == Some(&configured) {
+                attrs.set_value(attr, &own).map_err(Diagnostic::error)?;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Removes each `let` of a pointer, so that an argument shows what it points to.

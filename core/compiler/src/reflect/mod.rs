@@ -81,8 +81,8 @@ pub fn compile(module: &mut Module) -> Result<Reflected, Error> {
             (resources, overrides) = (Resources::of(module), declared_overrides(module))
         }
         Pass::ChooseDispatch => {
-            is_width_given =
-                module.entry_points().any(|it| module[it].attrs.get(kernel::SIMD_SIZE) != 0);
+            let mut functions = module.entry_points().flat_map(|entry| module.reachable(entry));
+            is_width_given = functions.any(|it| module[it].attrs.get(kernel::SIMD_SIZE) != 0);
         }
         _ => {}
     })?;

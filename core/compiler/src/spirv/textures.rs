@@ -4,7 +4,9 @@
 //! the IR does: the image, then the coordinates with any layer as their last, then what that
 //! instruction alone needs, and then a mask that says which optional operands follow.
 
-use attrium_defs::{Opcode, Pass, TextureResult, TextureTerm as Term, op, texel, texture};
+use attrium_defs::{
+    Opcode, Pass, TextureAccess, TextureResult, TextureTerm as Term, op, texel, texture,
+};
 use spirv::{Capability, ImageFormat, ImageOperands, Op, Word};
 
 use super::code::Words;
@@ -41,11 +43,14 @@ impl Emitter<'_> {
         let columns = texture.kind.attrs();
         self.optional_capability(columns.get(texture::CAPABILITY));
         let (usage, format) = match texture.texels {
-            Texels::Storage(format, _) => {
+            Texels::Storage(format, access) => {
                 for feature in format.attrs().get(texel::NEEDS_FEATURES) {
                     self.require(feature, format_args!("the texel format `{format}`"))?;
                 }
                 self.optional_capability(format.attrs().get(texel::CAPABILITY));
+                if format.code() as Word == ImageFormat::Unknown as Word {
+                    self.allow_unknown_format(access);
+                }
                 (2, format.code() as Word)
             }
             _ => (1, ImageFormat::Unknown as Word),
@@ -62,6 +67,16 @@ impl Emitter<'_> {
         Ok(self.out.share(Op::TypeImage, None, &operands))
     }
 
+    /// Vulkan asks for these by what a variable's decorations allow, whatever the code does with it.
+    fn allow_unknown_format(&mut self, access: TextureAccess) {
+        if access != TextureAccess::Write {
+            self.out.capability(Capability::StorageImageReadWithoutFormat as Word);
+        }
+        if access != TextureAccess::Read {
+            self.out.capability(Capability::StorageImageWriteWithoutFormat as Word);
+        }
+    }
+
     pub(super) fn on_texture(&mut self, source: &Instruction) -> Result {
         let (_, texture) =
             self.module.texture_among(&source.operands).expect("the validator saw a texture");
@@ -69,17 +84,6 @@ impl Emitter<'_> {
             not_lowered(format_args!("`{}`", source.opcode), Pass::ExpandBuiltins)
         })?;
         self.optional_capability(source.opcode.attrs().get(op::CAPABILITY));
-        if matches!(texture.texels, Texels::Storage(format, _) if format.code() == 0) {
-            match op {
-                Op::ImageRead => {
-                    self.out.capability(Capability::StorageImageReadWithoutFormat as Word)
-                }
-                Op::ImageWrite => {
-                    self.out.capability(Capability::StorageImageWriteWithoutFormat as Word)
-                }
-                _ => {}
-            }
-        }
         let operands = self.arrange(source, texture, op)?.into_words();
         let Some(&result) = source.results.first() else {
             self.effect(op, &operands);

@@ -10,6 +10,7 @@ mod parser;
 mod uniformity;
 
 use attrium_defs::Config;
+use attrium_engine::wording::nearest;
 
 use crate::diagnostic::check_source_size;
 use crate::ir::Module;
@@ -79,4 +80,15 @@ fn unsupported<T>(span: Span, what: impl std::fmt::Display) -> Outcome<T> {
 fn fragment_only<T>(span: Span, name: &str) -> Outcome<T> {
     let fault = Diagnostic::error(format!("only a fragment shader may use `{name}`"));
     Err(Box::new(Stop::IfReached(fault.at(span))))
+}
+
+/// "; did you mean `x`?", or nothing.
+#[cold]
+fn did_you_mean<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
+    // Any letter is one slip from any other.
+    let is_plausible = |it: &&str| *it != name && (name.len() > 1 || it.eq_ignore_ascii_case(name));
+    match nearest(name, known.filter(is_plausible)) {
+        Some(meant) => format!("; did you mean `{meant}`?"),
+        None => String::new(),
+    }
 }

@@ -5,6 +5,7 @@
 mod arithmetic;
 mod builtins;
 mod command;
+mod command_line;
 mod definitions;
 mod files;
 mod graph;

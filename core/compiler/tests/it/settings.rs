@@ -1,9 +1,9 @@
 //! What `@attr` and `@subgroup_size` leave in the stores. Their errors are in `tests/wgsl`.
 
 use attrium_compiler::defs::{Config, Target, kernel};
-use attrium_compiler::{Error, passes};
+use attrium_compiler::{Error, passes, reflect};
 
-use crate::support::{parse, pvc};
+use crate::support::{parse, pvc, vulkan};
 
 fn lowered(source: &str, config: &Config) -> Result<String, Error> {
     let mut module = parse(source, config)?;
@@ -91,4 +91,60 @@ fn an_entry_point_that_is_not_chosen_may_ask_for_what_the_device_lacks() {
         lowered(source, &config).is_ok()
     };
     assert_eq!(["wide", "narrow", "plain"].map(entry), [false, false, true]);
+}
+
+#[test]
+fn what_a_callee_asks_of_the_thread_holds_whether_or_not_it_is_inlined() {
+    let source = "enable attrium_attributes;
+        @attr(SimdSize, 16) @attr(NumGRF, 256) fn inner() {}
+        fn outer() { inner(); }
+        @compute @workgroup_size(64) fn main() { outer(); }";
+    for level in ["none", "speed"] {
+        let mut config = vulkan();
+        config.apply(&format!("GrfCounts=[128, 256], OptLevel={level}")).unwrap();
+        let mut module = parse(source, &config).unwrap();
+        let json = reflect::compile(&mut module).unwrap().json;
+        assert!(json.contains(r#""subgroup_size": 16"#), "{level}: {json}");
+        assert!(json.contains(r#""NumGRF": 256"#), "{level}: {json}");
+        assert!(module.functions().all(|it| module[it].attrs.get(kernel::SIMD_SIZE) == 16));
+    }
+}
+
+#[test]
+fn a_function_that_reaches_a_barrier_loses_no_barrier() {
+    let source = "enable attrium_attributes;
+        @attr(NoBarrier) fn waits() { workgroupBarrier(); }
+        @attr(NoBarrier) fn calls() { waits(); }
+        @attr(NoBarrier) fn idle() {}
+        @compute @workgroup_size(64) fn main() { calls(); idle(); }";
+    let mut config = pvc();
+    config.apply("debug").unwrap();
+    let mut module = parse(source, &config).unwrap();
+    passes::lower(&mut module).unwrap();
+    let free = module.functions().filter(|&it| module[it].attrs.get(kernel::NO_BARRIER));
+    assert_eq!(Vec::from_iter(free.map(|it| module[it].name.clone())), ["idle"]);
+    assert_eq!(module.warnings().len(), 1);
+}
+
+#[test]
+fn an_entry_point_outranks_the_configuration_in_its_callees_too() {
+    for attribute in ["@attr(SimdSize, 16)", "@subgroup_size(lanes)"] {
+        let source = format!(
+            "enable attrium_attributes, subgroup_size_control;
+            override lanes = 16;
+            @group(0) @binding(0) var<storage, read_write> out: array<u32>;
+            fn cannot_stay(to: ptr<storage, u32, read_write>) {{ *to = 1; }}
+            fn stays() {{}}
+            @compute @workgroup_size(64) {attribute} @attr(NumGRF, 128)
+            fn main() {{ cannot_stay(&out[0]); stays(); }}"
+        );
+        let mut config = pvc();
+        config.apply("debug, SimdSize=32, NumGRF=256").unwrap();
+        let mut module = parse(&source, &config).unwrap();
+        passes::lower(&mut module).unwrap();
+        let stores = module.functions().map(|it| &module[it].attrs);
+        let chosen = stores.map(|it| (it.get(kernel::SIMD_SIZE), it.get(kernel::NUM_GRF)));
+        assert_eq!(Vec::from_iter(chosen), [(16, 128); 2]);
+        assert_eq!(module.warnings(), []);
+    }
 }

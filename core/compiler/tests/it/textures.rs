@@ -334,6 +334,24 @@ fn only_the_capabilities_that_a_format_needs_are_declared() {
 }
 
 #[test]
+fn a_texture_with_no_format_in_spirv_declares_all_that_its_access_mode_allows() {
+    use Capability::{
+        StorageImageReadWithoutFormat as Read, StorageImageWriteWithoutFormat as Write,
+    };
+    for (access, expected) in
+        [("read", [true, false]), ("write", [false, true]), ("read_write", [true, true])]
+    {
+        let texture =
+            format!("@group(1) @binding(0) var t: texture_storage_1d<bgra8unorm, {access}>;");
+        let source = kernel(&texture, "if textureDimensions(t) > 1 { workgroupBarrier(); }");
+        let module = rspirv::dr::load_words(compile(&source, &vulkan())).unwrap();
+        let declared = module.capabilities.iter().map(|it| it.operands[0].unwrap_capability());
+        let declared = Vec::from_iter(declared);
+        assert_eq!([Read, Write].map(|it| declared.contains(&it)), expected, "{access}");
+    }
+}
+
+#[test]
 fn an_access_mode_and_a_barrier_give_their_decorations() {
     for (access, barrier, expected) in [
         ("read", "textureBarrier();", Some(Decoration::NonWritable)),

@@ -15,14 +15,14 @@ enable attrium_attributes;
 @compute @workgroup_size(1) fn main() {}
 
 enable attrium_attributes;
-@attr(SimdSize) fn f() {} // error: SimdSize
+@attr(SimdSize) fn f() {} // error: write `@attr(SimdSize, VALUE)`
 
 enable attrium_attributes;
 @attr(SimdSize, 16.0) fn f() {} // error: a constant integer or bool
 
 enable attrium_attributes;
 override width = 16;
-@attr(SimdSize, width) fn f() {} // error: a constant integer or bool
+@attr(SimdSize, width) fn f() {} // error: uses no override
 
 enable attrium_attributes;
 @attr(Target, gl) fn f() {} // error: `gl`

@@ -51,3 +51,9 @@ fn f() { _ = Pair(1); } // error: takes 2 arguments, not 1
 fn f() { _ = countOneBits(1.5); } // error: needs a scalar or a vector of integers, but
 
 @compute @workgroup_sise(1) fn main() {} // error: did you mean `workgroup_size`?
+
+enable attrium_attribute; // error: did you mean `attrium_attributes`?
+
+var<push_constant> size: u32; // error: calls push constants `immediate`
+
+requires texel_buffers; // error: not supported

@@ -199,3 +199,7 @@ fn f() { if textureLoad(t, 0).x == 0 { textureBarrier(); } }
 
 @group(1) @binding(0) var t: texture_1d<u32>;
 fn f(lane: u32) { if textureLoad(t, lane, 0).x == 0 { textureBarrier(); } } // error: uniform control flow
+
+@group(1) @binding(0) var t: texture_depth_2d;
+@group(1) @binding(1) var s: sampler;
+fn f() { _ = textureGather(0, t, s, vec2(0), vec2(1)); } // error: takes no component

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use attrium_compiler::defs::{Attr, Config, Pass, driver};
+use attrium_compiler::defs::{Attr, Config, Emit, Pass, driver};
 use attrium_engine::listing;
 use attrium_engine::scope::ScopeSet;
 use attrium_engine::stores::Stores;
@@ -11,9 +11,17 @@ pub(crate) fn help() -> String {
     format!(
         "Compiles a WGSL compute shader, or IR text, to SPIR-V for Vulkan 1.1.\n\n\
          Usage: attriumc [OPTIONS] FILE\n\n\
-         FILE is a .wgsl or .ir file, or - for standard input.\n\n{}\n",
-        Config::flags_help().trim_end()
+         FILE is a .wgsl or .ir file, or - for standard input. TARGET is a name or a .toml file.\n\n\
+         {}\n\nWhat --emit writes:\n{}\nWhat --pass runs:\n{}",
+        Config::flags_help().trim_end(),
+        choices(Emit::ALL.iter().map(|it| (it.name(), it.doc()))),
+        choices(Pass::ALL.iter().map(|it| (it.name(), it.doc()))),
     )
+}
+
+/// Each name with its text, in the columns of the flags' help.
+fn choices<'a>(rows: impl Iterator<Item = (&'a str, &'a str)>) -> String {
+    rows.map(|(name, doc)| format!("  {name:<29} {doc}\n")).collect()
 }
 
 /// What `--version`, `--list-attributes` and `--list-targets` ask for, if any was given.

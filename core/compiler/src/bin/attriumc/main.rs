@@ -3,8 +3,10 @@
 mod args;
 mod attributes;
 mod files;
+mod flags;
 mod help;
 mod messages;
+mod paths;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -52,11 +54,9 @@ fn run(arguments: &[OsString]) -> Result<(), Failure> {
 
     let mut history = History::new(&loaded.config().kernel);
     let output = compile(&args, loaded.config(), &mut history);
-    // After `-o -`, standard output holds the result and nothing else.
-    let is_piped = args.options.get(driver::OUTPUT_FILE) == "-";
     for (name, layers) in explanations {
         let explanation = format!("{layers}\n{}", history.of(name));
-        if is_piped {
+        if args.is_piped() {
             _ = write!(std::io::stderr(), "{explanation}");
         } else {
             files::print(&explanation)?;

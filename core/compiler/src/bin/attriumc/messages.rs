@@ -36,6 +36,11 @@ pub(crate) fn show(diagnostics: &[Diagnostic], source: &Source) {
     }
 }
 
+/// Prints a diagnostic that is about the configuration, and so has no source.
+pub(crate) fn show_alone(diagnostic: &Diagnostic) {
+    _ = writeln!(anstream::stderr(), "{}", diagnostic.render("", "", true));
+}
+
 pub(crate) fn fail(message: impl Display) -> Failure {
     say(Level::ERROR, message);
     Failure::Refused

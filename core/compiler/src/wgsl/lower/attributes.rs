@@ -1,10 +1,9 @@
 //! Which attributes go where, and the numbers that they take.
 
 use super::Lowerer;
-use super::unknown::did_you_mean;
 use crate::ir::Number;
 use crate::wgsl::ast::{Attribute, ExprId};
-use crate::wgsl::{Outcome, invalid};
+use crate::wgsl::{Outcome, did_you_mean, invalid};
 
 /// Those of the inputs and outputs of graphics stages, which may stand in any struct.
 pub(super) const OF_STAGES: [&str; 6] =

@@ -3,14 +3,14 @@
 use attrium_defs::{Opcode, Property};
 use smallvec::SmallVec;
 
-use super::unknown::{Role, did_you_mean};
+use super::unknown::Role;
 use super::{Evaluated, Global, Lanes, Lowerer, Value};
 use crate::Diagnostic;
 use crate::ir::{AddressSpace, Operand, Scalar, Type};
 use crate::nesting::descend;
-use crate::wgsl::Outcome;
 use crate::wgsl::ast::{Expr, ExprId, ExprKind, List, Operator, Symbol, Unary};
 use crate::wgsl::parser::not_a_template;
+use crate::wgsl::{Outcome, did_you_mean};
 
 impl Lanes {
     pub(super) fn as_slice(&self) -> &[u8] {

@@ -106,6 +106,10 @@ impl Lowerer<'_, '_> {
             }
             if let Some(&value) = arguments.get(1) {
                 text = format!("{text}={}", self.text_of(value)?);
+            } else if attr.is_some_and(|it| !matches!(it.default_value(), attrium::Value::Bool(_)))
+            {
+                let fault = format!("`{text}` needs a value: write `@attr({text}, VALUE)`");
+                return invalid(span, fault);
             }
             settings.push(Setting { attr, text, span });
         }
@@ -120,10 +124,11 @@ impl Lowerer<'_, '_> {
         match self.b.module.number(value.operand) {
             Some(Number::Int(number)) if self.is_integer(value) => Ok(number.to_string()),
             Some(Number::Int(truth)) => Ok((truth != 0).to_string()),
-            _ => invalid(
+            _ if self.known(value.operand) != Known::Now => invalid(
                 self.tree[id].span,
-                "`@attr` takes a constant integer or bool, or else a name",
+                "the value of an `@attr` must be a constant expression, which uses no override",
             ),
+            _ => invalid(self.tree[id].span, "`@attr` takes a constant integer or bool here"),
         }
     }
 

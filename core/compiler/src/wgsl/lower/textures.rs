@@ -6,11 +6,10 @@ use attrium_defs::{
 use smallvec::SmallVec;
 
 use super::calls::Call;
-use super::unknown::did_you_mean;
 use super::{Lowerer, Value};
 use crate::ir::{Operand, Scalar, Texels, Texture, Wanted};
 use crate::wgsl::ast::ExprId;
-use crate::wgsl::{Outcome, invalid, unsupported};
+use crate::wgsl::{Outcome, did_you_mean, invalid, unsupported};
 
 impl Lowerer<'_, '_> {
     pub(super) fn texture_type(
@@ -83,6 +82,12 @@ impl Lowerer<'_, '_> {
             let fault =
                 format!("argument {} of `{name}` can't be `{texture}`: it {refusal}", at + 1);
             return invalid(place(at), fault);
+        }
+        if opcode == Opcode::TextureGather && texture.texels == Texels::Depth && at == 1 {
+            let fault = format!(
+                "a depth texture has one channel, so `{name}` takes no component; remove argument 1"
+            );
+            return invalid(place(0), fault);
         }
         let counts = texture.operand_counts(opcode);
         if !counts.contains(&values.len()) {

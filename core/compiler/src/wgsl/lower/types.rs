@@ -235,6 +235,7 @@ impl<'l> Lowerer<'l, '_> {
             "uniform" => AddressSpace::Uniform,
             "storage" => AddressSpace::ReadOnlyStorage,
             "immediate" => AddressSpace::Immediate,
+            "push_constant" => return self.refuse("WGSL calls push constants `immediate`"),
             "task_payload" | "ray_payload" | "incoming_ray_payload" => {
                 return unsupported(self.here(), "payloads");
             }

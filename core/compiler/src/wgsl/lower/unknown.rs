@@ -1,12 +1,10 @@
 //! Names that neither the module nor the compiler declares.
 
-use attrium_engine::wording::nearest;
-
 use super::Lowerer;
 use super::builtins::builtin_names;
 use super::types::Predeclared;
 use crate::wgsl::ast::DeclarationKind;
-use crate::wgsl::{Outcome, fragment_only, unsupported};
+use crate::wgsl::{Outcome, did_you_mean, fragment_only, unsupported};
 
 /// How the names of each feature start. They are long enough to leave out a mistyped `Ray`.
 #[rustfmt::skip]
@@ -36,17 +34,6 @@ fn takes_derivatives(name: &str) -> bool {
     let stem = name.strip_suffix("Coarse").or(name.strip_suffix("Fine")).unwrap_or(name);
     matches!(stem, "dpdx" | "dpdy" | "fwidth")
         || matches!(name, "textureSample" | "textureSampleBias" | "textureSampleCompare")
-}
-
-/// "; did you mean `x`?", or nothing.
-#[cold]
-pub(super) fn did_you_mean<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
-    // Any letter is one slip from any other.
-    let is_plausible = |it: &&str| *it != name && (name.len() > 1 || it.eq_ignore_ascii_case(name));
-    match nearest(name, known.filter(is_plausible)) {
-        Some(meant) => format!("; did you mean `{meant}`?"),
-        None => String::new(),
-    }
 }
 
 impl Lowerer<'_, '_> {

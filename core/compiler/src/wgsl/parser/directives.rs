@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Parser;
 use crate::wgsl::ast::{Attribute, Filter, List};
 use crate::wgsl::lexer::{Keyword, Kind};
-use crate::wgsl::{Outcome, invalid, unsupported};
+use crate::wgsl::{Outcome, did_you_mean, invalid, unsupported};
 use crate::{Diagnostic, Span};
 
 /// What these bring beyond compute shaders is "not supported" where it is used.
@@ -47,7 +47,8 @@ const LANGUAGE_EXTENSIONS: [&str; 13] = [
     "unrestricted_pointer_parameters",
 ];
 
-const UNSUPPORTED_EXTENSIONS: [&str; 2] = ["atomic_vec2u_min_max", "buffer_view"];
+const UNSUPPORTED_EXTENSIONS: [&str; 4] =
+    ["atomic_vec2u_min_max", "buffer_view", "multisampled_array_textures", "texel_buffers"];
 
 /// The rules that `diagnostic` has named for one piece of text, each with its severity.
 pub(super) type Rules<'s> = FxHashMap<[&'s str; 2], &'s str>;
@@ -86,7 +87,8 @@ impl<'s> Parser<'s> {
                 return unsupported(span, format!("the extension `{name}`"));
             }
             if !known.contains(&name) {
-                let fault = format!("`{name}` is no extension that `{directive}` can name");
+                let hint = did_you_mean(name, known.iter().copied());
+                let fault = format!("`{name}` is no extension that `{directive}` can name{hint}");
                 return invalid(span, fault);
             }
             if !this.tree.enabled.contains(&name) {
