@@ -39,7 +39,8 @@ pub fn measure(table: &mut Table) {
 fn after_an_edit(table: &mut Table) {
     let work = "`cargo check` after an edit, 1000 attributes with getters";
     if table.wants(work) {
-        let attributes = seeded::attributes(999);
+        // Without a prefix, one getter would be the store's own `merge`.
+        let attributes = seeded::attributes(999).replace("[attributes.", "[attributes.Use");
         let [with, without] = [true, false].map(|getters| {
             Project::of_attrium().check_after_edits("registry.toml", |round| {
                 let edited = format!("attributes.Edit{round}.type = 'bool'");
