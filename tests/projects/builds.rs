@@ -64,6 +64,22 @@ fn odd_registries_build_without_std_or_a_prelude_under_strict_lints() {
             "#[doc = \"{name}\"] #[no_implicit_prelude] pub mod {name} {{ ::tables::registry!(\"{name}.toml\"); }}\n"
         );
     }
+    lib += "#[doc = \"Derives.\"] #[no_implicit_prelude] pub mod derives {
+        #![forbid(unused, rust_2018_idioms)]
+        use crate::plain::{Config, Limits, Stage, bare};
+        #[doc = \"Empty.\"] #[derive(::core::fmt::Debug, ::tables::View)]
+        #[attrium(crate = ::tables, config = bare::Attrs, exhaustive)]
+        pub struct Empty<'a>(::core::marker::PhantomData<&'a ()>);
+        #[doc = \"Nested.\"] #[derive(::core::fmt::Debug, ::tables::View)]
+        #[attrium(crate = ::tables, config = Config)]
+        pub struct Nested(#[attrium(flatten)] Limits);
+        #[doc = \"Marked.\"] #[derive(::core::fmt::Debug, ::tables::Kinded)]
+        #[attrium(crate = ::tables)]
+        pub struct Marked(#[attrium(kind)] Stage);
+        #[doc = \"Shared.\"] #[derive(::core::fmt::Debug, ::tables::Kinded)]
+        #[attrium(crate = ::tables, kind = crate::plain::Late)]
+        pub enum Shared { #[doc = \"A.\"] Fragment(u8), #[doc = \"B.\"] Compute(u8) }
+    }";
     project.write("src/lib.rs", &lib);
     project.cargo(&["check"]).clean();
     project.cargo(&["doc", "--no-deps"]).clean();

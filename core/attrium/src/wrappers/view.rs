@@ -26,20 +26,18 @@ macro_rules! __view {
                 const SHOWN: &'static [__view::Shown] = &[$(<$view>::$constant.shown),*];
 
                 #[inline]
-                #[allow(unused_variables)]
-                fn read(over: &__Over) -> Self {
+                fn read(__over: &__Over) -> Self {
                     $(const $check;)?
                     Self {
-                        $($member: <$view>::$constant.read(over),)*
+                        $($member: <$view>::$constant.read(__over),)*
                         $($skipped: $default,)*
                     }
                 }
 
                 #[cfg_attr(debug_assertions, inline)]
                 #[cfg_attr(not(debug_assertions), inline(always))]
-                #[allow(unused_variables)]
-                fn visit(&self, pass: __view::Pass, writing: &mut __view::Writing<'_, __Over>) {
-                    $(<$view>::$constant.visit(pass, writing, ::core::stringify!($member), &self.$member);)*
+                fn visit(&self, __pass: __view::Pass, __writing: &mut __view::Writing<'_, __Over>) {
+                    $(<$view>::$constant.visit(__pass, __writing, ::core::stringify!($member), &self.$member);)*
                 }
             }
 
@@ -115,11 +113,10 @@ macro_rules! __flat_serial {
     ($struct:ident in $scope:ident { $($field:ident $key:ident)* }) => {
         $crate::__serial!(
             $struct,
-            |plain, to| {
-                #[allow(unused_mut)]
-                let mut store = <$scope::Attrs as ::core::default::Default>::default();
-                $($crate::__private::call::view::overwrite(&mut store, $scope::$key, &plain.$field);)*
-                __serial::write_flat(&store, to)
+            |__plain, to| {
+                let store = &mut <$scope::Attrs as ::core::default::Default>::default();
+                $($crate::__private::call::view::overwrite(store, $scope::$key, &__plain.$field);)*
+                __serial::write_flat(store, to)
             },
             |from| {
                 let store = <$scope::Attrs as ::core::default::Default>::default();

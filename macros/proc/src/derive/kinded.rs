@@ -59,7 +59,7 @@ pub(super) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
     let casts = casts(input, &cases);
     let (generics, arguments, bounds) = input.generics.split_for_impl();
     Ok(quote! {
-        #[allow(dead_code, deprecated, unreachable_patterns)]
+        #[allow(deprecated)]
         const _: () = {
             use ::core::option::Option as __Option;
             use #attrium::__private::{Checked as __Checked, call::kinded as __kinded};

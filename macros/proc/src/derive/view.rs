@@ -59,8 +59,9 @@ pub(super) fn expand(input: &DeriveInput) -> syn::Result<TokenStream> {
         };
         // A free constant can't name a struct's parameters, so there the check waits for a use.
         if input.generics.params.iter().all(|it| matches!(it, GenericParam::Lifetime(_))) {
-            let check = check(name.to_token_stream());
-            check_now = Some(quote!(#[allow(elided_lifetimes_in_paths)] const _: () = #check;));
+            let lifetimes = input.generics.lifetimes().map(|_| quote!('static));
+            let check = check(quote!(#name<#(#lifetimes),*>));
+            check_now = Some(quote!(const _: () = #check;));
         } else {
             let check = check(quote!(Self));
             check_on_use = Some(quote!(check #check));
