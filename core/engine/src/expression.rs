@@ -103,7 +103,12 @@ pub struct ByScope<'a> {
 impl Operands for ByScope<'_> {
     #[inline]
     fn store(&self, scope: u8) -> StoreRef<'_> {
-        self.stores[usize::from(self.positions[usize::from(scope)])]
+        let store = self.stores[usize::from(self.positions[usize::from(scope)])];
+        debug_assert_eq!(
+            store.scope, scope,
+            "an expression is evaluated where it can read its attributes"
+        );
+        store
     }
 }
 
@@ -116,13 +121,14 @@ impl Operands for StoreMut<'_> {
 }
 
 impl<'a> Frame<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(tables: &'a Tables, stores: &'a [StoreRef<'a>]) -> Self {
-        let mut positions = [u8::MAX; _];
-        for (store, position) in stores.iter().zip(0..u8::MAX) {
-            positions[usize::from(store.scope)] = position;
+        let by_scope = ByScope { stores, positions: [0; _] };
+        let mut frame = Self { tables, stores: by_scope, undefined: Cell::new(None) };
+        for (position, store) in stores.iter().enumerate().skip(1) {
+            frame.stores.positions[usize::from(store.scope)] = position as u8;
         }
-        Self { tables, stores: ByScope { stores, positions }, undefined: Cell::new(None) }
+        frame
     }
 
     /// What a mask function gives, unless one of its conditions is undefined.

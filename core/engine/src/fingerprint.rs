@@ -7,7 +7,7 @@ use core::hash::Hasher;
 use siphasher::sip128::{Hasher128, SipHasher24};
 
 use crate::bits;
-use crate::store::StoreRef;
+use crate::store::{Fields, StoreRef};
 use crate::tables::{Heap, Slot, Type, root};
 
 pub fn store(store: StoreRef<'_>) -> u128 {
@@ -118,13 +118,14 @@ impl Stream {
         }
         let tracked = store.tables.scope(store.scope).tracked;
         self.count(tracked.len());
+        let fields = Fields::of(store);
         for id in store.tables.iter(tracked) {
-            let (attribute, slot) = store.locate(id).expect("a scope has its attributes");
-            self.text(attribute.name());
+            let (ty, slot) = fields.place(id);
+            self.text(fields.name(id));
             if parts == Parts::All {
                 self.write(&[store.is_set(slot).into()]);
             }
-            self.value(store, attribute.row.ty, slot);
+            self.value(store, ty, slot);
         }
         if let Some(digest) = store.tables.get(root::CONSTANTS_DIGEST) {
             self.write(&digest.to_le_bytes());

@@ -5,15 +5,18 @@
 use core::hint::select_unpredictable;
 
 use crate::store::StoreRef;
-use crate::tables::{Input, Transfer};
+use crate::tables::{Input, Move, Transfer};
 use crate::write::{Source, Writer};
 
 impl Transfer {
     /// The bits of the copies in `inner` that differ from their sources in `outer`.
-    #[inline]
-    fn stale_bits(self, inner: &[u64], outer: &[u64]) -> u64 {
-        let sources = outer[self.from as usize].rotate_left(self.rotation.into());
-        (sources ^ inner[self.to as usize]) & self.mask
+    #[inline(always)]
+    fn stale_bits(self, inner: &[u64], outer: &StoreRef<'_>) -> u64 {
+        let (word, mut sources) = (outer.words[self.from as usize], 0);
+        for Move { rotation, mask } in outer.tables.iter(self.moves) {
+            sources |= word.rotate_left(rotation.into()) & mask;
+        }
+        sources ^ inner[self.to as usize] & self.mask
     }
 }
 
@@ -31,16 +34,23 @@ impl<'a> StoreRef<'a> {
 
     /// Whether each of its copies from the scope of `outer` is what `outer` holds.
     #[inline(always)]
-    pub(crate) fn has_adopted(self, outer: Self) -> bool {
+    pub(crate) fn has_adopted(&self, outer: &Self) -> bool {
         let (tables, scope, mut stale) = (self.tables, self.tables.scope(self.scope), 0);
         if tables.scope(outer.scope).adopters >> self.scope & 1 == 0 {
             return true;
         }
-        for transfer in tables.iter(scope.transfers).filter(|it| it.outer == outer.scope) {
-            stale |= transfer.stale_bits(self.words, outer.words);
+        for transfer in tables.iter(scope.transfers) {
+            if transfer.outer == outer.scope {
+                stale |= transfer.stale_bits(self.words, outer);
+            }
         }
+        stale == 0 && (scope.other_inputs.is_empty() || self.has_other_inputs(*outer))
+    }
+
+    fn has_other_inputs(self, outer: Self) -> bool {
+        let (tables, scope) = (self.tables, self.tables.scope(self.scope));
         let mut others = tables.iter(scope.other_inputs).map(|at| tables.item(scope.inputs, at));
-        stale == 0 && others.all(|it| it.outer.scope != outer.scope || self.is_current(&it, outer))
+        others.all(|it| it.outer.scope != outer.scope || self.is_current(&it, outer))
     }
 }
 
@@ -50,10 +60,12 @@ impl Writer<'_, '_> {
     pub fn adopt(&mut self, outer: StoreRef<'_>) {
         let (tables, words) = (self.store.tables, &mut *self.store.words);
         let (scope, mut readers) = (tables.scope(self.store.scope), 0);
-        for transfer in tables.iter(scope.transfers).filter(|it| it.outer == outer.scope) {
-            let stale = transfer.stale_bits(words, outer.words);
-            words[transfer.to as usize] ^= stale;
-            readers |= select_unpredictable(stale != 0, transfer.batches, 0);
+        for transfer in tables.iter(scope.transfers) {
+            if transfer.outer == outer.scope {
+                let stale = transfer.stale_bits(words, &outer);
+                words[transfer.to as usize] ^= stale;
+                readers |= select_unpredictable(stale != 0, transfer.batches, 0);
+            }
         }
         self.outdated.insert_mask(readers);
         for position in tables.iter(scope.other_inputs) {

@@ -17,9 +17,11 @@ impl Tables {
 impl StoreMut<'_> {
     #[inline]
     pub(crate) fn fill(&mut self, fills: List<Fill>) {
-        for fill in self.tables.iter(fills).filter(|fill| fill.scope == self.scope) {
-            let word = &mut self.words[fill.word as usize];
-            *word = *word & !fill.mask | fill.bits;
+        for fill in self.tables.iter(fills) {
+            if fill.scope == self.scope {
+                let word = &mut self.words[fill.word as usize];
+                *word = *word & !fill.mask | fill.bits;
+            }
         }
     }
 }

@@ -7,7 +7,9 @@ use core::hash::{Hash, Hasher};
 use crate::attribute::AttributeRef;
 use crate::changed::Changed;
 use crate::data::Data;
-use crate::tables::{Expression, FormulaRow, Heap, Slot, Tables, Type};
+use crate::tables::{
+    AttributeRow, Entry, Expression, FormulaRow, Heap, Rows, Slot, Tables, Type, root,
+};
 use crate::target;
 use crate::{Value, bits};
 
@@ -229,6 +231,36 @@ impl<'a> StoreRef<'a> {
         let mut owned = self.changed.as_slice().iter().chain(other.changed.as_slice());
         self.differing_bits(other).all(is_same)
             && (self.changed == other.changed || owned.all(|&(bit, _)| is_same(bit)))
+    }
+}
+
+/// Finds the name, the type and the slot of many attributes of one store. It holds the lists that
+/// those are in, which a loop that writes to memory would otherwise have to find again each time.
+#[derive(Clone, Copy)]
+pub struct Fields<'a> {
+    tables: &'a Tables,
+    scope: u8,
+    rows: Rows<'a, AttributeRow>,
+    entries: Rows<'a, Entry>,
+}
+
+impl<'a> Fields<'a> {
+    #[inline(always)]
+    pub fn of(StoreRef { tables, scope, .. }: StoreRef<'a>) -> Self {
+        let (rows, names) = (tables.get(root::ATTRIBUTES), tables.get(root::ATTRIBUTE_NAMES));
+        Self { tables, scope, rows: tables.rows(rows), entries: tables.rows(names.entries) }
+    }
+
+    #[inline(always)]
+    pub fn name(&self, id: u16) -> &'a str {
+        self.tables.str(self.entries.get(id.into()).name)
+    }
+
+    /// The store must have the attribute.
+    #[inline(always)]
+    pub fn place(&self, id: u16) -> (Type, Slot) {
+        let attribute = AttributeRef { tables: self.tables, id, row: self.rows.get(id.into()) };
+        (attribute.row.ty, attribute.slot(self.scope).expect("the store has the attribute"))
     }
 }
 

@@ -114,7 +114,9 @@ pub fn adopt_all(stores: &mut [StoreMut<'_>]) {
 /// Brings a lone store up to date with the stores that it is within, which come nearest first.
 #[inline]
 pub fn adopt(store: &mut impl Stores, outers: &[StoreRef<'_>]) -> Result<(), Error> {
-    Error::unless_empty(validate::unfit_outers(store.views().as_ref()[0], outers))?;
+    if !validate::are_fit(&store.views().as_ref()[0], outers) {
+        return Error::unless_empty(validate::unfit_outers(store.views().as_ref()[0], outers));
+    }
     transact(store, |stores| {
         let mut writer = stores[0].writer();
         for &outer in outers {

@@ -20,30 +20,62 @@ use crate::{Error, Fault, FaultKind, Warning, bits};
 #[inline(always)]
 pub fn store(chain: &[StoreRef<'_>]) -> Result<(), Error> {
     let (store, outers) = (chain[0], &chain[1..]);
-    if lacks_target(store) {
-        return Err(missing_target(store.tables).into());
-    }
     // All else would be judged on values that are out of date, or that don't belong together.
-    Error::unless_empty(unfit_outers(store, outers))?;
+    if lacks_target(store) || !are_fit(&chain[0], outers) || !has_adopted(&chain[0], outers) {
+        Error::unless_empty(unfit_chain(chain))?;
+    }
     let mut faults = Vec::new();
-    add_stale_inputs(store, outers, &mut faults);
-    if faults.is_empty() {
+    if store.tables.get(root::CAN_BE_INVALID) {
         add_faults(store, chain, &mut faults);
     }
     Error::unless_empty(faults)
 }
 
+#[cold]
+fn unfit_chain(chain: &[StoreRef<'_>]) -> Vec<Fault> {
+    let (store, outers) = (chain[0], &chain[1..]);
+    if lacks_target(store) {
+        return [missing_target(store.tables)].into();
+    }
+    let faults = unfit_outers(store, outers);
+    if faults.is_empty() { stale_inputs(store, outers) } else { faults }
+}
+
+/// Whether [`unfit_outers`] would find nothing.
+#[inline(always)]
+pub fn are_fit(store: &StoreRef<'_>, outers: &[StoreRef<'_>]) -> bool {
+    for outer in outers {
+        let can_fail = !outer.tables.scope(outer.scope).fallible.is_empty();
+        if outer.target() != store.target()
+            || !has_adopted(outer, outers)
+            || can_fail && !outer.failing_formulas().is_empty()
+        {
+            return false;
+        }
+    }
+    true
+}
+
+#[inline(always)]
+fn has_adopted(store: &StoreRef<'_>, outers: &[StoreRef<'_>]) -> bool {
+    for outer in outers {
+        if !store.has_adopted(outer) {
+            return false;
+        }
+    }
+    true
+}
+
 /// What keeps `store` from relying on `outers`: one is for another target, is itself stale, or has
 /// a formula that fails.
-#[inline(always)]
+#[cold]
 pub fn unfit_outers(store: StoreRef<'_>, outers: &[StoreRef<'_>]) -> Vec<Fault> {
-    if outers.iter().any(|outer| outer.target() != store.target()) {
-        return outers.iter().filter_map(|&outer| other_target(outer, store)).collect();
-    }
-    let mut faults = Vec::new();
-    for &outer in outers {
-        add_stale_inputs(outer, outers, &mut faults);
-        add_failing_formulas(outer, &mut faults);
+    let mut faults = Vec::from_iter(outers.iter().filter_map(|&it| other_target(it, store)));
+    if faults.is_empty() {
+        for &outer in outers {
+            faults.append(&mut stale_inputs(outer, outers));
+            faults.append(&mut outer.failing_formulas());
+        }
     }
     faults
 }
@@ -142,16 +174,6 @@ fn missing_target(tables: &Tables) -> Fault {
     Fault::new(FaultKind::MissingTarget, format!("a target is required: {choices}"))
 }
 
-#[inline(always)]
-fn add_stale_inputs(store: StoreRef<'_>, outers: &[StoreRef<'_>], faults: &mut Vec<Fault>) {
-    for &outer in outers {
-        if !store.has_adopted(outer) {
-            return faults.append(&mut stale_inputs(store, outers));
-        }
-    }
-}
-
-#[cold]
 fn stale_inputs(store: StoreRef<'_>, outers: &[StoreRef<'_>]) -> Vec<Fault> {
     let mut faults = Vec::new();
     for input in store.inputs() {

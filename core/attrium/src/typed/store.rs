@@ -6,7 +6,7 @@ use core::fmt::Debug;
 use core::hash::Hash;
 
 use attrium_engine::plain;
-use attrium_engine::store::StoreRef;
+use attrium_engine::store::{Fields, StoreRef};
 use attrium_engine::stores::{self, ConfigStores, Stores};
 use attrium_engine::tables::Tables;
 
@@ -67,19 +67,28 @@ fn each_view(stores: &impl Stores) -> impl Iterator<Item = StoreRef<'_>> {
 /// Each attribute and its value.
 #[inline]
 pub fn values<S: Generated>(stores: &S) -> impl Iterator<Item = (S::Attr, Value)> {
-    each_view(stores).flat_map(|store| store.ids().map(move |id| typed_value(store, id)))
+    each_view(stores).flat_map(|store| typed_values(store, store.ids()))
 }
 
 /// Each attribute that is set, and its value.
 #[inline]
 pub fn set_values<S: Generated>(stores: &S) -> impl Iterator<Item = (S::Attr, Value)> {
-    each_view(stores).flat_map(|store| store.set_ids().map(move |id| typed_value(store, id)))
+    each_view(stores).flat_map(|store| typed_values(store, store.set_ids()))
 }
 
-#[inline(always)]
-fn typed_value<A: Enum>(store: StoreRef<'_>, id: u16) -> (A, Value) {
-    let (attribute, slot) = store.locate(id).expect("a scope has its attributes");
-    (enums::widen(id), store.value(attribute.row.ty, slot))
+#[inline]
+fn typed_values<A: Enum>(
+    store: StoreRef<'_>,
+    ids: impl Iterator<Item = u16>,
+) -> impl Iterator<Item = (A, Value)> {
+    let fields = Fields::of(store);
+    ids.map(
+        #[inline(always)]
+        move |id| {
+            let (ty, slot) = fields.place(id);
+            (enums::widen(id), store.value(ty, slot))
+        },
+    )
 }
 
 /// The words of `N` rows of columns, which take `BYTES` bytes at `offset` in the tables' data.

@@ -13,7 +13,7 @@ use super::{
 use crate::Value;
 use crate::attribute::AttributeRef;
 use crate::dynamic::Store;
-use crate::store::StoreRef;
+use crate::store::{self, StoreRef};
 use crate::stores::{self, ConfigStores, Stores};
 use crate::tables::{FormulaRow, List, Slot, Tables, Type};
 use crate::target;
@@ -175,18 +175,17 @@ impl Serialize for Values<'_> {
 
         let mut map =
             serializer.serialize_map(Some(scope.attributes.len() - left_out + inputs.len()))?;
-        for id in tables.iter(scope.attributes) {
-            let (attribute, mut slot) = store.locate(id).expect("a scope has its attributes");
+        let fields = store::Fields::of(store);
+        for id in store.ids() {
+            let (ty, mut slot) = fields.place(id);
             if slot.watch.is_some() && results == Results::Omit {
-                if store.follows_formula(attribute) {
+                if store.follows_formula(tables.attribute(id)) {
                     continue;
                 }
                 slot = tables.remembered_slot(slot);
             }
-            map.serialize_entry(
-                attribute.name(),
-                &written_value(store, attribute.row.ty, slot, is_typed),
-            )?;
+            map.serialize_key(fields.name(id))?;
+            map.serialize_value(&written_value(store, ty, slot, is_typed))?;
         }
         for input in tables.iter(inputs) {
             let name = tables.attribute(input.attribute).name();

@@ -76,12 +76,17 @@ impl Default for Tables {
 impl Tables {
     #[inline(always)]
     pub fn get<T: Encode>(&self, at: At<T>) -> T {
-        T::read(&self.data[at.offset as usize..][..T::SIZE])
+        T::read(&self.data[at.offset as usize..at.offset as usize + T::SIZE])
     }
 
     #[inline(always)]
     pub fn item<T: Encode>(&self, list: List<T>, index: impl Into<usize>) -> T {
-        T::read(&self.bytes(list)[index.into() * T::SIZE..][..T::SIZE])
+        self.rows(list).get(index.into())
+    }
+
+    #[inline(always)]
+    pub fn rows<T: Encode>(&self, list: List<T>) -> Rows<'_, T> {
+        Rows { bytes: self.bytes(list), row: PhantomData }
     }
 
     /// A row of one of the lists in [`root`].
@@ -135,7 +140,7 @@ impl Tables {
 
     #[inline]
     pub fn str(&self, text: Str) -> &str {
-        &self.text[text.start as usize..][..text.len as usize]
+        &self.text[text.start as usize..text.start as usize + text.len as usize]
     }
 
     /// The string that a slot with these bits names.
@@ -198,6 +203,20 @@ impl Tables {
         let start = self.text.len() as u32;
         self.text.to_mut().push_str(text);
         Str { start, len: text.len() as u32 }
+    }
+}
+
+/// The rows that a [`List`] points to.
+#[derive(Clone, Copy)]
+pub struct Rows<'t, T> {
+    bytes: &'t [u8],
+    row: PhantomData<T>,
+}
+
+impl<T: Encode> Rows<'_, T> {
+    #[inline(always)]
+    pub fn get(self, index: usize) -> T {
+        T::read(&self.bytes[index * T::SIZE..index * T::SIZE + T::SIZE])
     }
 }
 

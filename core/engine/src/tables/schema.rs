@@ -310,17 +310,22 @@ rows! {
         pub has_flag: bool,
     }
 
-    /// Copies all the inputs that one rotation takes from a word of an outer store to their places.
+    /// Copies some inputs from one word of an outer store to one word of an inner one.
     pub struct Transfer {
         pub outer: u8,
         pub from: u32,
         pub to: u32,
-        /// How far left the outer word is rotated.
-        pub rotation: u8,
-        /// The bits of the copies.
+        pub moves: List<Move>,
+        /// The bits of all the copies.
         pub mask: u64,
         /// The batches that read them, one bit for each.
         pub batches: u64,
+    }
+
+    /// Takes the bits under `mask` of a word that has been rotated left.
+    pub struct Move {
+        pub rotation: u8,
+        pub mask: u64,
     }
 
     pub struct DefinitionColumns {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use attrium_engine::tables::{Batch, Input, List, Transfer};
+use attrium_engine::tables::{Batch, Input, List, Move, Transfer};
 
 use super::Lowering;
 use crate::model::{AttributeId, ScopeId};
@@ -43,18 +43,26 @@ impl Lowering<'_> {
                 words.map(|at| (input.outer.value + at, input.copy.value + at, width.min(64)));
             let flag = input.has_flag.then_some((input.outer.flag, input.copy.flag, 1));
             for (from, to, width) in values.chain(flag) {
-                let (outer, rotation) = (input.outer.scope, (to.wrapping_sub(from) % 64) as u8);
-                let empty =
-                    Transfer { outer, from: from / 64, to: to / 64, rotation, mask: 0, batches: 0 };
-                let key = (outer, empty.to, empty.from, rotation, readers & slow);
-                let transfer = transfers.entry(key).or_insert(empty);
-                transfer.mask |= u64::MAX >> (64 - width) << (to % 64);
-                transfer.batches |= readers;
+                let key = (input.outer.scope, from / 64, to / 64, readers & slow);
+                let (moves, batches): &mut (BTreeMap<u8, u64>, u64) =
+                    transfers.entry(key).or_default();
+                *moves.entry((to.wrapping_sub(from) % 64) as u8).or_default() |=
+                    u64::MAX >> (64 - width) << (to % 64);
+                *batches |= readers;
             }
         }
+        let transfers = Vec::from_iter(transfers.into_iter().map(
+            |((outer, from, to, _), (moves, batches))| {
+                let mask = moves.values().sum();
+                let moves = Vec::from_iter(
+                    moves.into_iter().map(|(rotation, mask)| Move { rotation, mask }),
+                );
+                Transfer { outer, from, to, moves: self.tables.push_list(&moves), mask, batches }
+            },
+        ));
         Inputs {
             inputs: self.tables.push_list(&rows),
-            transfers: self.tables.push_list(&Vec::from_iter(transfers.into_values())),
+            transfers: self.tables.push_list(&transfers),
             other_inputs: self.tables.push_list(&others),
         }
     }
