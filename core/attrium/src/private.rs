@@ -42,8 +42,9 @@ pub mod call {
 
 /// All that the functions of formulas, rules and conditions name.
 pub mod functions {
+    pub use core::convert::Into;
     pub use core::result::Result::{Err, Ok};
 
     pub use attrium_engine::expression::Undefined::{DivisionByZero, Overflow, ShiftCount};
-    pub use attrium_engine::expression::{Code, Frame, Function, Operands, Update};
+    pub use attrium_engine::expression::{Code, Frame, Operand, Operands, Update};
 }

@@ -1,6 +1,6 @@
 //! Evaluating formulas, rules and conditions.
 //!
-//! In generated code, each expression is a plain function that reads its attributes through a
+//! In generated code, each expression is plain Rust that reads its attributes through a
 //! [`Frame`]. The checker and the command have no compiler at hand, so their tables come with an
 //! [`Interpreter`], which reads through the same `Frame`.
 //!
@@ -52,24 +52,42 @@ pub struct Operand<'a> {
     pub text: &'a str,
 }
 
+macro_rules! numbers {
+    ($($number:ty)*) => {$(
+        impl From<$number> for Operand<'_> {
+            #[inline]
+            fn from(number: $number) -> Self {
+                Self { number: number.into(), text: "" }
+            }
+        }
+    )*};
+}
+numbers!(bool i64 i128);
+
+impl<'a> From<&'a str> for Operand<'a> {
+    #[inline]
+    fn from(text: &'a str) -> Self {
+        Self { number: 0, text }
+    }
+}
+
 /// What evaluates the expressions of one registry.
 pub enum Code {
     Compiled {
-        /// The position of the first of `functions`. Earlier expressions are only in batches.
+        /// The position of the first expression in `functions`. Earlier ones are only in batches.
         first: u32,
-        functions: &'static [Function],
+        functions: &'static [Switch],
         batches: &'static [fn(&mut Update<'_>)],
         masks: &'static [fn(&Frame<'_>) -> u64],
     },
     Interpreted(Box<dyn Interpreter>),
 }
 
-/// One compiled expression. A member of an enum is a number.
-pub enum Function {
-    Bool(fn(&Frame<'_>) -> bool),
-    Number(fn(&Frame<'_>) -> i128),
-    Text(for<'f> fn(&'f Frame<'_>) -> &'f str),
-}
+/// Evaluates the one of its [`SWITCH_LEN`] expressions that a number picks. rustc checks one such
+/// function much faster than a function for each.
+pub type Switch = for<'f> fn(&'f Frame<'_>, u32) -> Operand<'f>;
+
+pub const SWITCH_LEN: u32 = 32;
 
 pub trait Interpreter: Send + Sync {
     fn evaluate<'f>(&self, function: u32, frame: &'f Frame<'_>) -> Operand<'f>;
@@ -143,8 +161,8 @@ impl<'a> Frame<'a> {
 
     /// A term of a mask function.
     #[inline]
-    pub fn fails(&self, bit: u32, holds: bool) -> u64 {
-        u64::from(!holds) << bit
+    pub fn fails(&self, bit: u32, condition: Operand<'_>) -> u64 {
+        u64::from(condition.number == 0) << bit
     }
 
     #[inline(always)]
@@ -156,11 +174,8 @@ impl<'a> Frame<'a> {
     pub fn evaluate(&self, expression: Expression) -> Result<Operand<'_>, Undefined> {
         let result = match &self.tables.code {
             Code::Compiled { first, functions, .. } => {
-                match functions[(expression.function - first) as usize] {
-                    Function::Bool(function) => Operand { number: function(self).into(), text: "" },
-                    Function::Number(function) => Operand { number: function(self), text: "" },
-                    Function::Text(function) => Operand { number: 0, text: function(self) },
-                }
+                let position = expression.function - first;
+                functions[(position / SWITCH_LEN) as usize](self, position % SWITCH_LEN)
             }
             Code::Interpreted(interpreter) => interpreter.evaluate(expression.function, self),
         };
@@ -289,6 +304,7 @@ impl<S: Operands> Frame<'_, S> {
     }
 
     /// As [`field`](Self::field), in the row of columns that a member of type `ty` has.
+    #[inline]
     pub fn column(&self, ty: u16, at: u32, width: u32, member: i64) -> i64 {
         let columns = self.tables.ty(ty).columns.expect("only a table has columns");
         let word = self.tables.item(self.tables.row_of(columns, member as usize), at as usize / 64);

@@ -63,6 +63,18 @@ impl StoreRef<'_> {
         Some(PlainValue { width, remembered, bits: bits & u64::MAX >> (64 - width) })
     }
 
+    /// Whether [`failing_formulas`](Self::failing_formulas) may find any. It words nothing.
+    #[inline(always)]
+    pub(crate) fn may_have_failures(&self) -> bool {
+        let scope = self.tables.scope(self.scope);
+        for position in self.tables.iter(scope.fallible) {
+            if self.plain_value(&self.tables.item(scope.formulas, position)).is_none() {
+                return true;
+            }
+        }
+        false
+    }
+
     /// A fault for each formula that is followed and fails, and for each undefined `when` of a force.
     pub fn failing_formulas(self) -> Vec<Fault> {
         let (tables, mut faults) = (self.tables, Vec::new());

@@ -175,12 +175,21 @@ impl<'a> StoreRef<'a> {
 
     #[inline(always)]
     fn data_at(self, ty: Type, at: u32) -> Data {
-        let width = self.tables.width(ty);
+        match ty {
+            Type::Bool | Type::Int(_) | Type::Member(_) => {
+                Data::Field(self.field(at, self.tables.width(ty)))
+            }
+            _ => self.allocated_data(ty, at),
+        }
+    }
+
+    fn allocated_data(self, ty: Type, at: u32) -> Data {
         match ty {
             Type::String => Data::Heap(Heap::String(self.text(at).to_owned().into())),
-            Type::Set(_) => Data::Set(self.members(at, width as usize / 64).to_vec()),
-            _ if ty.is_on_heap() => Data::Heap(self.list(at).clone()),
-            _ => Data::Field(self.field(at, width)),
+            Type::Set(_) => {
+                Data::Set(self.members(at, self.tables.width(ty) as usize / 64).to_vec())
+            }
+            _ => Data::Heap(self.list(at).clone()),
         }
     }
 

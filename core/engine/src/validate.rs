@@ -45,10 +45,9 @@ fn unfit_chain(chain: &[StoreRef<'_>]) -> Vec<Fault> {
 #[inline(always)]
 pub fn are_fit(store: &StoreRef<'_>, outers: &[StoreRef<'_>]) -> bool {
     for outer in outers {
-        let can_fail = !outer.tables.scope(outer.scope).fallible.is_empty();
         if outer.target() != store.target()
             || !has_adopted(outer, outers)
-            || can_fail && !outer.failing_formulas().is_empty()
+            || outer.may_have_failures() && !outer.failing_formulas().is_empty()
         {
             return false;
         }
@@ -149,7 +148,7 @@ fn add_faults(store: StoreRef<'_>, stores: &[StoreRef<'_>], faults: &mut Vec<Fau
 
 #[inline(always)]
 fn add_failing_formulas(store: StoreRef<'_>, faults: &mut Vec<Fault>) {
-    if !store.tables.scope(store.scope).fallible.is_empty() {
+    if store.may_have_failures() {
         faults.append(&mut store.failing_formulas());
     }
 }

@@ -232,18 +232,15 @@ impl Writer<'_, '_> {
     /// are slow and may fail, so they are not evaluated without cause.
     #[inline(never)]
     fn run_watched(&mut self, function: u32, watched: List<u16>) {
-        let (tables, formulas) = (self.store.tables, self.formulas);
-        let watched = tables.iter(watched).map(|position| tables.item(formulas, position));
-        let result = |store: &StoreMut<'_>, formula: &FormulaRow| {
-            store.view().field(formula.slot.value, tables.width(formula.ty))
-        };
-        let mut before = [0; Batch::MAX_LEN];
-        for (before, formula) in before.iter_mut().zip(watched.clone()) {
-            *before = result(self.store, &formula);
+        let (tables, mut before) = (self.store.tables, [0; Batch::MAX_LEN]);
+        for (at, position) in tables.iter(watched).enumerate() {
+            let FormulaRow { ty, slot, .. } = tables.item(self.formulas, position);
+            before[at] = self.store.view().field(slot.value, tables.width(ty));
         }
         self.store.run_batch(function);
-        for (&before, formula) in before.iter().zip(watched) {
-            if before != result(self.store, &formula) {
+        for (at, position) in tables.iter(watched).enumerate() {
+            let formula = tables.item(self.formulas, position);
+            if before[at] != self.store.view().field(formula.slot.value, tables.width(formula.ty)) {
                 self.outdate_later_readers(&formula);
             }
         }
@@ -404,8 +401,14 @@ impl Writer<'_, '_> {
 impl StoreMut<'_> {
     #[inline(always)]
     pub fn put(&mut self, ty: Type, at: u32, data: &Data) {
+        match *data {
+            Data::Field(value) => self.put_field(at, self.tables.width(ty), value),
+            _ => self.put_long(ty, at, data),
+        }
+    }
+
+    fn put_long(&mut self, ty: Type, at: u32, data: &Data) {
         match (data, ty) {
-            (&Data::Field(value), _) => self.put_field(at, self.tables.width(ty), value),
             (Data::Heap(value), _) => self.put_heap(at, value.clone()),
             (Data::Set(set), _) => self.members_mut(at, set.len()).copy_from_slice(set),
             (Data::Members { replace, switches }, Type::Set(ty)) => {
@@ -418,7 +421,7 @@ impl StoreMut<'_> {
                     group.switch(set, switch);
                 }
             }
-            (Data::Members { .. }, _) => unreachable!("only a set has members"),
+            _ => unreachable!("a field is short, and only a set has members"),
         }
     }
 

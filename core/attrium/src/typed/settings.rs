@@ -116,7 +116,8 @@ impl Clone for Box<dyn Settings> {
     }
 }
 
-pub trait Listed: Generated<Attr: Indexed> + Display {
+/// The parameter keeps `cargo check` from evaluating the lists, as that of `Members` does.
+pub trait Listed<Later = ()>: Generated<Attr: Indexed> + Display {
     const ATTRIBUTES: &'static [Setting];
     const PRESETS: &'static [Setting];
 }
@@ -292,7 +293,7 @@ impl Debug for Setting {
 
 /// What a registry's `Attr` knows besides the tables. Each byte string of numbers, here and below,
 /// holds little-endian `u32`s.
-pub trait Indexed: Enum {
+pub trait Indexed<Later = ()>: Enum {
     /// The name of each target, and then the choices of all attributes.
     const STRINGS: &'static [&'static str];
     const TARGETS: usize;

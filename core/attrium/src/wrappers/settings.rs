@@ -14,7 +14,7 @@ macro_rules! __settings {
             static __TEXT: [u8; $bytes] = *$text;
 
             #[doc(hidden)]
-            impl __settings::Indexed for Attr {
+            impl<__T> __settings::Indexed<__T> for Attr {
                 const STRINGS: &'static [&'static str] = &__settings::split::<$strings>(&__TEXT, $lengths);
                 const TARGETS: usize = $targets;
                 const CHOICES: &'static [u8] = $choices;
@@ -22,7 +22,7 @@ macro_rules! __settings {
             }
 
             $(#[doc(hidden)]
-            impl __settings::Listed for $store {
+            impl<__T> __settings::Listed<__T> for $store {
                 const ATTRIBUTES: &'static [$crate::Setting] =
                     &__settings::settings::<Attr, $attributes>($attribute_ids, false);
                 const PRESETS: &'static [$crate::Setting] =

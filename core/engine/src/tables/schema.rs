@@ -242,8 +242,7 @@ rows! {
     /// The formulas that a write to one slot bears on, by their positions in its scope.
     pub struct Watch {
         pub own: Option<u16>,
-        pub readers: List<u16>,
-        /// The positions of the batches that those readers are in.
+        /// The positions of the batches that read it.
         pub batches: List<u16>,
         /// The same as bits, if all are among the first 64.
         pub batch_mask: Option<u64>,

@@ -9,8 +9,8 @@ impl Interpreter for Functions {
     fn evaluate<'f>(&self, function: u32, frame: &'f Frame<'_>) -> Operand<'f> {
         let term = &self.all.terms[function as usize];
         match term.ty {
-            TermTy::Text => Operand { number: 0, text: text(term, frame) },
-            TermTy::Bool | TermTy::Number(_) => Operand { number: number(term, frame), text: "" },
+            TermTy::Text => text(term, frame).into(),
+            TermTy::Bool | TermTy::Number(_) => number(term, frame).into(),
         }
     }
 
@@ -25,9 +25,8 @@ impl Interpreter for Functions {
     }
 
     fn mask(&self, function: u32, frame: &Frame<'_>) -> u64 {
-        let holds = |term: u32| number(&self.all.terms[term as usize], frame) != 0;
         let terms = self.all.masks[function as usize].iter().zip(0..);
-        terms.fold(0, |mask, (&term, bit)| mask | frame.fails(bit, holds(term)))
+        terms.fold(0, |mask, (&term, bit)| mask | frame.fails(bit, self.evaluate(term, frame)))
     }
 }
 

@@ -14,7 +14,7 @@ mod print;
 
 use std::sync::Arc;
 
-use attrium_engine::expression::Code;
+use attrium_engine::expression::{Code, SWITCH_LEN};
 use attrium_engine::tables::Tables;
 
 use crate::operators::{Operator, Range};
@@ -48,32 +48,41 @@ impl Functions {
         Code::Interpreted(Box::new(self.clone()))
     }
 
-    /// A function for every expression, from `f0` on, after the functions that they call.
-    pub fn print(&self, language: Language) -> String {
-        let mut printer = Printer::new(language, None);
-        for (position, term) in self.all.terms[..self.generated.end].iter().enumerate() {
-            printer.function(position, term);
-        }
-        printer.finish()
-    }
-
-    /// The batches `b0`, `b1` and so on, and `fN` for each expression that is not only in one of
-    /// those. `tables` are finished, so the members of each subset are known.
+    /// The batches `b0`, `b1` and so on, and the expressions that are not only in one of those. In
+    /// C++ each has a function `fN`, and in Rust each 32 share one. `tables` are finished, so the
+    /// members of each subset are known.
     pub fn print_batched(&self, language: Language, tables: &Tables) -> String {
-        let mut printer = Printer::new(language, Some(tables));
-        for position in self.generated.clone() {
-            printer.function(position, &self.all.terms[position]);
+        let (mut printer, terms) = (Printer::new(language, tables), &self.all.terms);
+        match language {
+            Language::Rust => {
+                for (position, terms) in
+                    terms[self.generated.clone()].chunks(SWITCH_LEN as usize).enumerate()
+                {
+                    printer.switch(position, terms);
+                }
+            }
+            Language::Cpp => {
+                for position in self.generated.clone() {
+                    printer.define(&format!("f{position}"), &terms[position]);
+                }
+            }
         }
         for (position, statements) in self.all.batches.iter().enumerate() {
-            printer.batch(position, statements, &self.all.terms);
+            printer.batch(position, statements, terms);
         }
         printer.finish()
     }
 
     /// The mask functions `m0`, `m1` and so on, which call some `fN`.
     pub fn print_masks(&self, language: Language) -> String {
+        let call = |&term: &u32| match (language, term - self.generated.start as u32) {
+            (Language::Rust, at) => format!("f{}(s, {})", at / SWITCH_LEN, at % SWITCH_LEN),
+            (Language::Cpp, _) => format!("f{term}(s)"),
+        };
         let masks = self.all.masks.iter().enumerate();
-        masks.map(|(position, terms)| print::mask(position, terms, language)).collect()
+        masks
+            .map(|(position, terms)| print::mask(position, terms.iter().map(call), language))
+            .collect()
     }
 
     /// The positions of the expressions that [`print_batched`](Self::print_batched) gives a function.
@@ -88,16 +97,17 @@ impl Functions {
 
     /// The Rust of all the functions, and of a constant `CODE` that lists them for the engine.
     pub(crate) fn rust_items(&self, tables: &Tables) -> String {
-        let function = |at| format!("Function::{:?}(f{at}),", ResultKind::of(&self.all.terms[at]));
+        let names =
+            |letter: char, len| String::from_iter((0..len).map(|at| format!("{letter}{at},")));
         format!(
             "{}{}pub(super) const CODE: Code =
                 Code::Compiled {{ first: {}, functions: &[{}], batches: &[{}], masks: &[{}] }};",
             self.print_batched(Language::Rust, tables),
             self.print_masks(Language::Rust),
             self.generated.start,
-            String::from_iter(self.generated.clone().map(function)),
-            String::from_iter((0..self.all.batches.len()).map(|at| format!("b{at},"))),
-            String::from_iter((0..self.all.masks.len()).map(|at| format!("m{at},"))),
+            names('f', self.generated.len().div_ceil(SWITCH_LEN as usize)),
+            names('b', self.all.batches.len()),
+            names('m', self.all.masks.len()),
         )
     }
 }

@@ -15,7 +15,7 @@ use crate::operators::{Code, Operator, Signature, Syntax};
 /// Compilers limit the nesting of brackets, so a part that lies this deep gets its own function.
 const MAX_DEPTH: usize = 48;
 
-/// In Rust, the frame of a function that both batches and other functions may call.
+/// In Rust, the frame of a function that both batches and switches may call.
 const ANY_FRAME: &str = "Frame<'_, impl Operands>";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,9 +42,13 @@ impl ResultKind {
     }
 }
 
-/// The function that gives a bit for each of `terms` that is false.
-pub(super) fn mask(position: usize, terms: &[u32], language: Language) -> String {
-    let bits = terms.iter().enumerate().map(|(bit, term)| format!("s.fails({bit}, f{term}(s))"));
+/// The function that gives a bit for each of `calls` that is false.
+pub(super) fn mask(
+    position: usize,
+    calls: impl Iterator<Item = String>,
+    language: Language,
+) -> String {
+    let bits = calls.enumerate().map(|(bit, call)| format!("s.fails({bit}, {call})"));
     let body = Vec::from_iter(bits).join(" | ");
     match language {
         Language::Rust => format!("fn m{position}(s: &Frame<'_>) -> u64 {{ {body} }}\n"),
@@ -71,6 +75,11 @@ fn operator_function(operator: Operator, language: Language) -> String {
         }
         (Language::Cpp, Code::Native) => unreachable!("a native operator is never called"),
     }
+}
+
+/// What to call the frame that `body` reads through. Only a literal doesn't mention it.
+fn frame_name(body: &str) -> &'static str {
+    if body.contains("s.") || body.contains("(s") { "s" } else { "_s" }
 }
 
 fn function_name(operator: Operator) -> String {
@@ -110,8 +119,8 @@ impl Printed {
 
 pub(super) struct Printer<'t> {
     language: Language,
-    /// With these, a small subset is printed as a mask.
-    tables: Option<&'t Tables>,
+    /// These know the members of each subset.
+    tables: &'t Tables,
     out: String,
     /// How many deep parts have been given a function.
     parts: usize,
@@ -120,7 +129,7 @@ pub(super) struct Printer<'t> {
 }
 
 impl<'t> Printer<'t> {
-    pub(super) fn new(language: Language, tables: Option<&'t Tables>) -> Self {
+    pub(super) fn new(language: Language, tables: &'t Tables) -> Self {
         Self { language, tables, out: String::new(), parts: 0, called: BTreeSet::new() }
     }
 
@@ -130,8 +139,15 @@ impl<'t> Printer<'t> {
         operators.collect::<String>() + &self.out
     }
 
-    pub(super) fn function(&mut self, position: usize, term: &Term) {
-        self.define(&format!("f{position}"), "Frame<'_>", term);
+    /// In Rust, the function that evaluates any one of `terms`.
+    pub(super) fn switch(&mut self, position: usize, terms: &[Term]) {
+        let mut arms = String::new();
+        for (at, term) in terms.iter().enumerate() {
+            let pattern = if at + 1 == terms.len() { "_".into() } else { at.to_string() };
+            arms += &format!("    {pattern} => {}.into(),\n", self.term(term, 0).operand());
+        }
+        let head = format!("fn f{position}<'a>({}: &'a Frame<'_>, at: u32)", frame_name(&arms));
+        self.out += &format!("{head} -> Operand<'a> {{ match at {{\n{arms}}} }}\n");
     }
 
     pub(super) fn batch(&mut self, position: usize, statements: &[Statement], terms: &[Term]) {
@@ -155,20 +171,18 @@ impl<'t> Printer<'t> {
         };
     }
 
-    /// `frame_type` is for Rust.
-    fn define(&mut self, name: &str, frame_type: &str, term: &Term) {
+    pub(super) fn define(&mut self, name: &str, term: &Term) {
         let body = self.wide(term, 0).text;
-        // Only a literal doesn't mention the frame.
-        let frame = if body.contains("s.") || body.contains("(s") { "s" } else { "_s" };
+        let frame = frame_name(&body);
         self.out += &match (self.language, ResultKind::of(term)) {
             (Language::Rust, ResultKind::Bool) => {
-                format!("fn {name}({frame}: &{frame_type}) -> bool {{ {body} }}\n")
+                format!("fn {name}({frame}: &{ANY_FRAME}) -> bool {{ {body} }}\n")
             }
             (Language::Rust, ResultKind::Number) => {
-                format!("fn {name}({frame}: &{frame_type}) -> i128 {{ {body} }}\n")
+                format!("fn {name}({frame}: &{ANY_FRAME}) -> i128 {{ {body} }}\n")
             }
             (Language::Rust, ResultKind::Text) => {
-                format!("fn {name}<'a>(s: &'a {frame_type}) -> &'a str {{ {body} }}\n")
+                format!("fn {name}<'a>(s: &'a {ANY_FRAME}) -> &'a str {{ {body} }}\n")
             }
             (Language::Cpp, kind) => {
                 let ty = ["bool", "Integer", "std::string_view"][kind as usize];
@@ -192,7 +206,7 @@ impl<'t> Printer<'t> {
         if depth == MAX_DEPTH {
             let name = format!("part{}", self.parts);
             self.parts += 1;
-            self.define(&name, ANY_FRAME, term);
+            self.define(&name, term);
             return narrowed(term, format!("{name}(s)"));
         }
         let depth = depth + 1;
@@ -225,8 +239,7 @@ impl<'t> Printer<'t> {
             },
             &TermKind::IsIn(subset, ref member) => {
                 let member = self.term(member, depth).text;
-                let is_small =
-                    self.tables.is_some_and(|it| it.ty(subset).members.entries.len() <= 64);
+                let is_small = self.tables.ty(subset).members.entries.len() <= 64;
                 match self.mask(subset).filter(|_| is_small) {
                     Some((_, mask)) => format!("s.is_among({mask}, {member})"),
                     None => format!("s.is_in({subset}, {member})"),
@@ -241,7 +254,7 @@ impl<'t> Printer<'t> {
 
     /// If the members of a subset are all in one word of a set: that word, and their bits.
     fn mask(&self, subset: u16) -> Option<(u32, String)> {
-        let mut members = self.tables?.members(subset).map(u32::from);
+        let mut members = self.tables.members(subset).map(u32::from);
         let word = members.clone().next().unwrap_or(0) / 64;
         let mask = members.try_fold(0_u64, |mask, member| {
             (member / 64 == word).then_some(mask | 1 << (member % 64))

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use attrium_engine::data::Edit;
 use attrium_engine::tables::{
-    Action, At, FlagRow, FlagTables, HeadNode, LineRow, List, Merge, Tables, root,
+    Action, At, FlagRow, FlagTables, HeadNode, LineRow, List, Merge, Str, Tables, root,
 };
 use attrium_engine::target::lineage;
 
@@ -16,13 +16,18 @@ use crate::model::{AttributeId, ExprKind, Flag, FlagOwner, Meaning, Registry, Sp
 
 pub(super) fn write(registry: &Registry, constants: &mut Constants, tables: &mut Tables) {
     let flags = registry.flags();
+    let help = help::text(registry, tables);
+    let stored_help = tables.push_str(&help);
+    let in_help = first_words(&help, stored_help);
     let (mut rows, mut heads, mut owned) = (Vec::new(), Vec::new(), HashMap::new());
     for flag in &flags.all {
         let range: &mut Range<usize> = owned.entry(flag.owner).or_insert(rows.len()..rows.len());
         range.end += flag.spellings.len();
         for spelling in &flag.spellings {
             heads.push(spelling.head.as_bytes());
-            rows.push(row(registry, flag, spelling, constants, tables));
+            let head = in_help.get(&*spelling.head).copied();
+            let head = head.unwrap_or_else(|| tables.push_str(&spelling.head));
+            rows.push(row(registry, flag, spelling, head, constants, tables));
         }
     }
     let spellings = tables.push_list(&rows);
@@ -37,7 +42,6 @@ pub(super) fn write(registry: &Registry, constants: &mut Constants, tables: &mut
         of_presets.extend(registry.presets.ids().map(|id| of(FlagOwner::Preset(id))));
         line = line_rows(registry, &of);
     }
-    let help = help::text(registry, tables);
     let row = FlagTables {
         heads: tree(&heads, tables),
         spellings,
@@ -46,15 +50,30 @@ pub(super) fn write(registry: &Registry, constants: &mut Constants, tables: &mut
         of_text: of(FlagOwner::Text),
         line: tables.push_list(&line),
         response_files: flags.response_files,
-        help: tables.push_str(&help),
+        help: stored_help,
     };
     tables.set(root::FLAGS, row);
+}
+
+/// Where the first word of each line of the help is, up to any `=`. Most heads are among those, and
+/// need not be stored again.
+fn first_words(help: &str, stored: Str) -> HashMap<&str, Str> {
+    let (mut words, mut end) = (HashMap::new(), stored.start);
+    for line in help.split_inclusive('\n') {
+        end += line.len() as u32;
+        let line = line.trim_start_matches(' ');
+        let word = line.split([' ', ',', '\n']).next().unwrap_or(line);
+        let word = word.split_inclusive('=').next().unwrap_or(word);
+        words.insert(word, Str { start: end - line.len() as u32, len: word.len() as u32 });
+    }
+    words
 }
 
 fn row(
     registry: &Registry,
     flag: &Flag,
     spelling: &Spelling,
+    head: Str,
     constants: &mut Constants,
     tables: &mut Tables,
 ) -> FlagRow {
@@ -87,7 +106,7 @@ fn row(
         || alias_warning.is_some()
         || owner_warning.is_some() && matches!(flag.owner, FlagOwner::Preset(_));
     FlagRow {
-        head: tables.push_str(&spelling.head),
+        head,
         has_hole: flag.pattern.hole.is_some(),
         action,
         is_visible: help::is_visible(registry, flag) && spelling.alias.is_none(),

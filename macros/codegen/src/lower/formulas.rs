@@ -136,7 +136,6 @@ impl Lowering<'_> {
                 if let Some(Watchers { own, readers }) = watchers.get(&(id, attribute)) {
                     let watch = Watch {
                         own: *own,
-                        readers: self.tables.push_list(readers),
                         batches: self.tables.push_list(&batches[id].of(readers)),
                         batch_mask: as_mask(batches[id].of(readers)),
                         can_fail: reaches_fallible.contains(&attribute),
