@@ -22,6 +22,7 @@ pub use crate::typed::key::{constant_key, key};
 pub use crate::typed::packed::Packed;
 pub use crate::typed::pipeline::{NoGroup, Passes};
 pub use crate::typed::set::{Coded, Group};
+pub use crate::typed::source::Constant;
 pub use crate::typed::store::{Generated, HasStore, RegistryConfig};
 pub use crate::typed::stored::{Read, Stored};
 pub use crate::{

@@ -4,13 +4,12 @@ use core::fmt;
 use core::marker::PhantomData;
 
 use attrium_engine::attribute::AttributeRef;
-use attrium_engine::changed::Changed;
-use attrium_engine::store::StoreRef;
 use attrium_engine::stores;
 use attrium_engine::tables::{At, Slot};
 use attrium_engine::write::{Source, StoreMut};
 
 use super::enums::{self, Enum, Members};
+use super::source::Constant;
 use super::store::{Generated, HasStore, view};
 use super::stored::{Read, Stored};
 use crate::{Error, Holds, Readable, Writable};
@@ -49,8 +48,8 @@ pub(super) struct Place {
     has_limits: bool,
     /// Whether every write is refused, since it is frozen or has a `formula`.
     is_locked: bool,
-    /// The words of a constant, which no store has.
-    pub(super) constant: Option<&'static [u64]>,
+    /// The value of a constant, which no store has.
+    pub(super) constant: Option<Constant>,
 }
 
 impl Place {
@@ -63,15 +62,6 @@ impl Place {
     pub(super) const fn can_refuse(self) -> bool {
         self.has_limits || self.is_locked
     }
-
-    /// What to read its value from: `store`, or its own words if it is a constant.
-    #[inline(always)]
-    pub(super) fn source(self, store: StoreRef<'_>) -> StoreRef<'_> {
-        match self.constant {
-            Some(words) => StoreRef { words, changed: const { &Changed::NONE }, ..store },
-            None => store,
-        }
-    }
 }
 
 pub const fn key<S, T>(id: u16, value: u32, flag: u32, has_limits: bool) -> Key<S, T> {
@@ -79,9 +69,9 @@ pub const fn key<S, T>(id: u16, value: u32, flag: u32, has_limits: bool) -> Key<
     Key::at(Place { id, value, flag, watch, can_fail, has_limits, is_locked, constant })
 }
 
-pub const fn constant_key<S, T>(id: u16, words: &'static [u64]) -> Key<S, T> {
+pub const fn constant_key<S, T>(id: u16, value: Constant) -> Key<S, T> {
     let mut key = key(id, 0, 0, false).frozen();
-    key.place.constant = Some(words);
+    key.place.constant = Some(value);
     key
 }
 
@@ -134,8 +124,8 @@ impl<S: Generated, T> Key<S, T> {
             return None;
         }
         let Some(slot) = attribute.slot(scope) else {
-            let words = attribute.constant_words()?;
-            return attribute.constant_scopes().has(scope).then(|| constant_key(id, words));
+            let value = Constant::of(attribute)?;
+            return attribute.constant_scopes().has(scope).then(|| constant_key(id, value));
         };
         let mut key = key(id, slot.value, slot.flag, row.limits.is_some());
         if let Some(watch) = slot.watch {
@@ -193,7 +183,10 @@ impl<S: Generated, T> fmt::Debug for Key<S, T> {
 
 #[inline]
 pub fn get<S: Generated, T: Read>(holder: &impl HasStore<S>, key: Key<S, T>) -> T::Ref<'_> {
-    T::read(key.place.source(view(holder.scope())), key.place.value)
+    match key.place.constant {
+        Some(value) => T::read(value, 0),
+        None => T::read(view(holder.scope()), key.place.value),
+    }
 }
 
 #[inline]

@@ -19,6 +19,7 @@ pub(crate) mod reflection;
 mod serial;
 pub mod set;
 pub mod settings;
+pub(crate) mod source;
 pub mod store;
 pub(crate) mod stored;
 pub mod view;

@@ -7,7 +7,6 @@ use core::fmt::Debug;
 use core::marker::PhantomData;
 
 use attrium_engine::attribute::AttributeRef;
-use attrium_engine::store::StoreRef;
 use attrium_engine::tables::{Heap, IntType, Type};
 use attrium_engine::wording::Quoted;
 use attrium_engine::write::StoreMut;
@@ -15,6 +14,7 @@ use attrium_engine::write::StoreMut;
 use super::enums::{self, Enum};
 use super::member_list::MemberList;
 use super::set::{self, Bits, Member, Set};
+use super::source::Source;
 use crate::Error;
 
 /// The type in a [`Key`](crate::Key) that `get` takes, which is every key's. `get` gives a `T::Ref<'_>`.
@@ -36,7 +36,7 @@ pub trait Read: 'static {
     /// What `get` gives.
     type Ref<'a>: Copy + Debug + PartialEq;
 
-    fn read(store: StoreRef<'_>, at: u32) -> Self::Ref<'_>;
+    fn read<'a>(source: impl Source<'a>, at: u32) -> Self::Ref<'a>;
     fn is_type_of(attribute: AttributeRef<'_>) -> bool;
 }
 
@@ -44,8 +44,8 @@ impl<T: Stored> Read for Formula<T> {
     type Ref<'a> = T::Ref<'a>;
 
     #[inline]
-    fn read(store: StoreRef<'_>, at: u32) -> T::Ref<'_> {
-        T::read(store, at)
+    fn read<'a>(source: impl Source<'a>, at: u32) -> T::Ref<'a> {
+        T::read(source, at)
     }
 
     #[inline]
@@ -80,7 +80,7 @@ macro_rules! read {
             type Ref<'a> = $ref;
 
             #[inline]
-            fn read($store: StoreRef<'_>, $at: u32) -> Self::Ref<'_> {
+            fn read<'a>($store: impl Source<'a>, $at: u32) -> Self::Ref<'a> {
                 $body
             }
 

@@ -60,7 +60,7 @@ impl Emitter<'_> {
     }
 }
 
-fn heap(value: &Heap) -> TokenStream {
+pub(super) fn heap(value: &Heap) -> TokenStream {
     match value {
         Heap::Strings(items) => {
             let items = items.iter();

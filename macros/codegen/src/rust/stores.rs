@@ -1,8 +1,11 @@
 //! Each scope's module, with its store and keys, and `Config`.
 
+use attrium_engine::data::Data;
+use attrium_engine::tables::Heap;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
+use super::data::heap;
 use super::{Emitter, identifier};
 use crate::model::{AttributeId, Item, ScopeId, Ty};
 
@@ -96,9 +99,16 @@ impl Emitter<'_> {
     fn key_value(self, id: AttributeId, scope: ScopeId) -> TokenStream {
         let attribute = self.tables.attribute(id.0);
         let id = Literal::u16_unsuffixed(id.0);
-        // The key holds the words themselves, since another crate can't see into the tables.
         if let Some(words) = attribute.constant_words() {
-            return quote!(__rt::constant_key(#id, &[#(#words),*]));
+            let value = match self.registry.default_data(AttributeId(attribute.id)) {
+                Data::Heap(Heap::String(text)) => quote!(Text(#text)),
+                Data::Heap(list) => {
+                    let list = heap(list);
+                    quote!(List(const { &#list }))
+                }
+                _ => quote!(Words(&[#(#words),*])),
+            };
+            return quote!(__rt::constant_key(#id, __rt::Constant::#value));
         }
         let slot = attribute.slot(scope.0).expect("an attribute has a slot in each of its scopes");
         let [value, flag] = [slot.value, slot.flag].map(Literal::u32_unsuffixed);
