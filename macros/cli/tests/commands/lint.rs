@@ -76,3 +76,13 @@ fn an_attribute_is_read_by_its_key_or_its_field() {
     assert_eq!(folder.output("lint r.toml"), "r.toml has no findings\n");
     folder.refuses("lint r.toml --sources missing", 1, "missing");
 }
+
+#[test]
+fn a_getter_and_a_verbatim_key_are_reads() {
+    let registry =
+        "[attributes]\nType.type = 'bool'\nvISA_LocalRA.type = 'bool'\nIdle.type = 'bool'";
+    let folder = Folder::with("r.toml", registry);
+    folder.write("a.rs", "flags.type_(); config.apply(\"Idle\");");
+    folder.write("b.cpp", "options.get(attr::vISA_LocalRA);");
+    assert_eq!(findings(&folder, "lint r.toml --sources ."), ["unread Idle"]);
+}

@@ -23,6 +23,8 @@ pub enum UnreadableSource {
 /// Files that name attributes, and that no compiler reads as code.
 const PROSE_EXTENSIONS: [&str; 3] = ["json", "md", "toml"];
 
+const CPP_EXTENSIONS: [&str; 7] = ["cc", "cpp", "cxx", "h", "hh", "hpp", "inc"];
+
 pub(super) fn find(
     catalog: &Catalog,
     folders: &[PathBuf],
@@ -30,10 +32,16 @@ pub(super) fn find(
 ) -> Result<(), UnreadableSource> {
     let mut read = read_by_expressions(catalog);
     let mut owners = HashMap::<Vec<u8>, Vec<AttributeId>>::new();
+    // With `--names verbatim`, a key in C++ is the name itself.
+    let mut verbatim_owners = HashMap::new();
     for id in catalog.attributes.ids() {
-        for word in spellings(catalog, id) {
+        for word in
+            spellings(catalog, id).into_iter().chain([catalog.analysis.identifiers.field(id)])
+        {
             owners.entry(word.into()).or_default().push(id);
         }
+        let verbatim = catalog.attributes[id].header.ident_source().value;
+        verbatim_owners.insert(verbatim.as_bytes(), id);
     }
     for folder in folders {
         for entry in
@@ -43,7 +51,10 @@ pub(super) fn find(
             if path.is_file() {
                 let code = code_of(&path)?;
                 let words = code.split(|&byte| !byte.is_ascii_alphanumeric() && byte != b'_');
-                read.extend(words.filter_map(|word| owners.get(word)).flatten());
+                read.extend(words.clone().filter_map(|word| owners.get(word)).flatten());
+                if has_extension(&path, &CPP_EXTENSIONS) {
+                    read.extend(words.filter_map(|word| verbatim_owners.get(word)));
+                }
             }
         }
     }
@@ -88,7 +99,11 @@ fn is_source(entry: &DirEntry) -> bool {
     let path = entry.path();
     !entry.file_name().as_encoded_bytes().starts_with(b".")
         && !path.join("CACHEDIR.TAG").exists()
-        && !path.extension().is_some_and(|it| PROSE_EXTENSIONS.iter().any(|prose| it == *prose))
+        && !has_extension(path, &PROSE_EXTENSIONS)
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|other| own == *other))
 }
 
 /// What `attrium generate` wrote has every key, and reads none.
