@@ -1,17 +1,16 @@
 //! Applying a preset.
 
-use crate::tables::{Fill, List, Tables, root};
+use crate::tables::{Fill, List, Tables};
 use crate::write::{Source, StoreMut, Writer};
 
 impl Tables {
     /// All that a preset writes, if that is only bits which no formula reads.
     #[inline]
-    pub(crate) fn plain_fills(&self, preset: u16) -> Option<[List<Fill>; 2]> {
+    pub(crate) fn plain_fills(&self, preset: u16) -> Option<List<Fill>> {
         let values = self.preset_values(preset);
-        let may_be_adopted = !values.watched_fills.is_empty() && self.get(root::HAS_INPUTS);
-        let is_read = may_be_adopted || !values.readers.is_empty();
-        (!is_read && values.unfilled.is_empty() && self.preset(preset).parents.is_empty())
-            .then_some([values.fills, values.watched_fills])
+        let has_parents = !self.preset(preset).parents.is_empty();
+        (!has_parents && values.watched_fills.is_empty() && values.unfilled.is_empty())
+            .then_some(values.fills)
     }
 }
 

@@ -146,7 +146,7 @@ impl<'a> StoreRef<'a> {
         }
     }
 
-    fn allocated_value(self, ty: Type, at: u32) -> Value {
+    pub(crate) fn allocated_value(self, ty: Type, at: u32) -> Value {
         match ty {
             Type::String => Value::String(self.text(at).to_owned()),
             _ => self.data_at(ty, at).to_value(self.tables, ty),

@@ -160,10 +160,9 @@ pub fn set_value(stores: &mut impl Stores, id: u16, value: &Value) -> Result<(),
 
 #[inline]
 pub fn apply_preset(stores: &mut impl Stores, preset: u16) -> Result<(), Error> {
-    if let Some([fills, watched_fills]) = stores.tables().plain_fills(preset) {
+    if let Some(fills) = stores.tables().plain_fills(preset) {
         for store in stores.views_mut().as_mut() {
             store.fill(fills);
-            store.fill(watched_fills);
         }
         return Ok(());
     }

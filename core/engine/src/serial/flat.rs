@@ -30,7 +30,7 @@ pub fn write_flat<S: Serializer>(store: &impl Stores, serializer: S) -> Result<S
     let written = Vec::from_iter(store.attributes().filter(|&(it, _)| is_written(it)));
     let mut map = serializer.serialize_map(Some(written.len()))?;
     for (attribute, slot) in written {
-        let value = written_value(store, attribute.row.ty, slot, is_typed);
+        let value = written_value(&store, attribute.row.ty, slot, is_typed);
         map.serialize_entry(attribute.name(), &value)?;
     }
     map.end()

@@ -306,14 +306,14 @@ fn read_values<'de, A: MapAccess<'de>>(
         };
         key.expected = id.wrapping_add(1);
         let attribute = tables.attribute(id);
-        let value = entries.next_value_seed(read_value(attribute, is_typed))?;
-        match plain_field(attribute, scope, &value) {
+        let value = entries.next_value_seed(read_value(attribute, is_typed));
+        match value.as_ref().ok().and_then(|value| plain_field(attribute, scope, value)) {
             Some((slot, ..)) if plain.has(slot) => {
                 return Err(de::Error::custom(given_twice(tables.attribute(id))));
             }
             Some((slot, width, bits)) => plain.put(slot, width, bits),
             None => {
-                others.extend(stored_value(tables.attribute(id), attribute.name(), scope, &value)?)
+                others.extend(stored_value(tables.attribute(id), attribute.name(), scope, &value?)?)
             }
         }
     }

@@ -185,11 +185,11 @@ impl Serialize for Values<'_> {
                 slot = tables.remembered_slot(slot);
             }
             map.serialize_key(fields.name(id))?;
-            map.serialize_value(&written_value(store, ty, slot, is_typed))?;
+            map.serialize_value(&written_value(&store, ty, slot, is_typed))?;
         }
         for input in tables.iter(inputs) {
             let name = tables.attribute(input.attribute).name();
-            map.serialize_entry(name, &written_value(store, input.ty, input.copy, is_typed))?;
+            map.serialize_entry(name, &written_value(&store, input.ty, input.copy, is_typed))?;
         }
         map.end()
     }
@@ -207,12 +207,12 @@ impl<V: Serialize> Serialize for Map<'_, V> {
 /// The value in one slot, with its kind if `is_typed`.
 #[inline(always)]
 pub(super) fn written_value(
-    store: StoreRef<'_>,
+    store: &StoreRef<'_>,
     ty: Type,
     slot: Slot,
     is_typed: bool,
 ) -> impl Serialize {
-    KindedValue { value: SlotValue { store, ty, slot }, is_typed }
+    KindedValue { value: SlotValue { store, ty, at: slot.value }, is_typed }
 }
 
 struct KindedValue<'a> {
@@ -237,23 +237,23 @@ impl Serialize for KindedValue<'_> {
 }
 
 struct SlotValue<'a> {
-    store: StoreRef<'a>,
+    store: &'a StoreRef<'a>,
     ty: Type,
-    slot: Slot,
+    at: u32,
 }
 
 impl Serialize for SlotValue<'_> {
     #[inline(always)]
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let &Self { store, ty, slot } = self;
+        let &Self { store, ty, at } = self;
         match ty {
-            Type::Bool => serializer.serialize_bool(store.field(slot.value, 1) != 0),
+            Type::Bool => serializer.serialize_bool(store.field(at, 1) != 0),
             Type::Int(int) if int.is_signed() => {
-                serializer.serialize_i64(store.number(ty, slot) as i64)
+                serializer.serialize_i64(int.widen(store.field(at, int.bits())) as i64)
             }
-            Type::Int(int) => serializer.serialize_u64(store.field(slot.value, int.bits())),
-            Type::String => serializer.serialize_str(store.text(slot.value)),
-            _ => BareValue(Kind::of(ty), &store.value(ty, slot)).serialize(serializer),
+            Type::Int(int) => serializer.serialize_u64(store.field(at, int.bits())),
+            Type::String => serializer.serialize_str(store.text(at)),
+            _ => BareValue(Kind::of(ty), &store.allocated_value(ty, at)).serialize(serializer),
         }
     }
 }

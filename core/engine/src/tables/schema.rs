@@ -414,7 +414,7 @@ rows! {
         pub fills: List<Fill>,
         /// The rest: strings, lists, what formulas read or give, and sets with `implied_by_all`.
         pub others: List<EditRow>,
-        /// Those of `others` that also only change bits, but that have a formula or are read by one.
+        /// Those of `others` that also only change bits, but that a formula may read.
         pub watched_fills: List<Fill>,
         /// The batches that read those.
         pub readers: List<ScopedBatch>,

@@ -5,7 +5,7 @@
 //! Narrow arithmetic uses the language's own operators. Any other is *wide*: it calls a function of
 //! 128-bit integers, whose body comes from the table of operators, and which may be undefined.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use attrium_engine::tables::Tables;
 
@@ -14,6 +14,9 @@ use crate::operators::{Code, Operator, Signature, Syntax};
 
 /// Compilers limit the nesting of brackets, so a part that lies this deep gets its own function.
 const MAX_DEPTH: usize = 48;
+
+/// A subset that spans more words than this is counted by a loop.
+const MAX_MASKS: usize = 8;
 
 /// In Rust, the frame of a function that both batches and switches may call.
 const ANY_FRAME: &str = "Frame<'_, impl Operands>";
@@ -231,16 +234,22 @@ impl<'t> Printer<'t> {
                 let method = if item.ty == TermTy::Text { "has_text" } else { "has_number" };
                 format!("s.{method}({scope}, {bit}, {})", self.wide(item, depth).text)
             }
-            &TermKind::Count(Address { scope, bit }, subset) => match self.mask(subset) {
-                Some((word, mask)) => {
-                    format!("s.count_among({scope}, {}, {mask})", bit + 64 * word)
+            &TermKind::Count(Address { scope, bit }, subset) => {
+                let masks = self.masks(subset);
+                let count =
+                    |(word, mask)| format!("s.count_among({scope}, {}, {mask})", bit + 64 * word);
+                match masks.len() {
+                    1..=MAX_MASKS => {
+                        let text = Vec::from_iter(masks.into_iter().map(count)).join(" + ");
+                        return Printed { text, form: Form::Other };
+                    }
+                    _ => format!("s.count({scope}, {bit}, {subset})"),
                 }
-                None => format!("s.count({scope}, {bit}, {subset})"),
-            },
+            }
             &TermKind::IsIn(subset, ref member) => {
                 let member = self.term(member, depth).text;
                 let is_small = self.tables.ty(subset).members.entries.len() <= 64;
-                match self.mask(subset).filter(|_| is_small) {
+                match is_small.then(|| self.masks(subset).pop()).flatten() {
                     Some((_, mask)) => format!("s.is_among({mask}, {member})"),
                     None => format!("s.is_in({subset}, {member})"),
                 }
@@ -252,14 +261,14 @@ impl<'t> Printer<'t> {
         })
     }
 
-    /// If the members of a subset are all in one word of a set: that word, and their bits.
-    fn mask(&self, subset: u16) -> Option<(u32, String)> {
-        let mut members = self.tables.members(subset).map(u32::from);
-        let word = members.clone().next().unwrap_or(0) / 64;
-        let mask = members.try_fold(0_u64, |mask, member| {
-            (member / 64 == word).then_some(mask | 1 << (member % 64))
-        })?;
-        Some((word, format!("{mask:#x}{}", if self.language == Language::Cpp { "U" } else { "" })))
+    /// Each word of a set that has members of a subset, and their bits.
+    fn masks(&self, subset: u16) -> Vec<(u32, String)> {
+        let mut words = BTreeMap::<u32, u64>::new();
+        for member in self.tables.members(subset).map(u32::from) {
+            *words.entry(member / 64).or_default() |= 1 << (member % 64);
+        }
+        let suffix = if self.language == Language::Cpp { "U" } else { "" };
+        words.into_iter().map(|(word, mask)| (word, format!("{mask:#x}{suffix}"))).collect()
     }
 
     fn literal(&self, term: &Term, value: i128) -> Printed {

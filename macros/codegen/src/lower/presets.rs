@@ -17,7 +17,10 @@ pub(super) fn values(edits: Vec<Edit>, tables: &mut Tables) -> PresetValues {
     let (mut others, mut unfilled, mut readers) = (Vec::new(), Vec::new(), BTreeSet::new());
     for edit in &edits {
         let attribute = tables.attribute(edit.attribute);
-        let is_watched = attribute.slots().any(|slot| slot.watch.is_some());
+        let is_watched = attribute.slots().any(|slot| {
+            tables.is_exported(slot)
+                || slot.watch.is_some_and(|it| !tables.get(it).batches.is_empty())
+        });
         if is_watched || !changes_only_bits(attribute) {
             others.push(edit.clone());
         }
