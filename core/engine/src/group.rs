@@ -154,7 +154,6 @@ impl<'t> Group<'t> {
         absent.filter(move |&member| self.complete_sources(set, member).is_some())
     }
 
-    #[inline]
     pub fn is_valid(self, set: &[u64]) -> bool {
         (!self.row.has_conflicts || self.conflicts(set).next().is_none())
             && (!self.row.has_implied_by_all || self.missing(set).next().is_none())

@@ -142,7 +142,7 @@ pub fn all_warnings(stores: &[StoreRef<'_>]) -> Vec<Warning> {
 #[inline(always)]
 fn add_faults(store: StoreRef<'_>, stores: &[StoreRef<'_>], faults: &mut Vec<Fault>) {
     add_failing_formulas(store, faults);
-    add_invalid_sets(store, faults);
+    add_invalid_sets(store, stores, faults);
     add_broken_rules(store, stores, Level::Error, faults);
 }
 
@@ -204,10 +204,17 @@ fn in_scope(store: StoreRef<'_>, has_several: bool) -> String {
 }
 
 #[inline(always)]
-fn add_invalid_sets(store: StoreRef<'_>, faults: &mut Vec<Fault>) {
-    for row in store.tables.iter(store.tables.scope(store.scope).constrained_sets) {
-        let group = store.tables.group(row.group);
-        if !group.is_valid(store.members(row.value, group.words())) {
+fn add_invalid_sets(store: StoreRef<'_>, stores: &[StoreRef<'_>], faults: &mut Vec<Fault>) {
+    let tables = store.tables;
+    for row in tables.iter(tables.scope(store.scope).constrained_sets) {
+        let is_valid = match row.mask {
+            Some(function) => Frame::new(tables, stores).failing(function) == Some(0),
+            None => {
+                let group = tables.group(row.group);
+                group.is_valid(store.members(row.value, group.words()))
+            }
+        };
+        if !is_valid {
             add_problems(store, row, faults);
         }
     }

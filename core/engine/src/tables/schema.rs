@@ -151,6 +151,8 @@ rows! {
         pub attribute: u16,
         pub value: u32,
         pub group: u16,
+        /// A mask function that tests each of its constraints, if they are few.
+        pub mask: Option<u32>,
     }
 
     /// Where a difference between two stores matters to a merge, and to `covers`.

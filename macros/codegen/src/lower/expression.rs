@@ -213,7 +213,7 @@ fn field_of(attribute: &Attribute) -> (Encoding, TermTy) {
     (encoding, TermTy::Number(limits.unwrap_or(0..=(1 << width) - 1)))
 }
 
-fn term(kind: TermKind, ty: TermTy) -> Term {
+pub(super) fn term(kind: TermKind, ty: TermTy) -> Term {
     let may_be_undefined = match &kind {
         TermKind::Column { member: part, .. }
         | TermKind::Constant(part)
@@ -241,7 +241,7 @@ fn conditional(parts: [Term; 3]) -> Term {
     term(TermKind::If(parts.into()), ty)
 }
 
-fn apply(operator: Operator, operands: Vec<Term>) -> Term {
+pub(super) fn apply(operator: Operator, operands: Vec<Term>) -> Term {
     let Signature::Arithmetic(_) = operator.signature() else {
         return term(TermKind::Apply(operator, operands), TermTy::Bool);
     };

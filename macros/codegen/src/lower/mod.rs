@@ -12,6 +12,7 @@
 mod attributes;
 mod batches;
 mod constants;
+mod constraints;
 mod expression;
 mod flags;
 mod forces;

@@ -1,12 +1,12 @@
 //! The rows of scopes, and of the rules that each checks.
 
-use attrium_engine::tables::{ConstrainedSet, List, Owner, RuleRow, ScopeRow, root};
+use attrium_engine::tables::{Owner, RuleRow, ScopeRow, root};
 
 use super::Lowering;
 use super::formulas::Formulas;
 use super::inputs::Inputs;
 use crate::keys::Key;
-use crate::model::{Arena, AttributeId, Item, ScopeId, Ty, raw_ids};
+use crate::model::{Arena, Item, ScopeId, Ty, raw_ids};
 
 impl Lowering<'_> {
     pub(super) fn scopes(&mut self, formulas: &Formulas) {
@@ -69,19 +69,6 @@ impl Lowering<'_> {
         self.tables.set_list(root::SCOPES_OUTERMOST_FIRST, &ids);
         ids.sort_by_key(|&id| definitions.name(Item::Scope(ScopeId(id))));
         self.tables.set_list(root::SCOPES_BY_NAME, &ids);
-    }
-
-    fn constrained_sets(&mut self, scope: ScopeId, sets: &[AttributeId]) -> List<ConstrainedSet> {
-        let mut rows = Vec::new();
-        for &id in sets {
-            let Ty::Set(ty) = self.definitions.attributes[id].ty else { continue };
-            let mut members = self.definitions.types[ty].members.iter();
-            if members.any(|it| !it.conflicts.is_empty() || !it.implied_by_all.is_empty()) {
-                let value = self.layout.position(scope, id).value;
-                rows.push(ConstrainedSet { attribute: id.0, value, group: ty.0 });
-            }
-        }
-        self.tables.push_list(&rows)
     }
 
     fn rules(&mut self) -> Arena<ScopeId, Vec<RuleRow>> {
