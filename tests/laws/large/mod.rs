@@ -5,6 +5,7 @@
 
 mod registry;
 
+use attrium::Store;
 use attrium_codegen::OneFile;
 use attrium_codegen::dynamic::DynamicConfig;
 use attrium_engine::expression::Frame;
@@ -87,4 +88,18 @@ fn batches_and_masks_give_what_each_expression_gives_alone() {
         }
     }
     assert!(refusals > 5 && (50..1450).contains(&invalid), "{refusals} refused, {invalid} invalid");
+}
+
+#[test]
+fn a_refusal_that_is_read_later_tells_of_the_stores_as_they_were() {
+    let (mut host, mut request) = (generated::Config::default(), generated::Config::default());
+    request.apply("device1 = 3, kernel3 = 2").unwrap();
+    let at_once = merge::covers(&host, &request).unwrap_err();
+    let later = Store::covers(&host, &request).unwrap_err();
+    host.apply("device1 = 5").unwrap();
+    drop(request);
+
+    let read = std::thread::scope(|threads| threads.spawn(|| later.to_string()).join().unwrap());
+    assert!(read.contains("`device1` is not covered: the host has 0, and the request has 3"));
+    assert_eq!(std::panic::catch_unwind(|| later.clone()).unwrap(), at_once);
 }

@@ -1,0 +1,5 @@
+//! A program with no flags.
+
+fn main() {
+    println!("{:?}", Vec::from_iter(std::env::args()));
+}
