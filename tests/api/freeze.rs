@@ -115,6 +115,27 @@ fn stored_data_may_name_a_constant_only_with_its_value() {
 }
 
 #[test]
+fn stored_data_can_not_lift_a_freeze() {
+    for (text, is_attainable) in [
+        ("SecretBanks=4, SecretDepth=3, SecretQuirks=[stall, drain]", true),
+        ("SecretBanks=99", false),
+        ("SecretDepth=1", false),
+    ] {
+        let mut debug = whole::Config::default();
+        debug.apply(text).unwrap();
+        let read = read_back(serde_json::to_value(&debug).unwrap());
+        assert_eq!(read.is_ok(), is_attainable, "{text}: {read:?}");
+    }
+}
+
+#[test]
+fn a_command_line_has_each_preset_that_it_needs() {
+    let mut config = Config::default();
+    config.apply("O2, O3").unwrap();
+    assert_eq!(config.to_args().unwrap(), ["-O2", "-O3"]);
+}
+
+#[test]
 fn a_key_comes_from_an_id_only_with_its_type_and_scope() {
     let mut config = Config::default();
     let lanes = Key::<chip::Attrs, u8>::of(Attr::Lanes).unwrap();
@@ -132,6 +153,7 @@ fn a_key_comes_from_an_id_only_with_its_type_and_scope() {
     assert_eq!(config.get(Key::<func::Attrs, String>::of(Attr::SecretPath).unwrap()), "tmp");
     let listed = Key::<func::Attrs, bool>::of(Attr::Listed).unwrap();
     assert!(config.get(listed));
+    assert_refused!(config.unset(listed), "`Listed` can't be given a value");
     assert_refused!(config.set(listed, true), "`Listed` can't be given a value");
     assert_refused!(
         config.set(Key::<func::Attrs, i8>::of(Attr::SecretDepth).unwrap(), 1),
@@ -162,6 +184,7 @@ proptest! {
         prop_assert_eq!(release.validate().is_ok(), debug.validate().is_ok());
         let mut again = Config::default();
         again.apply(&release.to_text().unwrap()).unwrap();
-        prop_assert_eq!(again, release);
+        prop_assert_eq!(&again, &release);
+        prop_assert_eq!(read_back(serde_json::to_value(&release).unwrap()).unwrap(), release);
     }
 }

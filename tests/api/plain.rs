@@ -143,6 +143,26 @@ mod frozen {
         let same = json!({ "Depth": 5, "Banks": 0 });
         assert_eq!(read::<Options>(same).unwrap(), Options::default());
         assert_refused!(read::<Options>(json!({ "Depth": 6 })), "`Depth` is frozen");
-        assert_refused!(read::<Options>(json!({ "Banks": 4 })), "`Banks` is frozen");
+        assert_refused!(read::<Options>(json!({ "Banks": 3 })), "`Banks` is frozen");
+        let big = Options::for_target(Target::Big);
+        assert_eq!(read::<Options>(json!(big)).unwrap(), big);
+    }
+}
+
+mod flags_read {
+    use super::{json, read};
+
+    attrium::registry!("registries/plain-set-flags.toml");
+
+    #[test]
+    fn a_field_that_follows_a_set_flag_reads_back() {
+        let mut store = all::Attrs::default();
+        let unset = Options::from(&store);
+        store.set(all::SIMD, 0).unwrap();
+        let set = Options::from(&store);
+        assert_eq!((unset.auto, unset.tune, set.auto, set.tune), (true, true, false, false));
+        for options in [unset, set] {
+            assert_eq!(read::<Options>(json!(options)).unwrap(), options);
+        }
     }
 }

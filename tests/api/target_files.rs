@@ -60,9 +60,13 @@ fn a_flag_loads_it_and_the_canonical_line_has_its_path() {
     let loaded = Loader::<Config>::new().args(&args).load().unwrap();
     assert!(loaded.explain("Lanes").unwrap().to_string().contains("target `flagged`  4"));
 
+    // The same contents at another path are the same target, and that path may go.
+    assert_eq!(load("flagged.toml", "values.Lanes = 4").unwrap(), config.fresh());
+    assert_eq!(config.to_args().unwrap(), line);
+
     fs::write(&path, "\nvalues.Lanes = -1").unwrap();
     assert_refused!(Config::parse_args(&line), "flagged.toml:2:16: in target `flagged`");
-    assert_refused!(config.to_args(), "no flag selects target `flagged`");
+    assert_refused!(config.to_args(), "flagged.toml` no longer gives it");
 }
 
 #[test]

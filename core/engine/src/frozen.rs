@@ -1,8 +1,8 @@
 //! Attributes that a release build has frozen.
 //!
 //! Lowering leaves their names out of the lookup and their flags out of the tables, so most of the
-//! engine never meets one. What is left is here: reading a constant, refusing a write by id, finding
-//! a name in stored data, and saying in text what a preset gave.
+//! engine never meets one. What is left is here: reading a constant, refusing a write by id, judging
+//! stored data, and saying in text what a preset gave.
 
 use alloc::collections::BTreeSet;
 use alloc::format;
@@ -13,8 +13,8 @@ use crate::changed::Changed;
 use crate::data::{Data, Edit};
 use crate::scope::ScopeSet;
 use crate::store::StoreRef;
-use crate::tables::{Slot, Tables, Type, root};
-use crate::{Error, FaultKind, Value, fingerprint, target};
+use crate::tables::{Merge, Slot, Tables, Type, root};
+use crate::{Error, FaultKind, Value, bits, fingerprint, target};
 
 impl Tables {
     /// The frozen attribute that has this name or alias.
@@ -58,6 +58,55 @@ impl<'t> AttributeRef<'t> {
     #[inline]
     pub fn refuse_if_frozen(self) -> Result<(), Error> {
         if self.row.is_frozen { Err(self.frozen_error()) } else { Ok(()) }
+    }
+
+    /// Fails unless this build could have given a frozen attribute the value that stored data has
+    /// for it, under the name `name`. Data is often in users' hands, and must not lift a freeze.
+    pub fn admit_stored(self, name: &str, data: &Data) -> Result<(), Error> {
+        let value = data.to_value(self.tables, self.row.ty);
+        let message = match self.constant_value() {
+            Some(constant) if constant == value => return Ok(()),
+            Some(constant) => {
+                format!(
+                    "`{name}` is frozen as {constant} in this build, but the data gives it {value}"
+                )
+            }
+            None if self.is_attainable(data, &value) => return Ok(()),
+            None => format!(
+                "`{name}` is frozen in this build, and no target or preset gives it {value}, as the data does"
+            ),
+        };
+        Err(self.fault(FaultKind::Value, message).into())
+    }
+
+    /// Whether the definitions give the value, or for a set each member. A merge only chooses among
+    /// what they give, but it can also make a formula's result stay.
+    fn is_attainable(self, data: &Data, value: &Value) -> bool {
+        let (tables, ty) = (self.tables, self.row.ty);
+        if self.row.formula.is_some() && self.row.merge != Merge::Keep {
+            return true;
+        }
+        let slot = tables.item(self.row.slots, 0_u8);
+        let default = target::base_data(tables, ty, tables.remembered_slot(slot), None);
+        let targets = tables.iter(tables.get(root::TARGET_VALUES)).map(|it| it.edits);
+        let presets = tables.iter(tables.get(root::PRESET_VALUES)).map(|it| it.edits);
+        let rows = targets.chain(presets).flat_map(|edits| tables.iter(edits));
+        let given = rows.filter(|row| row.attribute == self.id).map(|row| tables.edit(row).data);
+        let (Data::Set(set), Data::Set(mut possible), Type::Set(group)) =
+            (data, default.clone(), ty)
+        else {
+            // A struct holds a forced value, where a store keeps the remembered one.
+            let forced = tables.forces(slot).map(|force| tables.forced_data(ty, &force));
+            let mut all = [default].into_iter().chain(given).chain(forced);
+            return all.any(|it| it.to_value(tables, ty) == *value);
+        };
+        for data in given {
+            let Data::Members { switches, .. } = data else { continue };
+            for switch in switches.into_iter().filter(|switch| switch.on) {
+                tables.group(group).switch(&mut possible, switch);
+            }
+        }
+        bits::outside(set, &possible).next().is_none()
     }
 
     #[cold]

@@ -27,8 +27,8 @@ const HASH_MARK: char = '#';
 /// The table of one registry's loaded targets. Each `id` is a target's number in a store.
 pub trait TargetFiles {
     fn get(&self, tables: &Tables, id: u16) -> &'static TargetFile;
-    /// The path that it was last loaded from.
-    fn path(&self, tables: &Tables, id: u16) -> String;
+    /// Each path that it has been loaded from, the first one first.
+    fn paths(&self, tables: &Tables, id: u16) -> Vec<String>;
     fn find(&self, stored_name: &str) -> Option<u16>;
     /// Adds a target unless it is there already. It gives `None` if the table is full.
     fn add(&self, tables: &Tables, target: TargetFile, path: String) -> Option<u16>;
@@ -105,11 +105,11 @@ impl Tables {
         (usize::from(id) >= self.get(root::TARGETS).len()).then(|| files().get(self, id))
     }
 
-    /// What a command line gives to select a target: its name, or the path of its file.
-    pub fn target_argument(&self, id: u16) -> String {
+    /// What a command line can give to select a target: its name, or each path of its file.
+    pub fn target_arguments(&self, id: u16) -> Vec<String> {
         match (self.target_files, self.target_file(Some(id))) {
-            (Some(files), Some(_)) => files().path(self, id),
-            _ => self.target_name(id).into(),
+            (Some(files), Some(_)) => files().paths(self, id),
+            _ => [self.target_name(id).into()].into(),
         }
     }
 

@@ -36,6 +36,7 @@ private:
         Arguments line;
         /// How many attributes it sets that are not set, though an expression asks if they are.
         std::size_t wrongly_set = 0;
+        std::size_t faults = 0;
     };
 
     LineWriter(Views wanted, const Config& fresh)
@@ -56,8 +57,9 @@ private:
             if (longer_start.empty()) continue;
             longer_start.insert(longer_start.begin(), start.begin(), start.end());
             Draft next = draft(longer_start);
-            if (next.line.status.ok() && next.wrongly_set <= best.wrongly_set &&
-                (!best.line.status.ok() || next.line.list.size() < best.line.list.size())) {
+            const bool is_shorter =
+                next.faults == 0 && next.line.list.size() < best.line.list.size();
+            if ((is_shorter || next.faults < best.faults) && next.wrongly_set <= best.wrongly_set) {
                 start = std::move(longer_start);
                 best = std::move(next);
             }
@@ -67,7 +69,7 @@ private:
     }
 
     Draft draft(const Strings& start) const {
-        Draft result{{{}, start}, 0};
+        Draft result{{{}, start}, 0, 0};
         Strings& arguments = result.line.list;
         Config so_far = fresh_;
         const auto views = detail::views_of(so_far);
@@ -121,6 +123,7 @@ private:
 
     static void judge(const View& wanted, const View& found, Draft& result) {
         const auto refuse_slot = [&](const Slot& slot) {
+            ++result.faults;
             result.line.status.fail(FaultKind::kValue,
                                     {"no command line sets `", wanted.name(slot), "` to ",
                                      to_string(value_of(wanted, slot))});

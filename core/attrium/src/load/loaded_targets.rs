@@ -12,14 +12,16 @@ use attrium_engine::target_file::{TargetFile, TargetFiles};
 
 use super::target_file;
 
+const MAX_PATHS: usize = 8;
+
 /// Each registry has one, in a static. Any store may still name a target, so none is ever dropped.
 #[derive(Default)]
 pub struct LoadedTargets(RwLock<Table>);
 
 #[derive(Default)]
 struct Table {
-    /// Each with the path that it was last loaded from.
-    targets: Vec<(&'static TargetFile, String)>,
+    /// Each with the paths that it has been loaded from.
+    targets: Vec<(&'static TargetFile, Vec<String>)>,
     by_stored_name: BTreeMap<&'static str, u16>,
 }
 
@@ -44,7 +46,7 @@ impl TargetFiles for LoadedTargets {
         self.table().targets[position(tables, id)].0
     }
 
-    fn path(&self, tables: &Tables, id: u16) -> String {
+    fn paths(&self, tables: &Tables, id: u16) -> Vec<String> {
         self.table().targets[position(tables, id)].1.clone()
     }
 
@@ -55,13 +57,18 @@ impl TargetFiles for LoadedTargets {
     fn add(&self, tables: &Tables, target: TargetFile, path: String) -> Option<u16> {
         let mut table = self.0.write().unwrap_or_else(PoisonError::into_inner);
         if let Some(&id) = table.by_stored_name.get(&*target.stored_name) {
-            table.targets[position(tables, id)].1 = path;
+            // A program that loads one file from ever new temporary paths must not grow.
+            let paths = &mut table.targets[position(tables, id)].1;
+            if !paths.contains(&path) {
+                paths.truncate(MAX_PATHS - 1);
+                paths.push(path);
+            }
             return Some(id);
         }
         // A store holds the number plus one.
         let id = u16::try_from(tables.get(root::TARGETS).len() + table.targets.len() + 1).ok()? - 1;
         let target: &'static TargetFile = Box::leak(Box::new(target));
-        table.targets.push((target, path));
+        table.targets.push((target, [path].into()));
         table.by_stored_name.insert(&target.stored_name, id);
         Some(id)
     }

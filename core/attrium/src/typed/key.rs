@@ -219,7 +219,7 @@ pub fn set_default<S: Generated, T: Stored>(
 
 #[inline]
 pub fn unset<S: Generated, T>(holder: &mut impl HasStore<S>, key: Key<S, T>) -> Result<(), Error> {
-    enums::attribute(key.attr()).refuse_if_frozen()?;
+    require_unlocked(key)?;
     write(holder, key, |store, slot| store.unset(enums::attribute(key.attr()).row.ty, slot))
 }
 

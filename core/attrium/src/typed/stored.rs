@@ -18,8 +18,13 @@ use super::source::Source;
 use crate::Error;
 
 /// The type in a [`Key`](crate::Key) that `get` takes, which is every key's. `get` gives a `T::Ref<'_>`.
+#[diagnostic::on_unimplemented(
+    message = "no attribute has the type `{Self}`",
+    label = "write `bool`, an integer, `String`, a registry's enum, a `Set` or a `Vec`"
+)]
 pub trait Readable: Read {}
 
+#[diagnostic::do_not_recommend]
 impl<T: Read> Readable for T {}
 
 /// The type in a [`Key`](crate::Key) that `set` takes, which is all but a [`Formula`].

@@ -4,7 +4,8 @@
 //! and its forces read, and adds a flag wherever it differs from the configuration, forces aside.
 //! Every flag is parsed before it is kept, since a longer head can take a value for something else,
 //! and so is the finished line.
-//! The whole draft is then made again after each preset in turn, to see if that shortens it.
+//! The whole draft is then made again after each preset in turn, to see if that shortens it, or gives
+//! values that no other flag can.
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -18,23 +19,24 @@ use crate::group::Group;
 use crate::store::StoreRef;
 use crate::stores::{self, ConfigStores};
 use crate::tables::{Action, DataRow, EditRow, FlagRow, LineRow, List, Switch, Tables, Type, root};
-use crate::{Error, Fault, FaultKind, Value, bits};
+use crate::wording::Quoted;
+use crate::{Error, Fault, FaultKind, Value, bits, frozen};
 
 /// Arguments that give a fresh configuration the values of `config`.
 pub fn to_args<C: ConfigStores>(config: &C) -> Result<Vec<String>, Error> {
     let tables = config.tables();
     let mut start = target_flag(tables, config.target_id())?;
+    // Only presets give frozen attributes their values.
+    for id in frozen::giving_presets(config.views().as_ref()).unwrap_or_default() {
+        start.extend(preset_flag(tables, id).unwrap_or_default());
+    }
     let mut best = Draft::new(config, &start);
-    for (id, spellings) in tables.iter(tables.get(root::FLAGS).of_presets).enumerate() {
-        let is_it = |line: &CommandLine| matches!(line.changes[..], [Change::Preset(found)] if usize::from(found) == id);
-        let Some(flag) = usable(tables, spellings).find_map(|row| spell(tables, row, "", is_it))
-        else {
-            continue;
-        };
+    for id in 0..tables.get(root::FLAGS).of_presets.len() as u16 {
+        let Some(flag) = preset_flag(tables, id) else { continue };
         let longer_start = [start.clone(), flag].concat();
         let draft = Draft::new(config, &longer_start);
-        if draft.faults.is_empty()
-            && (!best.faults.is_empty() || draft.arguments.len() < best.arguments.len())
+        let is_shorter = draft.faults.is_empty() && draft.arguments.len() < best.arguments.len();
+        if (is_shorter || draft.faults.len() < best.faults.len())
             && draft.wrongly_set <= best.wrongly_set
         {
             (start, best) = (longer_start, draft);
@@ -43,14 +45,29 @@ pub fn to_args<C: ConfigStores>(config: &C) -> Result<Vec<String>, Error> {
     Error::unless_empty(best.faults).map(|()| best.arguments)
 }
 
+fn preset_flag(tables: &Tables, id: u16) -> Option<Vec<String>> {
+    let spellings = tables.iter(tables.get(root::FLAGS).of_presets).nth(id.into())?;
+    let is_it =
+        |line: &CommandLine| matches!(line.changes[..], [Change::Preset(found)] if found == id);
+    usable(tables, spellings).find_map(|row| spell(tables, row, "", is_it))
+}
+
 fn target_flag(tables: &Tables, target: Option<u16>) -> Result<Vec<String>, Fault> {
     let Some(id) = target else { return Ok(Vec::new()) };
-    let (name, argument) = (tables.target_name(id), tables.target_argument(id));
     let is_it = |line: &CommandLine| line.target.is_some_and(|(found, _)| found == id);
-    let mut spellings = usable(tables, tables.get(root::FLAGS).of_target);
-    spellings
-        .find_map(|row| spell(tables, row, &argument, is_it))
-        .ok_or_else(|| Fault::new(FaultKind::Target, format!("no flag selects target `{name}`")))
+    let (spellings, arguments) = (tables.get(root::FLAGS).of_target, tables.target_arguments(id));
+    for argument in &arguments {
+        if let Some(flag) =
+            usable(tables, spellings).find_map(|it| spell(tables, it, argument, is_it))
+        {
+            return Ok(flag);
+        }
+    }
+    let mut message = format!("no flag selects target `{}`", tables.target_name(id));
+    if tables.target_file(target).is_some() && !spellings.is_empty() {
+        message += &format!(": the file {} no longer gives it", Quoted(&arguments[0]));
+    }
+    Err(Fault::new(FaultKind::Target, message))
 }
 
 fn usable(tables: &Tables, spellings: List<FlagRow>) -> impl Iterator<Item = FlagRow> {

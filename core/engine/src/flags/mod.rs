@@ -69,10 +69,10 @@ impl CommandLine {
     pub fn target_fault(&self, tables: &Tables, target: Option<u16>) -> Option<Fault> {
         let (selected, flag) = self.target.filter(|&(id, _)| Some(id) != target)?;
         let own = match target {
-            Some(id) => format!("is for target `{}`", tables.target_name(id)),
+            Some(id) => format!("is for target `{}`", tables.stored_target_name(id)),
             None => "has no target".into(),
         };
-        let name = tables.target_name(selected);
+        let name = tables.stored_target_name(selected);
         let message = format!("it selects target `{name}`, but the configuration {own}");
         let mut fault = Fault::new(FaultKind::Target, message);
         fault.details.origin = Some(origin(self.text(&self.flags[flag])));

@@ -2,7 +2,7 @@
 //!
 //! It reads as a configuration file does, over a store with no target. The result of a `formula`
 //! follows from the other values, so it is left out. The exception is a value that depends on an
-//! outer scope, which the struct doesn't have: that is written, and is read as it is written.
+//! outer scope or on a set flag, which the struct doesn't have: that is written, and is read as it is written.
 //!
 //! The store is only a carrier here. Its values may disagree with its formulas, as a struct's may.
 
@@ -26,7 +26,7 @@ use crate::{Error, Value, formula};
 
 pub fn write_flat<S: Serializer>(store: &impl Stores, serializer: S) -> Result<S::Ok, S::Error> {
     let (store, is_typed) = (store.views().as_ref()[0], !serializer.is_human_readable());
-    let is_written = |it: AttributeRef<'_>| !it.row.is_read_only || reads_outer_scope(store, it);
+    let is_written = |it: AttributeRef<'_>| !it.row.is_read_only || needs_more(store, it);
     let written = Vec::from_iter(store.attributes().filter(|&(it, _)| is_written(it)));
     let mut map = serializer.serialize_map(Some(written.len()))?;
     for (attribute, slot) in written {
@@ -47,23 +47,33 @@ pub fn read_flat<'de, S: Stores, D: Deserializer<'de>>(
     Ok(store)
 }
 
-/// Whether a `formula` or a force makes the value of `attribute` depend on another scope's.
-fn reads_outer_scope(store: StoreRef<'_>, attribute: AttributeRef<'_>) -> bool {
-    if store.inputs().next().is_none() {
+/// Whether a `formula` or a force makes the value of `attribute` depend on more than the values of
+/// its scope: on another scope's, or on whether one is set.
+fn needs_more(store: StoreRef<'_>, attribute: AttributeRef<'_>) -> bool {
+    let tables = store.tables;
+    if attribute.slot(store.scope).is_none_or(|slot| slot.watch.is_none()) {
         return false;
     }
     let is_read_only = |attribute: AttributeRef<'_>| attribute.row.is_read_only;
-    let sources = formula::with_sources(store.tables, [attribute.id].into_iter(), &is_read_only);
-    store.inputs().any(|input| sources.contains(&input.attribute))
+    for id in formula::with_sources(tables, [attribute.id].into_iter(), &is_read_only) {
+        let Some((source, slot)) = store.locate(id) else { return true };
+        let formula =
+            source.formula().filter(|_| is_read_only(source)).and_then(|it| it.expression);
+        let mut expressions = tables.forces(slot).map(|force| force.when).chain(formula);
+        if expressions.any(|it| tables.iter(it.reads).any(|read| read.has_flag)) {
+            return true;
+        }
+    }
+    false
 }
 
 #[derive(Default)]
 struct Entries {
     changes: Vec<Change>,
-    /// The values that depend on an outer scope, which no formula or force may replace.
+    /// The values that the others don't decide, which no formula or force may replace.
     as_written: Vec<Edit>,
-    /// The frozen attributes, by the names that the map has. It may name them, but not change them.
-    frozen: Vec<(String, Edit)>,
+    /// The frozen values that only a formula could have given, and the error if none does.
+    results: Vec<(Edit, Error)>,
 }
 
 impl Entries {
@@ -71,14 +81,11 @@ impl Entries {
         stores::transact(carrier, |stores| stores::write_changes(stores, &self.changes))?;
         let mut stores = carrier.views_mut();
         let store = &mut stores.as_mut()[0];
-        for (name, edit) in self.frozen {
-            let attribute = store.tables.attribute(edit.attribute);
-            let given = edit.data.to_value(store.tables, attribute.row.ty);
-            let own = attribute.constant_value().or_else(|| store.view().value_of(attribute.id));
-            if own != Some(given) {
-                let message =
-                    format_args!("`{name}` is frozen in this build, so it can't be changed");
-                return Err(Error::new(message));
+        for (edit, error) in self.results {
+            let given =
+                edit.data.to_value(store.tables, store.tables.attribute(edit.attribute).row.ty);
+            if store.view().value_of(edit.attribute) != Some(given) {
+                return Err(error);
             }
         }
         for edit in self.as_written {
@@ -121,10 +128,17 @@ impl<'de, S: Stores> Visitor<'de> for Reader<'_, S> {
                 return Err(de::Error::custom(format_args!("`{name}` is given twice")));
             }
             let value = map.next_value_seed(read_value(attribute, self.is_typed))?;
-            let is_as_written = reads_outer_scope(store, attribute);
+            let is_as_written = needs_more(store, attribute);
             let whole = || expect::<_, A::Error>(|report| attribute.check_stored(&value, report));
-            if attribute.row.is_frozen {
-                entries.frozen.push((name, whole()?));
+            if attribute.row.is_frozen && !attribute.row.is_read_only {
+                let edit = whole()?;
+                match attribute.admit_stored(&name, &edit.data) {
+                    Ok(()) => {
+                        entries.as_written.extend(is_as_written.then(|| edit.clone()));
+                        entries.changes.push(Change::Edit(edit));
+                    }
+                    Err(error) => entries.results.push((edit, error)),
+                }
             } else if attribute.row.is_read_only && is_as_written {
                 entries.as_written.push(whole()?);
             } else {

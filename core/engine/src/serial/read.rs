@@ -320,10 +320,11 @@ fn read_values<'de, A: MapAccess<'de>>(
     Ok(())
 }
 
-/// The slot, the width and the bits of a valid bool or integer that no formula bears on.
+/// The slot, the width and the bits of a valid bool or integer that no formula or freeze bears on.
 #[inline(always)]
 fn plain_field(attribute: AttributeRef<'_>, scope: u8, value: &Value) -> Option<(Slot, u32, u64)> {
-    let slot = attribute.slot(scope).filter(|slot| slot.watch.is_none())?;
+    let slot =
+        attribute.slot(scope).filter(|slot| slot.watch.is_none() && !attribute.row.is_frozen)?;
     match (attribute.row.ty, value) {
         (Type::Bool, &Value::Bool(value)) => Some((slot, 1, value.into())),
         (Type::Int(int), &Value::Int(value))
@@ -343,14 +344,11 @@ fn stored_value<E: de::Error>(
     scope: u8,
     value: &Value,
 ) -> Result<Option<StoredValue>, E> {
-    let (tables, ty) = (attribute.tables, attribute.row.ty);
-    if let Some(constant) = attribute.constant_value() {
-        if checked::<E>(attribute, value).is_ok_and(|data| data.to_value(tables, ty) == constant) {
-            return Ok(None);
-        }
-        return Err(E::custom(format_args!(
-            "`{name}` is frozen as {constant} in this build, but the data gives it {value}"
-        )));
+    let tables = attribute.tables;
+    // A lone store's copy of an outer value may be any result. `validate` holds it to that store.
+    let is_copy = attribute.slot(scope).is_none() && attribute.row.constant.is_none();
+    if attribute.row.is_frozen && !attribute.row.is_read_only && !is_copy {
+        attribute.admit_stored(name, &checked(attribute, value)?).map_err(E::custom)?;
     }
     let is_needed = match attribute.slot(scope) {
         Some(_) => !attribute.row.is_read_only,

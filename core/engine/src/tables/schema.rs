@@ -469,6 +469,8 @@ rows! {
         pub slot: Slot,
         /// If it is a set and the expression asks only about some members, a message shows those.
         pub asked: Option<At<AskedMembers>>,
+        /// Whether the expression asks if it is set.
+        pub has_flag: bool,
     }
 
     pub struct AskedMembers {

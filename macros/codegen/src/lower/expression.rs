@@ -52,9 +52,12 @@ impl Lowering<'_> {
         locate: Locate<'_>,
     ) -> tables::Expression {
         let mut reads = Vec::with_capacity(expression.reads.len());
+        let kinds = expression.root.descendants().into_iter().map(|expr| &expr.kind);
+        let flags = Vec::from_iter(kinds.filter(|kind| matches!(kind, ExprKind::IsSet(_))));
         for &id in &expression.reads {
             let asked = self.asked_members(expression, id);
-            reads.push(Read { attribute: id.0, slot: self.slot(locate(id), id), asked });
+            let has_flag = flags.contains(&&ExprKind::IsSet(id));
+            reads.push(Read { attribute: id.0, slot: self.slot(locate(id), id), asked, has_flag });
         }
         tables::Expression {
             text: self.tables.push_str(expression.text.trim()),

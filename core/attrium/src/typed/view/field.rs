@@ -173,6 +173,8 @@ where
     let place = key.place;
     let effort = if T::IS_FORMULA {
         Effort::Never
+    } else if place.constant.is_some() {
+        Effort::Refuse
     } else if place.is_watched() {
         Effort::ReadBack
     } else if place.can_refuse() || T::Value::IS_SET {

@@ -102,6 +102,9 @@ trait Access<C, F> {
 enum Effort {
     /// It shows a `formula`, which is never written.
     Never,
+    /// It shows a frozen constant, so it is refused. No message names it, which keeps the field's
+    /// name out of the program.
+    Refuse,
     /// Every value is taken, and nothing else changes.
     Put,
     /// Some values are refused, but nothing else changes.
@@ -158,6 +161,7 @@ impl<C: Generated, F> Binding<C, F> {
         let access = self.access;
         match (pass, self.effort) {
             (_, Effort::Never) | (Pass::Survey, Effort::Put) | (Pass::Put, Effort::ReadBack) => {}
+            (Pass::Put | Pass::Check(_), Effort::Refuse) => {}
             (Pass::Survey, effort) => {
                 if access.differs(writing.new, field)
                     && (effort == Effort::ReadBack || access.admit(field).is_err())
