@@ -59,7 +59,8 @@ impl<T: Stored> Written for Formula<T> {
 /// The type of a field that shows an attribute of type `T`.
 #[diagnostic::on_unimplemented(
     message = "the attribute's type is `{T}`, but this field's is `{Self}`",
-    label = "write `{T}`, or `Option<{T}>` to know whether it is set, or convert it with `#[attrium(with = ..)]`"
+    label = "write `{T}`, or `Option<{T}>` to know whether it is set, or convert it with `#[attrium(with = ..)]`",
+    note = "a field that is itself a view needs `#[attrium(flatten)]`"
 )]
 pub trait Field<T: Read> {
     fn read(value: T::Ref<'_>, is_set: bool) -> Self;
