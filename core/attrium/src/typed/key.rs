@@ -113,7 +113,7 @@ impl<S: Generated, T> Key<S, T> {
     /// assert!(!kernel::Attrs::default().get(key));
     /// assert!(Key::<kernel::Attrs, String>::of(Attr::NoBarrier).is_none());
     /// ```
-    #[inline]
+    #[inline(always)]
     pub fn of(attr: S::Attr) -> Option<Self>
     where
         T: Readable,
