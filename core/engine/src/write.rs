@@ -214,7 +214,11 @@ impl Writer<'_, '_> {
         while let Some(position) = self.outdated.take_first() {
             let batch = self.store.tables.item(self.batches, position);
             match batch.function {
-                None => self.update_alone(batch.first.into(), hold),
+                None => {
+                    if self.update_alone(batch.first.into(), hold) {
+                        self.outdate_batches(batch.reader_mask, batch.readers, 0);
+                    }
+                }
                 Some(_) if batch.can_be_held && hold.is_some() => self.update_each(position, hold),
                 Some(function) => {
                     if batch.watched.is_empty() {
@@ -251,7 +255,9 @@ impl Writer<'_, '_> {
     fn update_each(&mut self, position: usize, hold: Option<Hold<'_>>) {
         let Batch { first, len, .. } = self.store.tables.item(self.batches, position);
         for formula in (first.into()..).take(len.into()) {
-            self.update_alone(formula, hold);
+            if self.update_alone(formula, hold) {
+                self.outdate_later_readers(&self.store.tables.item(self.formulas, formula));
+            }
             if self.outdated.first().is_some_and(|first| first <= position) {
                 // The rest may read a formula that has just been sent back.
                 return self.outdated.insert(position);
@@ -259,9 +265,9 @@ impl Writer<'_, '_> {
         }
     }
 
-    /// Brings one formula up to date, and outdates its readers if its value changes.
+    /// Brings one formula up to date, and says whether its value has changed.
     #[inline(always)]
-    fn update_alone(&mut self, position: usize, hold: Option<Hold<'_>>) {
+    fn update_alone(&mut self, position: usize, hold: Option<Hold<'_>>) -> bool {
         let (formula, view) = (self.store.tables.item(self.formulas, position), self.store.view());
         if hold.is_none()
             && let Some(PlainValue { width, remembered, bits }) = view.plain_value(&formula)
@@ -270,14 +276,10 @@ impl Writer<'_, '_> {
             if !formula.forces.is_empty() {
                 self.store.put_field(formula.remembered, width, remembered);
             }
-            if is_same {
-                return;
-            }
             self.store.put_field(formula.slot.value, width, bits);
-        } else if !self.update(position, hold) {
-            return;
+            return !is_same;
         }
-        self.outdate_later_readers(&formula);
+        self.update(position, hold)
     }
 
     /// Brings an attribute of any type up to date, and says whether it wrote a value.

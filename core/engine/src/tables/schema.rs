@@ -262,11 +262,12 @@ rows! {
         /// Whether a merge may stop one of them from following its formula. If so, each of them
         /// can also be evaluated alone.
         pub can_be_held: bool,
-        /// The later batches with a function that read one of its formulas.
+        /// The later batches that read one of its formulas, but for those that `watched` covers.
         pub readers: List<u16>,
         /// The same as bits, if all are among the first 64.
         pub reader_mask: Option<u64>,
-        /// The positions of those of its formulas that a later batch with no function reads.
+        /// If it has a function, the positions of those of its formulas that a later batch with
+        /// none reads.
         pub watched: List<u16>,
     }
 

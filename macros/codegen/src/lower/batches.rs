@@ -90,19 +90,21 @@ impl Lowering<'_> {
         for run in &batches.runs {
             let (mut statements, mut readers, mut watched) =
                 (Vec::new(), BTreeSet::new(), Vec::new());
-            for position in run.formulas.clone().filter(|_| run.has_function) {
+            for position in run.formulas.clone() {
                 let id = attributes[position];
                 let (slot, given) =
                     (self.layout.position(scope, id), self.layout.given.get(&id).copied());
-                statements.push(Statement {
-                    term: functions[&id],
-                    at: slot.value,
-                    width: slot.width,
-                    given,
-                });
+                if run.has_function {
+                    statements.push(Statement {
+                        term: functions[&id],
+                        at: slot.value,
+                        width: slot.width,
+                        given,
+                    });
+                }
                 let all = watchers[&(scope, id)].readers.iter().map(|&it| usize::from(it));
                 for reader in all.filter(|&reader| reader >= run.formulas.end) {
-                    if batches.run_of(reader).has_function {
+                    if !run.has_function || batches.run_of(reader).has_function {
                         readers.insert(batches.of_formula[reader]);
                     } else {
                         watched.push(position as u16);
