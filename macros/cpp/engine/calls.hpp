@@ -54,6 +54,16 @@ Edits* Engine<Types>::clone(const Edits& edits) {
 }
 
 template <class Types>
+Status* Engine<Types>::clone(const Status& status) {
+    return new Status(status);
+}
+
+template <class Types>
+void Engine<Types>::destroy(Status* status) noexcept {
+    delete status;
+}
+
+template <class Types>
 void Engine<Types>::destroy(OwnedValues* values) noexcept {
     delete values;
 }
@@ -97,6 +107,11 @@ std::optional<Range> Engine<Types>::range(std::uint16_t attribute) {
 template <class Types>
 std::vector<Value> Engine<Types>::one_of(std::uint16_t attribute) {
     return choices_of(Types::Tables::kRegistry, attribute);
+}
+
+template <class Types>
+std::string_view Engine<Types>::step_id(ContractId step) {
+    return step_row(Types::Tables::kRegistry, step).id;
 }
 
 template <class Types>

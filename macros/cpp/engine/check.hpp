@@ -24,36 +24,47 @@ namespace attrium {
 
 namespace detail {
 
+constexpr bool read_bool(std::string_view word, bool& result) {
+    result = word == "true";
+    if (result || word == "false") return true;
+    const auto is = [&](std::string_view other) { return equals_ignoring_case(word, other); };
+    result = is("true") || is("1") || is("on") || is("yes");
+    return result || is("false") || is("0") || is("off") || is("no");
+}
+
 inline bool read_bool(const Value& value, bool& result) {
     result = value.integer != kZero;
-    if (value.kind != Value::Kind::kWord || value.text.size() > 5)
-        return value.kind == Value::Kind::kBool;
-    std::string lower = value.text;
-    for (char& c : lower) c = to_lower(c);
-    const std::string_view word = lower;
-    result = word == "true" || word == "1" || word == "on" || word == "yes";
-    return result || word == "false" || word == "0" || word == "off" || word == "no";
+    if (value.kind == Value::Kind::kWord) return read_bool(std::string_view(value.text), result);
+    return value.kind == Value::Kind::kBool;
 }
 
 /// One that is too large is held as the largest, which no type admits.
-inline bool read_integer(const Value& value, Integer& result) {
-    result = value.integer;
-    if (value.kind != Value::Kind::kWord) return value.kind == Value::Kind::kInteger;
-    std::string_view digits = value.text;
-    const bool is_negative = digits.substr(0, 1) == "-";
-    if (is_negative || digits.substr(0, 1) == "+") digits.remove_prefix(1);
-    const std::string_view prefix = digits.substr(0, 2);
-    const std::uint64_t radix = prefix == "0x" ? 16 : prefix == "0o" ? 8 : prefix == "0b" ? 2 : 10;
+constexpr bool read_integer(std::string_view digits, Integer& result) {
+    const bool is_negative = has_prefix(digits, "-");
+    if (is_negative || has_prefix(digits, "+")) digits.remove_prefix(1);
+    const char letter = digits.size() >= 2 && digits[0] == '0' ? digits[1] : '0';
+    const std::uint64_t radix = letter == 'x' ? 16 : letter == 'o' ? 8 : letter == 'b' ? 2 : 10;
     if (radix != 10) digits.remove_prefix(2);
     bool has_digit = false;
+    result = kZero;
     for (const char c : digits) {
         if (c == '_' && (has_digit || radix != 10)) continue;
         if (digit_value(c) >= radix) return false;
-        if (!multiply(result, {radix, 0}) || !add(result, {digit_value(c), 0})) result = kLargest;
+        if (result.high == 0 && result.low >> 32 == 0) {
+            result.low = result.low * radix + digit_value(c);
+        } else if (!multiply(result, {radix, 0}) || !add(result, {digit_value(c), 0})) {
+            result = kLargest;
+        }
         has_digit = true;
     }
     if (is_negative) result = wrapping_negate(result);
     return has_digit;
+}
+
+inline bool read_integer(const Value& value, Integer& result) {
+    result = value.integer;
+    if (value.kind == Value::Kind::kWord) return read_integer(std::string_view(value.text), result);
+    return value.kind == Value::Kind::kInteger;
 }
 
 constexpr bool is_text(Value::Kind kind) {
@@ -79,7 +90,8 @@ inline void warn_if_deprecated(const Names& names, const Spelling& found, Status
 inline std::optional<Spelling> find_and_warn(const Names& names, std::string_view text,
                                              Status& status) {
     const std::optional<Spelling> found = find(names, text);
-    if (found) warn_if_deprecated(names, *found, status);
+    if (found && (found->is_deprecated_alias || names.deprecations.places))
+        warn_if_deprecated(names, *found, status);
     return found;
 }
 
@@ -105,7 +117,8 @@ public:
     Setting resolve(std::string_view text) {
         if (const std::optional<Spelling> found =
                 find_and_warn(*registry.attribute_names, text, status))
-            return require(found->index);
+            return has(found->index) ? Setting{Setting::Kind::kAttribute, found->index}
+                                     : require(found->index);
         if (const std::optional<Spelling> found =
                 find_and_warn(*registry.preset_names, text, status))
             return {Setting::Kind::kPreset, found->index};
@@ -116,7 +129,7 @@ public:
     }
 
     /// Whether one of the stores has an attribute, and users can name it.
-    bool has(std::uint32_t attribute) const {
+    ATTRIUM_ALWAYS_INLINE bool has(std::uint32_t attribute) const {
         for (const View& view : views) {
             if (view.find(attribute)) return !registry.attributes[attribute].is_frozen;
         }
@@ -145,7 +158,7 @@ public:
     }
 
     /// The `formula` that always decides an attribute, or null.
-    const FormulaRow* fixed_formula(std::uint16_t id) const {
+    ATTRIUM_ALWAYS_INLINE const FormulaRow* fixed_formula(std::uint16_t id) const {
         for (const View& view : views) {
             const Slot* slot = view.find(id);
             const FormulaRow* formula = slot ? view.formula(*slot) : nullptr;
@@ -168,6 +181,20 @@ public:
         }
     }
 
+    /// As `check`, for text with no quotes. Most such values are valid bools and integers, and
+    /// those are not copied into a `Value`.
+    void check_word(Setting setting, std::string_view word) {
+        if (setting.kind == Setting::Kind::kAttribute && !fixed_formula(setting.id)) {
+            const Attribute& attribute = registry.attributes[setting.id];
+            if (bool truth = false; attribute.type == Type::kBool && read_bool(word, truth))
+                return add_edit({setting.id, Edit::Kind::kBits, truth ? 1U : 0U});
+            if (Integer number = kZero; is_integer(attribute.type) && !attribute.is_list &&
+                                        read_integer(word, number) && allows(attribute, number))
+                return add_edit({setting.id, Edit::Kind::kBits, number.low});
+        }
+        check(setting, Value::of_word(word));
+    }
+
     std::string_view name(std::uint16_t id) const { return name_of(*registry.attribute_names, id); }
 
     const Registry& registry;
@@ -177,6 +204,11 @@ public:
     Suggester suggester;
 
 private:
+    void add_edit(const Edit& edit) {
+        if (edits.list.empty()) edits.list.reserve(32);
+        edits.list.push_back(edit);
+    }
+
     void check_attribute(std::uint16_t id, const Value& value) {
         const Attribute& attribute = registry.attributes[id];
         if (const FormulaRow* formula = fixed_formula(id)) {

@@ -68,12 +68,18 @@ inline void apply_edit(Writer& writer, const Edit& edit, const Edits& edits, Sou
     writer.wrote(*slot, source);
 }
 
-/// Sets those of a preset's own values whose attributes the store has.
-inline void apply_own_values(Writer& writer, const PresetRow& preset) {
-    const View& view = writer.view();
+inline void apply_fills(const View& view, const PresetRow& preset) {
     for (const Fill& fill : preset.fills) {
         if (fill.scope == view.scope->id)
             view.words[fill.word] = (view.words[fill.word] & ~fill.mask) | fill.bits;
+    }
+}
+
+/// Sets those of a preset's own values whose attributes the store has.
+inline void apply_own_values(Writer& writer, const PresetRow& preset) {
+    apply_fills(writer.view(), preset);
+    for (const ScopedBatch& reader : preset.readers) {
+        if (reader.scope == writer.view().scope->id) writer.outdate(reader.batch);
     }
     for (const Edit& edit : preset.others) apply_edit(writer, edit, {}, Source::kExplicit);
 }
@@ -88,8 +94,13 @@ inline void apply_preset(Writer& writer, std::uint64_t preset) {
 
 inline Status apply_preset(Views views, std::uint16_t preset) {
     Status status;
-    const bool may_fail = views.size != 0 && views[0].registry->has_fallible_formulas;
-    detail::transact(views, may_fail, status, [&](Writer& writer) {
+    if (views.size == 0) return status;
+    const Registry& registry = *views[0].registry;
+    if (registry.presets[preset].is_plain) {
+        for (const View& view : views) apply_fills(view, registry.presets[preset]);
+        return status;
+    }
+    detail::transact(views, registry.has_fallible_formulas, status, [&](Writer& writer) {
         apply_preset(writer, preset);
         writer.update();
     });

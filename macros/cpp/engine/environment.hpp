@@ -1,4 +1,7 @@
 // Environment variables.
+//
+// `keys` has the name in SHOUTY_SNAKE_CASE that a variable may use, of each attribute and then each
+// preset. No `Registry` points to them, so a program that reads no variable links none.
 
 #pragma once
 
@@ -25,19 +28,18 @@ inline constexpr bool kVariablesIgnoreCase = false;
 
 /// Calls `visit` with the key and the name of each attribute of the stores, and of each preset.
 template <class F>
-void for_each_key(const Checker& checker, F visit) {
+void for_each_key(const Checker& checker, Texts keys, F visit) {
     const Registry& registry = checker.registry;
     for (std::uint32_t id = 0; id < registry.attribute_names->size; ++id) {
-        if (checker.has(id))
-            visit(registry.attributes[id].key, name_of(*registry.attribute_names, id));
+        if (checker.has(id)) visit(keys[id], name_of(*registry.attribute_names, id));
     }
     for (std::size_t id = 0; id < registry.preset_names->size; ++id)
-        visit(registry.presets[id].key, name_of(*registry.preset_names, id));
+        visit(keys[registry.attribute_names->size + id], name_of(*registry.preset_names, id));
 }
 
 /// Respells `name` as the name, key or alias that differs from it only by case, unless one is spelt
 /// just so. It adds a fault if those of several attributes or presets do.
-inline bool respell(Checker& checker, std::string_view& name) {
+inline bool respell(Checker& checker, Texts keys, std::string_view& name) {
     std::string_view match = name;
     std::string_view owner_of_match;
     bool is_exact = false;
@@ -51,7 +53,7 @@ inline bool respell(Checker& checker, std::string_view& name) {
         is_exact = is_exact || spelling == name;
         is_ambiguous = is_ambiguous || owner != owner_of_match;
     };
-    for_each_key(checker, [&](std::string_view key, std::string_view owner) {
+    for_each_key(checker, keys, [&](std::string_view key, std::string_view owner) {
         consider(owner, owner);
         consider(key, owner);
     });
@@ -71,14 +73,14 @@ inline bool respell(Checker& checker, std::string_view& name) {
 }
 
 /// Reads one variable, which goes by a name or an alias, or else by a key.
-inline void check_variable(Checker& checker, std::string_view variable, std::string_view name,
-                           std::string_view text) {
+inline void check_variable(Checker& checker, Texts keys, std::string_view variable,
+                           std::string_view name, std::string_view text) {
     const std::optional<Spelling> attribute = find(*checker.registry.attribute_names, name);
     std::size_t owners = find(*checker.registry.preset_names, name) ? 1 : 0;
     if (attribute && checker.has(attribute->index)) owners = 1;
     std::string_view meant = name;
     if (owners == 0) {
-        for_each_key(checker, [&](std::string_view key, std::string_view owner) {
+        for_each_key(checker, keys, [&](std::string_view key, std::string_view owner) {
             if (key != name) return;
             meant = owner;
             ++owners;
@@ -100,8 +102,8 @@ inline void check_variable(Checker& checker, std::string_view variable, std::str
 }
 
 /// Reads each `NAME=value` that starts with `prefix`, in the order of their names.
-inline void check_environment(Checker& checker, std::string_view prefix, const char* const* entries,
-                              bool ignores_case) {
+inline void check_environment(Checker& checker, Texts keys, std::string_view prefix,
+                              const char* const* entries, bool ignores_case) {
     const auto variable = [](std::string_view entry) { return entry.substr(0, entry.find('=')); };
     std::vector<std::string> sorted;
     for (; *entries; ++entries) {
@@ -117,13 +119,13 @@ inline void check_environment(Checker& checker, std::string_view prefix, const c
     for (const std::string_view entry : sorted) {
         const std::string_view whole = variable(entry);
         std::string_view name = whole.substr(prefix.size());
-        if (!ignores_case || respell(checker, name))
-            check_variable(checker, whole, name, entry.substr(whole.size() + 1));
+        if (!ignores_case || respell(checker, keys, name))
+            check_variable(checker, keys, whole, name, entry.substr(whole.size() + 1));
     }
 }
 
 /// Standard C++ can't list the environment, so this asks for each name that could mean something.
-inline void check_environment(Checker& checker, std::string_view prefix) {
+inline void check_environment(Checker& checker, Texts keys, std::string_view prefix) {
     std::vector<std::string> entries;
     const auto ask = [&](std::string_view name) {
         const std::string variable = concat({prefix, name});
@@ -134,10 +136,11 @@ inline void check_environment(Checker& checker, std::string_view prefix) {
         if (!checker.registry.attributes[it.index].is_frozen) ask(it.text);
     });
     for_each_spelling(*checker.registry.preset_names, [&](const Spelling& it) { ask(it.text); });
-    for_each_key(checker, [&](std::string_view key, std::string_view /*owner*/) { ask(key); });
+    for_each_key(checker, keys,
+                 [&](std::string_view key, std::string_view /*owner*/) { ask(key); });
     std::vector<const char*> pointers(entries.size() + 1);
     for (std::size_t at = 0; at < entries.size(); ++at) pointers[at] = entries[at].c_str();
-    check_environment(checker, prefix, pointers.data(), false);
+    check_environment(checker, keys, prefix, pointers.data(), false);
 }
 
 }  // namespace detail

@@ -17,6 +17,7 @@
 
 #include "../include/bits.hpp"
 #include "../include/integer.hpp"
+#include "arithmetic.hpp"
 #include "tables.hpp"
 #include "view.hpp"
 
@@ -33,7 +34,9 @@ public:
     /// The type of a literal that ends in `LL`.
     using Narrow = long long;
 
-    explicit Frame(Views views) : views_(views) {}
+    explicit Frame(Views views) : views_(views) {
+        for (const View& view : views) words_[view.scope->id] = view.words;
+    }
 
     /// What the first undefined operation was, or null.
     const char* undefined() const { return undefined_; }
@@ -46,11 +49,14 @@ public:
     }
 
     /// A bool, a set flag, or whether a set has a member.
-    bool bit(std::uint8_t scope, std::uint32_t at) const { return has_bit(store(scope).words, at); }
+    ATTRIUM_ALWAYS_INLINE bool bit(std::uint8_t scope, std::uint32_t at) const {
+        return has_bit(words_[scope], at);
+    }
 
     /// An unsigned integer or a member. The top bit of a `u64` becomes the sign.
-    Narrow field(std::uint8_t scope, std::uint32_t at, std::size_t width) const {
-        return static_cast<Narrow>(get_field(store(scope).words, at, width));
+    ATTRIUM_ALWAYS_INLINE Narrow field(std::uint8_t scope, std::uint32_t at,
+                                       std::size_t width) const {
+        return static_cast<Narrow>(get_field(words_[scope], at, width));
     }
 
     /// As `field`, in the row of columns that a member of an enum has.
@@ -75,7 +81,7 @@ public:
     }
 
     Narrow set_len(std::uint8_t scope, std::uint32_t at, std::size_t words) const {
-        return static_cast<Narrow>(count_bits(store(scope).words + at / 64, words));
+        return static_cast<Narrow>(count_bits(words_[scope] + at / 64, words));
     }
 
     /// Whether a list of integers or members has `item`.
@@ -110,18 +116,23 @@ public:
     }
 
     /// As `is_in`, where the subset is the bits of one word.
-    static bool is_among(std::uint64_t subset, Narrow member) {
+    ATTRIUM_ALWAYS_INLINE static bool is_among(std::uint64_t subset, Narrow member) {
         return (subset >> (member & 63) & 1) != 0;
     }
 
     /// As `count`, where the subset is the bits of the one word at `at`.
     Narrow count_among(std::uint8_t scope, std::uint32_t at, std::uint64_t subset) const {
-        const std::uint64_t common = store(scope).words[at / 64] & subset;
+        const std::uint64_t common = words_[scope][at / 64] & subset;
         return static_cast<Narrow>(count_bits(&common, 1));
     }
 
+    /// A term of a mask function.
+    ATTRIUM_ALWAYS_INLINE static std::uint64_t fails(unsigned bit, bool holds) {
+        return std::uint64_t{!holds} << bit;
+    }
+
     /// Reads the low `width` bits of a field as a signed integer.
-    static Narrow extend_sign(Narrow field, std::size_t width) {
+    ATTRIUM_ALWAYS_INLINE static Narrow extend_sign(Narrow field, std::size_t width) {
         return static_cast<Narrow>(sign_extended(static_cast<std::uint64_t>(field), width));
     }
 
@@ -171,6 +182,9 @@ private:
     }
 
     Views views_;
+    /// By scope, for those of `views_` alone. With no search, a function that reads a store many
+    /// times finds it only once.
+    const std::uint64_t* words_[64];
     const char* undefined_ = nullptr;
 };
 
@@ -179,25 +193,36 @@ class Update : public Frame {
 public:
     explicit Update(const View& view) : Frame({&view, 1}), words_(view.words) {}
 
-    bool bit(std::uint8_t /*scope*/, std::uint32_t at) const { return has_bit(words_, at); }
+    // These read through the pointer that the writes use, so a compiler keeps words in registers.
 
-    Narrow field(std::uint8_t /*scope*/, std::uint32_t at, std::size_t width) const {
+    ATTRIUM_ALWAYS_INLINE bool bit(std::uint8_t /*scope*/, std::uint32_t at) const {
+        return has_bit(words_, at);
+    }
+
+    ATTRIUM_ALWAYS_INLINE Narrow field(std::uint8_t /*scope*/, std::uint32_t at,
+                                       std::size_t width) const {
         return static_cast<Narrow>(get_field(words_, at, width));
     }
 
-    void put_bit(std::uint32_t at, bool result) { put(at, 1, result ? 1 : 0); }
+    ATTRIUM_ALWAYS_INLINE void put_bit(std::uint32_t at, bool result) {
+        put(at, 1, result ? 1 : 0);
+    }
 
-    void put(std::uint32_t at, std::size_t width, Narrow result) {
+    ATTRIUM_ALWAYS_INLINE void put(std::uint32_t at, std::size_t width, Narrow result) {
         put_field(words_, at, width, static_cast<std::uint64_t>(result));
     }
 
     // For a `default_formula`, whose attribute keeps its value if the bit `given` is on.
 
-    void put_bit_unless(std::uint32_t given, std::uint32_t at, bool result) {
-        put_unless(given, at, 1, result ? 1 : 0);
+    ATTRIUM_ALWAYS_INLINE void put_bit_unless(std::uint32_t given, std::uint32_t at, bool result) {
+        // With no branch, the results for one word are gathered in a register.
+        const std::uint64_t follows = (get_field(words_, given, 1) ^ 1) << at % 64;
+        words_[at / 64] =
+            (words_[at / 64] & ~follows) | (follows & std::uint64_t{result} << at % 64);
     }
 
-    void put_unless(std::uint32_t given, std::uint32_t at, std::size_t width, Narrow result) {
+    ATTRIUM_ALWAYS_INLINE void put_unless(std::uint32_t given, std::uint32_t at, std::size_t width,
+                                          Narrow result) {
         if (!has_bit(words_, given)) put(at, width, result);
     }
 
@@ -228,13 +253,26 @@ inline Outcome evaluate(const Expression& expression, Views views) {
     return outcome;
 }
 
+/// Calls `visit(position, is_certain)` for each of `count` conditions that may fail. If one is
+/// undefined, that is all 64 of its mask function, and none is certain.
+template <class F>
+void for_each_failing(Span<MaskFunction> masks, std::size_t count, Views views, F visit) {
+    for (std::size_t at = 0; at < masks.size; ++at) {
+        Frame frame(views);
+        std::uint64_t failing = masks[at](frame);
+        if (frame.undefined()) failing = low_bits(count - 64 * at < 64 ? count - 64 * at : 64);
+        for (; failing != 0; failing &= failing - 1)
+            visit(64 * at + lowest_bit(failing), !frame.undefined());
+    }
+}
+
 /// The value of each attribute that an expression names, in parentheses, to end a message.
 inline std::string values_read(const Expression& expression, Views views) {
     std::string values;
     for (const Read read : expression.reads) {
         const View& view = Frame(views).store(read.scope);
         const Slot& slot = view.scope->slots[read.slot];
-        add_to_list(values, ", ", {view.name(slot), " = ", to_string(value_of(view, slot))});
+        add_to_list(values, ", ", {view.name(slot), " = ", text_of(view, slot)});
     }
     return values.empty() ? values : concat({" (", values, ")"});
 }

@@ -16,18 +16,19 @@ namespace detail {
 /// SipHash-2-4 with a key of zeros and 128 bits of output.
 class SipHash {
 public:
-    void byte(std::uint64_t value) {
-        tail_ |= (value & 0xff) << 8 * (length_ % 8);
-        if (++length_ % 8 == 0) compress();
-    }
-
-    void word(std::uint64_t value) {
-        for (int shift = 0; shift < 64; shift += 8) byte(value >> shift);
-    }
+    void byte(std::uint64_t value) { bytes(value & 0xff, 1); }
+    void word(std::uint64_t value) { bytes(value, 8); }
 
     void text(std::string_view value) {
-        word(value.size());
-        for (const char c : value) byte(static_cast<unsigned char>(c));
+        const std::size_t size = value.size();
+        word(size);
+        if (size < 8) {
+            for (const char c : value) byte(static_cast<unsigned char>(c));
+            return;
+        }
+        for (std::size_t at = 0; at + 8 <= size; at += 8) word(eight_bytes(value.data() + at));
+        if (size % 8 != 0)
+            bytes(eight_bytes(value.data() + size - 8) >> (64 - size % 8 * 8), size % 8);
     }
 
     Fingerprint finish() {
@@ -42,6 +43,16 @@ public:
     }
 
 private:
+    /// Takes in the `count` low bytes of `value`, the lowest first. Its other bytes are zero.
+    void bytes(std::uint64_t value, std::uint64_t count) {
+        const std::uint64_t used = length_ % 8;
+        tail_ |= value << 8 * used;
+        length_ += count;
+        if (used + count < 8) return;
+        compress();
+        tail_ = value >> 1 >> (63 - 8 * used);
+    }
+
     void mix(int sum, int other, int count) {
         v_[sum] += v_[other];
         v_[other] = rotate_left(v_[other], count) ^ v_[sum];

@@ -58,7 +58,7 @@ private:
 
     static void add_words(const FlagRow& row, std::string_view typed, std::string_view last,
                           Strings& words) {
-        const std::string_view head = row.head;
+        const std::string_view head = Tables::kFlags.head(row);
         if (row.has_hole && has_prefix(typed, head)) {
             const std::string_view value = typed.substr(head.size());
             // A value that is not all in the last argument belongs to another flag.

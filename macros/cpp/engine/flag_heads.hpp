@@ -50,9 +50,10 @@ Search search_heads(const FlagTables& flags, std::size_t count, F argument) {
         node = find_child(flags, *node, rest.empty() ? ' ' : rest[0]);
         if (!node) break;
         const FlagRow& row = flags.spellings[node->spelling];
-        while (depth < node->depth && take(row.head.data[depth])) ++depth;
+        const std::string_view head = flags.head_texts[node->spelling];
+        while (depth < node->depth && take(head[depth])) ++depth;
         if (depth < node->depth) break;
-        if (depth == row.head.size) search = {&row, whole + (row.has_hole ? 1 : 0)};
+        if (depth == head.size()) search = {&row, whole + (row.has_hole ? 1 : 0)};
     }
     return search.found ? search : Search{nullptr, whole + 1};
 }

@@ -77,7 +77,7 @@ private:
         // Formulas can read each other's set flags in a cycle, so a result may be wrong at first
         // and come right later. Only what is still wrong in the second pass needs a flag.
         for (const bool is_first_pass : {true, false}) {
-            for (const LineRow& row : Tables::kFlags.line) {
+            for (const LineRow& row : Tables::kLine) {
                 const Strings flags = next_flags(row, views, is_first_pass);
                 if (flags.empty()) continue;
                 write(views, flags);
@@ -124,9 +124,8 @@ private:
     static void judge(const View& wanted, const View& found, Draft& result) {
         const auto refuse_slot = [&](const Slot& slot) {
             ++result.faults;
-            result.line.status.fail(FaultKind::kValue,
-                                    {"no command line sets `", wanted.name(slot), "` to ",
-                                     to_string(value_of(wanted, slot))});
+            result.line.status.fail(FaultKind::kValue, {"no command line sets `", wanted.name(slot),
+                                                        "` to ", text_of(wanted, slot)});
         };
         for (const Slot& slot : wanted.own_slots()) {
             const Slot remembered = wanted.remembered_slot(slot);
@@ -136,7 +135,7 @@ private:
                 refuse_slot(slot);
             }
         }
-        for (const LineRow& row : Tables::kFlags.line) {
+        for (const LineRow& row : Tables::kLine) {
             const Slot* visible = wanted.find(row.attribute);
             if (!visible || wanted.is_set(*visible) == found.is_set(*visible)) continue;
             const Slot slot = wanted.remembered_slot(*visible);

@@ -126,7 +126,8 @@ private:
             refuse({"its value is not UTF-8"});
         } else if constexpr (Tables::kFlags.spellings.size != 0) {
             const FlagRow& row = *search.found;
-            act(row, row.has_hole ? typed.substr(row.head.size) : std::string_view());
+            act(row,
+                row.has_hole ? typed.substr(Tables::kFlags.head(row).size()) : std::string_view());
         }
         if (!checker_.status.ok()) checker_.edits.list.resize(known);
         blame(typed, file);
@@ -134,7 +135,7 @@ private:
     }
 
     void act(const FlagRow& row, std::string_view hole) {
-        if (row.warning.data) checker_.status.warn({row.warning});
+        if (row.warning != 0) checker_.status.warn({Tables::kFlags.warnings[row.warning]});
         HoleReader<Tables> reader(checker_);
         switch (row.action) {
             case FlagRow::Action::kGive: detail::give_fixed<Tables>(row, checker_.edits); break;
@@ -159,7 +160,7 @@ private:
         const auto suggest = [&](std::string_view name) {
             return checker_.suggester.did_you_mean(name, flags.spellings.size, [&](std::size_t at) {
                 const FlagRow& row = flags.spellings[at];
-                return row.is_visible ? trim(row.head) : std::string_view();
+                return row.is_visible ? trim(flags.head(row)) : std::string_view();
             });
         };
         std::string suggestion = suggest(typed);

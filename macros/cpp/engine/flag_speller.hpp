@@ -58,8 +58,7 @@ public:
 
     /// A flag that gives the attribute all of its value in `wanted` as text.
     Strings text(const Slot& slot, const View& wanted) const {
-        const std::string item =
-            concat({wanted.name(slot), "=", to_string(value_of(wanted, slot))});
+        const std::string item = concat({wanted.name(slot), "=", text_of(wanted, slot)});
         return first(Tables::kFlags.of_text, item, [&](const CommandLine& line) {
             return edits_only(line.edits, slot.attribute) &&
                    line.edits.list[0].kind != Edit::Kind::kAppend;
@@ -96,7 +95,7 @@ private:
         for (const FlagRow& spelling : row.spellings) {
             if (spelling.is_deprecated) continue;
             Bits after = set;
-            for (const Edit& edit : spelling.edits) {
+            for (const Edit& edit : Tables::kFlags.edits(spelling)) {
                 (edit.kind == Edit::Kind::kEnable ? enable : disable)(
                     group, after.data(), static_cast<std::size_t>(edit.operand));
             }
@@ -154,7 +153,7 @@ private:
         // No process can be given a NUL.
         if (row.is_deprecated || value.find('\0') != std::string_view::npos) return {};
         Strings arguments(1);
-        for (const char c : std::string_view(row.head)) {
+        for (const char c : Tables::kFlags.head(row)) {
             if (c == ' ') {
                 arguments.emplace_back();
             } else {

@@ -5,7 +5,9 @@
 
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 #include "../include/list.hpp"
 #include "tables.hpp"
@@ -14,12 +16,10 @@ namespace attrium {
 
 namespace detail {
 
-/// One spelling of a pattern.
+/// One spelling of a pattern. There are thousands, so it holds no pointer for a loader to relocate.
 struct FlagRow {
     enum class Action : std::uint8_t { kGive, kRead, kPreset, kTarget, kText, kHelp, kIgnore };
 
-    /// Its text before the hole, or all of it. A space stands for the end of an argument.
-    Text head;
     Action action;
     /// Of its attribute or its preset.
     std::uint16_t id;
@@ -33,9 +33,11 @@ struct FlagRow {
     char sign;
     /// If so, the canonical line doesn't use it.
     bool is_deprecated;
-    /// The fixed value that it gives.
-    Span<Edit> edits;
-    Text warning;
+    /// The fixed value that it gives, as a run of the flags' edits.
+    std::uint32_t first_edit;
+    std::uint32_t edit_count;
+    /// Its position among the flags' warnings, or 0.
+    std::uint32_t warning;
 };
 
 /// A node of the radix tree of all heads.
@@ -50,6 +52,7 @@ struct HeadNode {
     std::uint32_t first_child;
 };
 
+/// An attribute of a configuration. The canonical line visits them in the order of these rows.
 struct LineRow {
     std::uint16_t attribute;
     Span<FlagRow> spellings;
@@ -67,14 +70,25 @@ struct FlagTables {
     const HeadNode* heads;
     /// Those of one owner are together, in the order in which its patterns give them.
     Span<FlagRow> spellings;
+    /// For each of those, its text before the hole, or all of it. A space stands for the end of an
+    /// argument.
+    Texts head_texts;
+    Texts warnings;
+    const Edit* all_edits;
     Span<Span<FlagRow>> of_presets;
     Span<FlagRow> of_target;
     Span<FlagRow> of_text;
-    /// The attributes of a configuration, in the order in which the canonical line visits them.
-    Span<LineRow> line;
     /// The names of the targets that can't be selected.
     Span<Text> abstract_targets;
     ResponseFiles response_files;
+
+    constexpr std::string_view head(const FlagRow& row) const {
+        return head_texts[static_cast<std::size_t>(&row - spellings.data)];
+    }
+
+    constexpr Span<Edit> edits(const FlagRow& row) const {
+        return {all_edits + row.first_edit, row.edit_count};
+    }
 };
 
 }  // namespace detail

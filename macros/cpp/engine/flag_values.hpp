@@ -35,10 +35,10 @@ template <class Tables>
 void give_fixed(const FlagRow& row, Edits& edits) {
     const Attribute& attribute = Tables::kRegistry.attributes[row.id];
     if (!attribute.is_list) {
-        for (const Edit& edit : row.edits) edits.list.push_back(edit);
+        for (const Edit& edit : Tables::kFlags.edits(row)) edits.list.push_back(edit);
         return;
     }
-    const ListRow& list = Tables::kRegistry.lists[row.edits[0].operand];
+    const ListRow& list = Tables::kRegistry.lists[Tables::kFlags.edits(row)[0].operand];
     Owned items;
     items.append({list.size, list.numbers, list.texts}, attribute.type == Type::kString);
     edits.list.push_back({row.id, Edit::Kind::kAppend, edits.items.size()});

@@ -66,8 +66,8 @@ inline void warn_of_overruled_settings(const View& view, Status& status) {
         const Slot remembered = view.remembered_slot(slot);
         const Force* force = holding_force(view, slot);
         if (!force || has_same_value(view, slot, view, remembered)) continue;
-        status.warn({"`", view.name(slot), "` is set to ", to_string(value_of(view, remembered)),
-                     ", but force `", force->name, "` makes it ", to_string(value_of(view, slot))});
+        status.warn({"`", view.name(slot), "` is set to ", text_of(view, remembered),
+                     ", but force `", force->name, "` makes it ", text_of(view, slot)});
     }
 }
 

@@ -75,13 +75,37 @@ constexpr void Enum::switch_member(std::uint64_t* set, std::size_t member, bool 
     return is_on ? enable(*this, set, member) : disable(*this, set, member);
 }
 
+/// Calls `visit` with each member that a set has and that conflicts with some other, and with each
+/// that it lacks and that has an `implied_by_all`. It stops when `visit` gives false.
+template <class F>
+void for_each_suspect(const Enum& group, const std::uint64_t* set, F visit) {
+    if (!group.group->conflicting) return;
+    for (std::size_t at = 0; at < words_of(group); ++at) {
+        std::uint64_t rest =
+            (group.group->conflicting[at] & set[at]) | (group.group->concluded[at] & ~set[at]);
+        for (; rest != 0; rest &= rest - 1) {
+            if (!visit(64 * at + lowest_bit(rest))) return;
+        }
+    }
+}
+
+/// Whether a set has no conflict, and no member that is due.
+inline bool is_valid_set(const Enum& group, const std::uint64_t* set) {
+    bool is_valid = true;
+    for_each_suspect(group, set, [&](std::size_t member) {
+        if (!has_bit(set, member)) return is_valid = !due_by(group, set, member);
+        for (const std::uint16_t other : group.group->relations[member].conflicts)
+            is_valid = is_valid && !has_bit(set, other);
+        return is_valid;
+    });
+    return is_valid;
+}
+
 /// Adds a fault, whose message starts with `prefix`, for each conflict and each member that is due.
 inline void check_set(const Enum& group, const std::uint64_t* set, FaultKind kind,
                       std::string_view prefix, Status& status) {
-    if (!group.group->has_conflicts && !group.group->has_implied_by_all) return;
     const std::size_t limit = status.faults().size() + kMaxFaults;
-    for (std::size_t member = 0; member < group.names->size && status.faults().size() < limit;
-         ++member) {
+    for_each_suspect(group, set, [&](std::size_t member) {
         const std::string_view own = name_of(*group.names, member);
         for (const std::uint16_t other : group.group->relations[member].conflicts) {
             if (member <= other && has_bit(set, member) && has_bit(set, other)) {
@@ -95,7 +119,8 @@ inline void check_set(const Enum& group, const std::uint64_t* set, FaultKind kin
                 add_to_list(names, " and ", {"`", name_of(*group.names, source), "`"});
             status.fail(kind, {prefix, "`", own, "` is missing, though it follows from ", names});
         }
-    }
+        return status.faults().size() < limit;
+    });
 }
 
 /// Calls `visit(member, implied)` for each member of a set that implies one that it lacks.

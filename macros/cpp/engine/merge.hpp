@@ -1,10 +1,11 @@
 // Merging a callee's attributes into its caller's, and asking whether a host covers a request.
 //
 // Most attributes are the same on both sides, or differ in a way that their policy ignores. So
-// lowering prepares masks of the bits whose difference matters, and a merge looks only at the
-// attributes that own such a bit.
+// lowering prepares masks of the bits whose difference matters. Some masks decide the answer alone.
+// For the others, a merge finds the attribute that owns each such bit, and asks its policy. It
+// looks at all that may refuse before it writes anything.
 //
-// A merge first plans its writes, so every policy compares the values from before it. The writes
+// Every policy compares the values from before the merge. The writes
 // can then change what a `default_formula` reads. Its attribute's policy decides whether it goes on
 // following the formula or keeps its value: see `keeps_value`. The same goes for a force that the
 // merge ends. A force that holds can't give way, so the merge is refused if the policy and the
@@ -15,13 +16,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <string>
-#include <string_view>
-#include <utility>
 #include <vector>
 
-#include "../include/status.hpp"
-#include "group.hpp"
+#include "policy.hpp"
 #include "view.hpp"
 #include "write.hpp"
 
@@ -29,149 +26,68 @@ namespace attrium {
 
 namespace detail {
 
-/// The own slot that has `bit` in its value, or as its set flag.
-inline const Slot& owner_of(const Scope& scope, std::size_t bit) {
-    const std::size_t first_flag = scope.slots[0].flag;
-    if (bit >= first_flag) return scope.slots[bit - first_flag];
-    const std::size_t after = detail::lower_bound(scope.by_offset.size, [&](std::size_t it) {
-        return scope.slots[scope.by_offset[it]].value <= bit;
-    });
-    return scope.slots[scope.by_offset[after - 1]];
+/// Picks one of a scope's masks.
+using MaskOf = Differences Scope::*;
+
+/// The bits of `row` in which two stores differ, or may.
+ATTRIUM_ALWAYS_INLINE inline std::uint64_t differing_bits(const Difference& row, const View& caller,
+                                                          const View& callee) {
+    const std::uint64_t ours = caller.words[row.word];
+    const std::uint64_t theirs = callee.words[row.word];
+    const bool may_own = caller.owned.get() || callee.owned.get();
+    return (theirs & ~ours & row.gained) | (ours & ~theirs & row.lost) | (may_own ? row.owned : 0);
 }
 
-/// Calls `visit` once with each slot that may differ in a way that `masks` say matters, in
-/// declaration order.
+/// Whether the two sides differ under a mask of some scope.
+ATTRIUM_ALWAYS_INLINE inline bool differ(Views callers, Views callees, MaskOf mask) {
+    std::uint64_t bits = 0;
+    for (std::size_t at = 0; at < callers.size; ++at) {
+        for (const Difference& row : callers[at].scope->*mask)
+            bits |= differing_bits(row, callers[at], callees[at]);
+    }
+    return bits != 0;
+}
+
+/// Calls `visit` with each attribute of one scope that differs under a mask. It may come to an
+/// attribute again in a later word, unless `visit` has made the two agree.
 template <class F>
-void for_each_difference(const View& ours, const View& theirs, Differences masks, F visit) {
-    if (!masks.gained) return;
-    const Scope& scope = *ours.scope;
-    std::vector<std::uint64_t> found;
-    const auto add_owner_of = [&](std::size_t bit) {
-        if (found.empty()) found.resize((scope.own_slots + 63) / 64);
-        put_bit(found.data(), static_cast<std::size_t>(&owner_of(scope, bit) - scope.slots.data),
-                true);
-    };
-    for (std::size_t at = 0; at < scope.defaults.size; ++at) {
-        const std::uint64_t gained = theirs.words[at] & ~ours.words[at] & masks.gained[at];
-        const std::uint64_t lost = ours.words[at] & ~theirs.words[at] & masks.lost[at];
-        for (std::uint64_t rest = gained | lost; rest != 0; rest &= rest - 1)
-            add_owner_of(64 * at + lowest_bit(rest));
-    }
-    // A string or a list that a store owns doesn't show in its words.
-    for (const OwnedList owned : {ours.owned, theirs.owned}) {
-        for (const Owned& value : owned.values()) {
-            if (has_bit(masks.lost, value.bit)) add_owner_of(value.bit);
+ATTRIUM_ALWAYS_INLINE inline void for_each_pair(const View& caller, const View& callee, MaskOf mask,
+                                                F visit) {
+    const Scope& scope = *caller.scope;
+    for (const Difference& row : scope.*mask) {
+        for (std::uint64_t rest = differing_bits(row, caller, callee); rest != 0;) {
+            const std::size_t bit = std::size_t{64} * row.word + lowest_bit(rest);
+            const bool is_flag = bit >= scope.first_flag;
+            const Slot& slot = is_flag ? scope.slots[bit - scope.first_flag]
+                                       : *caller.find(scope.attribute_at(bit));
+            const Attribute& attribute = caller.attribute(slot);
+            if (is_flag) {
+                rest &= rest - 1;
+            } else if (attribute.type == Type::kSet) {
+                rest = 0;
+            } else {
+                rest &= ~(low_bits(width_of(attribute)) << slot.value % 64);
+            }
+            visit(Pair{caller, callee, slot});
         }
-    }
-    for (std::size_t at = 0; at < found.size(); ++at) {
-        for (std::uint64_t rest = found[at]; rest != 0; rest &= rest - 1)
-            visit(scope.slots[64 * at + lowest_bit(rest)]);
     }
 }
 
-/// Applies the policy of one attribute, and changes neither store.
-class Merger {
-public:
-    Merger(const View& caller, const View& callee, const Slot& slot, Status& status)
-        : caller_(caller),
-          callee_(callee),
-          slot_(slot),
-          attribute_(caller.attribute(slot)),
-          status_(status) {}
-
-    /// Says whether the caller is given a value, or adds a fault. The value is the callee's, unless
-    /// this fills `combined` with a set that is made from both.
-    bool gives_value(std::vector<std::uint64_t>& combined) {
-        const Merge policy = attribute_.merge;
-        if (policy == Merge::kKeep) return false;
-        if (attribute_.type != Type::kSet || policy == Merge::kAgree || policy == Merge::kFill)
-            return takes_callees();
-        return policy == Merge::kAnd || policy == Merge::kOr ? combine_sets(combined)
-                                                             : compare_sets();
-    }
-
-private:
-    std::string prefix() const { return concat({"`", caller_.name(slot_), "` can't be merged: "}); }
-
-    bool refuse(std::string_view rule) {
-        return status_.fail(
-            FaultKind::kMerge,
-            {prefix(), "the caller has ", to_string(value_of(caller_, slot_)), " and the callee ",
-             to_string(value_of(callee_, slot_)), ", and ", rule});
-    }
-
-    bool is_less(const View& a, const View& b) const { return a.number(slot_) < b.number(slot_); }
-
-    bool takes_callees() {
-        const bool differ = !has_same_value(caller_, slot_, callee_, slot_);
-        switch (attribute_.merge) {
-            case Merge::kEqual: return differ && refuse("they must be equal");
-            case Merge::kAtMost:
-                return is_less(caller_, callee_) &&
-                       refuse("the callee's must be at most the caller's");
-            case Merge::kAtLeast:
-                return is_less(callee_, caller_) &&
-                       refuse("the callee's must be at least the caller's");
-            case Merge::kMin:
-            case Merge::kAnd: return is_less(callee_, caller_);
-            case Merge::kMax:
-            case Merge::kOr: return is_less(caller_, callee_);
-            case Merge::kKeep:
-            case Merge::kSubset:
-            case Merge::kSuperset:
-            case Merge::kAgree:
-            case Merge::kFill: break;
+/// Calls `visit` once with each attribute that differs under either mask, in declaration order.
+template <class F>
+void for_each_pair_in_order(Views callers, Views callees, MaskOf exact, MaskOf other, F visit) {
+    for (std::size_t at = 0; at < callers.size; ++at) {
+        const Span<Slot> slots = callers[at].own_slots();
+        Positions found;
+        for (const MaskOf mask : {exact, other}) {
+            for_each_pair(callers[at], callees[at], mask, [&](const Pair& pair) {
+                found.insert(static_cast<std::size_t>(&pair.slot - slots.data));
+            });
         }
-        if (!callee_.is_set(slot_)) return false;
-        if (!caller_.is_set(slot_)) return true;
-        return attribute_.merge == Merge::kAgree && differ &&
-               refuse("they must agree when both are set");
+        for (std::size_t next = 0; found.take_first(next);)
+            visit(Pair{callers[at], callees[at], slots[next]});
     }
-
-    /// `equal`, `subset` or `superset`. A member's own policy takes the place of the attribute's.
-    bool compare_sets() {
-        const Enum& group = *attribute_.members;
-        std::string problems;
-        for (std::size_t member = 0; member < group.names->size; ++member) {
-            const bool is_callees = has_bit(callee_.members(slot_), member);
-            if (is_callees == has_bit(caller_.members(slot_), member)) continue;
-            const Relations* relations = group.group->relations;
-            const Merge policy = relations && relations[member].has_merge ? relations[member].merge
-                                                                          : attribute_.merge;
-            if (policy == Merge::kEqual ||
-                policy == (is_callees ? Merge::kSubset : Merge::kSuperset)) {
-                add_to_list(problems, "; ",
-                            {"only the ", is_callees ? "callee" : "caller", " has `",
-                             name_of(*group.names, member), "`"});
-            }
-        }
-        return !problems.empty() && status_.fail(FaultKind::kMerge, {prefix(), problems});
-    }
-
-    /// `and` or `or`.
-    bool combine_sets(std::vector<std::uint64_t>& combined) {
-        const Enum& group = *attribute_.members;
-        combined.assign(caller_.members(slot_), caller_.members(slot_) + words_of(group));
-        std::uint64_t* result = combined.data();
-        bool has_changed = false;
-        for (std::size_t member = 0; member < group.names->size; ++member) {
-            const bool is_callees = has_bit(callee_.members(slot_), member);
-            if (is_callees == has_bit(caller_.members(slot_), member) ||
-                is_callees != (attribute_.merge == Merge::kOr))
-                continue;
-            (is_callees ? enable : disable)(group, result, member);
-            has_changed = true;
-        }
-        if (has_changed) check_set(group, result, FaultKind::kMerge, prefix(), status_);
-        return has_changed;
-    }
-
-    const View& caller_;
-    const View& callee_;
-    const Slot& slot_;
-    const Attribute& attribute_;
-    Status& status_;
-};
+}
 
 /// Whether a policy says what the value is after a merge, whichever side is set.
 constexpr bool decides_value(Merge policy) {
@@ -190,21 +106,18 @@ inline bool keeps_value(const View& caller, const View& callee, const Slot& slot
     return decides_value(policy);
 }
 
-/// A value that a policy gives the caller.
-struct PlannedWrite {
-    const Scope* scope;
-    const Slot* slot;
-    /// If it is empty, the value is the callee's.
-    std::vector<std::uint64_t> combined;
-};
-
-inline void write_planned(Writer& writer, const View& callee, const PlannedWrite& write) {
-    const View& caller = writer.view();
-    const Slot& slot = *write.slot;
-    if (write.combined.empty()) {
-        copy_value(caller, slot, callee, slot);
+/// Gives an attribute of the caller whatever value its policy says.
+inline void take_value(Writer& writer, const Pair& pair) {
+    const View& caller = pair.caller;
+    const Slot& slot = pair.slot;
+    const Verdict verdict = judge(pair);
+    if (verdict == Verdict::kTake) {
+        copy_value(caller, slot, pair.callee, slot);
+    } else if (verdict == Verdict::kCombine) {
+        const std::vector<std::uint64_t> combined = combined_set(pair);
+        std::memcpy(caller.members(slot), combined.data(), 8 * combined.size());
     } else {
-        std::memcpy(caller.members(slot), write.combined.data(), 8 * write.combined.size());
+        return;
     }
     if (decides_value(caller.attribute(slot).merge) && caller.follows_formula(slot)) {
         // It goes on following its formula if that gives the same value.
@@ -230,73 +143,70 @@ inline void check_overruled(const View& merged, Status& status) {
     }
 }
 
-/// Merges every attribute by its policy, or none.
-inline Status merge(Views callers, Views callees) {
-    Status status;
-    std::vector<PlannedWrite> writes;
-    bool reaches_fallible = false;
-    for (std::size_t at = 0; at < callers.size; ++at) {
-        const View& caller = callers[at];
-        for_each_difference(caller, callees[at], caller.scope->merged, [&](const Slot& slot) {
-            PlannedWrite write{caller.scope, &slot, {}};
-            if (!Merger(caller, callees[at], slot, status).gives_value(write.combined)) return;
-            writes.push_back(std::move(write));
-            reaches_fallible = reaches_fallible || can_fail(slot);
-        });
-    }
-    if (!status.ok() || writes.empty()) return status;
-    const bool has_forces = callers[0].registry->has_forces;
+/// The writes of a merge that no policy refuses.
+inline void take_values(Views callers, Views callees, Status& status) {
+    const Registry& registry = *callers[0].registry;
     Backup backup;
-    if (has_forces) backup.save(callers);
-    detail::transact(callers, reaches_fallible, status, [&](Writer& writer) {
+    if (registry.has_forces) backup.save(callers);
+    bool has_held = false;
+    detail::transact(callers, registry.has_fallible_formulas, status, [&](Writer& writer) {
         const View& callee = *find_view(callees, writer.view().scope->id);
-        for (const PlannedWrite& write : writes) {
-            if (write.scope == callee.scope) write_planned(writer, callee, write);
-        }
+        for_each_pair(writer.view(), callee, &Scope::taken,
+                      [&](const Pair& pair) { take_value(writer, pair); });
         writer.update([&](const Slot& slot, const Outcome* result) {
-            return keeps_value(writer.view(), callee, slot, result);
+            const bool is_held = keeps_value(writer.view(), callee, slot, result);
+            has_held = has_held || is_held;
+            return is_held;
         });
     });
-    if (!has_forces || !status.ok()) return status;
+    // Only a value that was held can be at odds with a force.
+    if (!registry.has_forces || !has_held || !status.ok()) return;
     for (const View& caller : callers) check_overruled(caller, status);
     if (!status.ok()) backup.restore(callers);
+}
+
+inline void refuse_merges(Views callers, Views callees, Status& status) {
+    for_each_pair_in_order(callers, callees, &Scope::refused, &Scope::checked,
+                           [&](const Pair& pair) {
+                               if (judge(pair) == Verdict::kRefuse) refuse_merge(pair, status);
+                           });
+}
+
+/// Merges every attribute by its policy, or none.
+ATTRIUM_ALWAYS_INLINE inline Status merge(Views callers, Views callees) {
+    Status status;
+    bool is_refused = differ(callers, callees, &Scope::refused);
+    for (std::size_t at = 0; !is_refused && at < callers.size; ++at) {
+        for_each_pair(callers[at], callees[at], &Scope::checked, [&](const Pair& pair) {
+            is_refused = is_refused || judge(pair) == Verdict::kRefuse;
+        });
+    }
+    if (is_refused) {
+        refuse_merges(callers, callees, status);
+    } else if (differ(callers, callees, &Scope::taken)) {
+        take_values(callers, callees, status);
+    }
     return status;
 }
 
-/// Adds a fault unless a merge would leave the value of `slot` as it is, and any difference has a
-/// policy. It says whether the merge would set the attribute.
-inline bool check_covered(const View& host, const View& request, const Slot& slot, Status& status) {
-    const bool is_equal = has_same_value(host, slot, request, slot);
-    std::string_view advice;
-    if (host.attribute(slot).has_merge_key) {
-        Status merged;
-        std::vector<std::uint64_t> combined;
-        const bool is_written = Merger(host, request, slot, merged).gives_value(combined);
-        if (merged.ok() && (!is_written || is_equal)) return is_written;
-    } else {
-        const auto shows_formula = [&](const View& view) {
-            return view.follows_formula(slot) && !holding_force(view, slot);
-        };
-        if (is_equal || (shows_formula(host) && shows_formula(request))) return false;
-        advice = "; give it a `merge` policy, which is `keep` if the difference doesn't matter";
+/// That of the attribute which is covered worst.
+ATTRIUM_ALWAYS_INLINE inline Coverage worst_coverage(Views hosts, Views requests) {
+    if (differ(hosts, requests, &Scope::uncovered)) return Coverage::kUncovered;
+    Coverage worst = Coverage::kCovered;
+    for (std::size_t at = 0; at < hosts.size; ++at) {
+        for_each_pair(hosts[at], requests[at], &Scope::doubtful, [&](const Pair& pair) {
+            if (const Coverage own = coverage(pair); own > worst) worst = own;
+        });
     }
-    return status.fail(
-        FaultKind::kMerge,
-        {"`", host.name(slot), "` is not covered: the host has ", to_string(value_of(host, slot)),
-         ", and the request has ", to_string(value_of(request, slot)), advice});
+    return worst;
 }
 
-/// Adds a fault for each attribute that is not covered, and says whether a merge would set one.
-inline bool check_policies(Views hosts, Views requests, Status& status) {
-    bool sets_a_flag = false;
-    for (std::size_t at = 0; at < hosts.size; ++at) {
-        for_each_difference(hosts[at], requests[at], hosts[at].scope->covered,
-                            [&](const Slot& slot) {
-                                if (check_covered(hosts[at], requests[at], slot, status))
-                                    sets_a_flag = true;
-                            });
-    }
-    return sets_a_flag;
+inline void refuse_covers(Views hosts, Views requests, Status& status) {
+    for_each_pair_in_order(hosts, requests, &Scope::uncovered, &Scope::doubtful,
+                           [&](const Pair& pair) {
+                               if (coverage(pair) == Coverage::kUncovered)
+                                   refuse_cover(pair, status);
+                           });
 }
 
 /// Adds a fault for each value of `hosts` that a merge has changed.
@@ -304,10 +214,10 @@ inline void check_unchanged(Views hosts, Views merged, Status& status) {
     for (std::size_t at = 0; at < hosts.size; ++at) {
         for (const Slot& slot : hosts[at].own_slots()) {
             if (!has_same_value(hosts[at], slot, merged[at], slot))
-                status.fail(FaultKind::kMerge,
-                            {"`", hosts[at].name(slot), "` is not covered: the host's ",
-                             to_string(value_of(hosts[at], slot)), " would become ",
-                             to_string(value_of(merged[at], slot))});
+                status.fail(
+                    FaultKind::kMerge,
+                    {"`", hosts[at].name(slot), "` is not covered: the host's ",
+                     text_of(hosts[at], slot), " would become ", text_of(merged[at], slot)});
         }
     }
 }

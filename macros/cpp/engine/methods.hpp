@@ -16,6 +16,7 @@
 
 #include "../include/config.hpp"
 #include "environment.hpp"
+#include "equality.hpp"
 #include "fingerprint.hpp"
 #include "flag_complete.hpp"
 #include "flag_line.hpp"
@@ -104,7 +105,7 @@ template <class Derived, class Types>
 Status Stores<Derived, Types>::apply_env(TextArgument prefix) {
     return detail::check_and_write<Types>(self(), [&](Checker& checker) {
         if (check_not_null(prefix, "the prefix", checker.status))
-            check_environment(checker, prefix.view());
+            check_environment(checker, Types::Tables::kVariables, prefix.view());
     });
 }
 
@@ -113,7 +114,8 @@ Status Stores<Derived, Types>::apply_env(TextArgument prefix, const char* const*
     return detail::check_and_write<Types>(self(), [&](Checker& checker) {
         // After `clearenv`, `environ` itself is null.
         if (check_not_null(prefix, "the prefix", checker.status) && entries)
-            check_environment(checker, prefix.view(), entries, kVariablesIgnoreCase);
+            check_environment(checker, Types::Tables::kVariables, prefix.view(), entries,
+                              kVariablesIgnoreCase);
     });
 }
 
@@ -132,11 +134,12 @@ Status Stores<Derived, Types>::covers(const Derived& request) const {
     Status status;
     const auto hosts = detail::views_of(self());
     const auto requests = detail::views_of(request);
-    const bool sets_a_flag = check_policies(hosts, requests, status);
-    if (!status.ok() || !sets_a_flag) return status;
+    const Coverage worst = worst_coverage(hosts, requests);
+    if (worst == Coverage::kUncovered) refuse_covers(hosts, requests, status);
+    if (worst != Coverage::kSetsFlag) return status;
     // A formula may ask whether that attribute is set.
     Derived merged = self();
-    status = detail::merge(detail::views_of(merged), requests);
+    status = merged.Stores::merge(request);
     check_unchanged(hosts, detail::views_of(merged), status);
     return status;
 }
@@ -168,12 +171,14 @@ void Stores<Derived, Types>::dump() const {
 
 template <class Derived, class Types>
 Status Stores<Derived, Types>::write_number(Place place, Integer number, Source source) {
-    return detail::write_number(detail::views_of(self()), place, number, source);
+    return detail::write_number<Types::Tables::kHasFormulas>(detail::views_of(self()), place,
+                                                             number, source);
 }
 
 template <class Derived, class Types>
 Status Stores<Derived, Types>::write_set(Place place, const std::uint64_t* set, Source source) {
-    return detail::write_set(detail::views_of(self()), place, set, source);
+    return detail::write_set<Types::Tables::kHasFormulas>(detail::views_of(self()), place, set,
+                                                          source);
 }
 
 template <class Derived, class Types>
@@ -203,8 +208,10 @@ void Stores<Derived, Types>::visit_all(void* callable, Visitor visitor) const {
     const auto views = detail::views_of(self());
     for (const View& view : Views(views)) {
         for (const Slot& slot : view.own_slots()) {
-            visitor(callable, view.scope->name, static_cast<Attr>(slot.attribute),
-                    value_of(view, slot), view.is_set(slot));
+            Value value;
+            read_value(view, slot, value);
+            visitor(callable, view.scope->name, static_cast<Attr>(slot.attribute), std::move(value),
+                    view.is_set(slot));
         }
     }
 }
@@ -277,7 +284,7 @@ Steps<Types> Configuration<Config, Types>::steps(typename Types::Pipeline pipeli
                              detail::views_of(static_cast<const Config&>(*this)),
                              detail::index_of(pipeline), running.list, running.status);
     }
-    if (!running.status.ok()) running.list.assign(1, Step<Types>(running.status));
+    if (!running.status.ok()) running.list.assign(1, Step<Types>(new Status(running.status)));
     return running;
 }
 

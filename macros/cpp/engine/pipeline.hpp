@@ -16,6 +16,10 @@ namespace attrium {
 
 namespace detail {
 
+inline const StepRow& step_row(const Registry& registry, ContractId step) {
+    return registry.pipelines[step.pipeline].steps[step.position];
+}
+
 /// What a message calls the step at `position`.
 inline std::string describe_step(const Registry& registry, std::size_t pipeline,
                                  std::size_t position) {
@@ -47,12 +51,25 @@ inline bool runs(const Registry& registry, Views views, std::size_t pipeline, st
 template <class Step>
 void choose_steps(const Registry& registry, Views views, std::uint32_t pipeline,
                   std::vector<Step>& steps, Status& status) {
-    const Span<StepRow> rows = registry.pipelines[pipeline].steps;
-    steps.reserve(rows.size);
-    for (std::uint32_t at = 0; at < rows.size; ++at) {
-        if (runs(registry, views, pipeline, at, status))
-            steps.emplace_back(ContractId{pipeline, at}, rows[at].pass, rows[at].id, steps.empty());
-    }
+    const PipelineRow& row = registry.pipelines[pipeline];
+    steps.reserve(row.steps.size);
+    std::uint32_t next = 0;
+    const auto add_steps_before = [&](std::size_t end) {
+        for (; next < end; ++next) {
+            const StepRow& step = row.steps[next];
+            steps.emplace_back(ContractId{pipeline, next}, step.masks, step.pass, steps.empty());
+        }
+    };
+    for_each_failing(row.condition_masks, row.conditioned.size, views,
+                     [&](std::size_t condition, bool is_certain) {
+                         const std::uint16_t step = row.conditioned[condition];
+                         if (step < next) return;
+                         add_steps_before(step);
+                         if (!is_certain && runs(registry, views, pipeline, step, status))
+                             add_steps_before(step + 1U);
+                         next = step + 1U;
+                     });
+    add_steps_before(row.steps.size);
 }
 
 /// Holds the properties of a module to what one step or pass asks.
@@ -64,7 +81,10 @@ public:
     /// Checks that the module is one that the pipeline takes.
     void enter_pipeline(const std::uint64_t* properties) {
         const PipelineRow& row = registry_.pipelines[id_.pipeline];
-        for (std::size_t member = 0; member < group_.names->size; ++member) {
+        std::uint64_t wrong = 0;
+        for (std::size_t at = 0; at < words_of(group_); ++at)
+            wrong |= (row.certain[at] & ~properties[at]) | (properties[at] & ~row.possible[at]);
+        for (std::size_t member = 0; wrong != 0 && member < group_.names->size; ++member) {
             const bool has = has_bit(properties, member);
             if (!has && has_bit(row.certain, member))
                 refuse(" is first, and the pipeline needs `", member, "`, which the module lacks");
@@ -105,7 +125,7 @@ public:
 private:
     const Contract& contract() const {
         if (id_.pipeline == ContractId::kNoPipeline) return registry_.contracts[id_.position];
-        return *registry_.pipelines[id_.pipeline].steps[id_.position].contract;
+        return *step_row(registry_, id_).contract;
     }
 
     std::vector<std::uint64_t> closure(Ids members) const {

@@ -36,7 +36,7 @@ inline void append_setting(std::string& text, const View& view, const Slot& slot
     const Slot remembered = view.remembered_slot(slot);
     add_to_list(text, ", ", {view.name(slot)});
     if (attribute.type != Type::kBool || view.bits(remembered) == 0)
-        add_to_list(text, "=", {to_string(value_of(view, remembered))});
+        add_to_list(text, "=", {text_of(view, remembered)});
     if (attribute.type != Type::kSet) return;
     const std::string edits = removals(*attribute.members, view.members(slot));
     if (!edits.empty()) add_to_list(text, ", ", {view.name(slot), "={", edits, "}"});
@@ -45,8 +45,7 @@ inline void append_setting(std::string& text, const View& view, const Slot& slot
 /// The attributes of one store that are set.
 inline std::string store_text(const View& view) {
     std::string text;
-    if (view.scope->own_slots == 0) return text;
-    const std::size_t first = view.scope->slots[0].flag;
+    const std::size_t first = view.scope->first_flag;
     const std::size_t end = first + view.scope->own_slots;
     for (std::size_t bit = next_bit(view.words, first, end); bit < end;
          bit = next_bit(view.words, bit + 1, end))
@@ -98,7 +97,7 @@ inline std::string listing(const Registry& registry, std::uint16_t target, Views
     for (const View& view : views) {
         text += concat({"[", view.scope->name, "]\n"});
         for (const Slot& slot : view.own_slots()) {
-            text += concat({view.name(slot), " = ", to_string(value_of(view, slot)),
+            text += concat({view.name(slot), " = ", text_of(view, slot),
                             view.is_set(slot) ? " (set)\n" : "\n"});
         }
     }

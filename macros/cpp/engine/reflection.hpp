@@ -22,16 +22,21 @@ constexpr bool has_constant(const Scope& scope, const Attribute& attribute) {
 }
 
 /// The value of an attribute in the first of `views` that has it.
-inline std::optional<Value> find_value(Views views, std::uint16_t id) {
+ATTRIUM_ALWAYS_INLINE inline std::optional<Value> find_value(Views views, std::uint16_t id) {
+    std::optional<Value> value;
     for (const View& view : views) {
-        if (const Slot* slot = view.find(id)) return value_of(view, *slot);
+        if (const Slot* slot = view.find(id)) {
+            read_value(view, *slot, value.emplace());
+            break;
+        }
         if (id >= view.registry->attribute_names->size) break;
         const Attribute& attribute = view.registry->attributes[id];
         if (!has_constant(*view.scope, attribute)) continue;
         auto* const words = const_cast<std::uint64_t*>(attribute.constant->words);
-        return value_of({view.registry, view.scope, words, {}}, Slot{id, 0, 0, nullptr});
+        value = value_of({view.registry, view.scope, words, {}}, Slot{id, 0, 0, nullptr});
+        break;
     }
-    return std::nullopt;
+    return value;
 }
 
 inline std::string type_name(const Registry& registry, std::uint16_t id) {

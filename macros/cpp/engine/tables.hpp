@@ -52,8 +52,11 @@ struct Group {
     const std::uint64_t* implying;
     /// Null if no member has any.
     const Relations* relations;
-    bool has_conflicts;
     bool has_implied_by_all;
+    /// Rows of bits: the members that conflict with themselves or with a later one, and those that
+    /// have an `implied_by_all`. Both are null if every set is valid.
+    const std::uint64_t* conflicting;
+    const std::uint64_t* concluded;
     /// The members in the order of their names.
     Ids by_name;
 };
@@ -102,8 +105,6 @@ struct Constant {
 };
 
 struct Attribute {
-    /// Its name in SHOUTY_SNAKE_CASE, which a variable may use.
-    const char* key;
     /// Of the value, or of each item of a list.
     Type type;
     bool is_list;
@@ -144,12 +145,23 @@ struct Expression {
     std::string_view (*gives_text)(Frame&);
 };
 
+/// Evaluates up to 64 rules or conditions, and gives a bit for each that fails.
+using MaskFunction = std::uint64_t (*)(Frame&);
+
+/// Some batches of a scope.
+struct Batches {
+    /// Those among the first 64, one bit for each.
+    std::uint64_t mask;
+    /// The positions of the rest.
+    Ids later;
+};
+
 /// What a write to one slot bears on, by positions in its scope.
 struct Watch {
     /// Its own formula, counting from 1.
     std::uint16_t own;
     /// The batches of the formulas that read it.
-    Ids batches;
+    Batches batches;
     /// Whether the write can reach a formula that can fail, in this scope or an inner one.
     bool can_fail;
 };
@@ -175,7 +187,7 @@ struct Batch {
     /// A formula that can fail, gives a string or has forces is a batch of its own, and has none.
     void (*function)(Update&);
     /// The later batches with a function that read one of its formulas.
-    Ids readers;
+    Batches readers;
     /// Those of its formulas that a later batch with no function reads.
     Ids watched;
 };
@@ -220,6 +232,24 @@ struct Input {
     bool has_flag;
 };
 
+/// Takes the bits under `mask` of a word that has been rotated left.
+struct Move {
+    std::uint8_t rotation;
+    std::uint64_t mask;
+};
+
+/// Copies some inputs from one word of an outer store to one word of an inner one.
+struct Transfer {
+    std::uint8_t outer;
+    std::uint32_t from;
+    std::uint32_t to;
+    Span<Move> moves;
+    /// The bits of all the copies.
+    std::uint64_t mask;
+    /// The batches that read them, one bit for each.
+    std::uint64_t batches;
+};
+
 /// A rule, as one scope checks it.
 struct Rule {
     Text name;
@@ -228,14 +258,18 @@ struct Rule {
     bool is_warning;
 };
 
-/// Two masks over a store's words, which say where a difference from another store matters. Both
-/// are null if none does.
-struct Differences {
-    /// The bits that matter when only the other store has them on.
-    const std::uint64_t* gained;
-    /// The bits that matter when only this store has them on.
-    const std::uint64_t* lost;
+/// The bits of one word that matter when they differ between a caller and a callee.
+struct Difference {
+    std::uint32_t word;
+    /// Those that matter when only the callee has them on.
+    std::uint64_t gained;
+    /// Those that matter when only the caller has them on.
+    std::uint64_t lost;
+    /// The first bit of each string and list that matters, whose value may not show in the word.
+    std::uint64_t owned;
 };
+
+using Differences = Span<Difference>;
 
 struct Scope {
     Text name;
@@ -245,13 +279,20 @@ struct Scope {
     /// Its own attributes, which is also the order of their set flags, and then its inputs.
     Span<Slot> slots;
     std::size_t own_slots;
-    /// Its own slots in the order of their values' bits. It is empty if neither mask has a bit.
-    Ids by_offset;
+    /// The bits at which its bools and its set flags start. Every value before the bools takes
+    /// whole bytes.
+    std::uint32_t first_bool;
+    std::uint32_t first_flag;
+    /// The attribute that has each byte before `first_bool`, and then each bit up to `first_flag`.
+    Ids owners;
     /// The slots that fingerprints cover, in the order of their names.
     Ids tracked;
     /// The slots that hold sets.
     Ids sets;
+    /// Those of them that can be invalid.
+    Ids constrained_sets;
     Span<Rule> rules;
+    Span<MaskFunction> rule_masks;
     /// Each comes after the formulas whose values it reads.
     Span<FormulaRow> formulas;
     /// Those formulas in the same order, as they are evaluated together.
@@ -259,13 +300,29 @@ struct Scope {
     /// The formulas that can fail.
     Ids fallible;
     Span<Input> inputs;
-    /// The differences that some merge policy acts on.
-    Differences merged;
-    /// Those, and the differences that `covers` has no policy for.
-    Differences covered;
+    /// What copies most of those, and the positions of the rest.
+    Span<Transfer> transfers;
+    Ids other_inputs;
+    /// Any of these refuses a merge.
+    Differences refused;
+    /// The attribute's policy may refuse these.
+    Differences checked;
+    /// The attribute's policy may give the caller a value for these.
+    Differences taken;
+    /// Any of these fails `covers`.
+    Differences uncovered;
+    /// These may fail it.
+    Differences doubtful;
     bool holds_columns;
     /// Whether the stores of another scope remember one of its values.
     bool is_remembered;
+    /// Whether adopting outer values can reach a formula that can fail.
+    bool adopting_can_fail;
+
+    /// The attribute whose value, remembered value or copy has a bit that is before `first_flag`.
+    constexpr std::uint16_t attribute_at(std::size_t bit) const {
+        return owners[bit < first_bool ? bit / 8 : first_bool / 8 + (bit - first_bool)];
+    }
 };
 
 /// The bits of one word in which a target differs from its first parent, or from the defaults.
@@ -310,13 +367,21 @@ struct Fill {
     std::uint64_t bits;
 };
 
+struct ScopedBatch {
+    std::uint8_t scope;
+    std::uint16_t batch;
+};
+
 struct PresetRow {
-    const char* key;
     Ids parents;
     /// Those of its own values that only change bits, set flags included.
     Span<Fill> fills;
-    /// The rest: strings, lists, what formulas read or give, and sets with `implied_by_all`.
+    /// The batches that read those.
+    Span<ScopedBatch> readers;
+    /// The rest: strings, lists, what forces name, and sets with `implied_by_all`.
     Span<Edit> others;
+    /// Whether it has no parents, and no formula reads any of its values.
+    bool is_plain;
 };
 
 struct Contract {
@@ -334,6 +399,8 @@ struct StepRow {
     const Contract* contract;
     /// It runs if all of these conditions hold.
     Span<const Expression*> when;
+    /// Null if its group takes more than one word.
+    const ContractMasks* masks;
 };
 
 struct PipelineRow {
@@ -341,6 +408,9 @@ struct PipelineRow {
     /// Rows of bits: what a module must have on entry, and what it may have.
     const std::uint64_t* certain;
     const std::uint64_t* possible;
+    /// For each condition of each step in turn, the position of that step.
+    Ids conditioned;
+    Span<MaskFunction> condition_masks;
 };
 
 /// A list that the definitions give.

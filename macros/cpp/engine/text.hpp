@@ -58,6 +58,15 @@ inline bool unescape(std::string_view escaped, std::string& text) {
     return true;
 }
 
+/// How many of eight bytes come after `=`, as letters do, before one that doesn't. None of those is
+/// a separator.
+constexpr std::size_t count_after_equals(const char* bytes) {
+    constexpr std::uint64_t kEach = 0x0101010101010101;
+    const std::uint64_t word = eight_bytes(bytes);
+    const std::uint64_t others = (word - ('=' + 1) * kEach) & ~word & 0x80 * kEach;
+    return others == 0 ? 8 : lowest_bit(others) / 8;
+}
+
 class Scanner {
 public:
     Scanner(std::string_view text, Checker& checker) : rest_(text), checker_(checker) {}
@@ -72,8 +81,7 @@ public:
     /// Reads all of the text as one value. Only a string can be empty.
     void lone_value(Checker::Setting setting) {
         if (setting.kind == Checker::Setting::Kind::kRefused) return;
-        Value read;
-        if (!is_too_long() && value(setting, {false, ','}, read)) checker_.check(setting, read);
+        if (!is_too_long()) value(setting, {false, ','});
     }
 
 private:
@@ -105,9 +113,14 @@ private:
 
     /// Bare text up to what `ends` it, less the spaces around it.
     std::string_view word(Ends ends) {
+        const std::string_view rest = rest_;
         std::size_t size = 0;
-        while (size < rest_.size() && !ends(rest_[size])) ++size;
-        const std::string_view text = rest_.substr(0, size);
+        for (std::size_t passed = 8; passed == 8 && ends.other <= '=' && size + 8 <= rest.size();) {
+            passed = count_after_equals(&rest[size]);
+            size += passed;
+        }
+        while (size < rest.size() && !ends(rest[size])) ++size;
+        const std::string_view text(rest.data(), size);
         rest_.remove_prefix(size);
         return trim(text);
     }
@@ -117,18 +130,17 @@ private:
         const std::string_view name = word({true, '='});
         if (name.empty()) checker_.status.fail(FaultKind::kInput, {"`=` has no name before it"});
         const Checker::Setting setting = name.empty() ? Checker::Setting{} : checker_.resolve(name);
-        Value read = Value::of_bool(true);
         if (starts_with('=')) {
             rest_.remove_prefix(1);
-            if (!value(setting, kSeparator, read)) return;
+            value(setting, kSeparator);
         } else if (setting.kind == Checker::Setting::Kind::kAttribute &&
                    !checker_.is_of_type(setting, Type::kBool) &&
                    !checker_.fixed_formula(setting.id)) {
             checker_.status.fail(FaultKind::kValue,
                                  {"`", name, "` is not a bool, so it needs a value"});
-            return;
+        } else {
+            checker_.check_word(setting, "true");
         }
-        checker_.check(setting, read);
     }
 
     /// `+name` or `-name` alone, which edits the one set that has the member.
@@ -164,22 +176,23 @@ private:
             {owner, text[0] == '-' ? Edit::Kind::kDisable : Edit::Kind::kEnable, found->index});
     }
 
-    /// A value up to what `ends` it. A bracket is plain text in a string.
-    bool value(Checker::Setting setting, Ends ends, Value& read) {
+    /// Checks a value up to what `ends` it. A bracket is plain text in a string.
+    void value(Checker::Setting setting, Ends ends) {
         while (!rest_.empty() && is_space(rest_.front()) && !ends(rest_.front()))
             rest_.remove_prefix(1);
         const bool is_list =
             (starts_with('[') || starts_with('{')) && !checker_.is_of_type(setting, Type::kString);
-        if (!is_list && !starts_with('"')) {
-            read = Value::of_word(word(ends));
-            return true;
-        }
+        if (!is_list && !starts_with('"')) return checker_.check_word(setting, word(ends));
+        Value read;
         const std::string why = enclosed(ends, read);
-        if (why.empty() || setting.kind != Checker::Setting::Kind::kAttribute) {
-            return why.empty() || checker_.status.fail(FaultKind::kInput, {why});
+        if (why.empty()) {
+            checker_.check(setting, read);
+        } else if (setting.kind == Checker::Setting::Kind::kAttribute) {
+            checker_.status.fail(FaultKind::kInput,
+                                 {"in `", checker_.name(setting.id), "`, ", why});
+        } else {
+            checker_.status.fail(FaultKind::kInput, {why});
         }
-        return checker_.status.fail(FaultKind::kInput,
-                                    {"in `", checker_.name(setting.id), "`, ", why});
     }
 
     // Each of these gives what is malformed, or an empty string.

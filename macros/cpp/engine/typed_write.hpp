@@ -25,9 +25,10 @@ inline bool admit_key(const View& view, Place place, Status& status) {
 }
 
 /// Writes a bool, an integer, a member or a set that has been checked. `value` is a whole number of
-/// words.
-inline void write_words(Views views, const View& view, const Slot& slot, const std::uint64_t* value,
-                        Source source, Status& status) {
+/// words. A registry with no formula or force doesn't compile what updates those.
+template <bool kHasFormulas>
+void write_words([[maybe_unused]] Views views, const View& view, const Slot& slot,
+                 const std::uint64_t* value, Source source, [[maybe_unused]] Status& status) {
     if (source == Source::kImplicit && view.is_set(slot)) return;
     const Attribute& attribute = view.attribute(slot);
     const auto put = [&] {
@@ -39,20 +40,22 @@ inline void write_words(Views views, const View& view, const Slot& slot, const s
     };
     if (!slot.watch) {
         put();
-        return put_bit(view.words, slot.flag, source == Source::kExplicit);
+        put_bit(view.words, slot.flag, source == Source::kExplicit);
+    } else if constexpr (kHasFormulas) {
+        const Views reached = view.scope->is_remembered ? views : Views{&view, 1};
+        detail::transact(reached, can_fail(slot), status, [&](Writer& writer) {
+            if (writer.view().scope == view.scope) {
+                put();
+                writer.wrote(slot, source);
+            }
+            writer.update();
+        });
     }
-    const Views reached = view.scope->is_remembered ? views : Views{&view, 1};
-    detail::transact(reached, can_fail(slot), status, [&](Writer& writer) {
-        if (writer.view().scope == view.scope) {
-            put();
-            writer.wrote(slot, source);
-        }
-        writer.update();
-    });
 }
 
 /// Writes a bool, an integer or a member.
-inline Status write_number(Views views, Place place, Integer number, Source source) {
+template <bool kHasFormulas>
+Status write_number(Views views, Place place, Integer number, Source source) {
     Status status;
     const View& view = *find_view(views, place.scope);
     if (!admit_key(view, place, status)) return status;
@@ -63,16 +66,18 @@ inline Status write_number(Views views, Place place, Integer number, Source sour
         refuse(*view.registry, place.attribute, demand_on(attribute, number), to_string(number),
                status);
     } else {
-        write_words(views, view, view.scope->slots[place.slot], &number.low, source, status);
+        write_words<kHasFormulas>(views, view, view.scope->slots[place.slot], &number.low, source,
+                                  status);
     }
     return status;
 }
 
-inline Status write_set(Views views, Place place, const std::uint64_t* set, Source source) {
+template <bool kHasFormulas>
+Status write_set(Views views, Place place, const std::uint64_t* set, Source source) {
     Status status;
     const View& view = *find_view(views, place.scope);
     if (admit_key(view, place, status) && admit_set(*view.registry, place.attribute, set, status))
-        write_words(views, view, view.scope->slots[place.slot], set, source, status);
+        write_words<kHasFormulas>(views, view, view.scope->slots[place.slot], set, source, status);
     return status;
 }
 

@@ -55,7 +55,7 @@ inline bool append_lossy(std::string& out, std::string_view text) {
 }
 
 constexpr bool has_prefix(std::string_view text, std::string_view prefix) {
-    return text.substr(0, prefix.size()) == prefix;
+    return text.size() >= prefix.size() && std::string_view(text.data(), prefix.size()) == prefix;
 }
 
 /// `text` less what Unicode counts as white space at either end.

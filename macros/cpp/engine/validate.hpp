@@ -34,6 +34,12 @@ inline void check_target(const View& given, const View& expected, Status& status
 
 /// Adds a fault for each value that `view` remembers, and that `outers` no longer hold.
 inline void check_current(const View& view, Views outers, Status& status) {
+    std::uint64_t stale = 0;
+    for (const Transfer& transfer : view.scope->transfers) {
+        if (const View* outer = find_view(outers, transfer.outer))
+            stale |= stale_bits(transfer, view, *outer);
+    }
+    if (stale == 0 && view.scope->other_inputs.size == 0) return;
     for (std::size_t at = 0; at < view.scope->inputs.size; ++at) {
         const View* outer = find_view(outers, view.scope->inputs[at].scope);
         if (!outer || !is_stale(view, at, *outer)) continue;
@@ -48,44 +54,59 @@ inline void check_current(const View& view, Views outers, Status& status) {
 /// has a formula that fails.
 inline Status check_outers(const View& view, Views outers) {
     Status status;
-    for (const View& outer : outers) check_target(outer, view, status);
+    for (const View& outer : outers) {
+        if (outer.target() != view.target()) check_target(outer, view, status);
+    }
     if (!status.ok()) return status;
     for (const View& outer : outers) {
-        check_current(outer, outers, status);
-        check_formulas(outer, status);
+        if (outer.scope->inputs.size != 0) check_current(outer, outers, status);
+        if (outer.scope->fallible.size != 0) check_formulas(outer, status);
     }
     return status;
+}
+
+/// Adds a fault or a warning, unless the rule holds.
+inline void check_rule(const Rule& rule, Views views, Status& status) {
+    const Outcome outcome = evaluate(rule.check, views);
+    if (!outcome.undefined && outcome.number != kZero) return;
+    const std::string cause =
+        outcome.undefined ? concat({" by ", outcome.undefined}) : std::string();
+    const std::string why = rule.message.data ? std::string(rule.message)
+                                              : concat({"`", rule.check.text, "` must hold"});
+    const std::string message = concat(
+        {"rule `", rule.name, "` is broken", cause, ": ", why, values_read(rule.check, views)});
+    if (rule.is_warning) {
+        status.warn({message});
+    } else {
+        status.fail(FaultKind::kRule, {message});
+    }
 }
 
 /// Judges the rules of one level in the scope of `view`. It, and the stores that it is within, are
 /// among `views`.
 inline void check_rules(const View& view, Views views, bool are_warnings, Status& status) {
-    for (const Rule& rule : view.scope->rules) {
-        if (rule.is_warning != are_warnings) continue;
-        const Outcome outcome = evaluate(rule.check, views);
-        if (!outcome.undefined && outcome.number != kZero) continue;
-        const std::string cause =
-            outcome.undefined ? concat({" by ", outcome.undefined}) : std::string();
-        const std::string why = rule.message.data ? std::string(rule.message)
-                                                  : concat({"`", rule.check.text, "` must hold"});
-        const std::string message = concat(
-            {"rule `", rule.name, "` is broken", cause, ": ", why, values_read(rule.check, views)});
-        if (are_warnings) {
-            status.warn({message});
-        } else {
-            status.fail(FaultKind::kRule, {message});
-        }
-    }
+    const Span<Rule> rules = view.scope->rules;
+    for_each_failing(view.scope->rule_masks, rules.size, views,
+                     [&](std::size_t at, bool /*is_certain*/) {
+                         if (rules[at].is_warning == are_warnings)
+                             check_rule(rules[at], views, status);
+                     });
 }
 
-inline void check_store(const View& view, Views views, Status& status) {
-    check_formulas(view, status);
-    for (const std::uint16_t at : view.scope->sets) {
+inline void refuse_set(const View& view, const Slot& slot, Status& status) {
+    check_set(*view.attribute(slot).members, view.members(slot), FaultKind::kSet,
+              concat({"`", view.name(slot), "` is invalid: "}), status);
+}
+
+/// It is inlined, so that with constant tables a test of what a scope lacks costs nothing.
+ATTRIUM_ALWAYS_INLINE inline void check_store(const View& view, Views views, Status& status) {
+    if (view.scope->fallible.size != 0) check_formulas(view, status);
+    for (const std::uint16_t at : view.scope->constrained_sets) {
         const Slot& slot = view.scope->slots[at];
-        check_set(*view.attribute(slot).members, view.members(slot), FaultKind::kSet,
-                  concat({"`", view.name(slot), "` is invalid: "}), status);
+        if (!is_valid_set(*view.attribute(slot).members, view.members(slot)))
+            refuse_set(view, slot, status);
     }
-    check_rules(view, views, false, status);
+    if (view.scope->rules.size != 0) check_rules(view, views, false, status);
 }
 
 inline Status missing_target() {
@@ -105,10 +126,13 @@ inline Status validate_store(Views chain) {
     return status;
 }
 
-inline Status validate_configuration(Views views) {
-    if (views.size != 0 && lacks_target(views[0])) return missing_target();
+ATTRIUM_ALWAYS_INLINE inline Status validate_configuration(Views views) {
     Status status;
-    for (const View& view : views) check_store(view, views, status);
+    if (views.size != 0 && lacks_target(views[0])) {
+        status = missing_target();
+    } else {
+        for (const View& view : views) check_store(view, views, status);
+    }
     return status;
 }
 
@@ -137,10 +161,7 @@ inline void judge_edit(Views original, Views edited, std::uint8_t scope, Status&
 inline Status adopt(const View& view, Views outers) {
     Status status = check_outers(view, outers);
     if (!status.ok()) return status;
-    bool reaches_fallible = false;
-    for (const Slot& input : view.input_slots())
-        reaches_fallible = reaches_fallible || can_fail(input);
-    detail::transact({&view, 1}, reaches_fallible, status, [&](Writer& writer) {
+    detail::transact({&view, 1}, view.scope->adopting_can_fail, status, [&](Writer& writer) {
         writer.adopt(outers);
         writer.update();
     });

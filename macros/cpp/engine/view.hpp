@@ -28,7 +28,6 @@ namespace attrium {
 
 namespace detail {
 
-inline constexpr std::size_t kMemberBits = 16;
 /// The bits in the slot of a string or a list, which holds the position of a constant.
 inline constexpr std::size_t kConstantBits = 32;
 inline constexpr std::size_t kTargetBits = 16;
@@ -38,25 +37,30 @@ constexpr std::size_t target_bit(const Scope& scope) {
     return 64 * scope.defaults.size - kTargetBits;
 }
 
-constexpr bool is_integer(Type type) { return type >= Type::kU8 && type <= Type::kI64; }
-constexpr bool is_signed(Type type) { return type >= Type::kI8 && type <= Type::kI64; }
-constexpr bool has_items(const Attribute& attribute) {
+ATTRIUM_ALWAYS_INLINE constexpr bool is_integer(Type type) {
+    return type >= Type::kU8 && type <= Type::kI64;
+}
+ATTRIUM_ALWAYS_INLINE constexpr bool is_signed(Type type) {
+    return type >= Type::kI8 && type <= Type::kI64;
+}
+ATTRIUM_ALWAYS_INLINE constexpr bool has_items(const Attribute& attribute) {
     return attribute.is_list || attribute.type == Type::kString;
 }
 
 /// The bits of a bool, an integer or a member.
-constexpr std::size_t width_of(Type type) {
-    if (is_integer(type)) return std::size_t{8} << (static_cast<unsigned>(type) - 1) % 4;
-    return type == Type::kMember ? kMemberBits : 1;
+ATTRIUM_ALWAYS_INLINE constexpr std::size_t width_of(Type type) {
+    // A byte for each, in the order of `Type`. A branch on the type would often be mispredicted.
+    constexpr const char* kWidths = "\x01\x08\x10\x20\x40\x08\x10\x20\x40\x01\x10\x01";
+    return static_cast<std::size_t>(kWidths[static_cast<std::size_t>(type)]);
 }
 
 /// The bits of a slot that is not a set's.
-constexpr std::size_t width_of(const Attribute& attribute) {
+ATTRIUM_ALWAYS_INLINE constexpr std::size_t width_of(const Attribute& attribute) {
     return has_items(attribute) ? kConstantBits : width_of(attribute.type);
 }
 
 /// The number that the low bits of `bits` stand for.
-constexpr Integer widen(Type type, std::uint64_t bits) {
+ATTRIUM_ALWAYS_INLINE constexpr Integer widen(Type type, std::uint64_t bits) {
     if (!is_signed(type)) return {bits, 0};
     return Integer::of(static_cast<std::int64_t>(sign_extended(bits, width_of(type))));
 }
@@ -91,7 +95,9 @@ struct View {
     OwnedList owned;
 
     /// Its target, counting from 1, or 0 if it has none.
-    std::uint16_t target() const { return load<std::uint16_t>(words, target_bit(*scope)); }
+    ATTRIUM_ALWAYS_INLINE std::uint16_t target() const {
+        return load<std::uint16_t>(words, target_bit(*scope));
+    }
 
     Span<Slot> own_slots() const { return {scope->slots.data, scope->own_slots}; }
     Span<Slot> input_slots() const {
@@ -99,25 +105,25 @@ struct View {
     }
 
     /// The slot of an attribute, or null if this store lacks it.
-    const Slot* find(std::uint32_t id) const {
+    ATTRIUM_ALWAYS_INLINE const Slot* find(std::uint32_t id) const {
         if (id >= registry->attribute_names->size) return nullptr;
         const Attribute& found = registry->attributes[id];
         if (found.scope == scope->id) return &scope->slots[found.slot];
         return found.is_shared ? find_slot(own_slots(), id) : nullptr;
     }
 
-    const Attribute& attribute(const Slot& slot) const {
+    ATTRIUM_ALWAYS_INLINE const Attribute& attribute(const Slot& slot) const {
         return registry->attributes[slot.attribute];
     }
     std::string_view name(const Slot& slot) const {
         return name_of(*registry->attribute_names, slot.attribute);
     }
     /// Null unless the attribute has a formula or a force.
-    const FormulaRow* formula_row(const Slot& slot) const {
+    ATTRIUM_ALWAYS_INLINE const FormulaRow* formula_row(const Slot& slot) const {
         return slot.watch && slot.watch->own != 0 ? &scope->formulas[slot.watch->own - 1U]
                                                   : nullptr;
     }
-    const FormulaRow* formula(const Slot& slot) const {
+    ATTRIUM_ALWAYS_INLINE const FormulaRow* formula(const Slot& slot) const {
         const FormulaRow* row = formula_row(slot);
         return row && row->has_expression() ? row : nullptr;
     }
@@ -141,14 +147,16 @@ struct View {
     bool follows_formula(const Slot& slot) const {
         return formula(slot) && follows(*formula(slot));
     }
-    bool is_set(const Slot& slot) const { return has_bit(words, slot.flag); }
+    ATTRIUM_ALWAYS_INLINE bool is_set(const Slot& slot) const { return has_bit(words, slot.flag); }
 
-    std::uint64_t bits(const Slot& slot) const {
+    ATTRIUM_ALWAYS_INLINE std::uint64_t bits(const Slot& slot) const {
         return get_field(words, slot.value, width_of(attribute(slot)));
     }
 
     /// A bool, an integer or a member as a number.
-    Integer number(const Slot& slot) const { return widen(attribute(slot).type, bits(slot)); }
+    ATTRIUM_ALWAYS_INLINE Integer number(const Slot& slot) const {
+        return widen(attribute(slot).type, bits(slot));
+    }
 
     /// The words of a set.
     std::uint64_t* members(const Slot& slot) const { return words + slot.value / 64; }
@@ -162,8 +170,8 @@ struct View {
     }
 
     /// Writes a bool, an integer, a member, or the position of a constant.
-    void put_bits(const Slot& slot, std::uint64_t value) const {
-        if (has_items(attribute(slot))) owned.erase(slot.value);
+    ATTRIUM_ALWAYS_INLINE void put_bits(const Slot& slot, std::uint64_t value) const {
+        if (owned.get() && has_items(attribute(slot))) owned.erase(slot.value);
         put_field(words, slot.value, width_of(attribute(slot)), value);
     }
 
@@ -192,7 +200,7 @@ inline View default_view(const Registry& registry, const Scope& scope) {
 
 using Views = Span<View>;
 
-inline const View* find_view(Views views, std::uint8_t scope) {
+ATTRIUM_ALWAYS_INLINE inline const View* find_view(Views views, std::uint8_t scope) {
     for (const View& view : views) {
         if (view.scope->id == scope) return &view;
     }
@@ -239,7 +247,8 @@ inline Value value_of(const Attribute& attribute, std::uint64_t bits) {
     return Value::of_integer(widen(attribute.type, bits));
 }
 
-inline Value value_of(const View& view, const Slot& slot) {
+/// The value of a slot that is neither a bool nor an integer.
+inline Value allocated_value(const View& view, const Slot& slot) {
     const Attribute& attribute = view.attribute(slot);
     Value value = Value::of_list({});
     if (attribute.type == Type::kSet) {
@@ -261,25 +270,29 @@ inline Value value_of(const View& view, const Slot& slot) {
     return value;
 }
 
-/// With `values_only`, it ignores flags and what a store remembers. It never compares targets.
-inline bool are_equal(const View& a, const View& b, bool values_only) {
-    for (const Slot& slot : values_only ? a.own_slots() : a.scope->slots) {
-        if (!has_same_value(a, slot, b, slot)) return false;
-        if (values_only) continue;
-        const Slot remembered = a.remembered_slot(slot);
-        if (remembered.value != slot.value && !has_same_value(a, remembered, b, remembered))
-            return false;
-        if (a.is_set(slot) != b.is_set(slot) || a.follows_formula(slot) != b.follows_formula(slot))
-            return false;
+/// Reads `slot` into a value that is empty. Filling one in place is much quicker than moving one.
+ATTRIUM_ALWAYS_INLINE inline void read_value(const View& view, const Slot& slot, Value& value) {
+    const Attribute& attribute = view.attribute(slot);
+    if (attribute.type > Type::kI64 || attribute.is_list) {
+        value = allocated_value(view, slot);
+    } else {
+        value.kind = attribute.type == Type::kBool ? Value::Kind::kBool : Value::Kind::kInteger;
+        value.integer = view.number(slot);
     }
-    return true;
 }
 
-inline bool are_equal(Views a, Views b, bool values_only) {
-    for (std::size_t at = 0; at < a.size; ++at) {
-        if (!are_equal(a[at], b[at], values_only)) return false;
-    }
-    return true;
+inline Value value_of(const View& view, const Slot& slot) {
+    Value value;
+    read_value(view, slot, value);
+    return value;
+}
+
+/// The value of `slot` in the text syntax.
+inline std::string text_of(const View& view, const Slot& slot) {
+    const Attribute& attribute = view.attribute(slot);
+    if (attribute.type == Type::kBool) return view.bits(slot) != 0 ? "true" : "false";
+    if (is_integer(attribute.type) && !attribute.is_list) return to_string(view.number(slot));
+    return to_string(value_of(view, slot));
 }
 
 }  // namespace detail

@@ -24,6 +24,7 @@
 #include "../include/bits.hpp"
 #include "../include/stores.hpp"
 #include "formula.hpp"
+#include "positions.hpp"
 #include "target.hpp"
 #include "view.hpp"
 
@@ -43,38 +44,45 @@ inline bool is_stale(const View& view, std::size_t at, const View& outer) {
            (input.has_flag && view.is_set(copy) != outer.is_set(original));
 }
 
+/// The bits of the copies in `view` that differ from their sources in `outer`.
+ATTRIUM_ALWAYS_INLINE inline std::uint64_t stale_bits(const Transfer& transfer, const View& view,
+                                                      const View& outer) {
+    const std::uint64_t word = outer.words[transfer.from];
+    std::uint64_t sources = 0;
+    for (const Move& move : transfer.moves) sources |= rotate_left(word, move.rotation) & move.mask;
+    return sources ^ (view.words[transfer.to] & transfer.mask);
+}
+
 /// Records the writes to one store, and then updates the formulas that depend on them.
 class Writer {
 public:
-    explicit Writer(const View& view) : view_(view) {
-        const std::size_t words = (view.scope->batches.size + 63) / 64;
-        if (words > kFewWords) many_.resize(words);
-    }
+    explicit Writer(const View& view) : view_(view) {}
 
     const View& view() const { return view_; }
 
     /// Records who gave the value that has just been put in `slot`.
-    void wrote(const Slot& slot, Source source) {
+    ATTRIUM_ALWAYS_INLINE void wrote(const Slot& slot, Source source) {
         put_bit(view_.words, slot.flag, source == Source::kExplicit);
-        if (!slot.watch) return;
-        const FormulaRow* formula = view_.formula_row(slot);
-        if (formula && formula->forces.size != 0) remember(slot, source);
-        if (formula && formula->is_default()) {
-            put_bit(view_.words, formula->given,
-                    source != Source::kUnset || target_field(view_, formula->given, 1) != 0);
-        }
-        outdate_slot(slot);
+        if (slot.watch) wrote_watched(slot, source);
     }
+
+    void outdate(std::size_t batch) { outdated_.insert(batch); }
 
     /// Outdates the formula of a watched slot, and those that read it.
     void outdate_slot(const Slot& slot) {
         if (const FormulaRow* own = view_.formula_row(slot)) outdate(own->batch);
-        for (const std::uint16_t batch : slot.watch->batches) outdate(batch);
+        outdate_from(0, slot.watch->batches);
     }
 
     /// Copies from `outers` the values that the store's formulas read.
     void adopt(Views outers) {
-        for (std::size_t at = 0; at < view_.scope->inputs.size; ++at) {
+        for (const Transfer& transfer : view_.scope->transfers) {
+            const View* outer = find_view(outers, transfer.outer);
+            const std::uint64_t stale = outer ? stale_bits(transfer, view_, *outer) : 0;
+            view_.words[transfer.to] ^= stale;
+            outdated_.insert_mask(stale != 0 ? transfer.batches : 0);
+        }
+        for (const std::uint16_t at : view_.scope->other_inputs) {
             const Input& input = view_.scope->inputs[at];
             const View* outer = find_view(outers, input.scope);
             if (!outer || !is_stale(view_, at, *outer)) continue;
@@ -97,14 +105,16 @@ public:
     /// can send it back, by setting an attribute whose flag an earlier formula reads.
     template <class F>
     void update(F holds) {
-        for (std::size_t position = 0; take_first_outdated(position);) {
+        Update frame(view_);
+        for (std::size_t position = 0; outdated_.take_first(position);) {
             const Batch& batch = view_.scope->batches[position];
             if (!batch.function) {
                 update_alone(batch.first, holds);
             } else if (batch.can_be_held && !std::is_same_v<F, HoldsNothing>) {
                 update_each(position, holds);
             } else {
-                run(batch);
+                batch.watched.size == 0 ? batch.function(frame) : run_watched(batch, frame);
+                outdate_from(0, batch.readers);
             }
         }
     }
@@ -115,55 +125,46 @@ public:
     bool has_failed() const { return has_failed_; }
 
 private:
-    static constexpr std::size_t kFewWords = 4;
-
     struct HoldsNothing {
         bool operator()(const Slot& /*slot*/, const Outcome* /*result*/) const { return false; }
     };
 
-    std::uint64_t* outdated() { return many_.empty() ? few_ : many_.data(); }
-
-    void outdate(std::size_t batch) {
-        outdated()[batch / 64] |= std::uint64_t{1} << batch % 64;
-        if (batch / 64 < first_word_) first_word_ = batch / 64;
-        if (batch / 64 >= end_word_) end_word_ = batch / 64 + 1;
+    void wrote_watched(const Slot& slot, Source source) {
+        const FormulaRow* formula = view_.formula_row(slot);
+        if (formula && formula->forces.size != 0) remember(slot, source);
+        if (formula && formula->is_default()) {
+            put_bit(view_.words, formula->given,
+                    source != Source::kUnset || target_field(view_, formula->given, 1) != 0);
+        }
+        outdate_slot(slot);
     }
 
-    bool find_first_outdated(std::size_t& position) {
-        while (first_word_ < end_word_ && outdated()[first_word_] == 0) ++first_word_;
-        if (first_word_ == end_word_) return false;
-        position = 64 * first_word_ + lowest_bit(outdated()[first_word_]);
-        return true;
-    }
-
-    bool take_first_outdated(std::size_t& position) {
-        if (!find_first_outdated(position)) return false;
-        outdated()[first_word_] &= outdated()[first_word_] - 1;
-        return true;
+    /// Outdates those of `batches` that are at `first` or after it.
+    ATTRIUM_ALWAYS_INLINE void outdate_from(std::size_t first, const Batches& batches) {
+        if (first < 64) outdated_.insert_mask(batches.mask >> first << first);
+        for (const std::uint16_t batch : batches.later) {
+            if (batch >= first) outdate(batch);
+        }
     }
 
     /// An earlier batch reads only the formula's flag, which has not changed.
     void outdate_later_readers(const FormulaRow& formula) {
-        for (const std::uint16_t batch : view_.scope->slots[formula.slot].watch->batches) {
-            if (batch > formula.batch) outdate(batch);
-        }
+        outdate_from(formula.batch + 1U, view_.scope->slots[formula.slot].watch->batches);
     }
 
     /// Runs a batch. The readers of its `watched` formulas are slow and may fail, so they are
     /// outdated only if a result changes.
-    void run(const Batch& batch) {
+    void run_watched(const Batch& batch, Update& frame) {
         const auto result = [&](std::size_t at) {
             return view_.bits(view_.scope->slots[view_.scope->formulas[batch.watched[at]].slot]);
         };
         std::uint64_t before[Batch::kMaxSize];
         for (std::size_t at = 0; at < batch.watched.size; ++at) before[at] = result(at);
-        Update frame(view_);
         batch.function(frame);
         for (std::size_t at = 0; at < batch.watched.size; ++at) {
             if (before[at] != result(at))
                 outdate_later_readers(view_.scope->formulas[batch.watched[at]]);
         }
-        for (const std::uint16_t reader : batch.readers) outdate(reader);
     }
 
     /// Evaluates the formulas of a batch one by one, so that `holds` is asked about each.
@@ -173,7 +174,7 @@ private:
         for (std::size_t formula = batch.first; formula < batch.first + batch.size; ++formula) {
             update_alone(formula, holds);
             // The rest may read a formula that has just been sent back.
-            if (std::size_t first = 0; find_first_outdated(first) && first <= position)
+            if (std::size_t first = 0; outdated_.find_first(first) && first <= position)
                 return outdate(position);
         }
     }
@@ -271,12 +272,7 @@ private:
     }
 
     const View& view_;
-    /// A bit for each batch of the scope. Only a scope with very many allocates them.
-    std::uint64_t few_[kFewWords] = {};
-    std::vector<std::uint64_t> many_;
-    /// The bits outside these words are off.
-    std::size_t first_word_ = 0;
-    std::size_t end_word_ = 0;
+    Positions outdated_;
     bool has_failed_ = false;
 };
 
@@ -285,8 +281,7 @@ class Backup {
 public:
     void save(Views views) {
         for (const View& view : views) {
-            for (std::size_t at = 0; at < view.scope->defaults.size; ++at)
-                words_.push_back(view.words[at]);
+            words_.insert(words_.end(), view.words, view.words + view.scope->defaults.size);
             owned_.emplace_back(view.owned.values().begin(), view.owned.values().end());
         }
     }
@@ -318,7 +313,9 @@ void transact(Views views, bool can_fail, Status& status, F write) {
     Backup backup;
     if (can_fail) backup.save(views);
     std::uint64_t failed_scopes = 0;
-    for (const std::uint16_t scope : views[0].registry->scopes_outermost_first) {
+    const std::uint16_t only = views[0].scope->id;
+    for (const std::uint16_t scope :
+         views.size == 1 ? Ids{&only, 1} : views[0].registry->scopes_outermost_first) {
         const View* view = find_view(views, static_cast<std::uint8_t>(scope));
         if (!view) continue;
         Writer writer(*view);

@@ -7,21 +7,24 @@
 #include <cstring>
 #include <type_traits>
 
+#include "macros.hpp"
+
 namespace attrium {
 
 namespace detail {
 
 /// `width` is from 1 to 64.
-constexpr std::uint64_t low_bits(std::size_t width) {
+ATTRIUM_ALWAYS_INLINE constexpr std::uint64_t low_bits(std::size_t width) {
     return ~std::uint64_t{0} >> (64 - width) % 64;
 }
 
-constexpr std::uint64_t get_field(const std::uint64_t* words, std::size_t bit, std::size_t width) {
+ATTRIUM_ALWAYS_INLINE constexpr std::uint64_t get_field(const std::uint64_t* words, std::size_t bit,
+                                                        std::size_t width) {
     return words[bit / 64] >> bit % 64 & low_bits(width);
 }
 
-constexpr void put_field(std::uint64_t* words, std::size_t bit, std::size_t width,
-                         std::uint64_t value) {
+ATTRIUM_ALWAYS_INLINE constexpr void put_field(std::uint64_t* words, std::size_t bit,
+                                               std::size_t width, std::uint64_t value) {
     const std::uint64_t mask = low_bits(width) << bit % 64;
     words[bit / 64] = (words[bit / 64] & ~mask) | (value << bit % 64 & mask);
 }
@@ -32,11 +35,11 @@ constexpr std::uint64_t sign_extended(std::uint64_t field, std::size_t width) {
     return ((field & low_bits(width)) ^ sign) - sign;
 }
 
-constexpr bool has_bit(const std::uint64_t* words, std::size_t bit) {
+ATTRIUM_ALWAYS_INLINE constexpr bool has_bit(const std::uint64_t* words, std::size_t bit) {
     return get_field(words, bit, 1) != 0;
 }
 
-constexpr void put_bit(std::uint64_t* words, std::size_t bit, bool is_on) {
+ATTRIUM_ALWAYS_INLINE constexpr void put_bit(std::uint64_t* words, std::size_t bit, bool is_on) {
     put_field(words, bit, 1, is_on ? 1 : 0);
 }
 
@@ -79,6 +82,10 @@ constexpr std::size_t byte_offset(std::size_t bit, [[maybe_unused]] std::size_t 
 template <class T>
 T load(const std::uint64_t* words, std::size_t bit) {
     if constexpr (std::is_same_v<T, bool>) {
+#if defined(__GNUC__) || defined(__clang__)
+        // With a bit that is known only at run time, one instruction can test it in its word.
+        if (!__builtin_constant_p(bit)) return has_bit(words, bit);
+#endif
         return (unsigned{load<std::uint8_t>(words, bit - bit % 8)} >> bit % 8 & 1U) != 0;
     } else {
         const auto* bytes = static_cast<const unsigned char*>(static_cast<const void*>(words));

@@ -44,6 +44,15 @@ struct ContractId {
     std::uint32_t position;
 };
 
+/// A contract over a group that takes one word. The last three include what `implies` adds.
+struct ContractMasks {
+    std::uint64_t required;
+    std::uint64_t forbidden;
+    std::uint64_t removes;
+    std::uint64_t adds;
+    std::uint64_t may_add;
+};
+
 /// What the engine does for the registry `Types` where no store is at hand. Each `type` is the `id`
 /// of an enum's `Members`.
 template <class Types>
@@ -65,8 +74,10 @@ struct Engine {
 
     static OwnedValues* clone(const OwnedValues& values);
     static Edits* clone(const Edits& edits);
+    static Status* clone(const Status& status);
     static void destroy(OwnedValues* values) noexcept;
     static void destroy(Edits* edits) noexcept;
+    static void destroy(Status* status) noexcept;
 
     static void switch_member(std::uint32_t type, std::uint64_t* set, std::size_t member,
                               bool is_on);
@@ -78,6 +89,8 @@ struct Engine {
     static std::optional<Range> range(std::uint16_t attribute);
     static std::vector<Value> one_of(std::uint16_t attribute);
 
+    static std::string_view step_id(ContractId step);
+
     /// Checks what a contract requires and forbids, and then applies `removes` and `adds`. The
     /// first step also checks what its pipeline takes.
     static Status enter(ContractId contract, bool is_first, std::uint64_t* properties);
@@ -87,7 +100,7 @@ struct Engine {
                         const std::uint64_t* after);
 };
 
-/// Owns a `T` that only the engine knows. Most are null, and then a copy is one test.
+/// Owns a `T` that only the engine copies and destroys. Most are null, and then a copy is one test.
 template <class T, class Types>
 class Box {
 public:

@@ -58,7 +58,6 @@ struct Integer {
 namespace detail {
 
 inline constexpr Integer kZero{0, 0};
-inline constexpr Integer kLargest{~std::uint64_t{0}, ~std::uint64_t{0} >> 1};
 
 constexpr Integer wrapping_add(Integer a, Integer b) {
     return {a.low + b.low, a.high + b.high + (a.low + b.low < a.low ? 1U : 0U)};
@@ -74,20 +73,9 @@ constexpr Integer shift_left(Integer a, std::uint64_t count) {
     return count == 0 ? a : Integer{a.low << count, a.high << count | a.low >> (64 - count)};
 }
 
-/// It keeps the sign.
-constexpr Integer shift_right(Integer a, std::uint64_t count) {
-    const std::uint64_t sign = a.is_negative() ? ~std::uint64_t{0} : 0;
-    if (count >= 64) {
-        a = {a.high, sign};
-        count -= 64;
-    }
-    if (count == 0) return a;
-    return {a.low >> count | a.high << (64 - count), a.high >> count | sign << (64 - count)};
-}
-
-/// `count` is from 1 to 63.
+/// `count` is below 64.
 constexpr std::uint64_t rotate_left(std::uint64_t word, int count) {
-    return word << count | word >> (64 - count);
+    return word << count | word >> (-count & 63);
 }
 
 constexpr Integer wide_product(std::uint64_t a, std::uint64_t b) {
@@ -100,37 +88,6 @@ constexpr Integer wide_product(std::uint64_t a, std::uint64_t b) {
     const Integer inner = wrapping_add({(a >> 32) * (b & kHalf), 0}, {(a & kHalf) * (b >> 32), 0});
     return wrapping_add(outer, shift_left(inner, 32));
 #endif
-}
-
-/// Gives a magnitude its sign, and says whether the result fits.
-constexpr bool give_sign(Integer& value, bool is_negative) {
-    if (is_negative) value = wrapping_negate(value);
-    return value == kZero || value.is_negative() == is_negative;
-}
-
-// Each of these changes `a`, and says whether the result fits.
-
-constexpr bool add(Integer& a, Integer b) {
-    const bool was_negative = a.is_negative();
-    a = wrapping_add(a, b);
-    return was_negative != b.is_negative() || a.is_negative() == was_negative;
-}
-
-constexpr bool subtract(Integer& a, Integer b) {
-    const bool was_negative = a.is_negative();
-    a = wrapping_add(a, wrapping_negate(b));
-    return was_negative == b.is_negative() || a.is_negative() == was_negative;
-}
-
-constexpr bool multiply(Integer& a, Integer b) {
-    const bool is_negative = a.is_negative() != b.is_negative();
-    const Integer x = magnitude(a);
-    const Integer y = magnitude(b);
-    if (x.high != 0 && y.high != 0) return false;
-    const Integer cross = x.high != 0 ? wide_product(x.high, y.low) : wide_product(y.high, x.low);
-    a = wide_product(x.low, y.low);
-    a.high += cross.low;
-    return cross.high == 0 && a.high >= cross.low && give_sign(a, is_negative);
 }
 
 struct Division {
@@ -153,15 +110,6 @@ constexpr Division divide_unsigned(Integer a, Integer b) {
         }
     }
     return result;
-}
-
-/// Rounds towards zero. `b` is not zero.
-constexpr bool divide(Integer& a, Integer b, bool wants_remainder) {
-    Division result = divide_unsigned(magnitude(a), magnitude(b));
-    const bool fits = give_sign(result.quotient, a.is_negative() != b.is_negative());
-    give_sign(result.remainder, a.is_negative());
-    a = wants_remainder ? result.remainder : result.quotient;
-    return fits;
 }
 
 }  // namespace detail

@@ -84,15 +84,15 @@ constexpr std::optional<Key<S, T>> key(typename detail::ScopeOf<S>::Types::Attr 
     if constexpr (kType != 0 && Scope::kAttributeSpan != 0) {
         const std::size_t at = static_cast<std::size_t>(attr) - Scope::kFirstAttribute;
         if (at >= Scope::kAttributeSpan) return std::nullopt;
-        // From the top: 16 bits of type, 16 of slot, whether it is checked, whether it is a
-        // constant, and its first bit.
-        const std::uint64_t row = Scope::kKeys[at];
-        if (row >> 48 != kType) return std::nullopt;
-        Key<S, T> found{attr, static_cast<std::uint16_t>(row >> 32),
-                        static_cast<std::uint32_t>(row & 0x3fffffff), (row >> 31 & 1) != 0,
+        // Each attribute has two numbers. The first is its slot, above 16 bits of type. The second
+        // is its bit, above whether it is a constant and whether it is checked.
+        const std::uint32_t kind = Scope::kKeys[2 * at];
+        const std::uint32_t place = Scope::kKeys[2 * at + 1];
+        if (static_cast<std::uint16_t>(kind) != kType) return std::nullopt;
+        Key<S, T> found{attr, static_cast<std::uint16_t>(kind >> 16), place >> 2, (place & 1) != 0,
                         nullptr};
         if constexpr (Scope::kHasConstants) {
-            if ((row >> 30 & 1) != 0) found.constant = Scope::kConstants[found.slot];
+            if ((place & 2) != 0) found.constant = Scope::kConstants[found.slot];
         }
         return found;
     } else {

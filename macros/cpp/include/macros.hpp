@@ -2,6 +2,8 @@
 
 #pragma once
 
+// GCC stops inlining once a file has grown by some share, and a source soon has. So the small
+// functions that a formula or a write is made of must ask for it.
 #if defined(__GNUC__) || defined(__clang__)
 #define ATTRIUM_ABI_TAG __attribute__((__abi_tag__))
 #define ATTRIUM_ALWAYS_INLINE __attribute__((__always_inline__))

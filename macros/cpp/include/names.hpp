@@ -14,6 +14,7 @@
 
 #include "integer.hpp"
 #include "list.hpp"
+#include "macros.hpp"
 
 namespace attrium {
 
@@ -23,13 +24,13 @@ namespace detail {
 /// short ones, and need no relocation. Some compilers limit a literal, so there may be several.
 struct Texts {
     const char* const* pieces;
-    /// For each string: its size in the high 32 bits, then its piece, and its start in the low 16.
-    const std::uint64_t* places;
+    /// Two numbers for each string: its piece above 16 bits of start, and its size. An array of
+    /// `char32_t` can be written as a literal too.
+    const char32_t* places;
 
     constexpr std::string_view operator[](std::size_t at) const {
-        const std::uint64_t place = places[at];
-        return {pieces[place >> 16 & 0xffff] + (place & 0xffff),
-                static_cast<std::size_t>(place >> 32)};
+        const std::uint32_t place = places[2 * at];
+        return {pieces[place >> 16] + (place & 0xffff), places[2 * at + 1]};
     }
 };
 
@@ -49,9 +50,9 @@ struct Names {
     std::uint64_t seed;
     /// How many words are taken from each name that they cover.
     std::size_t words;
-    Span<std::uint32_t> displacements;
+    Span<char32_t> displacements;
     /// Positions in `spellings`.
-    Span<std::uint32_t> slots;
+    Span<char32_t> slots;
 
     constexpr std::size_t member_at(std::size_t position) const {
         return position < size ? position : aliases[position - size].index;
@@ -72,15 +73,15 @@ struct Members {
 
 inline constexpr std::size_t kNotFound = ~std::size_t{0};
 
-constexpr std::uint64_t byte_at(const char* bytes, std::size_t at) {
+ATTRIUM_ALWAYS_INLINE constexpr std::uint64_t byte_at(const char* bytes, std::size_t at) {
     return std::uint64_t{static_cast<unsigned char>(bytes[at])} << 8 * at;
 }
 
-constexpr std::uint64_t four_bytes(const char* bytes) {
+ATTRIUM_ALWAYS_INLINE constexpr std::uint64_t four_bytes(const char* bytes) {
     return byte_at(bytes, 0) | byte_at(bytes, 1) | byte_at(bytes, 2) | byte_at(bytes, 3);
 }
 
-constexpr std::uint64_t eight_bytes(const char* bytes) {
+ATTRIUM_ALWAYS_INLINE constexpr std::uint64_t eight_bytes(const char* bytes) {
     return four_bytes(bytes) | byte_at(bytes, 4) | byte_at(bytes, 5) | byte_at(bytes, 6) |
            byte_at(bytes, 7);
 }

@@ -48,7 +48,10 @@ namespace detail {
 using Parts = std::initializer_list<std::string_view>;
 
 inline std::string concat(Parts parts) {
+    std::size_t size = 0;
+    for (const std::string_view part : parts) size += part.size();
     std::string text;
+    text.reserve(size);
     for (const std::string_view part : parts) text.append(part.data(), part.size());
     return text;
 }

@@ -110,6 +110,16 @@ constexpr bool check_scope() {
     return kHolds<D, S>;
 }
 
+/// As `check_scope` and then `check_value_type`, so that a call with both faults gets one error.
+template <class D, class S, class T, class V>
+constexpr bool check_write() {
+    if constexpr (check_scope<D, S>()) {
+        return check_value_type<T, V>();
+    } else {
+        return false;
+    }
+}
+
 /// The plain struct `P`, from a store or a configuration. `plain.hpp` defines it.
 template <class P, class D>
 ATTRIUM_LOCAL P read_fields(const D& holder);
@@ -173,9 +183,7 @@ public:
     /// have all that its members imply. Members in braces are each enabled.
     template <class S, class T, class V = typename Typed<T>::Braces>
     ATTRIUM_INLINE Deferred<Status, S> set(Key<S, T> key, const V& given) {
-        if constexpr (!check_scope<Derived, S>()) {
-            return {};
-        } else if constexpr (check_value_type<T, V>()) {
+        if constexpr (check_write<Derived, S, T, V>()) {
             return write(key, given, Source::kExplicit);
         } else {
             return {};
@@ -185,9 +193,7 @@ public:
     /// Gives an attribute a computed default: no effect if it is set, and it stays unset.
     template <class S, class T, class V = typename Typed<T>::Braces>
     ATTRIUM_INLINE Deferred<Status, S> set_default(Key<S, T> key, const V& given) {
-        if constexpr (!check_scope<Derived, S>()) {
-            return {};
-        } else if constexpr (check_value_type<T, V>()) {
+        if constexpr (check_write<Derived, S, T, V>()) {
             return write(key, given, Source::kImplicit);
         } else {
             return {};
@@ -234,8 +240,8 @@ public:
     template <class F>
     ATTRIUM_LOCAL void for_each(F&& visit) const {
         auto* callable = &visit;
-        visit_all(&callable, [](void* erased, std::string_view scope, Attr attr, Value&& value,
-                                bool is_set) {
+        visit_all(&callable, [](void* erased, std::string_view scope, Attr attr,
+                                Deferred<Value, F>&& value, bool is_set) {
             (**static_cast<decltype(callable)*>(erased))(scope, attr, std::move(value), is_set);
         });
     }

@@ -111,8 +111,6 @@ rows! {
         pub attributes: List<u16>,
         /// The bit that is the set flag of its first attribute.
         pub first_flag: u32,
-        /// Its attributes in the order of their values' bits.
-        pub by_offset: List<Owner>,
         /// The bit at which the values of its bools start. Every earlier value takes whole bytes.
         pub first_bool: u32,
         /// The attribute that has each byte before `first_bool`, and then each bit up to `first_flag`.
@@ -140,10 +138,6 @@ rows! {
         pub other_inputs: List<u16>,
         /// The scopes that remember one of its values.
         pub adopters: u64,
-        /// The differences that some merge policy acts on.
-        pub merged: Differences,
-        /// Those, and the differences that `covers` has no policy for.
-        pub covered: Differences,
         pub policies: PolicyMasks,
     }
 
@@ -179,21 +173,6 @@ rows! {
         pub lost: u64,
         /// The first bit of each string and list that matters, whose value may not show in the word.
         pub owned: u64,
-    }
-
-    /// The attribute whose value starts at a bit.
-    pub struct Owner {
-        pub bit: u32,
-        pub attribute: u16,
-    }
-
-    /// Two masks over a store's words, which say where a difference from another store matters.
-    /// Both are empty if none does.
-    pub struct Differences {
-        /// The bits that matter when only the other store has them on.
-        pub gained: List<u64>,
-        /// The bits that matter when only this store has them on.
-        pub lost: List<u64>,
     }
 
     pub struct AttributeRow {
@@ -413,15 +392,13 @@ rows! {
     pub struct PresetValues {
         /// Its own values, as they are written.
         pub edits: List<EditRow>,
-        /// Those of them that only change bits, set flags included.
+        /// Those of them that only change bits, set flags included, and that no formula reads.
         pub fills: List<Fill>,
-        /// The rest: strings, lists, what formulas read or give, and sets with `implied_by_all`.
-        pub others: List<EditRow>,
-        /// Those of `others` that also only change bits, but that a formula may read.
+        /// The same for those that a formula may read.
         pub watched_fills: List<Fill>,
         /// The batches that read those.
         pub readers: List<ScopedBatch>,
-        /// What is left of `others`.
+        /// The rest: strings, lists, what forces name, and sets with `implied_by_all`.
         pub unfilled: List<EditRow>,
     }
 

@@ -22,7 +22,6 @@ mod help;
 mod inputs;
 mod layout;
 mod lookup;
-mod merging;
 mod names;
 mod pipelines;
 mod policies;

@@ -14,16 +14,13 @@ use super::constants::edit_rows;
 /// `edits` change only a store's words.
 pub(super) fn values(edits: Vec<Edit>, tables: &mut Tables) -> PresetValues {
     let (mut fills, mut watched_fills) = (Fills::default(), Fills::default());
-    let (mut others, mut unfilled, mut readers) = (Vec::new(), Vec::new(), BTreeSet::new());
+    let (mut unfilled, mut readers) = (Vec::new(), BTreeSet::new());
     for edit in &edits {
         let attribute = tables.attribute(edit.attribute);
         let is_watched = attribute.slots().any(|slot| {
             tables.is_exported(slot)
                 || slot.watch.is_some_and(|it| !tables.get(it).batches.is_empty())
         });
-        if is_watched || !changes_only_bits(attribute) {
-            others.push(edit.clone());
-        }
         if !changes_only_bits(attribute) {
             unfilled.push(edit.clone());
             continue;
@@ -39,7 +36,6 @@ pub(super) fn values(edits: Vec<Edit>, tables: &mut Tables) -> PresetValues {
     PresetValues {
         edits: edit_rows(&edits, tables),
         fills: tables.push_list(&Vec::from_iter(fills.0.into_values())),
-        others: edit_rows(&others, tables),
         watched_fills: tables.push_list(&Vec::from_iter(watched_fills.0.into_values())),
         readers: tables.push_list(&Vec::from_iter(readers)),
         unfilled: edit_rows(&unfilled, tables),

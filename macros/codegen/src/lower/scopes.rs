@@ -1,6 +1,6 @@
 //! The rows of scopes, and of the rules that each checks.
 
-use attrium_engine::tables::{Owner, RuleRow, ScopeRow, root};
+use attrium_engine::tables::{RuleRow, ScopeRow, root};
 
 use super::Lowering;
 use super::formulas::Formulas;
@@ -24,13 +24,7 @@ impl Lowering<'_> {
             let mut tracked = scope.attributes.clone();
             tracked.retain(|&id| definitions.attributes[id].is_tracked);
             tracked.sort_by_key(|&id| definitions.name(Item::Attribute(id)));
-            let mut owners = Vec::from_iter(scope.attributes.iter().map(|&attribute| Owner {
-                bit: self.layout.position(id, attribute).value,
-                attribute: attribute.0,
-            }));
-            owners.sort_by_key(|owner| owner.bit);
-            let [merged, covered] = self.differences(id);
-            let (first_bool, bit_owners) = self.layout.owners(id, definitions);
+            let (first_bool, owners) = self.layout.owners(id, definitions);
             let Inputs { inputs, transfers, other_inputs } = self.inputs(id, formulas.batches[id]);
             rows.push(ScopeRow {
                 name: self.tables.push_str(&scope.header.name),
@@ -39,9 +33,8 @@ impl Lowering<'_> {
                 attributes: self.tables.push_list(&raw_ids(&scope.attributes)),
                 words: self.layout.words[id] as u32,
                 first_flag: self.layout.first_flags[id],
-                by_offset: self.tables.push_list(&owners),
                 first_bool,
-                owners: self.tables.push_list(&raw_ids(&bit_owners)),
+                owners: self.tables.push_list(&raw_ids(&owners)),
                 tracked: self.tables.push_list(&raw_ids(&tracked)),
                 sets: self.tables.push_list(&raw_ids(&sets)),
                 constrained_sets: self.constrained_sets(id, &sets),
@@ -54,8 +47,6 @@ impl Lowering<'_> {
                 other_inputs,
                 adopters: adopters[id],
                 fallible: formulas.fallible[id],
-                merged,
-                covered,
                 policies: self.policy_masks(id),
             });
         }

@@ -66,14 +66,15 @@ impl Writer<'_> {
         // the spare one is not that. A frozen attribute has none, so nothing finds it.
         let is_findable = |&at: &usize| entries.get(at).is_none_or(|entry| !entry.is_frozen);
         let findable = Vec::from_iter((0..spellings.len()).filter(is_findable));
-        let mut slots = findable.first().map_or(Vec::new(), |&any| vec![any; lookup.slots.len()]);
+        let mut slots =
+            findable.first().map_or(Vec::new(), |&any| vec![any as u32; lookup.slots.len()]);
         for position in findable {
-            slots[self.slot_of(lookup, spellings[position])] = position;
+            slots[self.slot_of(lookup, spellings[position])] = position as u32;
         }
 
         let reason = |why| format!(": {}", tables.str(why));
         let reasons = entries.iter().map(|entry| entry.deprecated.map(reason).unwrap_or_default());
-        let displacements = tables.iter(lookup.displacements);
+        let displacements = Vec::from_iter(tables.iter(lookup.displacements));
         let fields = row![
             entries.len(),
             self.texts(prefix, "spelling", &spellings),
@@ -81,8 +82,9 @@ impl Writer<'_> {
             self.texts(prefix, "deprecation", &Vec::from_iter(reasons)),
             text::bits(lookup.seed),
             lookup.words,
-            self.array("std::uint32_t", prefix, "displacements", displacements).span(0),
-            self.array("std::uint32_t", prefix, "positions", slots).span(0),
+            Array::define_packed(&format!("{prefix}_displacements"), &displacements, &mut self.out)
+                .span(0),
+            Array::define_packed(&format!("{prefix}_positions"), &slots, &mut self.out).span(0),
         ];
         self.define("Names", prefix, "names", &fields);
     }
@@ -102,32 +104,8 @@ impl Writer<'_> {
         Lookup::slot(hash, self.tables.item(lookup.displacements, bucket), lookup.slots.len())
     }
 
-    /// A `Texts`, which is null if all are empty.
     fn texts(&mut self, prefix: &str, noun: &str, texts: &[impl AsRef<str>]) -> String {
-        if texts.iter().all(|text| text.as_ref().is_empty()) {
-            return "{}".into();
-        }
-        let (mut pieces, mut start, mut places) = (vec![Vec::new()], 0, Vec::new());
-        for text in texts.iter().map(AsRef::as_ref) {
-            if start != 0 && start + text.len() > text::MAX_LITERAL_BYTES {
-                pieces.push(Vec::new());
-                start = 0;
-            }
-            let piece = pieces.len() - 1;
-            places.push(text::bits((text.len() as u64) << 32 | (piece << 16 | start) as u64));
-            pieces[piece].push(text);
-            start += text.len() + 1;
-        }
-        let mut arrays = Vec::new();
-        for (at, piece) in pieces.iter().enumerate() {
-            let name = format!("{prefix}_{noun}_piece{at}");
-            self.out += &text::char_array(&name, piece);
-            arrays.push(name);
-        }
-        row![
-            self.array("const char*", prefix, &format!("{noun}_pieces"), arrays).pointer(0),
-            self.array("std::uint64_t", prefix, &format!("{noun}_places"), places).pointer(0),
-        ]
+        crate::tables::define_texts(&format!("{prefix}_{noun}"), texts, &mut self.out)
     }
 
     fn array(

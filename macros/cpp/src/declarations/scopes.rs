@@ -55,7 +55,7 @@ fn namespace(names: &Names<'_>, id: ScopeId) -> String {
         }
         let fields = text::row![
             // GCC would search the enumerators one by one for a name.
-            format!("Attr{{{}}}", key.attribute.0),
+            format!("Attr({})", key.attribute.0),
             key.position,
             key.bit,
             key.is_checked,

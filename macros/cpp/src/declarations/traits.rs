@@ -10,7 +10,6 @@ use super::scopes::{KeyFields, keys};
 use crate::linkage;
 use crate::names::Names;
 use crate::tables::Array;
-use crate::text;
 
 pub(super) fn types(names: &Names<'_>, has_source: bool) -> String {
     let mut out = String::from("struct ATTRIUM_LOCAL Tables;\n\nstruct Types {\n");
@@ -39,10 +38,10 @@ pub(super) fn types(names: &Names<'_>, has_source: bool) -> String {
 }
 
 /// The C++ type of each attribute, with the number by which `attrium::key` knows it.
-fn type_numbers(names: &Names<'_>) -> HashMap<String, u64> {
+fn type_numbers(names: &Names<'_>) -> HashMap<String, u32> {
     let mut numbers = HashMap::new();
     for attribute in names.attributes.iter() {
-        let next = numbers.len() as u64 + 1;
+        let next = numbers.len() as u32 + 1;
         numbers.entry(names.value_type(attribute.ty)).or_insert(next);
     }
     numbers
@@ -67,7 +66,7 @@ pub(super) fn scopes(names: &Names<'_>, has_source: bool) -> String {
 fn scope(
     names: &Names<'_>,
     id: ScopeId,
-    type_numbers: &HashMap<String, u64>,
+    type_numbers: &HashMap<String, u32>,
     has_source: bool,
     arrays: &mut String,
 ) -> String {
@@ -77,13 +76,12 @@ fn scope(
     // An attribute of another scope that lies between two of this one has a row of zeros.
     let first = keys.first().map_or(0, |key| key.attribute.index());
     let span = keys.last().map_or(0, |key| key.attribute.index() + 1 - first);
-    let mut rows = vec![0; span];
+    let mut rows = vec![[0; 2]; span];
     for key in &keys {
         let ty = type_numbers[&names.value_type(names.attributes[key.attribute].ty)];
         rows[key.attribute.index() - first] = packed(key, ty);
     }
-    let rows =
-        Array::define("std::uint64_t", &table("keys"), rows.into_iter().map(text::bits), arrays);
+    let rows = Array::define_packed(&table("keys"), rows.as_flattened(), arrays);
     let constants = names.scopes[id].constants.iter();
     let constants = constants.map(|&it| format!("&{}", names.constant_value(it)));
     let constants = Array::define("const void*", &table("constants"), constants, arrays);
@@ -115,7 +113,7 @@ fn scope(
     static constexpr bool kHasConstants = {has_constants};
     static constexpr std::size_t kFirstAttribute = {first};
     static constexpr std::size_t kAttributeSpan = {span};
-    static constexpr const std::uint64_t* kKeys = {rows};
+    static constexpr const char32_t* kKeys = {rows};
     static constexpr const void* const* kConstants = {constants};
 {defaults}}};\n\n",
         traits = table("traits"),
@@ -130,10 +128,9 @@ fn scope(
 }
 
 /// The row that `attrium::key` unpacks.
-fn packed(key: &KeyFields, type_number: u64) -> u64 {
-    type_number << 48
-        | (key.position as u64) << 32
-        | u64::from(key.is_checked) << 31
-        | u64::from(key.is_constant) << 30
-        | u64::from(key.bit)
+fn packed(key: &KeyFields, type_number: u32) -> [u32; 2] {
+    [
+        (key.position as u32) << 16 | type_number,
+        key.bit << 2 | u32::from(key.is_constant) << 1 | u32::from(key.is_checked),
+    ]
 }

@@ -1,5 +1,7 @@
 //! A `constexpr` array that is being written.
 
+use crate::text::MAX_LITERAL_BYTES;
+
 const LINE_WIDTH: usize = 100;
 
 pub(crate) struct Array {
@@ -26,6 +28,23 @@ impl Array {
         array
     }
 
+    /// As [`define`](Self::define), for an array of `char32_t` that a header holds. Clang reads a
+    /// literal many times as fast as a list of numbers, and each file of a compiler reads this.
+    pub(crate) fn define_packed(name: &str, numbers: &[u32], out: &mut String) -> Self {
+        if numbers.is_empty() || 4 * numbers.len() > MAX_LITERAL_BYTES {
+            return Self::define("char32_t", name, numbers, out);
+        }
+        *out += &format!("inline constexpr char32_t {name}[] =");
+        for line in numbers.chunks(10) {
+            let escapes = String::from_iter(line.iter().map(|number| format!("\\x{number:x}")));
+            *out += &format!("\n    U\"{escapes}\"");
+        }
+        *out += ";\n\n";
+        let mut array = Self::new("char32_t", name);
+        array.add(numbers);
+        array
+    }
+
     /// Adds some items, and gives a pointer to the first.
     pub(crate) fn add(&mut self, items: impl IntoIterator<Item = impl ToString>) -> String {
         let start = self.items.len();
@@ -38,6 +57,10 @@ impl Array {
         let start = self.items.len();
         self.add(items);
         self.span(start)
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.items.len()
     }
 
     /// Null if there is no item at `start`.

@@ -4,7 +4,7 @@ use attrium_codegen::ident::variant;
 use attrium_codegen::model::TypeId;
 use attrium_engine::tables::{Limits, Merge, Type, root};
 
-use super::{Array, Writer, row, text};
+use super::{Array, Writer, define_texts, row, text};
 
 impl Writer<'_> {
     pub(super) fn attributes(&mut self) -> String {
@@ -26,7 +26,6 @@ impl Writer<'_> {
                 row![text::bits(tables.get(row).scopes), words]
             });
             rows.push(row![
-                text::string_literal(tables.str(attribute.key)),
                 format!("Type::k{item_type}"),
                 matches!(attribute.ty, Type::Ints(_) | Type::Strings | Type::Members(_)),
                 if attribute.has_merge_key { merge(attribute.merge) } else { "{}".into() },
@@ -42,6 +41,14 @@ impl Writer<'_> {
         }
         self.out.extend([&limits, &constants].map(Array::definition));
         self.array("Attribute", "kAttributes", rows).pointer(0)
+    }
+
+    /// The name in SHOUTY_SNAKE_CASE that a variable may use, of each attribute and then each preset.
+    pub(super) fn variables(&mut self) -> String {
+        let tables = self.tables;
+        let attributes = tables.iter(tables.get(root::ATTRIBUTES)).map(|row| row.key);
+        let keys = attributes.chain(tables.iter(tables.get(root::PRESETS)).map(|row| row.key));
+        define_texts("kVariable", &Vec::from_iter(keys.map(|key| tables.str(key))), &mut self.out)
     }
 
     fn limits(&mut self, ty: Type, limits: Limits) -> String {

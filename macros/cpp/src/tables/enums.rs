@@ -1,7 +1,7 @@
 //! What only the engine knows of an enum: its relations and its columns.
 
 use attrium_codegen::model::Item;
-use attrium_engine::tables::{GroupRow, Shape, root};
+use attrium_engine::tables::{GroupRow, List, Shape, root};
 
 use super::attributes::merge;
 use super::{Enum, Writer, row};
@@ -39,12 +39,16 @@ impl Writer<'_> {
     }
 
     fn group(&mut self, group: GroupRow, prefix: &str) -> String {
+        let can_be_invalid = group.has_conflicts || group.has_implied_by_all;
+        let [conflicting, concluded] = [group.conflicting, group.concluded]
+            .map(|it| if can_be_invalid { it } else { List::default() });
         let fields = row![
             self.words(&format!("{prefix}_implied"), group.enables),
             self.words(&format!("{prefix}_implying"), group.disables),
             self.relations(group, prefix),
-            group.has_conflicts,
             group.has_implied_by_all,
+            self.words(&format!("{prefix}_conflicting"), conflicting),
+            self.words(&format!("{prefix}_concluded"), concluded),
             self.ids(group.by_name),
         ];
         self.define("Group", &format!("{prefix}_group"), &fields)

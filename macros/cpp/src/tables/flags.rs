@@ -2,13 +2,17 @@
 
 use attrium_engine::tables::{Action, At, Encode, FlagRow, FlagTables, List, root};
 
-use super::{Array, Writer, row, text};
+use super::{Array, Writer, define_texts, row, text};
 
-impl Writer<'_> {
-    pub(super) fn flags(&mut self) {
+impl<'w> Writer<'w> {
+    /// Defines `kFlags`, and gives the rows of the canonical line.
+    pub(super) fn flags(&mut self) -> String {
         let (tables, flags) = (self.tables, self.tables.get(root::FLAGS));
         let mut edits = Array::new("Edit", "kFlagEdits");
-        let rows = Vec::from_iter(tables.iter(flags.spellings).map(|it| self.flag(it, &mut edits)));
+        let mut warnings = vec![""];
+        let rows = tables.iter(flags.spellings).map(|it| self.flag(it, &mut edits, &mut warnings));
+        let rows = Vec::from_iter(rows);
+        let heads = Vec::from_iter(tables.iter(flags.spellings).map(|it| tables.str(it.head)));
         self.out += &edits.definition();
         let spellings = self.array("FlagRow", "kFlagRows", rows);
         let span = |list: List<FlagRow>| match list.len() {
@@ -22,17 +26,20 @@ impl Writer<'_> {
         let fields = row![
             self.heads(&flags),
             span(flags.spellings),
+            define_texts("kFlagHead", &heads, &mut self.out),
+            define_texts("kFlagWarning", &warnings, &mut self.out),
+            edits.pointer(0),
             self.array("Span<FlagRow>", "kPresetFlags", of_presets).span(0),
             span(flags.of_target),
             span(flags.of_text),
-            self.array("LineRow", "kLineRows", line).span(0),
             if flags.of_target.is_empty() { "{}".into() } else { self.abstract_targets() },
             flags.response_files.map_or("{}".into(), |it| format!("ResponseFiles::k{it:?}")),
         ];
         self.define("FlagTables", "kFlags", &fields);
+        self.array("LineRow", "kLineRows", line).span(0)
     }
 
-    fn flag(&mut self, flag: FlagRow, edits: &mut Array) -> String {
+    fn flag(&self, flag: FlagRow, edits: &mut Array, warnings: &mut Vec<&'w str>) -> String {
         let (mut splits, mut sign, mut given) = (false, None, Vec::new());
         let (action, id) = match flag.action {
             Action::Give(edit) => {
@@ -49,8 +56,10 @@ impl Writer<'_> {
             Action::Help => ("Help", 0),
             Action::Ignore => ("Ignore", 0),
         };
+        let (first_edit, edit_count) = (edits.len(), given.len());
+        edits.add(given);
+        warnings.extend(flag.warning.map(|text| self.tables.str(text)));
         row![
-            self.stored_text(flag.head),
             format!("FlagRow::Action::k{action}"),
             id,
             flag.is_visible,
@@ -58,8 +67,9 @@ impl Writer<'_> {
             splits,
             sign.map_or("0", |on| if on { "'+'" } else { "'-'" }),
             flag.is_deprecated,
-            edits.add_span(given),
-            self.optional_text(flag.warning),
+            if edit_count == 0 { 0 } else { first_edit },
+            edit_count,
+            flag.warning.map_or(0, |_| warnings.len() - 1),
         ]
     }
 

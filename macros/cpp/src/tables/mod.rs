@@ -10,6 +10,7 @@ mod enums;
 mod flags;
 mod pipelines;
 mod scopes;
+mod texts;
 mod values;
 
 use std::collections::HashMap;
@@ -22,11 +23,12 @@ use crate::names::{Enum, Names};
 use crate::text::{self, braces, row};
 pub(crate) use array::Array;
 pub(crate) use scopes::slots;
+pub(crate) use texts::define_texts;
 
 /// Each gets a using-declaration. After a using-directive, a user's `Type` or `Read` would hide it.
-const SHAPES: &str = "Attribute Batch Constant Contract Edit Enum Expression Fill FlagRow FlagTables \
-    FormulaRow Force Frame Group HeadNode Ids Input Limits LineRow ListRow Merge Patch PipelineRow \
-    PresetRow Read Registry Relations ResponseFiles Rule Scope Slot Span StepRow TargetRow Text Type \
+const SHAPES: &str = "Attribute Batch Constant Contract ContractMasks Difference Edit Enum Expression Fill FlagRow FlagTables \
+    FormulaRow Force Frame Group HeadNode Ids Input Limits LineRow ListRow MaskFunction Merge Move Patch PipelineRow \
+    PresetRow Read Registry Relations ResponseFiles Rule Scope ScopedBatch Slot Span StepRow TargetRow Text Texts Transfer Type \
     Update Watch Words";
 
 struct Writer<'w> {
@@ -84,6 +86,7 @@ pub(crate) fn write(names: &Names<'_>) -> String {
     }
     out += "using attrium::Integer;\n\n";
     out += &functions.print_batched(Language::Cpp, tables);
+    out += &functions.print_masks(Language::Cpp);
     out += "\n";
     let Shared { named_texts, ids, id_lists, numbers, integers, texts, reads } = &writer.shared;
     out += &named_texts.concat();
@@ -105,19 +108,24 @@ impl Writer<'_> {
         self.registry(built_in, &strings, &lists);
         let defaults = names.scopes.ids().map(|id| names.scope_table(id, "defaults") + ".at");
         let defaults = self.array("const std::uint64_t*", "kDefaults", defaults).pointer(0);
-        self.flags();
-        let help = self.help();
+        let (line, variables) = (self.flags(), self.variables());
+        let (help, has_formulas) = (self.help(), names.has_formulas());
         self.out += &format!(
             "inline constexpr Span<Text> kHelp{help};
+inline constexpr Span<LineRow> kLine{line};
+inline constexpr Texts kVariables{variables};
 
 struct Tables {{
     static constexpr const Registry& kRegistry = attrium_tables::kRegistry;
     static constexpr const FlagTables& kFlags = attrium_tables::kFlags;
     static constexpr const Span<Text>& kHelp = attrium_tables::kHelp;
+    static constexpr const Span<LineRow>& kLine = attrium_tables::kLine;
+    static constexpr const Texts& kVariables = attrium_tables::kVariables;
     static constexpr const std::uint64_t* const* kDefaults = attrium_tables::{defaults};
     static constexpr const std::uint64_t* const* kRows = attrium_tables::{rows};
     static constexpr const Text* kStrings = {strings};
     static constexpr const ListRow* kLists = {lists};
+    static constexpr bool kHasFormulas = {has_formulas};
 }};\n\n"
         );
     }
@@ -177,6 +185,11 @@ struct Tables {{
 
     fn ids(&mut self, ids: List<u16>) -> String {
         self.shared.ids.add_span(self.tables.iter(ids))
+    }
+
+    fn mask_functions(&mut self, name: &str, functions: List<u32>) -> String {
+        let functions = self.tables.iter(functions).map(|position| format!("m{position}"));
+        self.array("MaskFunction", name, functions).span(0)
     }
 
     fn expression(&mut self, expression: Expression) -> String {

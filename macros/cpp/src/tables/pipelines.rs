@@ -17,7 +17,8 @@ impl Writer<'_> {
             (Array::new("Expression", "kConditions"), HashMap::new());
         let mut step_conditions = Array::new("const Expression*", "kStepConditions");
         let (mut steps, mut rows) = (Array::new("StepRow", "kSteps"), Vec::new());
-        for pipeline in tables.iter(tables.get(root::PIPELINES)).take(runnable) {
+        let mut masks = Array::new("ContractMasks", "kContractMasks");
+        for (at, pipeline) in tables.iter(tables.get(root::PIPELINES)).take(runnable).enumerate() {
             let mut own = Vec::new();
             for step in tables.iter(pipeline.steps) {
                 let contract = match step.pass {
@@ -36,15 +37,25 @@ impl Writer<'_> {
                     step.pass.map_or(0, |pass| u32::from(pass) + 1),
                     contract,
                     step_conditions.add_span(when),
+                    masks.add(step.masks.map(|it| {
+                        braces(
+                            [it.requires, it.forbids, it.removes, it.adds, it.may_add]
+                                .map(text::bits),
+                        )
+                    })),
                 ]);
             }
             rows.push(row![
                 steps.add_span(own),
                 self.shared.numbers.add(tables.iter(pipeline.certain).map(text::bits)),
                 self.shared.numbers.add(tables.iter(pipeline.possible).map(text::bits)),
+                self.ids(pipeline.conditioned),
+                self.mask_functions(&format!("kConditionMasks{at}"), pipeline.condition_masks),
             ]);
         }
-        self.out.extend([&contracts, &conditions, &step_conditions, &steps].map(Array::definition));
+        self.out.extend(
+            [&contracts, &masks, &conditions, &step_conditions, &steps].map(Array::definition),
+        );
         (contracts.pointer(0), self.array("PipelineRow", "kPipelines", rows).pointer(0))
     }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use attrium_codegen::model::ScopeId;
-use attrium_engine::tables::{Differences, Slot, Tables, root};
+use attrium_engine::tables::{Difference, List, Slot, Tables, root};
 
 use super::{Array, Writer, braces, row, text};
 
@@ -37,27 +37,37 @@ impl Writer<'_> {
         let table = |table| names.scope_table(id, table);
         let words = braces([braces(tables.iter(tables.defaults(id.0)).map(text::bits))]);
         self.define(&format!("Words<{}>", scope.words), &table("defaults"), &words);
-        // Only a merge and `covers` look for the owner of a bit.
-        let is_compared = !scope.merged.gained.is_empty() || !scope.covered.gained.is_empty();
-        let owners = tables.iter(scope.by_offset).filter(|_| is_compared);
+        let policies = scope.policies;
+        let constrained_sets = tables.iter(scope.constrained_sets).map(|row| row.attribute);
+        let mut watches = tables.iter(scope.inputs).filter_map(|input| input.copy.watch);
         let fields = row![
             self.stored_text(scope.name),
             id.0,
             row![format!("{}.at", table("defaults")), scope.words],
             self.slots(id),
             scope.attributes.len(),
-            self.slot_ids(id, owners.map(|owner| owner.attribute)),
+            scope.first_bool,
+            scope.first_flag,
+            self.ids(scope.owners),
             self.slot_ids(id, tables.iter(scope.tracked)),
             self.slot_ids(id, tables.iter(scope.sets)),
+            self.slot_ids(id, constrained_sets),
             self.rules(id),
+            self.mask_functions(&table("rule_masks"), scope.rule_masks),
             self.formulas(id),
             self.batches(id),
             self.ids(scope.fallible),
             self.inputs(id),
-            self.differences(&table("merged"), scope.merged),
-            self.differences(&table("covered"), scope.covered),
+            self.transfers(id),
+            self.ids(scope.other_inputs),
+            self.differences(&table("refused"), policies.refused),
+            self.differences(&table("checked"), policies.checked),
+            self.differences(&table("taken"), policies.taken),
+            self.differences(&table("uncovered"), policies.uncovered),
+            self.differences(&table("doubtful"), policies.doubtful),
             scope.is_column,
             scope.adopters != 0,
+            watches.any(|watch| tables.get(watch).can_fail),
         ];
         self.define("Scope", &table("scope"), &fields)
     }
@@ -73,7 +83,7 @@ impl Writer<'_> {
         for (attribute, slot) in slots(self.tables, id.0) {
             let watch = slot.watch.map(|at| self.tables.get(at)).map(|watch| {
                 let own = watch.own.map_or(0, |position| u32::from(position) + 1);
-                row![own, self.ids(watch.batches), watch.can_fail]
+                row![own, self.batch_set(watch.batches), watch.can_fail]
             });
             rows.push(row![attribute, slot.value, slot.flag, watches.add(watch)]);
         }
@@ -129,11 +139,18 @@ impl Writer<'_> {
                 batch.len,
                 batch.can_be_held,
                 batch.function.map_or("nullptr".into(), |function| format!("b{function}")),
-                self.ids(batch.readers),
+                self.batch_set(batch.readers),
                 self.ids(batch.watched),
             ]);
         }
         self.array("Batch", &self.names.scope_table(id, "batches"), rows).span(0)
+    }
+
+    /// A `Batches`.
+    fn batch_set(&mut self, positions: List<u16>) -> String {
+        let (first, later): (Vec<_>, Vec<_>) = self.tables.iter(positions).partition(|&it| it < 64);
+        let mask = first.iter().fold(0, |mask, position| mask | 1 << position);
+        row![text::bits(mask), self.shared.ids.add_span(later)]
     }
 
     fn inputs(&mut self, id: ScopeId) -> String {
@@ -145,10 +162,29 @@ impl Writer<'_> {
         self.array("Input", &self.names.scope_table(id, "inputs"), rows).span(0)
     }
 
-    fn differences(&mut self, name: &str, masks: Differences) -> String {
-        row![
-            self.words(&format!("{name}_gained"), masks.gained),
-            self.words(&format!("{name}_lost"), masks.lost),
-        ]
+    fn transfers(&mut self, id: ScopeId) -> String {
+        let (tables, mut rows) = (self.tables, Vec::new());
+        let mut all_moves = Array::new("Move", &self.names.scope_table(id, "moves"));
+        for transfer in tables.iter(tables.scope(id.0).transfers) {
+            let moves =
+                tables.iter(transfer.moves).map(|it| row![it.rotation, text::bits(it.mask)]);
+            rows.push(row![
+                transfer.outer,
+                transfer.from,
+                transfer.to,
+                all_moves.add_span(moves),
+                text::bits(transfer.mask),
+                text::bits(transfer.batches),
+            ]);
+        }
+        self.out += &all_moves.definition();
+        self.array("Transfer", &self.names.scope_table(id, "transfers"), rows).span(0)
+    }
+
+    fn differences(&mut self, name: &str, rows: List<Difference>) -> String {
+        let rows = self.tables.iter(rows).map(|it| {
+            row![it.word, text::bits(it.gained), text::bits(it.lost), text::bits(it.owned)]
+        });
+        self.array("Difference", name, rows).span(0)
     }
 }

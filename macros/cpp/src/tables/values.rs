@@ -48,20 +48,25 @@ impl Writer<'_> {
 
     pub(super) fn presets(&mut self) -> String {
         let (mut fills, mut others) = (Array::new("Fill", "kFills"), Array::new("Edit", "kEdits"));
+        let mut readers = Array::new("ScopedBatch", "kPresetReaders");
         let (tables, mut rows) = (self.tables, Vec::new());
         for (preset, id) in tables.iter(tables.get(root::PRESETS)).zip(0..) {
             let values = tables.preset_values(id);
-            let own_fills = tables.iter(values.fills).map(|fill| {
-                row![fill.scope, fill.word, text::bits(fill.mask), text::bits(fill.bits)]
-            });
+            let own_fills =
+                tables.iter(values.fills).chain(tables.iter(values.watched_fills)).map(|fill| {
+                    row![fill.scope, fill.word, text::bits(fill.mask), text::bits(fill.bits)]
+                });
             rows.push(row![
-                text::string_literal(tables.str(preset.key)),
                 self.ids(preset.parents),
                 fills.add_span(own_fills),
-                others.add_span(tables.iter(values.others).flat_map(|edit| self.edits(edit))),
+                readers.add_span(tables.iter(values.readers).map(|it| row![it.scope, it.batch])),
+                others.add_span(tables.iter(values.unfilled).flat_map(|edit| self.edits(edit))),
+                preset.parents.is_empty()
+                    && values.watched_fills.is_empty()
+                    && values.unfilled.is_empty(),
             ]);
         }
-        self.out.extend([&fills, &others].map(Array::definition));
+        self.out.extend([&fills, &readers, &others].map(Array::definition));
         self.array("PresetRow", "kPresets", rows).pointer(0)
     }
 

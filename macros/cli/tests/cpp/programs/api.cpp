@@ -160,7 +160,8 @@ void attributes_are_reached_at_run_time() {
     EXPECT(!attrium::range(dsp::Attr::kAbi));
 #ifndef HAS_SOURCE
     static_assert(attrium::range(dsp::Attr::kBanks)->most.to<int>() == 8);
-    static_assert(attrium::Set<defs::Feature>{defs::Feature::kInt64Atomics}.with_implied().size() == 2);
+    static_assert(attrium::Set<defs::Feature>{defs::Feature::kInt64Atomics}.with_implied().size() ==
+                  2);
 #endif
     EXPECT(attrium::to_string(Value::of_list(attrium::one_of(dsp::Attr::kUnroll))) ==
            "[0, 2, 4, 8]");
@@ -208,7 +209,8 @@ void variables_can_be_matched_without_regard_to_case() {
     detail::Checker checker(*views.views[0].registry, views);
     const char* const entries[] = {"x_vectorwidth=8", "X_Rng-Seed=3", "x_leaf=0", "x_Banks=1",
                                    nullptr};
-    detail::check_environment(checker, "X_", entries, true);
+    detail::check_environment(checker, dsp::attrium_tables::Tables::kVariables, "X_", entries,
+                              true);
     const Status status = checker.finish(detail::Source::kExplicit);
     EXPECT(status.ok() && status.warnings().size() == 1);
     EXPECT(attrium::to_string(f) == "Width=8, rng-seed=3, Leaf=false");
