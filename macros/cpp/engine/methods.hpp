@@ -198,9 +198,11 @@ Status Stores<Derived, Types>::write_values(std::uint8_t scope, const std::uint1
 }
 
 template <class Derived, class Types>
-Status Stores<Derived, Types>::unset_slot(Place place) {
-    return detail::unset(detail::views_of(self()), Types::Tables::kRegistry.scopes[place.scope],
-                         place.attribute);
+Status Stores<Derived, Types>::unset_slot(Place place, bool is_formula_key) {
+    const auto views = detail::views_of(self());
+    const View& view = *find_view(views, place.scope);
+    if (Status status; !is_formula_key && !admit_key(view, place, status)) return status;
+    return detail::unset(views, view.scope, place.attribute);
 }
 
 template <class Derived, class Types>

@@ -19,7 +19,11 @@ class Store;
 namespace detail {
 
 template <class S>
-struct ScopeOfStore;
+struct ScopeOfStore {
+    static_assert(sizeof(S*) == 0,
+                  "a key is for one scope: name its store, such as `kernel::Attrs`, and not the "
+                  "`Config` or one of its fields");
+};
 
 template <class Scope>
 struct ScopeOfStore<Store<Scope>> {

@@ -1,7 +1,8 @@
 // The plain struct of a scope, which has a public field for each attribute.
 //
-// A generated struct has `attrium_fields(self, f)`, which calls `f(name, field, key)` for each
-// field. All that is done with one is written here once, in terms of that.
+// A generated struct has `attrium_fields(self, f)`, which calls `f(field, key)` for each field. All
+// that is done with one is written here once, in terms of that. Only `for_each_field` reads the
+// names of the fields, so no other call puts that of a frozen constant in a program.
 
 #pragma once
 
@@ -34,7 +35,7 @@ bool holds_value(const F& field, const Result& value) {
 template <class P, class D>
 ATTRIUM_LOCAL P read_fields(const D& holder) {
     P plain;
-    P::attrium_fields(plain, [&](std::string_view /*name*/, auto& field, auto key) {
+    P::attrium_fields(plain, [&](auto& field, auto key) {
         const auto value = holder.get(key);
         if constexpr (Typed<std::decay_t<decltype(value)>>::kShape == Shape::kList) {
             field.clear();
@@ -63,7 +64,7 @@ ATTRIUM_LOCAL Deferred<Status, P> write_fields(const P& plain, D& holder) {
     if constexpr (kHolds<D, Attrs> && !std::is_const_v<D>) {
         Deferred<std::vector<std::uint16_t>, P> attributes;
         Deferred<Value, P> values;
-        P::attrium_fields(plain, [&](std::string_view /*name*/, const auto& field, auto key) {
+        P::attrium_fields(plain, [&](const auto& field, auto key) {
             if (!detail::is_changed(holder, field, key)) return;
             attributes.push_back(static_cast<std::uint16_t>(key.attr));
             values.items.push_back(Typed<decltype(holder.get(key))>::to_value(field));
@@ -72,7 +73,7 @@ ATTRIUM_LOCAL Deferred<Status, P> write_fields(const P& plain, D& holder) {
         D edited = holder;
         status = Private::write_values(edited, ScopeOf<Attrs>::kId, attributes.data(), values);
         if (!status.ok()) return status;
-        P::attrium_fields(plain, [&](std::string_view /*name*/, const auto& field, auto key) {
+        P::attrium_fields(plain, [&](const auto& field, auto key) {
             if (!detail::is_changed(edited, field, key)) return;
             status.fail(FaultKind::kValue, {"the field of `", attrium::name(key.attr),
                                             "` would not read back as it is written: a force, or "
@@ -88,8 +89,11 @@ ATTRIUM_LOCAL Deferred<Status, P> write_fields(const P& plain, D& holder) {
 /// Calls `f(name, field)` for each field of a plain struct, in declaration order.
 template <class P, class F, class = typename std::remove_reference_t<P>::attrium_attrs>
 void for_each_field(P&& plain, F&& f) {
-    std::remove_reference_t<P>::attrium_fields(
-        plain, [&](std::string_view name, auto& field, auto /*key*/) { f(name, field); });
+    using Plain = std::remove_reference_t<P>;
+    std::size_t next = 0;
+    Plain::attrium_fields(plain, [&](auto& field, auto /*key*/) {
+        f(std::string_view(Plain::attrium_names[next++]), field);
+    });
 }
 
 }  // namespace attrium

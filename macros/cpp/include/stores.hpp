@@ -204,7 +204,7 @@ public:
     template <class S, class T>
     ATTRIUM_LOCAL Deferred<Status, S> unset(Key<S, T> key) {
         check_scope<Derived, S>();
-        return unset_slot(detail::place_of(key));
+        return unset_slot(detail::place_of(key), kIsFormula<T>);
     }
 
     /// The value of an attribute in the first scope that has it.
@@ -332,7 +332,8 @@ private:
     Status write_value(Place place, const Value& value, Source source);
     /// Sets each of `attributes` to its item of `values` in one scope, all at once.
     Status write_values(std::uint8_t scope, const std::uint16_t* attributes, const Value& values);
-    Status unset_slot(Place place);
+    /// Only a key whose type says `Formula` may name an attribute that has one.
+    Status unset_slot(Place place, bool is_formula_key);
     void visit_all(void* callable, Visitor visitor) const;
     bool equals(const Derived& other) const;
     std::string to_text() const;

@@ -59,14 +59,10 @@ pub(super) fn shielded(code: &str) -> String {
 /// Constants such as `kSimdSize`, and the names that are made from them, are left out. There are
 /// thousands, and no macro is named so.
 fn may_be_macro(word: &str) -> bool {
-    let is_numbered = |letter| {
-        word.strip_prefix(letter)
-            .is_some_and(|rest: &str| rest.parse::<u32>().is_ok_and(|n| n > 99))
-    };
     let is_constant = matches!(word.as_bytes(), [b'k', b'A'..=b'Z' | b'0'..=b'9', ..]);
     let is_ours = word.starts_with("attrium_") || word.starts_with("ATTRIUM_");
     let is_reserved = word.starts_with('_') || is_keyword(word) || KEPT.contains(&word);
-    !(is_constant || is_ours || is_reserved || is_numbered('f'))
+    !(is_constant || is_ours || is_reserved)
 }
 
 /// The words of some C++, outside its directives, comments and literals.

@@ -136,7 +136,7 @@ const SHARED: &str = r#"
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 add_library(tables SHARED one.cpp two.cpp)
 attrium_generate(tables REGISTRY "my registry.toml" OUTPUT "made here/registry.hpp" NAMESPACE a::b
-                 NAMES verbatim FREEZE "!Public && 2 > 1")
+                 NAMES verbatim FREEZE "$<IF:$<CONFIG:Debug>,false,!Public && true>")
 "#;
 
 #[test]

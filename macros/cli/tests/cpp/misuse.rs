@@ -60,6 +60,11 @@ const MISUSES: &[(&str, &str, &str)] = &[
         "(void)attrium::key<dsp::func::Attrs, std::string_view>(dsp::Attr::kSection)",
         "name the type that `get` gives",
     ),
+    (
+        "(void)attrium::key<dsp::Config, bool>(dsp::Attr::kLeaf)",
+        "(void)attrium::key<dsp::func::Attrs, bool>(dsp::Attr::kLeaf)",
+        "",
+    ),
     // The fields of a `Config` can't be written.
     (
         "(void)c.func.set(dsp::func::kWidth, 1)",

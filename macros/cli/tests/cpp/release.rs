@@ -53,3 +53,30 @@ fn a_constant_takes_the_call_that_it_guards_and_its_name_out_of_the_program() {
         assert!(folder.holds("a.out", "-unroll="));
     }
 }
+
+#[test]
+#[ignore = "needs Clang"]
+fn a_plain_struct_puts_the_name_of_no_constant_in_the_program() {
+    let definitions = r#"
+        columns.attributes = "about"
+        scopes = { about = {}, options.struct = "Options" }
+        attributes.Public = { scope = "about", type = "bool" }
+        attributes.Level = { scope = "options", type = "u8", columns.Public = true }
+        attributes.Secret = { scope = "options", type = "string" }"#;
+    let main = r#"
+        #include "release.hpp"
+        int main(int count, char**) {
+            release::Config config;
+            auto options = static_cast<release::Options>(config);
+            options.level = static_cast<std::uint8_t>(count);
+            if (!options.write_to(config).ok()) return 1;
+            options.secret = "changed";
+            return options.write_to(config).ok() ? 1 : 0;
+        }"#;
+    let folder = Folder::with("release.toml", definitions);
+    folder.write("main.cpp", main);
+    folder.run(&format!("generate {FREEZE} {}", Form::Lone.flags("release")), 0);
+    folder.compile(CLANG, "-s main.cpp");
+    finish(&mut folder.program(), 0);
+    assert!(!folder.holds("a.out", "ecret"));
+}

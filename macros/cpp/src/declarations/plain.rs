@@ -41,6 +41,7 @@ pub(super) fn structs<'n>(names: &'n Names<'_>) -> impl Iterator<Item = String> 
 
 fn plain_struct(names: &Names<'_>, id: ScopeId, ident: &str) -> String {
     let (mut fields, mut visits, mut comparisons) = (String::new(), String::new(), String::new());
+    let mut field_names = String::new();
     for attribute in names.keyed_attributes(id) {
         let (ty, field) = (names.attributes[attribute].ty, names.field(attribute));
         let default = literals::initializer(names, ty, names.default_data(attribute));
@@ -48,7 +49,8 @@ fn plain_struct(names: &Names<'_>, id: ScopeId, ident: &str) -> String {
         fields += &comment(&names.attributes[attribute].header.doc, "    ");
         fields += &format!("    {} {field} = {default};\n", owned_type(names, ty));
         let key = key_path(names, id, attribute);
-        visits += &format!("        attrium_f(\"{field}\", attrium_self.{field}, {key});\n");
+        visits += &format!("        attrium_f(attrium_self.{field}, {key});\n");
+        field_names += &format!("        \"{field}\",\n");
         comparisons += &format!("        if (a.{field} != b.{field}) return false;\n");
     }
     let (scope, store) = (names.declared(Item::Scope(id)), names.store_path(id));
@@ -68,6 +70,10 @@ struct {ident} {{
     friend bool operator!=(const {ident}& a, const {ident}& b) {{ return !(a == b); }}
 
     using attrium_attrs = {store};
+
+    static constexpr const char* attrium_names[] = {{
+{field_names}        nullptr,
+    }};
 
     template <class attrium_Self, class attrium_F>
     static void attrium_fields([[maybe_unused]] attrium_Self& attrium_self, [[maybe_unused]] attrium_F attrium_f) {{

@@ -105,6 +105,7 @@ void a_key_comes_from_an_id_only_with_its_type_and_scope() {
     EXPECT(!config.set(lanes, 65).ok() && config.set(lanes, 32).ok() && config.is_set(lanes));
     const auto wide = *attrium::key<device::Attrs, bool>(Attr::kIsWide);
     EXPECT(config.get(wide) && says(config.set(wide, false), "it is always `MaxLanes > 16`"));
+    EXPECT(says(config.unset(wide), "it is always"));
     EXPECT(config.unset(lanes).ok() && config == Config());
 
     const auto vendor = *attrium::key<device::Attrs, std::string_view>(Attr::kVendor);
