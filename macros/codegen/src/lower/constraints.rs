@@ -5,7 +5,7 @@ use attrium_engine::tables::{ConstrainedSet, List};
 use super::Lowering;
 use super::expression::{apply, term};
 use crate::functions::{Address, Term, TermKind, TermTy};
-use crate::model::{AttributeId, MemberId, ScopeId, Ty, TypeDef};
+use crate::model::{Arena, AttributeId, MemberId, ScopeId, Ty, TypeDef, TypeId};
 use crate::operators::Operator;
 
 /// How many members the conditions of one scope's sets may name. Each is code that must be compiled,
@@ -13,19 +13,22 @@ use crate::operators::Operator;
 const MAX_MEMBERS: usize = 256;
 
 /// A set is invalid if it has all of `has`, and lacks `lacks` if there is one.
-struct Violation {
+pub(super) struct Violation {
     has: Vec<MemberId>,
     lacks: Option<MemberId>,
 }
 
-fn violations(group: &TypeDef) -> impl Iterator<Item = Violation> {
-    group.members.entries().flat_map(|(id, member)| {
+/// The first ways in which a set of `group` can be invalid. A mask has 64 bits, so 65 show that there
+/// are too many.
+pub(super) fn violations(group: &TypeDef) -> Vec<Violation> {
+    let all = group.members.entries().flat_map(|(id, member)| {
         let conflicts = member.conflicts.iter().filter(move |&&other| other >= id);
         let conflicts =
             conflicts.map(move |&other| Violation { has: vec![id, other], lacks: None });
         let ways = member.implied_by_all.iter();
         conflicts.chain(ways.map(move |way| Violation { has: way.clone(), lacks: Some(id) }))
-    })
+    });
+    all.take(65).collect()
 }
 
 impl Violation {
@@ -46,12 +49,12 @@ impl Lowering<'_> {
         &mut self,
         scope: ScopeId,
         sets: &[AttributeId],
+        of_types: &Arena<TypeId, Vec<Violation>>,
     ) -> List<ConstrainedSet> {
         let (mut rows, mut spare_members) = (Vec::new(), MAX_MEMBERS);
         for &id in sets {
             let Ty::Set(ty) = self.definitions.attributes[id].ty else { continue };
-            // A mask has 64 bits, so one more shows that there are too many.
-            let violations = Vec::from_iter(violations(&self.definitions.types[ty]).take(65));
+            let violations = &of_types[ty];
             if violations.is_empty() {
                 continue;
             }
@@ -59,7 +62,7 @@ impl Lowering<'_> {
             let members: usize = violations.iter().map(|it| it.has.len() + 1).sum();
             let mask = (violations.len() <= 64 && members <= spare_members).then(|| {
                 spare_members -= members;
-                self.constraint_mask(&violations, Address { scope: scope.0, bit: value })
+                self.constraint_mask(violations, Address { scope: scope.0, bit: value })
             });
             rows.push(ConstrainedSet { attribute: id.0, value, group: ty.0, mask });
         }

@@ -2,9 +2,9 @@
 
 use attrium_engine::tables::{RuleRow, ScopeRow, root};
 
-use super::Lowering;
 use super::formulas::Formulas;
 use super::inputs::Inputs;
+use super::{Lowering, constraints};
 use crate::keys::Key;
 use crate::model::{Arena, Item, ScopeId, Ty, raw_ids};
 
@@ -17,6 +17,7 @@ impl Lowering<'_> {
                 adopters[input.outer] |= 1 << id.0;
             }
         }
+        let violations = definitions.types.iter().map(constraints::violations).collect();
         let mut rows = Vec::new();
         for (id, scope) in definitions.scopes.entries() {
             let mut sets = scope.attributes.clone();
@@ -37,7 +38,7 @@ impl Lowering<'_> {
                 owners: self.tables.push_list(&raw_ids(&owners)),
                 tracked: self.tables.push_list(&raw_ids(&tracked)),
                 sets: self.tables.push_list(&raw_ids(&sets)),
-                constrained_sets: self.constrained_sets(id, &sets),
+                constrained_sets: self.constrained_sets(id, &sets, &violations),
                 rules: self.tables.push_list(&rules[id]),
                 rule_masks: self.masks(&Vec::from_iter(rules[id].iter().map(|rule| rule.check))),
                 formulas: formulas.of_scope[id],
