@@ -58,6 +58,7 @@ ATTRIUM_ALWAYS_INLINE inline void for_each_pair(const View& caller, const View& 
         for (std::uint64_t rest = differing_bits(row, caller, callee); rest != 0;) {
             const std::size_t bit = std::size_t{64} * row.word + lowest_bit(rest);
             const bool is_flag = bit >= scope.first_flag;
+            // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a mask has only own slots.
             const Slot& slot = is_flag ? scope.slots[bit - scope.first_flag]
                                        : *caller.find(scope.attribute_at(bit));
             const Attribute& attribute = caller.attribute(slot);

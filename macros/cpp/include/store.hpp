@@ -24,6 +24,16 @@ struct Words {
     std::uint64_t at[N];
 };
 
+/// Stands for the default words of a scope, where a source has them.
+template <class Types, std::uint8_t kScope, std::size_t N>
+struct DefaultsInSource {
+    ATTRIUM_INLINE operator Words<N>() const {
+        Words<N> copy;
+        std::memcpy(copy.at, Engine<Types>::defaults(kScope), sizeof copy);
+        return copy;
+    }
+};
+
 /// The base of a store that has a string or a list.
 template <class Types>
 struct WithOwned {
@@ -104,20 +114,6 @@ public:
 private:
     friend detail::Access;
 
-    ATTRIUM_INLINE static constexpr detail::Words<Scope::kWords> attrium_defaults() {
-        if constexpr (Scope::Types::kHasSource) {
-            return attrium_copy(detail::Engine<typename Scope::Types>::defaults(Scope::kId));
-        } else {
-            return Scope::kDefaults;
-        }
-    }
-
-    static detail::Words<Scope::kWords> attrium_copy(const std::uint64_t* words) {
-        detail::Words<Scope::kWords> copy;
-        std::memcpy(copy.at, words, sizeof copy);
-        return copy;
-    }
-
     std::uint16_t attrium_target() const {
         return detail::load<std::uint16_t>(attrium_words.at, 64 * Scope::kWords - 16);
     }
@@ -129,7 +125,7 @@ private:
         return f(*this);
     }
 
-    detail::Words<Scope::kWords> attrium_words = attrium_defaults();
+    detail::Words<Scope::kWords> attrium_words = Scope::kDefaults;
 };
 
 /// The columns of a member, an attribute, a target or a pass. `S` is the store of their scope.

@@ -96,7 +96,10 @@ fn scope(
     let has_items = crate::tables::slots(tables, id.0)
         .any(|(attribute, _)| tables.attribute(attribute).row.ty.is_on_heap());
     let defaults = match has_source {
-        true => String::new(),
+        true => {
+            "    static constexpr attrium::detail::DefaultsInSource<Types, kId, kWords> kDefaults{};\n"
+                .into()
+        }
         false => format!("    static constexpr const auto& kDefaults = {};\n", table("defaults")),
     };
     out + &format!(
