@@ -97,7 +97,7 @@ fn a_refusal_that_is_read_later_tells_of_the_stores_as_they_were() {
     let at_once = merge::covers(&host, &request).unwrap_err();
     let later = Store::covers(&host, &request).unwrap_err();
     host.apply("device1 = 5").unwrap();
-    drop(request);
+    request.apply("device1 = 1").unwrap();
 
     let read = std::thread::scope(|threads| threads.spawn(|| later.to_string()).join().unwrap());
     assert!(read.contains("`device1` is not covered: the host has 0, and the request has 3"));
