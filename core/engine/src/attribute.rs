@@ -75,7 +75,8 @@ impl<'t> AttributeRef<'t> {
 
     #[inline(always)]
     pub fn is_in(self, scopes: ScopeSet) -> bool {
-        self.slots().any(|slot| scopes.has(slot.scope))
+        self.row.first_slot.is_some_and(|first| scopes.has(first.scope))
+            || self.slots().any(|slot| scopes.has(slot.scope))
     }
 
     /// The fault for naming it where only `scopes` can be written.

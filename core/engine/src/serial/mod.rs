@@ -12,6 +12,7 @@
 //! read, and none of its values is taken for a default.
 
 mod flat;
+mod key;
 mod kind;
 mod read;
 mod restore;

@@ -8,6 +8,7 @@ use serde::de::{
     self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor,
 };
 
+use super::key::{Key, KeyReader, KeysReader};
 use super::kind::Kind;
 use super::restore::{Marks, PlainValues, Stored, StoredValue, Values};
 use super::{
@@ -53,17 +54,18 @@ fn read<'de, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<Stored, D::Error> {
     let is_human_readable = deserializer.is_human_readable();
-    let reader = Reader { tables, only, is_lone: only.is_some(), is_human_readable };
+    let scopes = only.map_or_else(|| ScopeSet::configuration(tables), ScopeSet::only);
+    let reader = Reader { tables, only, scopes, is_lone: only.is_some(), is_human_readable };
     deserializer.deserialize_struct("Attrs", FIELDS, reader)
 }
 
-/// The fields as they were read, with no name in them resolved but those of the values.
+/// The fields as they were read, with some names in them yet to be resolved.
 #[derive(Default)]
 struct Fields {
     target: Option<String>,
     values: Values,
-    set: Vec<String>,
-    computed: Option<Vec<String>>,
+    set: Vec<Key>,
+    computed: Option<Vec<Key>>,
 }
 
 #[derive(Clone, Copy)]
@@ -71,14 +73,16 @@ struct Reader<'t> {
     tables: &'t Tables,
     /// The scope of a store, or `None` for a configuration.
     only: Option<u8>,
+    /// That scope, or else those of a configuration.
+    scopes: ScopeSet,
     /// Whether the store is outside any configuration, and so has the outer values that it remembers.
     is_lone: bool,
     is_human_readable: bool,
 }
 
 impl<'t> Reader<'t> {
-    fn scopes(self) -> ScopeSet {
-        self.only.map_or_else(|| ScopeSet::configuration(self.tables), ScopeSet::only)
+    fn keys(self) -> KeysReader<'t> {
+        KeysReader(KeyReader::new(self.tables, self.scopes))
     }
 
     /// The scopes whose attributes may be named. A formula may have read others when the data was written.
@@ -90,7 +94,7 @@ impl<'t> Reader<'t> {
     }
 
     fn scope(self, name: &str, report: &mut Report) -> Option<u8> {
-        let scopes = self.scopes().iter();
+        let scopes = self.scopes.iter();
         scopes.clone().find(|&scope| self.tables.scope_name(scope) == name).or_else(|| {
             let names = scopes.map(|scope| self.tables.scope_name(scope));
             let fault = report.misspelt(unknown("scope", name, None), name, names);
@@ -134,18 +138,23 @@ impl<'t> Reader<'t> {
         report.finish().map(|_| Stored { target, values, set, computed })
     }
 
-    fn marks(self, names: &[String], values: &Values, report: &mut Report) -> Marks {
+    fn marks(self, names: &[Key], values: &Values, report: &mut Report) -> Marks {
         let mut marks = Vec::from_iter(names.iter().filter_map(|it| self.mark(it, values, report)));
         marks.sort_by_key(|&(id, _)| id);
         marks
     }
 
-    fn mark(self, name: &str, values: &Values, report: &mut Report) -> Option<(u16, ScopeSet)> {
-        let (scopes, name) = match name.split_once(SCOPE_MARK) {
-            Some((scope, name)) => (ScopeSet::only(self.scope(scope, report)?), name),
-            None => (self.scopes(), name),
+    fn mark(self, name: &Key, values: &Values, report: &mut Report) -> Option<(u16, ScopeSet)> {
+        let (scopes, attribute) = match name {
+            &Key::Own(id) => (self.scopes, self.tables.attribute(id)),
+            Key::Other(name) => {
+                let (scopes, name) = match name.split_once(SCOPE_MARK) {
+                    Some((scope, name)) => (ScopeSet::only(self.scope(scope, report)?), name),
+                    None => (self.scopes, name.as_str()),
+                };
+                (scopes, self.attribute(name, scopes, report)?)
+            }
         };
-        let attribute = self.attribute(name, scopes, report)?;
         // An attribute may have gained a scope since the data was written, and is not marked there.
         let written: ScopeSet = scopes.iter().filter(|&it| values.has(attribute, it)).collect();
         Some((attribute.id, if written.is_empty() { scopes } else { written }))
@@ -184,11 +193,12 @@ impl<'de> Visitor<'de> for Reader<'_> {
         }
         let values = ValuesReader { reader: self, is_typed, values: &mut fields.values };
         items.next_element_seed(values)?.ok_or_else(|| missing(VALUES))?;
-        fields.set = items.next_element()?.ok_or_else(|| missing(SET))?;
+        fields.set = items.next_element_seed(self.keys())?.ok_or_else(|| missing(SET))?;
         if is_typed {
-            fields.computed = Some(items.next_element()?.ok_or_else(|| missing(COMPUTED))?);
+            let computed = items.next_element_seed(self.keys())?;
+            fields.computed = Some(computed.ok_or_else(|| missing(COMPUTED))?);
         } else if self.is_human_readable {
-            fields.computed = items.next_element()?;
+            fields.computed = items.next_element_seed(self.keys())?;
         }
         self.finish(fields).map_err(de::Error::custom)
     }
@@ -208,8 +218,8 @@ impl<'de> Visitor<'de> for Reader<'_> {
                     is_typed: field == TYPED_VALUES,
                     values: &mut fields.values,
                 })?,
-                SET => fields.set = entries.next_value()?,
-                COMPUTED => fields.computed = Some(entries.next_value()?),
+                SET => fields.set = entries.next_value_seed(self.keys())?,
+                COMPUTED => fields.computed = Some(entries.next_value_seed(self.keys())?),
                 _ => drop(entries.next_value::<de::IgnoredAny>()?),
             }
         }
@@ -272,8 +282,8 @@ impl<'de> Visitor<'de> for ValuesReader<'_, '_> {
             return read_values(reader, scope, is_typed, values, entries);
         }
         while let Some(name) = entries.next_key::<String>()? {
-            let reader =
-                Reader { only: Some(expect(|report| reader.scope(&name, report))?), ..reader };
+            let scope = expect(|report| reader.scope(&name, report))?;
+            let reader = Reader { only: Some(scope), scopes: ScopeSet::only(scope), ..reader };
             entries.next_value_seed(ValuesReader { reader, is_typed, values })?;
         }
         Ok(())
@@ -293,18 +303,18 @@ fn read_values<'de, A: MapAccess<'de>>(
         plain.push(PlainValues::new(tables, scope));
         plain.len() - 1
     });
-    let (plain, mut key) = (&mut plain[position], KeyReader { tables, scope, expected: 0 });
+    let (plain, mut key) = (&mut plain[position], KeyReader::new(tables, reader.scopes));
     while let Some(found) = entries.next_key_seed(key)? {
         let id = match found {
             Key::Own(id) => id,
             Key::Other(name) => {
-                let attribute = expect(|report| reader.attribute(&name, reader.scopes(), report))?;
+                let attribute = expect(|report| reader.attribute(&name, reader.scopes, report))?;
                 let value = entries.next_value_seed(read_value(attribute, is_typed))?;
                 others.extend(stored_value(attribute, &name, scope, &value)?);
                 continue;
             }
         };
-        key.expected = id.wrapping_add(1);
+        key.follow(id);
         let attribute = tables.attribute(id);
         let value = entries.next_value_seed(read_value(attribute, is_typed));
         match value.as_ref().ok().and_then(|value| plain_field(attribute, scope, value)) {
@@ -358,54 +368,6 @@ fn stored_value<E: de::Error>(
     };
     let stored = |data| StoredValue { attribute: attribute.id, scope, data };
     is_needed.then(|| checked(attribute, value).map(stored)).transpose()
-}
-
-/// A name in the map of a scope's attributes.
-enum Key {
-    /// It is of an attribute that has a slot in the scope.
-    Own(u16),
-    Other(String),
-}
-
-#[derive(Clone, Copy)]
-struct KeyReader<'t> {
-    tables: &'t Tables,
-    scope: u8,
-    /// Attributes are written in order, so the name is most likely this one's.
-    expected: u16,
-}
-
-impl<'de> DeserializeSeed<'de> for KeyReader<'_> {
-    type Value = Key;
-
-    #[inline]
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Key, D::Error> {
-        deserializer.deserialize_string(self)
-    }
-}
-
-impl Visitor<'_> for KeyReader<'_> {
-    type Value = Key;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("the name of an attribute")
-    }
-
-    #[inline]
-    fn visit_str<E>(self, name: &str) -> Result<Key, E> {
-        let Self { tables, scope, expected } = self;
-        let names = tables.get(root::ATTRIBUTE_NAMES);
-        let id = if usize::from(expected) < names.entries.len()
-            && tables.name(names, expected) == name
-        {
-            Some(expected)
-        } else {
-            let found = tables.find(names.lookup, name).map(|found| found.index);
-            found.or_else(|| Some(tables.find_frozen(name)?.id))
-        };
-        let own = id.filter(|&id| tables.attribute(id).slot(scope).is_some());
-        Ok(own.map_or_else(|| Key::Other(name.into()), Key::Own))
-    }
 }
 
 /// A stored set gains what its members now imply.

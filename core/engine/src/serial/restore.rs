@@ -55,6 +55,7 @@ pub(super) struct Values {
 
 impl Values {
     /// Whether a value was stored for `attribute` in `scope`. `others` must be sorted.
+    #[inline(always)]
     pub(super) fn has(&self, attribute: AttributeRef<'_>, scope: u8) -> bool {
         let plain = self.plain.iter().find(|plain| plain.scope == scope);
         let key = |value: &StoredValue| (value.attribute, value.scope);
@@ -101,7 +102,7 @@ impl Stored {
                 let attribute = tables.attribute(id);
                 if let Some((slot, true)) = slot_of(writer.store.view(), attribute) {
                     // If no value was stored, the slot may hold one that the target forces.
-                    if tables.forces(slot).next().is_some() {
+                    if slot.watch.is_some() && tables.forces(slot).next().is_some() {
                         let data = writer.store.view().remembered_data(attribute.row.ty, slot);
                         writer.store.put(attribute.row.ty, slot.value, &data);
                     }
@@ -131,6 +132,7 @@ impl Stored {
 }
 
 /// The slot that takes a stored value of `attribute`, if any does, and whether it keeps a set flag.
+#[inline(always)]
 fn slot_of(store: StoreRef<'_>, attribute: AttributeRef<'_>) -> Option<(Slot, bool)> {
     if let Some(slot) = attribute.slot(store.scope) {
         return (!attribute.row.is_read_only).then_some((slot, true));

@@ -75,7 +75,7 @@ struct Fields<'t> {
 
 impl<'t> Fields<'t> {
     fn of(tables: &'t Tables, target: Option<u16>, stores: &[StoreRef<'_>]) -> Self {
-        let (mut set, mut maybe_computed) = (Vec::new(), Vec::new());
+        let (mut set, mut maybe_computed) = (Vec::with_capacity(32), Vec::new());
         for &store in stores {
             set.extend(store.set_ids());
             add_departures(store, &mut maybe_computed);
@@ -106,15 +106,20 @@ impl<'t> Fields<'t> {
     }
 }
 
-/// Adds each attribute that may be computed: its bits differ from a fresh store's, one of the two
-/// owns its string or list, or it has a formula that it doesn't follow.
+/// Adds each attribute that may be computed. Either it has a formula that it doesn't follow, or it is
+/// not set, and its bits differ from a fresh store's or one of the two owns its string or list.
 fn add_departures(store: StoreRef<'_>, ids: &mut Vec<u16>) {
     let (tables, scope) = (store.tables, store.tables.scope(store.scope));
     let mut fresh = Store::defaults(tables, store.scope);
     fresh.view_mut(tables).reset(store.target());
-    let owned = store.changed.as_slice().iter().chain(fresh.changed.as_slice());
-    let bits = store.differing_bits(fresh.view(tables)).chain(owned.map(|&(bit, _)| bit));
-    ids.extend(bits.filter_map(|bit| Some(store.owner_of(bit)?.0.id)));
+    let mut add_owner = |bit| {
+        let unset = store.owner_of(bit).filter(|&(_, slot)| !store.is_set(slot));
+        ids.extend(unset.map(|(attribute, _)| attribute.id));
+    };
+    store.differing_bits(fresh.view(tables)).for_each(&mut add_owner);
+    for &(bit, _) in store.changed.as_slice().iter().chain(fresh.changed.as_slice()) {
+        add_owner(bit);
+    }
     let formulas =
         tables.iter(scope.formulas).filter(|it| it.given.is_some() && !store.follows(it));
     ids.extend(formulas.map(|formula| formula.attribute));
@@ -137,7 +142,7 @@ fn names<'t>(
     tables: &'t Tables,
     stores: &[StoreRef<'_>],
     mut candidates: Vec<u16>,
-    picked: fn(StoreRef<'_>, AttributeRef<'_>, Slot) -> bool,
+    picked: impl Fn(StoreRef<'_>, AttributeRef<'_>, Slot) -> bool,
 ) -> Vec<Cow<'t, str>> {
     candidates.sort_unstable();
     candidates.dedup();
