@@ -45,6 +45,25 @@ fn old_data_in_which_a_formula_fails_opens_but_is_not_valid() {
     assert_refused!(config.block.validate(&config.kernel, &config.device), "`Share`");
 }
 
+mod widths {
+    attrium::registry!("registries/widths.toml");
+}
+
+#[test]
+fn a_lone_store_may_remember_a_result_that_a_formula_no_longer_gives() {
+    use widths::{device, kernel};
+
+    let data = json!({ "values": { "Bytes": 256, "Width": 0 } });
+    let (mut store, mut device): (kernel::Attrs, _) =
+        (serde_json::from_value(data).unwrap(), device::Attrs::default());
+    assert_refused!(store.validate(&device), "`Width` as 0", "call `adopt`");
+    for (is_wide, rows) in [(false, 8), (true, 4)] {
+        device.set(device::IS_WIDE, is_wide).unwrap();
+        store.adopt(&device).unwrap();
+        assert_eq!(store.get(kernel::ROWS), rows);
+    }
+}
+
 #[test]
 fn a_lone_store_is_refused_until_it_adopts() {
     let config = Config::for_target(Target::Big);

@@ -45,6 +45,22 @@ fn a_shift_is_undefined_past_its_range_but_only_in_the_chosen_arm() {
 }
 
 #[test]
+fn a_formula_is_known_not_to_fail_from_the_results_of_those_that_it_reads() {
+    let can_fail = |key: &str, narrow: u8| {
+        let analysis = load(&format!(
+            "[attributes]
+            Rows = {{ type = 'u8', formula = '200 / Twice' }}
+            Twice = {{ type = 'u16', formula = '2 * Width' }}
+            Width = {{ type = 'u8', {key} = 'if IsWide {{ {narrow} }} else {{ 32 }}' }}
+            IsWide.type = 'bool'"
+        ));
+        analysis.unwrap().tables.attribute(0).formula().unwrap().can_fail
+    };
+    assert!(!can_fail("formula", 64));
+    assert!(can_fail("formula", 0) && can_fail("default_formula", 64));
+}
+
+#[test]
 fn a_chain_of_else_if_is_one_level_and_if_may_name_an_attribute() {
     assert_eq!(result(&("if false { 0 } else ".repeat(100) + "{ 9 }")), Ok(Value::Int(9)));
     load("attributes.if.type = 'u8'\nrules.r.check = 'if == 0'").unwrap();

@@ -21,7 +21,7 @@ use core::cell::Cell;
 use core::fmt;
 
 use crate::store::StoreRef;
-use crate::tables::{Expression, Heap, Read, Tables, Type};
+use crate::tables::{Expression, Heap, Read, Tables, Type, root};
 use crate::wording::joined;
 use crate::write::StoreMut;
 use crate::{Fault, bits};
@@ -223,6 +223,18 @@ impl Update<'_> {
         if self.stores.view().field(given, 1) == 0 {
             self.put(at, width, result);
         }
+    }
+
+    /// For a force, whose `when` gave `holds`.
+    #[inline]
+    pub fn put_if(&mut self, holds: bool, at: u32, width: u32, bits: u64) {
+        let old = self.stores.view().field(at, width);
+        self.stores.put_field(at, width, if holds { bits } else { old });
+    }
+
+    /// Generated code has each of these as a literal.
+    pub fn forced_value(&self, position: u32) -> u64 {
+        self.tables.row(root::FORCED_VALUES, position as usize)
     }
 }
 

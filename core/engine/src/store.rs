@@ -8,7 +8,7 @@ use crate::attribute::AttributeRef;
 use crate::changed::Changed;
 use crate::data::Data;
 use crate::tables::{
-    AttributeRow, Entry, Expression, FormulaRow, Heap, Rows, Slot, Tables, Type, root,
+    AttributeRow, Entry, Expression, FormulaRow, Heap, Rows, ScopeRow, Slot, Tables, Type, root,
 };
 use crate::target;
 use crate::{Value, bits};
@@ -217,17 +217,27 @@ impl<'a> StoreRef<'a> {
         }
     }
 
-    /// The bits of values, remembered values and inputs in which it differs from `other`.
+    /// Where its values, remembered values and inputs differ from those of `other`. It gives the
+    /// bit of each bool, and the first bit of each other byte.
     pub fn differing_bits(self, other: Self) -> impl Iterator<Item = u32> + 'a {
-        let end = self.tables.scope(self.scope).first_flag;
+        let ScopeRow { first_bool, first_flag, .. } = self.tables.scope(self.scope);
         // Comparing all but the last word at once is quick, and often settles it.
-        let last = end as usize / 64;
-        let first = if self.words[..last] == other.words[..last] { last } else { 0 };
-        let bits = (first..=last).flat_map(move |word| {
-            let differences = bits::ones([self.words[word] ^ other.words[word]]);
-            differences.map(move |bit| 64 * word as u32 + u32::from(bit))
-        });
-        bits.take_while(move |&bit| bit < end)
+        let last = first_flag as usize / 64;
+        let mut word = if self.words[..last] == other.words[..last] { last } else { 0 };
+        let mut rest = self.words[word] ^ other.words[word];
+        core::iter::from_fn(move || {
+            while rest == 0 && word < last {
+                word += 1;
+                rest = self.words[word] ^ other.words[word];
+            }
+            let bit = 64 * word as u32 + rest.trailing_zeros();
+            if rest == 0 || bit >= first_flag {
+                return None;
+            }
+            let (start, width) = if bit < first_bool { (bit - bit % 8, 0xff) } else { (bit, 1) };
+            rest &= !(width << (start % 64));
+            Some(start)
+        })
     }
 
     /// Whether each attribute has the same value in both, whoever gave it.

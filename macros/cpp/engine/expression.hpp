@@ -226,6 +226,12 @@ public:
         if (!has_bit(words_, given)) put(at, width, result);
     }
 
+    /// For a force, whose `when` gave `holds`.
+    ATTRIUM_ALWAYS_INLINE void put_if(bool holds, std::uint32_t at, std::size_t width,
+                                      std::uint64_t bits) {
+        put_field(words_, at, width, holds ? bits : get_field(words_, at, width));
+    }
+
 private:
     std::uint64_t* words_;
 };

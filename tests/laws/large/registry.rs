@@ -77,6 +77,12 @@ pub(crate) fn toml() -> String {
             text +=
                 &format!("[forces.{prefix}{at}]\nwhen = '{when}'\nvalues.{prefix}{at} = true\n");
         }
+        // These name several attributes of one batch, and two of them name the same number.
+        for (at, targets) in [(45, [45, 51]), (51, [51, 63]), (99, [99, 105])] {
+            let when = condition(&mut Random(at as u64), scope, at);
+            let values = targets.map(|it| format!("values.{prefix}{it} = {}\n", it % 7)).concat();
+            text += &format!("[forces.{prefix}{at}]\nwhen = '{when}'\n{values}");
+        }
     }
     for at in 0..70 {
         let [a, b, c] = [0; 3].map(|_| name(random, 1, PLAIN, 1));

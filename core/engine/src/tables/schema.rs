@@ -235,8 +235,8 @@ rows! {
     pub struct Batch {
         pub first: u16,
         pub len: u8,
-        /// What evaluates them all. A formula that can fail, gives a string or has forces is a
-        /// batch of its own, and has none.
+        /// What evaluates them all. A formula that can fail or gives a string is a batch of its
+        /// own, and has none.
         pub function: Option<u32>,
         /// Whether a merge may stop one of them from following its formula. If so, each of them
         /// can also be evaluated alone.

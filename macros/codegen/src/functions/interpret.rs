@@ -15,11 +15,23 @@ impl Interpreter for Functions {
     }
 
     fn run(&self, batch: u32, frame: &mut Update<'_>) {
-        for &Statement { term, at, width, given } in &self.all.batches[batch as usize] {
-            let result = number(&self.all.terms[term as usize], frame) as i64;
-            match given {
-                Some(given) => frame.put_unless(given, at, width, result),
-                None => frame.put(at, width, result),
+        let terms = &self.all.terms;
+        for &statement in &self.all.batches[batch as usize] {
+            match statement {
+                Statement::Formula { term, at, width, given } => {
+                    let result = number(&terms[term as usize], frame) as i64;
+                    match given {
+                        Some(given) => frame.put_unless(given, at, width, result),
+                        None => frame.put(at, width, result),
+                    }
+                }
+                Statement::Copy { from, at, width } => {
+                    frame.put(at, width, frame.field(from.scope, from.bit, width));
+                }
+                Statement::Force { when, at, width, value } => {
+                    let holds = number(&terms[when as usize], frame) != 0;
+                    frame.put_if(holds, at, width, frame.forced_value(value));
+                }
             }
         }
     }

@@ -112,14 +112,15 @@ impl Functions {
     }
 }
 
-/// Writes the result of a formula to its slot.
-pub(crate) struct Statement {
-    /// The position of its term.
-    pub(crate) term: u32,
-    pub(crate) at: u32,
-    pub(crate) width: u32,
-    /// For a `default_formula`, the bit that says to leave the slot alone.
-    pub(crate) given: Option<u32>,
+/// Writes the `width` bits at bit `at` of a store. A term is named by its position.
+#[derive(Clone, Copy)]
+pub(crate) enum Statement {
+    /// The result of a formula. For a `default_formula`, the bit `given` says to write nothing.
+    Formula { term: u32, at: u32, width: u32, given: Option<u32> },
+    /// Another field of the same store.
+    Copy { from: Address, at: u32, width: u32 },
+    /// One of the tables' forced values, if `when` holds.
+    Force { when: u32, at: u32, width: u32, value: u32 },
 }
 
 /// Code recurses on terms. The limit on an expression's tokens bounds their depth.

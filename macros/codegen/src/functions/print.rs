@@ -7,7 +7,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use attrium_engine::tables::Tables;
+use attrium_engine::tables::{Tables, root};
 
 use super::{Address, Encoding, Statement, Term, TermKind, TermTy};
 use crate::operators::{Code, Operator, Signature, Syntax};
@@ -154,24 +154,45 @@ impl<'t> Printer<'t> {
     }
 
     pub(super) fn batch(&mut self, position: usize, statements: &[Statement], terms: &[Term]) {
-        let mut body = String::new();
-        for &Statement { term, at, width, given } in statements {
-            let term = &terms[term as usize];
-            let (unless, given) =
-                given.map_or(("", String::new()), |it| ("_unless", format!("{it}, ")));
-            let result = self.term(term, 0).text;
-            body += &match term.ty {
-                TermTy::Bool => format!("    s.put_bit{unless}({given}{at}, {result});\n"),
-                _ if is_narrow(term) => {
-                    format!("    s.put{unless}({given}{at}, {width}, {result});\n")
+        let (mut body, mut whens) = (String::new(), BTreeSet::new());
+        for &statement in statements {
+            match statement {
+                Statement::Formula { term, at, width, given } => {
+                    body += &self.formula(&terms[term as usize], at, width, given);
                 }
-                _ => format!("    s.put{unless}({given}{at}, {width}, s.narrow({result}));\n"),
-            };
+                Statement::Copy { from: Address { scope, bit }, at, width } => {
+                    body +=
+                        &format!("    s.put({at}, {width}, s.field({scope}, {bit}, {width}));\n");
+                }
+                Statement::Force { when, at, width, value } => {
+                    // All that a `when` reads comes before the first attribute that it forces.
+                    if whens.insert(when) {
+                        let holds = self.term(&terms[when as usize], 0).text;
+                        let binding =
+                            if self.language == Language::Cpp { "const bool" } else { "let" };
+                        body += &format!("    {binding} w{when} = {holds};\n");
+                    }
+                    let bits = self.bits(self.tables.row(root::FORCED_VALUES, value as usize));
+                    body += &format!("    s.put_if(w{when}, {at}, {width}, {bits});\n");
+                }
+            }
         }
         self.out += &match self.language {
             Language::Rust => format!("fn b{position}(s: &mut Update<'_>) {{\n{body}}}\n"),
             Language::Cpp => format!("inline void b{position}(Update& s) {{\n{body}}}\n"),
         };
+    }
+
+    /// The statement that writes the result of a formula.
+    fn formula(&mut self, term: &Term, at: u32, width: u32, given: Option<u32>) -> String {
+        let (unless, given) =
+            given.map_or(("", String::new()), |it| ("_unless", format!("{it}, ")));
+        let result = self.term(term, 0).text;
+        match term.ty {
+            TermTy::Bool => format!("    s.put_bit{unless}({given}{at}, {result});\n"),
+            _ if is_narrow(term) => format!("    s.put{unless}({given}{at}, {width}, {result});\n"),
+            _ => format!("    s.put{unless}({given}{at}, {width}, s.narrow({result}));\n"),
+        }
     }
 
     pub(super) fn define(&mut self, name: &str, term: &Term) {
@@ -267,8 +288,12 @@ impl<'t> Printer<'t> {
         for member in self.tables.members(subset).map(u32::from) {
             *words.entry(member / 64).or_default() |= 1 << (member % 64);
         }
-        let suffix = if self.language == Language::Cpp { "U" } else { "" };
-        words.into_iter().map(|(word, mask)| (word, format!("{mask:#x}{suffix}"))).collect()
+        words.into_iter().map(|(word, mask)| (word, self.bits(mask))).collect()
+    }
+
+    /// A literal of 64 unsigned bits.
+    fn bits(&self, bits: u64) -> String {
+        format!("{bits:#x}{}", if self.language == Language::Cpp { "U" } else { "" })
     }
 
     fn literal(&self, term: &Term, value: i128) -> Printed {

@@ -3,11 +3,11 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
-use attrium_engine::tables::{Batch, List, Merge};
+use attrium_engine::tables::{Batch, FormulaRow, List, Merge};
 
 use super::Lowering;
 use super::formulas::Watchers;
-use crate::functions::Statement;
+use crate::functions::{Address, Statement};
 use crate::model::{AttributeId, Definitions, ScopeId};
 
 /// The batches of one scope.
@@ -33,9 +33,7 @@ impl Batches {
         let mut batches = Self::default();
         for (position, id) in definitions.scopes[scope].formulas.iter().enumerate() {
             let attribute = &definitions.attributes[*id];
-            let has_function = attribute.forces.is_empty()
-                && !attribute.ty.lowered().is_on_heap()
-                && !fallible.contains(id);
+            let has_function = !attribute.ty.lowered().is_on_heap() && !fallible.contains(id);
             let can_be_held = attribute.merge != Merge::Keep;
             match batches.runs.last_mut() {
                 Some(run)
@@ -78,12 +76,11 @@ pub(super) fn as_mask(batches: impl IntoIterator<Item = u16>) -> Option<u64> {
 }
 
 impl Lowering<'_> {
-    /// `functions` has the position of each formula's term.
     pub(super) fn batch_rows(
         &mut self,
         scope: ScopeId,
         batches: &Batches,
-        functions: &HashMap<AttributeId, u32>,
+        formulas: &[FormulaRow],
         watchers: &HashMap<(ScopeId, AttributeId), Watchers>,
     ) -> List<Batch> {
         let (attributes, mut rows) = (&self.definitions.scopes[scope].formulas, Vec::new());
@@ -92,15 +89,8 @@ impl Lowering<'_> {
                 (Vec::new(), BTreeSet::new(), Vec::new());
             for position in run.formulas.clone() {
                 let id = attributes[position];
-                let (slot, given) =
-                    (self.layout.position(scope, id), self.layout.given.get(&id).copied());
                 if run.has_function {
-                    statements.push(Statement {
-                        term: functions[&id],
-                        at: slot.value,
-                        width: slot.width,
-                        given,
-                    });
+                    self.add_statements(&formulas[position], &mut statements);
                 }
                 let all = watchers[&(scope, id)].readers.iter().map(|&it| usize::from(it));
                 for reader in all.filter(|&reader| reader >= run.formulas.end) {
@@ -126,5 +116,24 @@ impl Lowering<'_> {
             }
         }
         self.tables.push_list(&rows)
+    }
+
+    /// With forces, a formula gives the remembered value. The slot takes that, and then the value
+    /// of each force that holds, from the last to the first, which thus decides.
+    fn add_statements(&self, formula: &FormulaRow, statements: &mut Vec<Statement>) {
+        let &FormulaRow { slot, given, remembered, .. } = formula;
+        let (at, width) = (slot.value, formula.ty.width(|_| 0));
+        if let Some(expression) = formula.expression {
+            let term = expression.function;
+            statements.push(Statement::Formula { term, at: remembered, width, given });
+        }
+        if !formula.forces.is_empty() {
+            let from = Address { scope: slot.scope, bit: remembered };
+            statements.push(Statement::Copy { from, at, width });
+        }
+        for force in self.tables.iter(formula.forces).rev() {
+            let (when, value) = (force.when.function, force.value);
+            statements.push(Statement::Force { when, at, width, value });
+        }
     }
 }

@@ -3,6 +3,8 @@
 //! Each attribute becomes an address, and each number gets the range that the attributes' types and
 //! limits allow. The ranges show which operations are always defined, and which fit in 64 bits.
 
+use std::collections::HashMap;
+
 use attrium_engine::Value;
 use attrium_engine::tables::{self, AskedMembers, At, Heap, List, Read, Tables, Type};
 
@@ -12,15 +14,28 @@ use crate::functions::{Address, Encoding, Term, TermKind, TermTy};
 use crate::model::{
     Attribute, AttributeId, Definitions, Expr, ExprKind, ExprTy, Expression, ScopeId, Ty,
 };
-use crate::operators::{Operator, Signature};
+use crate::operators::{Operator, Range, Signature};
 
 /// Says which scope's store an expression reads each attribute from.
 pub(super) type Locate<'l> = &'l dyn Fn(AttributeId) -> ScopeId;
 
+/// The range of the results of some attributes that have a `formula`.
+pub(super) type Results = HashMap<AttributeId, Range>;
+
 impl Lowering<'_> {
     pub(super) fn term(&mut self, expression: &Expression, locate: Locate<'_>) -> Term {
+        self.clamped_term(expression, locate, &Results::new())
+    }
+
+    /// As [`term`](Self::term), but each read of one of `results` is clamped to its range.
+    pub(super) fn clamped_term(
+        &mut self,
+        expression: &Expression,
+        locate: Locate<'_>,
+        results: &Results,
+    ) -> Term {
         let (definitions, layout, tables) = (self.definitions, &self.layout, &mut self.tables);
-        TermBuilder { definitions, layout, tables, locate }.term(&expression.root)
+        TermBuilder { definitions, layout, tables, locate, results }.term(&expression.root)
     }
 
     /// Adds the function of an expression, and gives its position.
@@ -108,6 +123,7 @@ struct TermBuilder<'b> {
     layout: &'b Layout,
     tables: &'b mut Tables,
     locate: Locate<'b>,
+    results: &'b Results,
 }
 
 /// No string or list is longer than this.
@@ -172,7 +188,10 @@ impl TermBuilder<'_> {
             Ty::String => term(TermKind::Text(at), TermTy::Text),
             _ => {
                 let (encoding, ty) = field_of(attribute);
-                term(TermKind::Field(at, encoding), ty)
+                let field = term(TermKind::Field(at, encoding), ty);
+                let Some(range) = self.results.get(&id) else { return field };
+                let raised = apply(Operator::Max, vec![field, number(*range.start())]);
+                apply(Operator::Min, vec![raised, number(*range.end())])
             }
         }
     }

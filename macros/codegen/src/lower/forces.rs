@@ -5,7 +5,11 @@ use std::collections::{BTreeMap, HashMap};
 use attrium_engine::tables::{ForceRow, List};
 
 use super::Lowering;
+use crate::functions::Term;
 use crate::model::{Arena, AttributeId, ForceId, ScopeId};
+
+/// The term of each `when`, in each scope that reads it.
+pub(super) type Whens = BTreeMap<(ForceId, ScopeId), Term>;
 
 pub(super) struct Forces {
     /// The function of each `when`, in each scope that reads it.
@@ -17,30 +21,35 @@ pub(super) struct Forces {
 }
 
 impl Lowering<'_> {
-    /// Adds the functions of every `when`. It writes no row, so slots need no watches yet.
-    pub(super) fn force_functions(&mut self) -> Forces {
-        let (definitions, mut functions) = (self.definitions, BTreeMap::new());
-        let (mut first_values, mut next) = (Arena::default(), 0);
+    pub(super) fn when_terms(&mut self) -> Whens {
+        let (definitions, mut whens) = (self.definitions, Whens::new());
         for (id, force) in definitions.forces.entries() {
             for scope in force.attributes.iter().map(|&it| definitions.attributes[it].scopes[0]) {
-                functions
-                    .entry((id, scope))
-                    .or_insert_with(|| self.function(&force.when, &|_| scope));
+                whens.entry((id, scope)).or_insert_with(|| self.term(&force.when, &|_| scope));
             }
+        }
+        whens
+    }
+
+    /// Whether the `when` of some force that names an attribute may be undefined.
+    pub(super) fn has_fallible_force(&self, whens: &Whens, id: AttributeId) -> bool {
+        let attribute = &self.definitions.attributes[id];
+        attribute.forces.iter().any(|&force| whens[&(force, attribute.scopes[0])].may_be_undefined)
+    }
+
+    /// Adds the functions of every `when`. It writes no row, so slots need no watches yet.
+    pub(super) fn force_functions(&mut self, whens: Whens) -> Forces {
+        let mut functions = BTreeMap::new();
+        for (key, term) in whens {
+            functions.insert(key, self.functions.terms.len() as u32);
+            self.functions.terms.push(term);
+        }
+        let (mut first_values, mut next) = (Arena::default(), 0);
+        for force in self.definitions.forces.iter() {
             first_values.push(next);
             next += force.attributes.len() as u32;
         }
         Forces { functions, first_values, first_rows: HashMap::new() }
-    }
-
-    /// Whether the `when` of some force that names an attribute may be undefined.
-    pub(super) fn has_fallible_force(&self, forces: &Forces, id: AttributeId) -> bool {
-        let attribute = &self.definitions.attributes[id];
-        let function = |&force| forces.functions[&(force, attribute.scopes[0])];
-        attribute
-            .forces
-            .iter()
-            .any(|force| self.functions.terms[function(force) as usize].may_be_undefined)
     }
 
     pub(super) fn force_rows(&mut self, forces: &mut Forces, id: AttributeId) -> List<ForceRow> {

@@ -6,7 +6,6 @@ use attrium_engine::tables::{At, Batch, FormulaRow, List, Watch, root};
 
 use super::Lowering;
 use super::batches::{Batches, as_mask};
-use super::expression::always_fits;
 use crate::functions::Term;
 use crate::model::{Arena, AttributeId, Definitions, ScopeId};
 
@@ -33,22 +32,14 @@ impl Lowering<'_> {
     /// This comes before any other row, since each slot says what a write to it must update.
     pub(super) fn formulas(&mut self) -> Formulas {
         let definitions = self.definitions;
-        let (mut terms, mut fallible) = (HashMap::new(), HashSet::new());
-        for (id, attribute) in definitions.attributes.entries() {
-            let Some(formula) = &attribute.formula else { continue };
-            let term = self.term(&formula.expression, &|_| attribute.scopes[0]);
-            if term.may_be_undefined || !always_fits(&term, attribute, definitions) {
-                fallible.insert(id);
-            }
-            terms.insert(id, term);
-        }
+        let (terms, mut fallible) = self.formula_terms();
+        let whens = self.when_terms();
+        fallible
+            .extend(definitions.attributes.ids().filter(|&id| self.has_fallible_force(&whens, id)));
         let batches: Arena<ScopeId, _> =
             definitions.scopes.ids().map(|id| Batches::new(id, definitions, &fallible)).collect();
         let (functions, only_in_batches) = self.add_terms(terms, &batches);
-        let mut forces = self.force_functions();
-        fallible.extend(
-            definitions.attributes.ids().filter(|&id| self.has_fallible_force(&forces, id)),
-        );
+        let mut forces = self.force_functions(whens);
         let watchers = watchers(definitions);
         self.watch_slots(&watchers, &batches, &fallible);
 
@@ -83,7 +74,7 @@ impl Lowering<'_> {
                 }
             }
             formulas.of_scope.push(list);
-            formulas.batches.push(self.batch_rows(id, &batches[id], &functions, &watchers));
+            formulas.batches.push(self.batch_rows(id, &batches[id], &rows, &watchers));
             formulas.fallible.push(self.tables.push_list(&fallible_here));
         }
         let has_inputs = definitions.scopes.iter().any(|scope| !scope.inputs.is_empty());

@@ -14,6 +14,7 @@ mod batches;
 mod constants;
 mod constraints;
 mod expression;
+mod fallible;
 mod flags;
 mod forces;
 mod formulas;

@@ -56,8 +56,7 @@ impl Lowering<'_> {
             |row: &ScopeRow| row.fallible.len() + row.constrained_sets.len() + row.rules.len();
         self.tables.set(root::CAN_BE_INVALID, rows.iter().any(|row| checks(row) != 0));
 
-        let mut ids = Vec::from_iter(definitions.scopes.ids().map(|id| id.0));
-        ids.sort_by_key(|&id| definitions.scope_chain(ScopeId(id)).count());
+        let mut ids = Vec::from_iter(definitions.scopes_outermost_first().iter().map(|id| id.0));
         self.tables.set_list(root::SCOPES_OUTERMOST_FIRST, &ids);
         ids.sort_by_key(|&id| definitions.name(Item::Scope(ScopeId(id))));
         self.tables.set_list(root::SCOPES_BY_NAME, &ids);

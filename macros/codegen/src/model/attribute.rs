@@ -181,6 +181,13 @@ impl Definitions {
         std::iter::successors(Some(scope), |&inner| self.scopes[inner].within)
     }
 
+    /// Every scope, each after those that it is within.
+    pub(crate) fn scopes_outermost_first(&self) -> Vec<ScopeId> {
+        let mut scopes = Vec::from_iter(self.scopes.ids());
+        scopes.sort_by_key(|&scope| self.scope_chain(scope).count());
+        scopes
+    }
+
     /// The scope that an expression in `scope` reads `attribute` from.
     pub fn nearest_scope(&self, scope: ScopeId, attribute: AttributeId) -> Option<ScopeId> {
         self.scope_chain(scope).find(|scope| self.attributes[attribute].scopes.contains(scope))
