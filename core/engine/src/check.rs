@@ -2,16 +2,18 @@
 
 use alloc::borrow::{Cow, ToOwned};
 use alloc::format;
+use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
 
 use crate::attribute::AttributeRef;
 use crate::data::{Change, Data, Edit};
 use crate::group::Group;
-use crate::lookup::Setting;
+use crate::lookup::{Setting, spellings, unknown_name};
 use crate::raw::{Form, RawValue};
 use crate::report::Report;
 use crate::tables::{Heap, IntType, Switch, Tables, Type};
+use crate::wording::joined;
 use crate::{Fault, FaultKind, Value, bits};
 
 /// A list can hold a million bad items, and a few dozen show what is wrong.
@@ -175,13 +177,26 @@ impl Checker<'_, '_> {
         match found {
             Some(member) if tables.has_member(ty, member) => Some(member),
             Some(_) => self.refuse(&format!("a member of the subset `{}`", type_name()), value),
-            None => {
-                let fault = self.report.unknown(tables, row.members, name);
-                self.report.faults.push(fault.at(value.span.clone()));
-                self.claim_faults(self.report.faults.len() - 1);
-                None
-            }
+            None => self.refuse_unknown_member(ty, name, value),
         }
+    }
+
+    /// Suggests only what the attribute takes, which for a subset is less than the whole enum.
+    #[cold]
+    fn refuse_unknown_member(&mut self, ty: u16, name: &str, value: &RawValue<'_>) -> Option<u16> {
+        let tables = self.attribute.tables;
+        let members = tables.ty(ty).members;
+        let allowed = spellings(tables, members).filter(|spelling| {
+            let found = tables.find(members.lookup, spelling);
+            found.is_some_and(|found| tables.has_member(ty, found.index))
+        });
+        let mut fault = self.report.misspelt(unknown_name(tables, members, name), name, allowed);
+        if fault.details.suggestion.is_none() {
+            fault.details.message += &member_choices(tables, ty);
+        }
+        self.report.faults.push(fault.at(value.span.clone()));
+        self.claim_faults(self.report.faults.len() - 1);
+        None
     }
 
     fn items<T>(
@@ -211,6 +226,26 @@ impl Checker<'_, '_> {
         self.claim_faults(known);
         let (replace, switches) = read?;
         Some(Data::Members { replace, switches })
+    }
+}
+
+/// The end of a message that lists the members of a small type, or nothing.
+#[cold]
+fn member_choices(tables: &Tables, ty: u16) -> String {
+    const MAX_CHOICES: usize = 12;
+    let mut names = Vec::new();
+    for (member, entry) in (0..=u16::MAX).zip(tables.iter(tables.ty(ty).members.entries)) {
+        if entry.deprecated.is_none() && tables.has_member(ty, member) {
+            names.push(tables.str(entry.name));
+        }
+        if names.len() > MAX_CHOICES {
+            return String::new();
+        }
+    }
+    if names.is_empty() {
+        String::new()
+    } else {
+        format!("; choose from `{}`", joined(names, "`, `"))
     }
 }
 

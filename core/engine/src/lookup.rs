@@ -44,8 +44,7 @@ impl Report {
 
     #[cold]
     pub fn unknown(&mut self, tables: &Tables, names: Namespace, name: &str) -> Fault {
-        let message = unknown(tables.str(names.noun), name, names.owner.map(|it| tables.str(it)));
-        self.misspelt(message, name, spellings(tables, names))
+        self.misspelt(unknown_name(tables, names, name), name, spellings(tables, names))
     }
 
     /// A fault about `name`, which suggests one of `candidates` if any is close.
@@ -188,6 +187,11 @@ impl AttributeRef<'_> {
     pub fn require_in(self, scopes: ScopeSet, span: &Span, report: &mut Report) -> Option<Self> {
         if self.is_in(scopes) { Some(self) } else { report.fail(self.out_of(scopes), span) }
     }
+}
+
+/// The message for a name that is not among `names`.
+pub fn unknown_name(tables: &Tables, names: Namespace, name: &str) -> String {
+    unknown(tables.str(names.noun), name, names.owner.map(|it| tables.str(it)))
 }
 
 /// The names and aliases that are worth suggesting.

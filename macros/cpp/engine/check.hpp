@@ -314,11 +314,25 @@ private:
     void refuse_unknown(std::uint16_t id, const Enum& type, const Value& member) {
         std::string_view text = member.text;
         if (type.group && (has_prefix(text, "+") || has_prefix(text, "-"))) text.remove_prefix(1);
-        const std::string suggestion = suggester.did_you_mean(
+        std::string help = suggester.did_you_mean(
             text, *type.names, [&](std::uint16_t other) { return has_member(type, other); });
-        status.fail(FaultKind::kName,
-                    {"in `", name(id), "`, unknown member ", detail::quoted(member.text), " of `",
-                     type.name, "`", suggestion});
+        if (help.empty() && registry.attributes[id].type != Type::kSet) help = member_choices(type);
+        status.fail(FaultKind::kName, {"in `", name(id), "`, unknown member ",
+                                       detail::quoted(member.text), " of `", type.name, "`", help});
+    }
+
+    /// The end of a message that lists the members of a small type, or nothing.
+    static std::string member_choices(const Enum& type) {
+        constexpr std::size_t kMaxChoices = 12;
+        const Names& names = *type.names;
+        std::string list;
+        std::size_t count = 0;
+        for (std::size_t member = 0; member < names.size; ++member) {
+            if (!has_member(type, member) || !deprecation(names, member).empty()) continue;
+            if (++count > kMaxChoices) return {};
+            add_to_list(list, "`, `", {name_of(names, member)});
+        }
+        return count == 0 ? std::string() : concat({"; choose from `", list, "`"});
     }
 };
 

@@ -64,6 +64,13 @@ void any_integer_is_taken_if_it_fits() {
     EXPECT(!f.set(dsp::func::kEngine, static_cast<dsp::Modern>(0)).ok());
 }
 
+void an_unknown_member_is_answered_with_those_that_the_attribute_takes() {
+    dsp::func::Attrs f;
+    EXPECT(says(f.apply("Engine=g5"), "did you mean `g2`?"));
+    EXPECT(says(f.apply("Engine=newest"), "; choose from `g2`, `g4`"));
+    EXPECT(says(f.apply("Rounding=up"), "; choose from `nearest`, `zero`, `2away`"));
+}
+
 void strings_and_lists_are_views() {
     dsp::Config config;
     EXPECT(config.set(dsp::func::kTaps, {-1, 2}).ok());
@@ -262,6 +269,7 @@ void a_text_may_have_4_mib() {
 int main() {
     a_store_is_read_and_written();
     any_integer_is_taken_if_it_fits();
+    an_unknown_member_is_answered_with_those_that_the_attribute_takes();
     strings_and_lists_are_views();
     enums_have_names_docs_codes_subsets_and_columns();
     a_set_follows_implies_only_when_asked();
