@@ -44,8 +44,8 @@ Items Engine<Types>::list(const std::uint64_t* words, const OwnedValues* owned, 
 }
 
 template <class Types>
-OwnedValues* Engine<Types>::clone(const OwnedValues& values) {
-    return new OwnedValues(values);
+OwnedValues* Engine<Types>::clone(OwnedValues& values) {
+    return values.share();
 }
 
 template <class Types>
@@ -54,18 +54,8 @@ Edits* Engine<Types>::clone(const Edits& edits) {
 }
 
 template <class Types>
-Status* Engine<Types>::clone(const Status& status) {
-    return new Status(status);
-}
-
-template <class Types>
-void Engine<Types>::destroy(Status* status) noexcept {
-    delete status;
-}
-
-template <class Types>
 void Engine<Types>::destroy(OwnedValues* values) noexcept {
-    delete values;
+    values->release();
 }
 
 template <class Types>

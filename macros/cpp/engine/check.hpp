@@ -95,6 +95,12 @@ inline std::optional<Spelling> find_and_warn(const Names& names, std::string_vie
     return found;
 }
 
+/// The member whose own name is `text`, unless that is deprecated. Otherwise it gives `kNotFound`.
+ATTRIUM_ALWAYS_INLINE inline std::size_t find_plain(const Names& names, std::string_view text) {
+    const std::size_t found = find_spelling(names, text);
+    return found < names.size && deprecation(names, found).empty() ? found : kNotFound;
+}
+
 /// Turns values into edits of some stores, and gathers what is wrong with them.
 class Checker {
 public:
@@ -181,18 +187,36 @@ public:
         }
     }
 
-    /// As `check`, for text with no quotes. Most such values are valid bools and integers, and
-    /// those are not copied into a `Value`.
+    /// As `check`, for text with no quotes.
     void check_word(Setting setting, std::string_view word) {
-        if (setting.kind == Setting::Kind::kAttribute && !fixed_formula(setting.id)) {
-            const Attribute& attribute = registry.attributes[setting.id];
-            if (bool truth = false; attribute.type == Type::kBool && read_bool(word, truth))
-                return add_edit({setting.id, Edit::Kind::kBits, truth ? 1U : 0U});
-            if (Integer number = kZero; is_integer(attribute.type) && !attribute.is_list &&
-                                        read_integer(word, number) && allows(attribute, number))
-                return add_edit({setting.id, Edit::Kind::kBits, number.low});
+        if (setting.kind != Setting::Kind::kAttribute || !take_plain(setting.id, word))
+            check(setting, Value::of_word(word));
+    }
+
+    /// Takes a word that gives a bool, an integer or a member with nothing to report, as most do.
+    /// It declines all else, and copies nothing into a `Value`.
+    ATTRIUM_ALWAYS_INLINE bool take_plain(std::uint16_t id, std::string_view word) {
+        const Attribute& attribute = registry.attributes[id];
+        if (attribute.is_list || fixed_formula(id)) return false;
+        Integer number = kZero;
+        if (attribute.type == Type::kBool) {
+            bool truth = false;
+            if (!read_bool(word, truth)) return false;
+            number.low = truth ? 1 : 0;
+        } else if (is_integer(attribute.type)) {
+            if (!read_integer(word, number) || !allows(attribute, number)) return false;
+        } else {
+            if (attribute.type != Type::kMember) return false;
+            number.low = find_plain(*attribute.members->names, word);
+            if (!has_member(*attribute.members, number.low)) return false;
         }
-        check(setting, Value::of_word(word));
+        // An edit that was first made on the stack would be read back before it is whole.
+        if (edits.list.empty()) edits.list.reserve(32);
+        Edit& edit = edits.list.emplace_back();
+        edit.attribute = id;
+        edit.kind = Edit::Kind::kBits;
+        edit.operand = number.low;
+        return true;
     }
 
     std::string_view name(std::uint16_t id) const { return name_of(*registry.attribute_names, id); }
@@ -204,11 +228,6 @@ public:
     Suggester suggester;
 
 private:
-    void add_edit(const Edit& edit) {
-        if (edits.list.empty()) edits.list.reserve(32);
-        edits.list.push_back(edit);
-    }
-
     void check_attribute(std::uint16_t id, const Value& value) {
         const Attribute& attribute = registry.attributes[id];
         if (const FormulaRow* formula = fixed_formula(id)) {

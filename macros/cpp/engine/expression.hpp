@@ -184,7 +184,7 @@ private:
     Views views_;
     /// By scope, for those of `views_` alone. With no search, a function that reads a store many
     /// times finds it only once.
-    const std::uint64_t* words_[64];
+    const std::uint64_t* words_[kMaxScopes];
     const char* undefined_ = nullptr;
 };
 

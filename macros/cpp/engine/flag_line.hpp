@@ -11,8 +11,10 @@
 #include <cstdint>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "flag_speller.hpp"
+#include "frozen.hpp"
 #include "views.hpp"
 
 namespace attrium {
@@ -26,7 +28,8 @@ public:
     static Arguments to_args(const Config& config) {
         const auto wanted = detail::views_of(config);
         const Config fresh = config.target() ? Config::for_target(*config.target()) : Config{};
-        return LineWriter(wanted, fresh).best_line(Access::target_of(config));
+        return LineWriter(wanted, fresh)
+            .best_line(Access::target_of(config), detail::giving_presets<Tables>(config));
     }
 
 private:
@@ -42,7 +45,8 @@ private:
     LineWriter(Views wanted, const Config& fresh)
         : wanted_(wanted), fresh_(fresh), speller_(wanted) {}
 
-    Arguments best_line(std::uint16_t target) const {
+    /// It starts with `presets`, since only those give frozen attributes their values.
+    Arguments best_line(std::uint16_t target, const std::vector<std::uint16_t>& presets) const {
         Strings start = target == 0 ? Strings() : speller_.target(target);
         Draft best;
         if (target != 0 && start.empty()) {
@@ -50,6 +54,10 @@ private:
                                   {"no flag selects target `",
                                    name_of(*Tables::kRegistry.target_names, target - 1U), "`"});
             return std::move(best.line);
+        }
+        for (const std::uint16_t id : presets) {
+            const Strings flag = speller_.preset(id);
+            start.insert(start.end(), flag.begin(), flag.end());
         }
         best = draft(start);
         for (std::size_t id = 0; id < Tables::kFlags.of_presets.size; ++id) {

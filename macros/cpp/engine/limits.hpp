@@ -50,8 +50,12 @@ bool is_offered(Span<Choice> choices, T value) {
     return choices.size == 0 || (at < choices.size && T(choices[at]) == value);
 }
 
-inline bool allows(const Attribute& attribute, Integer value) {
-    const Limits limits = limits_of(attribute);
+ATTRIUM_ALWAYS_INLINE inline bool allows(const Attribute& attribute, Integer value) {
+    if (!attribute.limits) {
+        const std::uint64_t kept = value.low & low_bits(width_of(attribute.type));
+        return widen(attribute.type, kept) == value;
+    }
+    const Limits& limits = *attribute.limits;
     return limits.least <= value && value <= limits.most && is_offered(limits.integers, value);
 }
 
@@ -91,9 +95,7 @@ inline bool refuse(const Registry& registry, std::uint16_t id, std::string_view 
                                            "` must be ", must_be, ", not ", found});
 }
 
-/// Says whether an attribute is not frozen, or else adds a fault.
-inline bool admit_unfrozen(const Registry& registry, std::uint16_t id, Status& status) {
-    if (id >= registry.attribute_names->size || !registry.attributes[id].is_frozen) return true;
+ATTRIUM_COLD inline bool refuse_frozen(const Registry& registry, std::uint16_t id, Status& status) {
     const std::string subject = registry.attributes[id].constant
                                     ? std::string("the attribute")
                                     : concat({"`", name_of(*registry.attribute_names, id), "`"});
@@ -101,8 +103,15 @@ inline bool admit_unfrozen(const Registry& registry, std::uint16_t id, Status& s
                        {subject, " is frozen in this build, so it can't be changed"});
 }
 
-inline bool refuse_formula(const Registry& registry, std::uint16_t id, const FormulaRow& formula,
-                           Status& status) {
+/// Says whether an attribute is not frozen, or else adds a fault.
+ATTRIUM_ALWAYS_INLINE inline bool admit_unfrozen(const Registry& registry, std::uint16_t id,
+                                                 Status& status) {
+    return id >= registry.attribute_names->size || !registry.attributes[id].is_frozen ||
+           refuse_frozen(registry, id, status);
+}
+
+ATTRIUM_COLD inline bool refuse_formula(const Registry& registry, std::uint16_t id,
+                                        const FormulaRow& formula, Status& status) {
     return status.fail(FaultKind::kValue, {"`", name_of(*registry.attribute_names, id),
                                            "` can't be given a value: it is always ",
                                            detail::quoted(formula.expression.text)});

@@ -34,14 +34,15 @@ ATTRIUM_ALWAYS_INLINE inline std::uint64_t differing_bits(const Difference& row,
                                                           const View& callee) {
     const std::uint64_t ours = caller.words[row.word];
     const std::uint64_t theirs = callee.words[row.word];
-    const bool may_own = caller.owned.get() || callee.owned.get();
-    return (theirs & ~ours & row.gained) | (ours & ~theirs & row.lost) | (may_own ? row.owned : 0);
+    const std::uint64_t owned = caller.owned.get() == callee.owned.get() ? 0 : row.owned;
+    return (theirs & ~ours & row.gained) | (ours & ~theirs & row.lost) | owned;
 }
 
 /// Whether the two sides differ under a mask of some scope.
 ATTRIUM_ALWAYS_INLINE inline bool differ(Views callers, Views callees, MaskOf mask) {
     std::uint64_t bits = 0;
     for (std::size_t at = 0; at < callers.size; ++at) {
+        ATTRIUM_UNROLL
         for (const Difference& row : callers[at].scope->*mask)
             bits |= differing_bits(row, callers[at], callees[at]);
     }
@@ -173,21 +174,14 @@ inline void refuse_merges(Views callers, Views callees, Status& status) {
                            });
 }
 
-/// Merges every attribute by its policy, or none.
-ATTRIUM_ALWAYS_INLINE inline Status merge(Views callers, Views callees) {
-    Status status;
-    bool is_refused = differ(callers, callees, &Scope::refused);
-    for (std::size_t at = 0; !is_refused && at < callers.size; ++at) {
-        for_each_pair(callers[at], callees[at], &Scope::checked, [&](const Pair& pair) {
-            is_refused = is_refused || judge(pair) == Verdict::kRefuse;
-        });
+/// Whether some attribute's policy refuses a merge.
+ATTRIUM_ALWAYS_INLINE inline bool is_refused(Views callers, Views callees) {
+    bool is_so = differ(callers, callees, &Scope::refused);
+    for (std::size_t at = 0; !is_so && at < callers.size; ++at) {
+        for_each_pair(callers[at], callees[at], &Scope::checked,
+                      [&](const Pair& pair) { is_so = is_so || judge(pair) == Verdict::kRefuse; });
     }
-    if (is_refused) {
-        refuse_merges(callers, callees, status);
-    } else if (differ(callers, callees, &Scope::taken)) {
-        take_values(callers, callees, status);
-    }
-    return status;
+    return is_so;
 }
 
 /// That of the attribute which is covered worst.

@@ -21,10 +21,12 @@
 #include "flag_complete.hpp"
 #include "flag_line.hpp"
 #include "flag_parse.hpp"
+#include "frozen.hpp"
 #include "merge.hpp"
 #include "pipeline.hpp"
 #include "print.hpp"
 #include "reflection.hpp"
+#include "refusal.hpp"
 #include "text.hpp"
 #include "typed_write.hpp"
 #include "validate.hpp"
@@ -126,20 +128,24 @@ Status Stores<Derived, Types>::apply_preset(typename Types::Preset preset) {
 
 template <class Derived, class Types>
 Status Stores<Derived, Types>::merge(const Derived& callee) {
-    return detail::merge(detail::views_of(self()), detail::views_of(callee));
+    const auto callers = detail::views_of(self());
+    const auto callees = detail::views_of(callee);
+    if (is_refused(callers, callees)) return Refusal<Derived>::of(self(), callee, refuse_merges);
+    Status status;
+    if (differ(callers, callees, &Scope::taken)) take_values(callers, callees, status);
+    return status;
 }
 
 template <class Derived, class Types>
 Status Stores<Derived, Types>::covers(const Derived& request) const {
-    Status status;
     const auto hosts = detail::views_of(self());
     const auto requests = detail::views_of(request);
     const Coverage worst = worst_coverage(hosts, requests);
-    if (worst == Coverage::kUncovered) refuse_covers(hosts, requests, status);
-    if (worst != Coverage::kSetsFlag) return status;
+    if (worst == Coverage::kCovered) return {};
+    if (worst == Coverage::kUncovered) return Refusal<Derived>::of(self(), request, refuse_covers);
     // A formula may ask whether that attribute is set.
     Derived merged = self();
-    status = merged.Stores::merge(request);
+    Status status = merged.Stores::merge(request);
     check_unchanged(hosts, detail::views_of(merged), status);
     return status;
 }
@@ -210,17 +216,16 @@ void Stores<Derived, Types>::visit_all(void* callable, Visitor visitor) const {
     const auto views = detail::views_of(self());
     for (const View& view : Views(views)) {
         for (const Slot& slot : view.own_slots()) {
-            Value value;
-            read_value(view, slot, value);
-            visitor(callable, view.scope->name, static_cast<Attr>(slot.attribute), std::move(value),
-                    view.is_set(slot));
+            visitor(callable, view.scope->name, static_cast<Attr>(slot.attribute),
+                    value_of(view, slot), view.is_set(slot));
         }
     }
 }
 
 template <class Derived, class Types>
 std::string Stores<Derived, Types>::to_text() const {
-    return detail::to_text(detail::views_of(self()));
+    return detail::to_text(detail::views_of(self()),
+                           detail::giving_presets<typename Types::Tables>(self()));
 }
 
 template <class Scope, class... Outer>
@@ -282,11 +287,11 @@ Steps<Types> Configuration<Config, Types>::steps(typename Types::Pipeline pipeli
     // The proof of a pipeline covers only valid configurations.
     Steps<Types> running{validate(), {}};
     if (running.status.ok()) {
-        detail::choose_steps(Types::Tables::kRegistry,
-                             detail::views_of(static_cast<const Config&>(*this)),
-                             detail::index_of(pipeline), running.list, running.status);
+        running.list =
+            detail::choose_steps<Types>(detail::views_of(static_cast<const Config&>(*this)),
+                                        detail::index_of(pipeline), running.status);
     }
-    if (!running.status.ok()) running.list.assign(1, Step<Types>(new Status(running.status)));
+    if (!running.status.ok()) running.list.assign(1, Step<Types>(running.status));
     return running;
 }
 

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -40,8 +41,21 @@ struct Owned {
 };
 
 /// What a store owns, in the order of its slots. Most stores own nothing, and have none of these.
+/// Copies of a store share one until they are written.
 struct OwnedValues {
     std::vector<Owned> list;
+    std::atomic<std::size_t> sharers{1};
+
+    OwnedValues* share() {
+        sharers.fetch_add(1, std::memory_order_relaxed);
+        return this;
+    }
+
+    bool is_shared() const { return sharers.load(std::memory_order_acquire) != 1; }
+
+    void release() noexcept {
+        if (!is_shared() || sharers.fetch_sub(1, std::memory_order_acq_rel) == 1) delete this;
+    }
 
     /// Of the first value whose slot is not before `bit`.
     std::size_t position(std::uint32_t bit) const {
@@ -72,33 +86,38 @@ public:
     const Owned* find(std::uint32_t bit) const { return find_owned(get(), bit); }
 
     /// What overrides the slot at `bit`, which something does.
-    Owned& at(std::uint32_t bit) const { return list()[get()->position(bit)]; }
+    Owned& at(std::uint32_t bit) const { return *iterator(bit); }
 
     void put(Owned value) const {
         if (!get()) *pointer_ = new OwnedValues;
-        if (find(value.bit)) {
-            Owned& old = at(value.bit);
-            old = std::move(value);
+        const bool is_there = find(value.bit) != nullptr;
+        const auto position = iterator(value.bit);
+        if (is_there) {
+            *position = std::move(value);
         } else {
-            const auto position = iterator(value.bit);
-            list().insert(position, std::move(value));
+            (*pointer_)->list.insert(position, std::move(value));
         }
     }
 
     void erase(std::uint32_t bit) const {
-        if (find(bit)) list().erase(iterator(bit));
+        if (!find(bit)) return;
+        const auto position = iterator(bit);
+        (*pointer_)->list.erase(position);
     }
 
-    /// Puts back what `values` once gave.
-    void restore(std::vector<Owned> saved) const {
-        if (get()) list() = std::move(saved);
+    /// A share of all that the store owns, or null.
+    OwnedValues* share() const { return get() ? (*pointer_)->share() : nullptr; }
+
+    /// Puts back what `share` once gave, and leaves in its place what the store owned.
+    void swap(OwnedValues*& saved) const {
+        if (pointer_) std::swap(*pointer_, saved);
     }
 
 private:
-    std::vector<Owned>& list() const { return (*pointer_)->list; }
-
+    /// Where the value for `bit` is or belongs, in a list that no other store shares.
     std::vector<Owned>::iterator iterator(std::uint32_t bit) const {
-        return list().begin() + static_cast<std::ptrdiff_t>(get()->position(bit));
+        if (get()->is_shared()) std::exchange(*pointer_, new OwnedValues{get()->list})->release();
+        return (*pointer_)->list.begin() + static_cast<std::ptrdiff_t>(get()->position(bit));
     }
 
     OwnedValues** pointer_ = nullptr;

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "../include/engine.hpp"
+#include "../include/step.hpp"
 #include "expression.hpp"
 #include "group.hpp"
 
@@ -47,18 +47,16 @@ inline bool runs(const Registry& registry, Views views, std::size_t pipeline, st
     return true;
 }
 
-/// Adds to `steps` those of a pipeline that run under a configuration.
-template <class Step>
-void choose_steps(const Registry& registry, Views views, std::uint32_t pipeline,
-                  std::vector<Step>& steps, Status& status) {
+template <class Types>
+std::vector<Step<Types>> choose_steps(Span<View> views, std::uint32_t pipeline, Status& status) {
+    const Registry& registry = Types::Tables::kRegistry;
     const PipelineRow& row = registry.pipelines[pipeline];
-    steps.reserve(row.steps.size);
-    std::uint32_t next = 0;
+    // Making every step at once, and then overwriting some, is much quicker than adding each.
+    std::vector<Step<Types>> steps(row.steps.begin(), row.steps.end());
+    auto added = steps.begin();
+    std::size_t next = 0;
     const auto add_steps_before = [&](std::size_t end) {
-        for (; next < end; ++next) {
-            const StepRow& step = row.steps[next];
-            steps.emplace_back(ContractId{pipeline, next}, step.masks, step.pass, steps.empty());
-        }
+        for (; next < end; ++next) (added++)->head_ = &row.steps[next];
     };
     for_each_failing(row.condition_masks, row.conditioned.size, views,
                      [&](std::size_t condition, bool is_certain) {
@@ -70,6 +68,9 @@ void choose_steps(const Registry& registry, Views views, std::uint32_t pipeline,
                          next = step + 1U;
                      });
     add_steps_before(row.steps.size);
+    steps.erase(added, steps.end());
+    if (!steps.empty()) steps[0].is_first_ = true;
+    return steps;
 }
 
 /// Holds the properties of a module to what one step or pass asks.

@@ -42,15 +42,15 @@ inline void append_setting(std::string& text, const View& view, const Slot& slot
     if (!edits.empty()) add_to_list(text, ", ", {view.name(slot), "={", edits, "}"});
 }
 
-/// The attributes of one store that are set.
-inline std::string store_text(const View& view) {
-    std::string text;
+/// Appends the attributes of one store that are set.
+inline void append_store(std::string& text, const View& view, bool names_frozen) {
     const std::size_t first = view.scope->first_flag;
     const std::size_t end = first + view.scope->own_slots;
     for (std::size_t bit = next_bit(view.words, first, end); bit < end;
-         bit = next_bit(view.words, bit + 1, end))
-        append_setting(text, view, view.scope->slots[bit - first]);
-    return text;
+         bit = next_bit(view.words, bit + 1, end)) {
+        const Slot& slot = view.scope->slots[bit - first];
+        if (names_frozen || !view.attribute(slot).is_frozen) append_setting(text, view, slot);
+    }
 }
 
 /// Whether each of `views` that has the attribute of `slot` has it set, and to the same value.
@@ -67,7 +67,8 @@ inline bool is_set_alike(Views views, const View& view, const Slot& slot) {
 inline std::string text_by_scope(Views views) {
     std::string text;
     for (const View& view : views) {
-        const std::string own = store_text(view);
+        std::string own;
+        append_store(own, view, true);
         if (!own.empty()) add_to_list(text, "; ", {view.scope->name, ": ", own});
     }
     return text;
@@ -75,16 +76,25 @@ inline std::string text_by_scope(Views views) {
 
 /// The attributes that are set, in declaration order. Text gives an attribute one value in all its
 /// scopes, so if one differs between them, each store is shown by itself.
-inline std::string to_text(Views views) {
-    if (views.size == 1) return store_text(views[0]);
+///
+/// `presets` stand for the frozen attributes. With none, those keep their names, so that reading
+/// the text refuses them rather than losing them.
+inline std::string to_text(Views views, const std::vector<std::uint16_t>& presets) {
     std::string text;
+    for (const std::uint16_t id : presets)
+        add_to_list(text, ", ", {name_of(*views[0].registry->preset_names, id)});
+    if (views.size == 1) {
+        append_store(text, views[0], presets.empty());
+        return text;
+    }
     for (std::uint32_t id = 0; views.size != 0 && id < views[0].registry->attribute_names->size;
          ++id) {
         for (const View& view : views) {
             const Slot* slot = view.find(id);
             if (!slot || !view.is_set(*slot)) continue;
             if (!is_set_alike(views, view, *slot)) return text_by_scope(views);
-            append_setting(text, view, *slot);
+            if (presets.empty() || !view.attribute(*slot).is_frozen)
+                append_setting(text, view, *slot);
             break;
         }
     }

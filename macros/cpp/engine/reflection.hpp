@@ -21,22 +21,32 @@ constexpr bool has_constant(const Scope& scope, const Attribute& attribute) {
     return attribute.constant && has_bit(&attribute.constant->scopes, scope.id);
 }
 
-/// The value of an attribute in the first of `views` that has it.
-ATTRIUM_ALWAYS_INLINE inline std::optional<Value> find_value(Views views, std::uint16_t id) {
-    std::optional<Value> value;
+/// The value of a constant, if one of `views` has its key.
+ATTRIUM_COLD inline std::optional<Value> find_constant(Views views, std::uint16_t id) {
     for (const View& view : views) {
-        if (const Slot* slot = view.find(id)) {
-            read_value(view, *slot, value.emplace());
-            break;
-        }
         if (id >= view.registry->attribute_names->size) break;
         const Attribute& attribute = view.registry->attributes[id];
         if (!has_constant(*view.scope, attribute)) continue;
         auto* const words = const_cast<std::uint64_t*>(attribute.constant->words);
-        value = value_of({view.registry, view.scope, words, {}}, Slot{id, 0, 0, nullptr});
-        break;
+        return value_of({view.registry, view.scope, words, {}}, Slot{id, 0, 0, nullptr});
     }
-    return value;
+    return std::nullopt;
+}
+
+/// Lets an `optional` make a value in place, which is much quicker than moving one in.
+struct ValueIn {
+    const View& view;
+    const Slot& slot;
+
+    ATTRIUM_ALWAYS_INLINE operator Value() const { return value_of(view, slot); }
+};
+
+/// The value of an attribute in the first of `views` that has it.
+ATTRIUM_ALWAYS_INLINE inline std::optional<Value> find_value(Views views, std::uint16_t id) {
+    for (const View& view : views) {
+        if (const Slot* slot = view.find(id)) return ValueIn{view, *slot};
+    }
+    return find_constant(views, id);
 }
 
 inline std::string type_name(const Registry& registry, std::uint16_t id) {

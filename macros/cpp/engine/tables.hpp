@@ -17,6 +17,8 @@ namespace attrium {
 
 namespace detail {
 
+inline constexpr std::size_t kMaxScopes = 64;
+
 enum class Merge : std::uint8_t {
     kKeep,
     kEqual,
@@ -184,7 +186,7 @@ struct Batch {
     /// Whether a merge may stop one of them from following its formula. If so, each of them can
     /// also be evaluated alone.
     bool can_be_held;
-    /// A formula that can fail, gives a string or has forces is a batch of its own, and has none.
+    /// A formula that can fail or gives a string is a batch of its own, and has none.
     void (*function)(Update&);
     /// The later batches with a function that read one of its formulas.
     Batches readers;
@@ -392,15 +394,11 @@ struct Contract {
     Ids may_add;
 };
 
-struct StepRow {
+struct StepRow : StepHead {
     Text id;
-    /// Counting from 1. A checkpoint has 0.
-    std::uint16_t pass;
     const Contract* contract;
     /// It runs if all of these conditions hold.
     Span<const Expression*> when;
-    /// Null if its group takes more than one word.
-    const ContractMasks* masks;
 };
 
 struct PipelineRow {
@@ -451,6 +449,7 @@ struct Registry {
     bool requires_target;
     bool has_fallible_formulas;
     bool has_forces;
+    bool has_frozen;
 };
 
 }  // namespace detail

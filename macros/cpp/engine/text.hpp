@@ -58,13 +58,21 @@ inline bool unescape(std::string_view escaped, std::string& text) {
     return true;
 }
 
-/// How many of eight bytes come after `=`, as letters do, before one that doesn't. None of those is
-/// a separator.
-constexpr std::size_t count_after_equals(const char* bytes) {
+/// The length of the start of `text` that has no `=`, and no byte up to a comma. Those bytes
+/// include every separator, space and quote. It tests eight at a time.
+ATTRIUM_ALWAYS_INLINE constexpr std::size_t plain_length(std::string_view text) {
     constexpr std::uint64_t kEach = 0x0101010101010101;
-    const std::uint64_t word = eight_bytes(bytes);
-    const std::uint64_t others = (word - ('=' + 1) * kEach) & ~word & 0x80 * kEach;
-    return others == 0 ? 8 : lowest_bit(others) / 8;
+    std::size_t size = 0;
+    for (; size + 8 <= text.size(); size += 8) {
+        const std::uint64_t word = eight_bytes(text.data() + size);
+        const std::uint64_t low = word - (',' + 1) * kEach;
+        const std::uint64_t equals = (word ^ '=' * kEach) - kEach;
+        const std::uint64_t found = (low | equals) & ~word & 0x80 * kEach;
+        if (found != 0) return size + lowest_bit(found) / 8;
+    }
+    while (size < text.size() && static_cast<unsigned char>(text[size]) > ',' && text[size] != '=')
+        ++size;
+    return size;
 }
 
 class Scanner {
@@ -75,7 +83,9 @@ public:
     void items() {
         if (is_too_long()) return;
         while (rest_.substr(0, 3) == "\xef\xbb\xbf") rest_.remove_prefix(3);
-        while (skip_separators()) item();
+        while (skip_separators()) {
+            if (!plain_item()) item();
+        }
     }
 
     /// Reads all of the text as one value. Only a string can be empty.
@@ -105,7 +115,7 @@ private:
     bool starts_with(char c) const { return !rest_.empty() && rest_.front() == c; }
 
     /// Says whether any text is left.
-    bool skip_separators() {
+    ATTRIUM_ALWAYS_INLINE bool skip_separators() {
         while (!rest_.empty() && (rest_.front() == ',' || is_space(rest_.front())))
             rest_.remove_prefix(1);
         return !rest_.empty();
@@ -114,15 +124,34 @@ private:
     /// Bare text up to what `ends` it, less the spaces around it.
     std::string_view word(Ends ends) {
         const std::string_view rest = rest_;
-        std::size_t size = 0;
-        for (std::size_t passed = 8; passed == 8 && ends.other <= '=' && size + 8 <= rest.size();) {
-            passed = count_after_equals(&rest[size]);
-            size += passed;
-        }
+        std::size_t size = ends.other <= '=' ? plain_length(rest) : 0;
         while (size < rest.size() && !ends(rest[size])) ++size;
         const std::string_view text(rest.data(), size);
         rest_.remove_prefix(size);
         return trim(text);
+    }
+
+    /// Takes the next item if it has no space, and gives a bool, an integer or a member with
+    /// nothing to report.
+    ATTRIUM_ALWAYS_INLINE bool plain_item() {
+        std::string_view rest = rest_;
+        const std::string_view name(rest.data(), plain_length(rest));
+        rest.remove_prefix(name.size());
+        const std::size_t found = find_plain(*checker_.registry.attribute_names, name);
+        if (found == kNotFound || !checker_.has(static_cast<std::uint16_t>(found))) return false;
+        const auto id = static_cast<std::uint16_t>(found);
+        std::string_view word = "true";
+        if (!rest.empty() && rest.front() == '=') {
+            rest.remove_prefix(1);
+            word = {rest.data(), plain_length(rest)};
+            rest.remove_prefix(word.size());
+        } else if (checker_.registry.attributes[id].type != Type::kBool) {
+            return false;
+        }
+        if ((!rest.empty() && !kSeparator(rest.front())) || !checker_.take_plain(id, word))
+            return false;
+        rest_ = rest;
+        return true;
     }
 
     void item() {

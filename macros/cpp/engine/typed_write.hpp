@@ -17,31 +17,31 @@ namespace attrium {
 namespace detail {
 
 /// Says whether a key may be written at all. One that `attrium::key` gave may be a formula's.
-inline bool admit_key(const View& view, Place place, Status& status) {
+ATTRIUM_ALWAYS_INLINE inline bool admit_key(const View& view, Place place, Status& status) {
     if (!admit_unfrozen(*view.registry, place.attribute, status)) return false;
     const FormulaRow* formula = view.formula(view.scope->slots[place.slot]);
     return !formula || formula->is_default() ||
            refuse_formula(*view.registry, place.attribute, *formula, status);
 }
 
-/// Writes a bool, an integer, a member or a set that has been checked. `value` is a whole number of
-/// words. A registry with no formula or force doesn't compile what updates those.
-template <bool kHasFormulas>
-void write_words([[maybe_unused]] Views views, const View& view, const Slot& slot,
-                 const std::uint64_t* value, Source source, [[maybe_unused]] Status& status) {
+/// Writes a bool, an integer, a member or a set that has been checked, which `put` puts in its
+/// slot. A registry with no formula or force doesn't compile what updates those.
+template <bool kHasFormulas, class F>
+ATTRIUM_ALWAYS_INLINE inline void write_slot([[maybe_unused]] Views views, const View& view,
+                                             const Slot& slot, Source source,
+                                             [[maybe_unused]] Status& status, F put) {
     if (source == Source::kImplicit && view.is_set(slot)) return;
-    const Attribute& attribute = view.attribute(slot);
-    const auto put = [&] {
-        if (attribute.type == Type::kSet) {
-            std::memcpy(view.members(slot), value, 8 * words_of(*attribute.members));
-        } else {
-            view.put_bits(slot, *value);
-        }
-    };
     if (!slot.watch) {
         put();
         put_bit(view.words, slot.flag, source == Source::kExplicit);
     } else if constexpr (kHasFormulas) {
+        if (!can_fail(slot) && !view.scope->is_remembered) {
+            // There is nothing to undo, and no other store to tell.
+            put();
+            Writer writer(view);
+            writer.wrote(slot, source);
+            return writer.update();
+        }
         const Views reached = view.scope->is_remembered ? views : Views{&view, 1};
         detail::transact(reached, can_fail(slot), status, [&](Writer& writer) {
             if (writer.view().scope == view.scope) {
@@ -53,21 +53,33 @@ void write_words([[maybe_unused]] Views views, const View& view, const Slot& slo
     }
 }
 
+/// Says why an attribute can't hold a number.
+ATTRIUM_COLD inline void refuse_number(const Registry& registry, std::uint16_t id, Integer number,
+                                       Status& status) {
+    const Attribute& attribute = registry.attributes[id];
+    if (attribute.members) {
+        refuse(registry, id, "a member of its enum", "another number", status);
+    } else {
+        refuse(registry, id, demand_on(attribute, number), to_string(number), status);
+    }
+}
+
 /// Writes a bool, an integer or a member.
 template <bool kHasFormulas>
-Status write_number(Views views, Place place, Integer number, Source source) {
+ATTRIUM_ALWAYS_INLINE inline Status write_number(Views views, Place place, Integer number,
+                                                 Source source) {
     Status status;
     const View& view = *find_view(views, place.scope);
     if (!admit_key(view, place, status)) return status;
     const Attribute& attribute = view.registry->attributes[place.attribute];
-    if (attribute.members && !has_member(*attribute.members, number.low)) {
-        refuse(*view.registry, place.attribute, "a member of its enum", "another number", status);
-    } else if (is_integer(attribute.type) && !allows(attribute, number)) {
-        refuse(*view.registry, place.attribute, demand_on(attribute, number), to_string(number),
-               status);
+    const Slot& slot = view.scope->slots[place.slot];
+    if (attribute.members ? has_member(*attribute.members, number.low)
+                          : allows(attribute, number)) {
+        write_slot<kHasFormulas>(views, view, slot, source, status, [&] {
+            put_field(view.words, slot.value, width_of(attribute.type), number.low);
+        });
     } else {
-        write_words<kHasFormulas>(views, view, view.scope->slots[place.slot], &number.low, source,
-                                  status);
+        refuse_number(*view.registry, place.attribute, number, status);
     }
     return status;
 }
@@ -76,8 +88,12 @@ template <bool kHasFormulas>
 Status write_set(Views views, Place place, const std::uint64_t* set, Source source) {
     Status status;
     const View& view = *find_view(views, place.scope);
-    if (admit_key(view, place, status) && admit_set(*view.registry, place.attribute, set, status))
-        write_words<kHasFormulas>(views, view, view.scope->slots[place.slot], set, source, status);
+    if (!admit_key(view, place, status) || !admit_set(*view.registry, place.attribute, set, status))
+        return status;
+    const Slot& slot = view.scope->slots[place.slot];
+    write_slot<kHasFormulas>(views, view, slot, source, status, [&] {
+        std::memcpy(view.members(slot), set, 8 * words_of(*view.attribute(slot).members));
+    });
     return status;
 }
 

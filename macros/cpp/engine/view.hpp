@@ -250,6 +250,10 @@ inline Value value_of(const Attribute& attribute, std::uint64_t bits) {
 /// The value of a slot that is neither a bool nor an integer.
 inline Value allocated_value(const View& view, const Slot& slot) {
     const Attribute& attribute = view.attribute(slot);
+    if (!attribute.is_list && attribute.type != Type::kSet) {
+        return attribute.type == Type::kString ? Value::of_string(view.text(slot.value))
+                                               : value_of(attribute, view.bits(slot));
+    }
     Value value = Value::of_list({});
     if (attribute.type == Type::kSet) {
         value.kind = Value::Kind::kSet;
@@ -259,8 +263,6 @@ inline Value allocated_value(const View& view, const Slot& slot) {
         }
         return value;
     }
-    if (!has_items(attribute)) return value_of(attribute, view.bits(slot));
-    if (!attribute.is_list) return Value::of_string(view.text(slot.value));
     const Items items = view.list(slot.value);
     for (std::size_t at = 0; at < items.size; ++at) {
         value.items.push_back(attribute.type == Type::kString
@@ -270,21 +272,12 @@ inline Value allocated_value(const View& view, const Slot& slot) {
     return value;
 }
 
-/// Reads `slot` into a value that is empty. Filling one in place is much quicker than moving one.
-ATTRIUM_ALWAYS_INLINE inline void read_value(const View& view, const Slot& slot, Value& value) {
+ATTRIUM_ALWAYS_INLINE inline Value value_of(const View& view, const Slot& slot) {
     const Attribute& attribute = view.attribute(slot);
-    if (attribute.type > Type::kI64 || attribute.is_list) {
-        value = allocated_value(view, slot);
-    } else {
-        value.kind = attribute.type == Type::kBool ? Value::Kind::kBool : Value::Kind::kInteger;
-        value.integer = view.number(slot);
-    }
-}
-
-inline Value value_of(const View& view, const Slot& slot) {
-    Value value;
-    read_value(view, slot, value);
-    return value;
+    if (attribute.type > Type::kI64 || attribute.is_list) return allocated_value(view, slot);
+    const std::uint64_t bits = get_field(view.words, slot.value, width_of(attribute.type));
+    const auto kind = attribute.type == Type::kBool ? Value::Kind::kBool : Value::Kind::kInteger;
+    return {kind, widen(attribute.type, bits), {}, {}};
 }
 
 /// The value of `slot` in the text syntax.

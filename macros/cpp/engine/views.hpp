@@ -19,19 +19,19 @@ struct ViewArray {
 };
 
 template <class S>
-View view_of(const S& store) {
+ATTRIUM_ALWAYS_INLINE inline View view_of(const S& store) {
     constexpr const Registry& kRegistry = ScopeOf<S>::Types::Tables::kRegistry;
     return {&kRegistry, kRegistry.scopes[ScopeOf<S>::kId], Access::words(store),
             OwnedList(Access::owned(store))};
 }
 
 template <class... S>
-ViewArray<sizeof...(S)> views_of_stores(const S&... stores) {
+ATTRIUM_ALWAYS_INLINE inline ViewArray<sizeof...(S)> views_of_stores(const S&... stores) {
     return {{detail::view_of(stores)...}};
 }
 
 template <class D>
-auto views_of(const D& holder) {
+ATTRIUM_ALWAYS_INLINE inline auto views_of(const D& holder) {
     return Access::with_stores(
         holder, [](const auto&... stores) { return detail::views_of_stores(stores...); });
 }

@@ -279,27 +279,48 @@ private:
 /// A copy of some stores.
 class Backup {
 public:
-    void save(Views views) {
-        for (const View& view : views) {
-            words_.insert(words_.end(), view.words, view.words + view.scope->defaults.size);
-            owned_.emplace_back(view.owned.values().begin(), view.owned.values().end());
+    Backup() = default;
+    Backup(const Backup&) = delete;
+    Backup& operator=(const Backup&) = delete;
+
+    ATTRIUM_ALWAYS_INLINE ~Backup() {
+        for (std::size_t at = 0; at < stores_; ++at) {
+            if (owned_[at]) owned_[at]->release();
         }
     }
 
-    void restore(Views views) {
-        if (words_.empty()) return;
-        std::size_t next_word = 0;
-        std::size_t next_owned = 0;
+    void save(Views views) {
+        std::size_t size = 0;
+        for (const View& view : views) size += view.scope->defaults.size;
+        if (size > kFewWords) many_words_.resize(size);
+        std::uint64_t* next = words();
         for (const View& view : views) {
-            for (std::size_t at = 0; at < view.scope->defaults.size; ++at)
-                view.words[at] = words_[next_word++];
-            view.owned.restore(std::move(owned_[next_owned++]));
+            std::memcpy(next, view.words, 8 * view.scope->defaults.size);
+            next += view.scope->defaults.size;
+            owned_[stores_++] = view.owned.share();
+        }
+    }
+
+    /// It does nothing unless they were saved.
+    void restore(Views views) {
+        const std::uint64_t* next = words();
+        for (std::size_t at = 0; at < stores_; ++at) {
+            std::memcpy(views[at].words, next, 8 * views[at].scope->defaults.size);
+            next += views[at].scope->defaults.size;
+            views[at].owned.swap(owned_[at]);
         }
     }
 
 private:
-    std::vector<std::uint64_t> words_;
-    std::vector<std::vector<Owned>> owned_;
+    /// Most configurations fit in this many, and are saved with no allocation.
+    static constexpr std::size_t kFewWords = 128;
+
+    std::uint64_t* words() { return many_words_.empty() ? few_words_ : many_words_.data(); }
+
+    std::size_t stores_ = 0;
+    std::vector<std::uint64_t> many_words_;
+    std::uint64_t few_words_[kFewWords];
+    OwnedValues* owned_[kMaxScopes];
 };
 
 /// Lets `write` write to each store, from the outermost inwards. The writer that it is given has

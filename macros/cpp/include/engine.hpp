@@ -53,6 +53,15 @@ struct ContractMasks {
     std::uint64_t may_add;
 };
 
+/// What the inline code needs of a step.
+struct StepHead {
+    ContractId contract;
+    /// Counting from 1. A checkpoint has 0.
+    std::uint16_t pass;
+    /// Null if masks can't say the contract.
+    const ContractMasks* masks;
+};
+
 /// What the engine does for the registry `Types` where no store is at hand. Each `type` is the `id`
 /// of an enum's `Members`.
 template <class Types>
@@ -72,12 +81,11 @@ struct Engine {
                                  std::uint32_t bit);
     static Items list(const std::uint64_t* words, const OwnedValues* owned, std::uint32_t bit);
 
-    static OwnedValues* clone(const OwnedValues& values);
+    /// The copy may share its values until one of the two is written.
+    static OwnedValues* clone(OwnedValues& values);
     static Edits* clone(const Edits& edits);
-    static Status* clone(const Status& status);
     static void destroy(OwnedValues* values) noexcept;
     static void destroy(Edits* edits) noexcept;
-    static void destroy(Status* status) noexcept;
 
     static void switch_member(std::uint32_t type, std::uint64_t* set, std::size_t member,
                               bool is_on);

@@ -72,6 +72,8 @@ public:
     Result set(A&&...) const = delete;  // A field is read-only: call `set` on the `Config`.
     template <class... A>
     Result apply(A&&...) const = delete;  // A field is read-only: call `apply` on the `Config`.
+    template <class... A, IfMiscounted<sizeof...(A), Outer...> = 0>
+    Result validate(const A&...) const = delete;  // Pass each store that this scope is within.
 
 private:
     const Attrs& store() const { return static_cast<const Derived&>(*this); }

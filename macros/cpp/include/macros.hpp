@@ -7,11 +7,22 @@
 #if defined(__GNUC__) || defined(__clang__)
 #define ATTRIUM_ABI_TAG __attribute__((__abi_tag__))
 #define ATTRIUM_ALWAYS_INLINE __attribute__((__always_inline__))
+#define ATTRIUM_COLD __attribute__((__cold__, __noinline__))
 #define ATTRIUM_CONST __attribute__((__const__))
+#define ATTRIUM_NEVER_INLINE __attribute__((__noinline__))
 #else
 #define ATTRIUM_ABI_TAG
 #define ATTRIUM_ALWAYS_INLINE
+#define ATTRIUM_COLD
 #define ATTRIUM_CONST
+#define ATTRIUM_NEVER_INLINE
+#endif
+
+// At `-O2`, GCC keeps a loop over a few constant rows, where Clang makes each row an instruction.
+#if defined(__GNUC__) && !defined(__clang__)
+#define ATTRIUM_UNROLL _Pragma("GCC unroll 8")
+#else
+#define ATTRIUM_UNROLL
 #endif
 
 // Two plug-ins can have one header and different sources. So each inline function that leads to the

@@ -28,7 +28,7 @@ struct Texts {
     /// `char32_t` can be written as a literal too.
     const char32_t* places;
 
-    constexpr std::string_view operator[](std::size_t at) const {
+    ATTRIUM_ALWAYS_INLINE constexpr std::string_view operator[](std::size_t at) const {
         const std::uint32_t place = places[2 * at];
         return {pieces[place >> 16] + (place & 0xffff), places[2 * at + 1]};
     }

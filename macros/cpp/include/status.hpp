@@ -3,6 +3,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <new>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "list.hpp"
+#include "macros.hpp"
 
 namespace attrium {
 
@@ -62,17 +64,48 @@ inline void add_to_list(std::string& list, std::string_view separator, Parts ite
     for (const std::string_view part : item) list.append(part.data(), part.size());
 }
 
+/// What a `Status` holds, unless it is a plain success.
+template <class Later = void>
+struct Findings {
+    Deferred<std::vector<Fault>, Later> faults;
+    Deferred<std::vector<std::string>, Later> warnings;
+    /// These are null, but for a failure that is worded only if it is read: see
+    /// `engine/refusal.hpp`.
+    const Findings& (*word)(const Findings&) = nullptr;
+    void (*destroy)(Findings*) noexcept = nullptr;
+};
+
 }  // namespace detail
 
-/// Success, or every fault that was found. A call that fails has changed nothing.
+/// Success, or every fault that was found. A call that fails has changed nothing. It is one
+/// pointer, which is null for a success with no warning.
 ///
 /// Call it `Status`. It is a template only so that a file which has no use for it compiles faster.
 template <class Later = void>
 class [[nodiscard]] BasicStatus {
-    using Faults = detail::Deferred<std::vector<Fault>, Later>;
-    using Strings = detail::Deferred<std::vector<std::string>, Later>;
+    using Findings = detail::Findings<Later>;
 
 public:
+    BasicStatus() = default;
+
+    /// Takes over `findings`.
+    explicit BasicStatus(Findings* findings) : findings_(findings) {}
+
+    BasicStatus(const BasicStatus& other)
+        : findings_(other.findings_ ? new Findings(other.read()) : nullptr) {}
+    BasicStatus(BasicStatus&& other) noexcept : findings_(other.findings_) {
+        other.findings_ = nullptr;
+    }
+
+    BasicStatus& operator=(BasicStatus other) noexcept {
+        std::swap(findings_, other.findings_);
+        return *this;
+    }
+
+    ATTRIUM_ALWAYS_INLINE ~BasicStatus() {
+        if (findings_) destroy(findings_);
+    }
+
     /// A failure of your own, such as for the body of a pass to return.
     static BasicStatus error(std::string_view message) {
         BasicStatus status;
@@ -80,30 +113,58 @@ public:
         return status;
     }
 
-    bool ok() const { return faults_.empty(); }
-    const Faults& faults() const { return faults_; }
+    ATTRIUM_ALWAYS_INLINE bool ok() const {
+        return !findings_ || (!findings_->word && findings_->faults.empty());
+    }
+
+    const decltype(Findings::faults)& faults() const { return read().faults; }
 
     /// What was accepted but should be changed, such as a deprecated name.
-    const Strings& warnings() const { return warnings_; }
+    const decltype(Findings::warnings)& warnings() const { return read().warnings; }
 
     /// The message of each fault, one to a line.
     std::string message() const {
         std::string text;
-        for (const Fault& fault : faults_) detail::add_to_list(text, "\n", {fault.message});
+        for (const Fault& fault : faults()) detail::add_to_list(text, "\n", {fault.message});
         return text;
     }
 
     /// Adds a fault. It gives false, for a caller that then has failed.
-    bool fail(FaultKind kind, detail::Parts message) {
-        faults_.push_back({kind, detail::concat(message)});
+    ATTRIUM_COLD bool fail(FaultKind kind, detail::Parts message) {
+        own().faults.push_back({kind, detail::concat(message)});
         return false;
     }
 
-    void warn(detail::Parts message) { warnings_.push_back(detail::concat(message)); }
+    ATTRIUM_COLD void warn(detail::Parts message) {
+        own().warnings.push_back(detail::concat(message));
+    }
 
 private:
-    Faults faults_;
-    Strings warnings_;
+    /// The empty lists of a success. C++17 has no constant `vector`, so they are made on first use,
+    /// and never destroyed. Were they not local to the library, GCC would keep it from unloading.
+    ATTRIUM_LOCAL static const Findings& no_findings() {
+        alignas(Findings) static unsigned char bytes[sizeof(Findings)];
+        static const Findings* const none = ::new (bytes) Findings;
+        return *none;
+    }
+
+    ATTRIUM_INLINE const Findings& read() const {
+        if (!findings_) return no_findings();
+        return findings_->word ? findings_->word(*findings_) : *findings_;
+    }
+
+    /// Findings that can be added to.
+    Findings& own() {
+        if (!findings_ || findings_->word) *this = BasicStatus(new Findings(read()));
+        return *findings_;
+    }
+
+    ATTRIUM_NEVER_INLINE static void destroy(Findings* findings) noexcept {
+        if (findings->destroy) return findings->destroy(findings);
+        delete findings;
+    }
+
+    Findings* findings_ = nullptr;
 };
 
 using Status = BasicStatus<>;

@@ -14,11 +14,20 @@
 
 namespace attrium {
 
+template <class Types>
+class Step;
+
 namespace detail {
+
+struct View;
+
+/// The steps of a pipeline that run under a configuration. `engine/pipeline.hpp` defines it.
+template <class Types>
+std::vector<Step<Types>> choose_steps(Span<View> views, std::uint32_t pipeline, Status& status);
 
 /// With `masks`, a module that keeps its contract is checked here. The engine does all else.
 template <class Types, class Group, class F>
-ATTRIUM_INLINE inline Deferred<Status, F> run_under_contract(ContractId contract,
+ATTRIUM_INLINE inline Deferred<Status, F> run_under_contract(const ContractId& contract,
                                                              const ContractMasks* masks,
                                                              bool is_first, Set<Group>& properties,
                                                              F body) {
@@ -69,33 +78,30 @@ class Step {
 public:
     using Pass = typename Types::Pass;
 
-    /// `pass` counts from 1, and is 0 for a checkpoint.
-    Step(detail::ContractId contract, const detail::ContractMasks* masks, std::uint16_t pass,
-         bool is_first)
-        : contract_(contract), masks_(masks), pass_(pass), is_first_(is_first) {}
+    explicit Step(const detail::StepHead& head) : head_(&head) {}
 
-    /// What stands for the steps of a configuration that was refused. It owns `refusal`, which its
-    /// `run` gives.
-    explicit Step(Result* refusal) { refusal_.pointer = refusal; }
+    /// What stands for the steps of a configuration that was refused. Its `run` gives `refusal`.
+    explicit Step(Result refusal) : refusal_(std::move(refusal)) {}
 
     /// Its pass, unless it is a checkpoint.
     std::optional<Pass> pass() const {
-        if (pass_ == 0) return std::nullopt;
-        return static_cast<Pass>(pass_ - 1);
+        if (!head_ || head_->pass == 0) return std::nullopt;
+        return static_cast<Pass>(head_->pass - 1);
     }
 
     /// Its `id`, which is its pass's name unless given. A checkpoint's may be empty.
     ATTRIUM_LOCAL std::string_view id() const {
-        return refusal_.pointer ? std::string_view("") : detail::Engine<Types>::step_id(contract_);
+        return head_ ? detail::Engine<Types>::step_id(head_->contract) : std::string_view("");
     }
 
     /// Checks the contract, applies `removes` and `adds`, and calls `body(pass)` unless this is a
     /// checkpoint. `body` returns a `Status` or nothing, and may add what `may_add` lists.
     template <class Group, class F>
-    ATTRIUM_LOCAL Result run(Set<Group>& properties, F&& body) const {
-        if (refusal_.pointer) return *refusal_.pointer;
-        return detail::run_under_contract<Types>(contract_, masks_, is_first_, properties,
-                                                 [&] { return call(body); });
+    ATTRIUM_INLINE Result run(Set<Group>& properties, F&& body) const {
+        if (!head_) return refusal_;
+        const detail::StepHead& head = *head_;
+        return detail::run_under_contract<Types>(head.contract, head.masks, is_first_, properties,
+                                                 [&] { return call(head, body); });
     }
 
     /// For a registry with no contracts.
@@ -103,20 +109,23 @@ public:
     Result run(F&& body) const {
         static_assert(std::is_void_v<detail::Deferred<typename Types::Properties, F>>,
                       "give `run` the module's set of properties");
-        return refusal_.pointer ? *refusal_.pointer : call(body);
+        return head_ ? call(*head_, body) : refusal_;
     }
 
 private:
+    friend std::vector<Step> detail::choose_steps<Types>(detail::Span<detail::View>, std::uint32_t,
+                                                         Status&);
+
     template <class F>
-    Result call(F& body) const {
-        return pass_ == 0 ? Result() : detail::status_of(body, *pass());
+    static Result call(const detail::StepHead& head, F& body) {
+        if (head.pass == 0) return {};
+        return detail::status_of(body, static_cast<Pass>(head.pass - 1));
     }
 
-    detail::ContractId contract_{};
-    const detail::ContractMasks* masks_ = nullptr;
-    std::uint16_t pass_ = 0;
+    /// It is null for a refusal.
+    const detail::StepHead* head_ = nullptr;
     bool is_first_ = false;
-    detail::Box<Status, Types> refusal_;
+    Result refusal_;
 };
 
 /// The steps of a pipeline that run under a configuration. If `status` is not ok, there is one

@@ -43,6 +43,10 @@ struct WithOwned {
 /// The base of any other store, which is then trivial to copy.
 struct WithoutOwned {};
 
+/// Picks a call whose `kCount` arguments can't be the stores `Outer`.
+template <std::size_t kCount, class... Outer>
+using IfMiscounted = std::enable_if_t<kCount != sizeof...(Outer), int>;
+
 /// The methods that a store has and a `Config` lacks, or has in another form. `Outer` are the
 /// stores that the scope is within, nearest first.
 template <class Scope, class... Outer>
@@ -61,6 +65,11 @@ public:
 
     /// A hash of the target and the tracked attributes, for cache keys. It equals Rust's.
     Fingerprint fingerprint() const;
+
+    template <class... A, IfMiscounted<sizeof...(A), Outer...> = 0>
+    Status validate(const A&...) const = delete;  // Pass each store that this scope is within.
+    template <class... A, IfMiscounted<sizeof...(A), Outer...> = 0>
+    Status adopt(const A&...) = delete;  // Pass each store that this scope is within.
 };
 
 template <class S>

@@ -21,7 +21,7 @@ const INTERFACE: &[&str] = &files![
 const ENGINE: &[&str] = &files![
     "engine": "arithmetic" "tables" "spelling" "group" "owned" "view" "views" "equality" "limits" "reflection" "expression"
     "force" "formula" "target" "positions" "write" "edits" "ascii" "utf8" "wording" "check" "typed_write" "text"
-    "environment" "print" "validate" "policy" "merge" "fingerprint" "pipeline" "flag_tables" "flags" "flag_heads"
+    "environment" "frozen" "print" "validate" "policy" "merge" "refusal" "fingerprint" "pipeline" "flag_tables" "flags" "flag_heads"
     "flag_response" "flag_values" "flag_parse" "flag_complete" "flag_speller" "flag_line" "methods" "calls"
 ];
 

@@ -171,6 +171,35 @@ fn an_expression_that_a_compiler_finds_odd_draws_no_warning() {
 }
 
 #[test]
+#[ignore = "needs Clang"]
+fn threads_can_share_a_const_store_and_a_const_status() {
+    let folder = Folder::empty();
+    folder.generate("one", "attributes.Name = { type = 'string', merge = 'equal' }");
+    let main = r#"
+        #include <thread>
+        #include "expect.hpp"
+        #include "one.hpp"
+        int main() {
+            one::Config shared;
+            EXPECT(shared.apply("Name=shared").ok());
+            const attrium::Status refusal = one::Config().merge(shared);
+            const auto work = [&] {
+                EXPECT(refusal.faults().size() == 1);
+                for (int round = 0; round < 100; ++round) {
+                    one::Config copy = shared;
+                    EXPECT(copy.get(one::attr::kName) == "shared" && copy.apply("Name=own").ok());
+                }
+            };
+            std::thread other(work);
+            work();
+            other.join();
+        }"#;
+    folder.write("main.cpp", main);
+    folder.compile(CLANG, &format!("{SANITIZE} -pthread main.cpp"));
+    finish(&mut folder.program(), 0);
+}
+
+#[test]
 #[ignore = "needs GCC"]
 fn steps_refuses_all_that_validate_does() {
     let folder = Folder::empty();

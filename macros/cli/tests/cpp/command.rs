@@ -29,12 +29,12 @@ fn the_header_includes_only_a_few_standard_ones() {
         let header = folder.read("a.hpp");
         Vec::from_iter(header.lines().filter_map(|line| line.strip_prefix("#include "))).join(" ")
     };
-    let common = "<cstring> <initializer_list> <optional> <string> <string_view> <type_traits> \
-                  <utility> <vector>";
+    let common = "<cstring> <initializer_list> <new> <optional> <string> <string_view> \
+                  <type_traits> <utility> <vector>";
     assert_eq!(included(Form::Split), format!("<cstddef> <cstdint> {common}"));
     assert_eq!(
         included(Form::Lone),
-        format!("<cerrno> <cstddef> <cstdint> <cstdio> <cstdlib> {common}")
+        format!("<atomic> <cerrno> <cstddef> <cstdint> <cstdio> <cstdlib> {common}")
     );
 }
 

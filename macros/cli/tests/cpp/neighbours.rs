@@ -25,7 +25,8 @@ int main() {
 /// Compiles the header after `before`, in both forms. It must leave each macro as it was.
 fn compiles_after(compiler: &str, flags: &str, before: &str) {
     let folder = Folder::with("gpu.toml", REGISTRY);
-    let standard = "cerrno cstddef cstdint cstdio cstdlib cstring optional string utility vector";
+    let standard =
+        "atomic cerrno cstddef cstdint cstdio cstdlib cstring optional string utility vector";
     let standard = String::from_iter(standard.split(' ').map(|it| format!("#include <{it}>\n")));
     folder.write("before.cpp", format!("{before}\n{standard}"));
     folder.write("after.cpp", "#include \"before.cpp\"\n#include \"gpu.hpp\"\n");

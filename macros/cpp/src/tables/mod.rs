@@ -159,6 +159,7 @@ struct Tables {{
             tables.get(root::REQUIRES_TARGET).to_string(),
             tables.get(root::HAS_FALLIBLE_FORMULAS).to_string(),
             tables.has_forces().to_string(),
+            (!tables.get(root::FROZEN_NAMES).is_empty()).to_string(),
         ];
         self.define("Registry", "kRegistry", &format!("{{\n    {},\n}}", fields.join(",\n    ")));
     }

@@ -20,7 +20,7 @@ impl Writer<'_> {
         let mut masks = Array::new("ContractMasks", "kContractMasks");
         for (at, pipeline) in tables.iter(tables.get(root::PIPELINES)).take(runnable).enumerate() {
             let mut own = Vec::new();
-            for step in tables.iter(pipeline.steps) {
+            for (position, step) in tables.iter(pipeline.steps).enumerate() {
                 let contract = match step.pass {
                     Some(pass) => contracts.pointer(pass.into()),
                     None => contracts.add([self.contract(step.contract)]),
@@ -32,17 +32,17 @@ impl Writer<'_> {
                         .or_insert_with(|| conditions.add([self.expression(condition)]));
                     when.push(pointer.clone());
                 }
+                let own_masks = step.masks.map(|it| {
+                    braces(
+                        [it.requires, it.forbids, it.removes, it.adds, it.may_add].map(text::bits),
+                    )
+                });
+                let pass = step.pass.map_or(0, |pass| u32::from(pass) + 1);
                 own.push(row![
+                    row![row![at, position], pass, masks.add(own_masks)],
                     self.text(step.id.map_or("", |id| tables.str(id))),
-                    step.pass.map_or(0, |pass| u32::from(pass) + 1),
                     contract,
                     step_conditions.add_span(when),
-                    masks.add(step.masks.map(|it| {
-                        braces(
-                            [it.requires, it.forbids, it.removes, it.adds, it.may_add]
-                                .map(text::bits),
-                        )
-                    })),
                 ]);
             }
             rows.push(row![

@@ -2,6 +2,7 @@
 
 #include "promises.hpp"
 
+#include <string_view>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -115,6 +116,35 @@ void a_merge_gives_what_its_policy_says() {
     EXPECT(fails(Config().covers(with("Tags=[a]")), FaultKind::kMerge));
 }
 
+void a_refusal_that_is_read_later_tells_of_the_stores_as_they_were() {
+    Status status;
+    {
+        Config host = with("Tags=[a]");
+        Config request = with("Tags=[b], Features=[aes]");
+        status = host.covers(request);
+        EXPECT(!status.ok() && host.apply("Tags=[c]").ok() && request.apply("Tags=[c]").ok());
+    }
+    Status copy = status;
+    EXPECT(status.faults().size() == 2 && status.warnings().empty());
+    EXPECT(says(status, R"(the host has ["a"], and the request has ["b"])"));
+    EXPECT(&status.faults() == &status.faults() && copy.message() == status.message());
+
+    status = Config().merge(with("Features=[aes]"));
+    status.warn({"added"});
+    EXPECT(fails(status, FaultKind::kMerge) && status.warnings().size() == 1);
+}
+
+void a_write_to_a_copy_leaves_the_original_alone() {
+    const Config original = with("Name=first, Tags=[a]");
+    const std::string_view name = original.get(device::kName);
+    for (const char* text : {"Name=second", "Tags=[b]", "greedy"}) {
+        Config copy = original;
+        EXPECT(copy.apply(text).ok() == (copy != original));
+        EXPECT(copy.unset(device::kName).ok() && copy.get(device::kName) == "any");
+    }
+    EXPECT(name == "first" && original == with("Name=first, Tags=[a]"));
+}
+
 void get_gives_what_set_was_given() {
     device::Attrs store;
     EXPECT(store.set(device::kFeatures, {Feature::kAvx2, Feature::kAes}).ok());
@@ -159,6 +189,8 @@ int main() {
     a_lone_store_checks_the_stores_that_it_is_given();
     a_write_that_leaves_a_formula_without_a_result_is_refused();
     a_merge_gives_what_its_policy_says();
+    a_refusal_that_is_read_later_tells_of_the_stores_as_they_were();
+    a_write_to_a_copy_leaves_the_original_alone();
     get_gives_what_set_was_given();
     empty_text_and_null_pointers_are_refused();
 }

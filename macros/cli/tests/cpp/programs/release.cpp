@@ -65,12 +65,31 @@ void users_can_not_name_one() {
     EXPECT(config.apply_env("X_", entries).warnings().size() == 3 && config == Config());
 }
 
+void text_and_flags_name_the_presets_that_set_frozen_attributes() {
+    for (const char* text : {"O2", "O3, O2, Unroll=2", "O2, O3, Unroll=4, Debug"}) {
+        auto config = Config::for_target(release::Target::kBig);
+        auto again = config;
+        EXPECT(config.apply(text).ok() && to_string(config) == text);
+        EXPECT(to_string(config.func) == text);
+        const attrium::Arguments line = config.to_args();
+        EXPECT(line.status.ok() && again.apply_args(Config::parse_args(line)).ok());
+        EXPECT(again.values_eq(config));
+    }
+
+    // This takes the depth of `O3` and not its quirk, which no preset does.
+    Config caller;
+    Config callee;
+    EXPECT(callee.apply("O3").ok() && caller.merge(callee).ok());
+    EXPECT(to_string(caller) == "SecretDepth=3" && !caller.to_args().status.ok());
+}
+
 }  // namespace
 
 int main() {
     a_constant_reads_as_its_default();
     every_write_to_a_frozen_attribute_fails();
     users_can_not_name_one();
+    text_and_flags_name_the_presets_that_set_frozen_attributes();
 
     auto config = Config::for_target(release::Target::kBig);
     EXPECT(config.apply("O2, Debug").ok() && config.get(func::kSecretDepth) == -2);
