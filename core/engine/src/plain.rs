@@ -1,8 +1,10 @@
-//! A short cut for `set_text` and for an item of text, for a bool, an integer or a member with nothing to report.
+//! A short cut for `set_text`, `set_value` and an item of text, for a bool, an integer or a member
+//! with nothing to report.
 //!
 //! It builds no report and no edit, and keeps no copy to undo the write with. What it declines takes
 //! the long way, which says why.
 
+use crate::Value;
 use crate::raw::parse_bool;
 use crate::stores;
 use crate::tables::{IntType, List, Shape, Slot, Tables, Type, root};
@@ -30,6 +32,16 @@ impl<'a> Literal<'a> {
             return Self::Int(int, text);
         }
         parse_bool(text).map_or(Self::Name(text), Self::Bool)
+    }
+
+    #[inline(always)]
+    pub fn of_value(value: &'a Value) -> Option<Self> {
+        match value {
+            Value::Bool(truth) => Some(Self::Bool(*truth)),
+            Value::Int(int) => Some(Self::Int(i64::try_from(*int).ok()?, "")),
+            Value::Member(name) => Some(Self::Name(name)),
+            _ => None,
+        }
     }
 }
 

@@ -1,14 +1,13 @@
 //! What is set, as text or as a configuration file that would set it again.
 
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt::Write;
 
 use crate::attribute::AttributeRef;
 use crate::store::StoreRef;
 use crate::tables::{Slot, Type};
-use crate::wording::joined;
 use crate::{Error, Fault, FaultKind, Value, bits, frozen};
 
 pub fn to_text(stores: &[StoreRef<'_>]) -> Result<String, Error> {
@@ -38,7 +37,11 @@ pub fn to_text(stores: &[StoreRef<'_>]) -> Result<String, Error> {
 
 pub fn to_toml(stores: &[StoreRef<'_>]) -> Result<String, Error> {
     let (presets, values) = presets_and_values(stores)?;
-    let mut lines = String::from_iter(presets.into_iter().map(|it| toml_key(it) + " = true\n"));
+    let mut lines = String::with_capacity(48 * values.len());
+    for preset in presets {
+        push_toml_key(&mut lines, preset);
+        lines += " = true\n";
+    }
     for it in values {
         let (attribute, name) = (it.attribute(), it.attribute().name());
         if let Some(member) = it.disabled_members().first() {
@@ -47,7 +50,10 @@ pub fn to_toml(stores: &[StoreRef<'_>]) -> Result<String, Error> {
             );
             return Err(attribute.fault(FaultKind::Set, message).into());
         }
-        lines += &format!("{} = {}\n", toml_key(name), toml_value(&it.value()));
+        push_toml_key(&mut lines, name);
+        lines += " = ";
+        push_toml_value(&mut lines, &it.value());
+        lines.push('\n');
     }
     Ok(lines)
 }
@@ -131,27 +137,42 @@ fn set_values<'a>(stores: &'a [StoreRef<'a>]) -> Result<Vec<SetValue<'a>>, Error
     Ok(values)
 }
 
-fn toml_key(name: &str) -> String {
-    if name.contains(['.', '+']) { toml_string(name) } else { name.into() }
-}
-
-fn toml_value(value: &Value) -> String {
-    match value {
-        Value::Bool(_) | Value::Int(_) => value.to_string(),
-        Value::String(text) | Value::Member(text) => toml_string(text),
-        Value::Set(names) => format!("[{}]", joined(names.iter().map(|it| toml_string(it)), ", ")),
-        Value::List(items) => format!("[{}]", joined(items.iter().map(toml_value), ", ")),
+fn push_toml_key(toml: &mut String, name: &str) {
+    if name.bytes().any(|byte| matches!(byte, b'.' | b'+')) {
+        push_toml_string(toml, name);
+    } else {
+        *toml += name;
     }
 }
 
-fn toml_string(text: &str) -> String {
-    let mut quoted = String::from('"');
+fn push_toml_value(toml: &mut String, value: &Value) {
+    match value {
+        Value::Bool(_) | Value::Int(_) => write!(toml, "{value}").expect("a string takes any text"),
+        Value::String(text) | Value::Member(text) => push_toml_string(toml, text),
+        Value::Set(names) => push_toml_array(toml, names, |toml, it| push_toml_string(toml, it)),
+        Value::List(items) => push_toml_array(toml, items, push_toml_value),
+    }
+}
+
+fn push_toml_array<T>(toml: &mut String, items: &[T], push_item: fn(&mut String, &T)) {
+    toml.push('[');
+    for (position, item) in items.iter().enumerate() {
+        if position != 0 {
+            *toml += ", ";
+        }
+        push_item(toml, item);
+    }
+    toml.push(']');
+}
+
+fn push_toml_string(toml: &mut String, text: &str) {
+    toml.push('"');
     for c in text.chars() {
         match c {
-            '"' | '\\' => quoted.extend(['\\', c]),
-            _ if c.is_control() => quoted += &format!("\\u{:04X}", u32::from(c)),
-            _ => quoted.push(c),
+            '"' | '\\' => toml.extend(['\\', c]),
+            _ if c.is_control() => *toml += &format!("\\u{:04X}", u32::from(c)),
+            _ => toml.push(c),
         }
     }
-    quoted + "\""
+    toml.push('"');
 }
