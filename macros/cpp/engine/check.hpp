@@ -101,6 +101,28 @@ ATTRIUM_ALWAYS_INLINE inline std::size_t find_plain(const Names& names, std::str
     return found < names.size && deprecation(names, found).empty() ? found : kNotFound;
 }
 
+inline std::size_t find_plain(const Names& names, const Value& value) {
+    return value.kind == Value::Kind::kMember ? find_plain(names, value.text) : kNotFound;
+}
+
+/// Reads a word or a `Value` that gives a bool, an integer or a member with nothing to report, as
+/// most do. It declines all else.
+template <class Given>
+ATTRIUM_ALWAYS_INLINE inline bool read_plain(const Attribute& attribute, const Given& given,
+                                             Integer& number) {
+    if (attribute.is_list) return false;
+    if (attribute.type == Type::kBool) {
+        bool truth = false;
+        if (!read_bool(given, truth)) return false;
+        number.low = truth ? 1 : 0;
+        return true;
+    }
+    if (is_integer(attribute.type)) return read_integer(given, number) && allows(attribute, number);
+    if (attribute.type != Type::kMember) return false;
+    number.low = find_plain(*attribute.members->names, given);
+    return has_member(*attribute.members, number.low);
+}
+
 /// Turns values into edits of some stores, and gathers what is wrong with them.
 class Checker {
 public:
@@ -193,23 +215,10 @@ public:
             check(setting, Value::of_word(word));
     }
 
-    /// Takes a word that gives a bool, an integer or a member with nothing to report, as most do.
-    /// It declines all else, and copies nothing into a `Value`.
+    /// Takes a word that `read_plain` reads, and declines all else.
     ATTRIUM_ALWAYS_INLINE bool take_plain(std::uint16_t id, std::string_view word) {
-        const Attribute& attribute = registry.attributes[id];
-        if (attribute.is_list || fixed_formula(id)) return false;
         Integer number = kZero;
-        if (attribute.type == Type::kBool) {
-            bool truth = false;
-            if (!read_bool(word, truth)) return false;
-            number.low = truth ? 1 : 0;
-        } else if (is_integer(attribute.type)) {
-            if (!read_integer(word, number) || !allows(attribute, number)) return false;
-        } else {
-            if (attribute.type != Type::kMember) return false;
-            number.low = find_plain(*attribute.members->names, word);
-            if (!has_member(*attribute.members, number.low)) return false;
-        }
+        if (fixed_formula(id) || !read_plain(registry.attributes[id], word, number)) return false;
         // An edit that was first made on the stack would be read back before it is whole.
         if (edits.list.empty()) edits.list.reserve(32);
         Edit& edit = edits.list.emplace_back();

@@ -78,13 +78,18 @@ bool Stores<Derived, Types>::is_set(Attr attr) const {
 
 template <class Derived, class Types>
 Status Stores<Derived, Types>::set_value(Attr attr, const Value& given) {
+    Place place{};
+    Integer number = kZero;
+    if (is_plain_write(Types::Tables::kRegistry, detail::views_of(self()), detail::index_of(attr),
+                       given, place, number))
+        return write_number(place, number, Source::kExplicit);
     return detail::check_and_write<Types>(
         self(), [&](Checker& checker) { check_value(checker, detail::index_of(attr), given); });
 }
 
 template <class Derived, class Types>
 Status Stores<Derived, Types>::unset(Attr attr) {
-    return detail::unset(detail::views_of(self()), nullptr, detail::index_of(attr));
+    return detail::unset(detail::views_of(self()), detail::index_of(attr));
 }
 
 template <class Derived, class Types>
@@ -96,6 +101,14 @@ Status Stores<Derived, Types>::apply(TextArgument text) {
 
 template <class Derived, class Types>
 Status Stores<Derived, Types>::set_text(TextArgument name, TextArgument text) {
+    if (!name.is_null() && !text.is_null() && text.view().size() <= kMaxTextBytes) {
+        const Registry& registry = Types::Tables::kRegistry;
+        const std::size_t id = find_plain(*registry.attribute_names, name.view());
+        Place place{};
+        Integer number = kZero;
+        if (is_plain_write(registry, detail::views_of(self()), id, text.view(), place, number))
+            return write_number(place, number, Source::kExplicit);
+    }
     return detail::check_and_write<Types>(self(), [&](Checker& checker) {
         if (check_not_null(name, "the name", checker.status) &&
             check_not_null(text, "the text", checker.status))
@@ -205,10 +218,8 @@ Status Stores<Derived, Types>::write_values(std::uint8_t scope, const std::uint1
 
 template <class Derived, class Types>
 Status Stores<Derived, Types>::unset_slot(Place place, bool is_formula_key) {
-    const auto views = detail::views_of(self());
-    const View& view = *find_view(views, place.scope);
-    if (Status status; !is_formula_key && !admit_key(view, place, status)) return status;
-    return detail::unset(views, view.scope, place.attribute);
+    return detail::unset_slot<Types::Tables::kHasFormulas>(detail::views_of(self()), place,
+                                                           is_formula_key);
 }
 
 template <class Derived, class Types>

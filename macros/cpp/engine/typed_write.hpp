@@ -24,8 +24,8 @@ ATTRIUM_ALWAYS_INLINE inline bool admit_key(const View& view, Place place, Statu
            refuse_formula(*view.registry, place.attribute, *formula, status);
 }
 
-/// Writes a bool, an integer, a member or a set that has been checked, which `put` puts in its
-/// slot. A registry with no formula or force doesn't compile what updates those.
+/// Writes a value that has been checked, which `put` puts in its slot. A registry with no formula
+/// or force doesn't compile what updates those.
 template <bool kHasFormulas, class F>
 ATTRIUM_ALWAYS_INLINE inline void write_slot([[maybe_unused]] Views views, const View& view,
                                              const Slot& slot, Source source,
@@ -81,6 +81,33 @@ ATTRIUM_ALWAYS_INLINE inline Status write_number(Views views, Place place, Integ
     } else {
         refuse_number(*view.registry, place.attribute, number, status);
     }
+    return status;
+}
+
+/// Whether `write_number` can do the work of `set_text` or `set_value`, which saves making edits.
+/// It can if the attribute has one slot, and `read_plain` reads what is `given`.
+template <class Given>
+ATTRIUM_ALWAYS_INLINE inline bool is_plain_write(const Registry& registry, Views views,
+                                                 std::size_t id, const Given& given, Place& place,
+                                                 Integer& number) {
+    if (id >= registry.attribute_names->size) return false;
+    const Attribute& attribute = registry.attributes[id];
+    place = {static_cast<std::uint16_t>(id), attribute.slot, attribute.scope};
+    return !attribute.is_shared && !attribute.is_frozen && find_view(views, attribute.scope) &&
+           read_plain(attribute, given, number);
+}
+
+template <bool kHasFormulas>
+ATTRIUM_ALWAYS_INLINE inline Status unset_slot(Views views, Place place, bool is_formula_key) {
+    Status status;
+    const View& view = *find_view(views, place.scope);
+    const bool is_admitted = is_formula_key
+                                 ? admit_unfrozen(*view.registry, place.attribute, status)
+                                 : admit_key(view, place, status);
+    if (!is_admitted) return status;
+    const Slot& slot = view.scope->slots[place.slot];
+    write_slot<kHasFormulas>(views, view, slot, Source::kUnset, status,
+                             [&] { restore(view, slot); });
     return status;
 }
 

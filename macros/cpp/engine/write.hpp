@@ -352,7 +352,7 @@ void transact(Views views, bool can_fail, Status& status, F write) {
 }
 
 /// Gives a slot the value that it has in a fresh store for the same target.
-inline void restore(const View& view, const Slot& slot) {
+ATTRIUM_ALWAYS_INLINE inline void restore(const View& view, const Slot& slot) {
     const Attribute& attribute = view.attribute(slot);
     if (attribute.type != Type::kSet)
         return view.put_bits(slot, target_field(view, slot.value, width_of(attribute)));
@@ -369,14 +369,13 @@ inline bool can_fail(Views views, std::uint16_t attribute) {
     return false;
 }
 
-/// Unsets an attribute in the store of scope `only`, or with null in each store that has it.
-inline Status unset(Views views, const Scope* only, std::uint16_t attribute) {
+/// Unsets an attribute in each store that has it.
+inline Status unset(Views views, std::uint16_t attribute) {
     Status status;
     if (views.size == 0 || !admit_unfrozen(*views[0].registry, attribute, status)) return status;
     detail::transact(views, can_fail(views, attribute), status, [&](Writer& writer) {
         const View& view = writer.view();
-        const Slot* slot = view.find(attribute);
-        if (slot && (!only || view.scope == only)) {
+        if (const Slot* slot = view.find(attribute)) {
             restore(view, *slot);
             writer.wrote(*slot, Source::kUnset);
         }
