@@ -6,6 +6,7 @@
 #include <random>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -146,6 +147,85 @@ public:
             },
             [&] {
                 for (const auto id : ids) keep(peer::value(both.peer, peer::kRows[id]).number);
+            });
+    }
+
+    void set_text() {
+        std::vector<std::pair<std::string_view, std::string_view>> texts;
+        for (const std::string_view item : peer::kItems) {
+            const std::size_t equals = item.find('=');
+            texts.emplace_back(item.substr(0, equals), item.substr(equals + 1));
+        }
+        Both both;
+        const auto ours = [&] {
+            for (const auto& [name, text] : texts) keep(both.ours.set_text(name, text).ok());
+        };
+        const auto theirs = [&] {
+            for (const auto& [name, text] : texts)
+                keep(peer::set_text(both.peer, *index_.at(name), text));
+        };
+        ours();
+        theirs();
+        require_same(both);
+        race("`set_text`", texts.size(), ours, theirs);
+    }
+
+    /// Writes the bools and integers of one configuration to another.
+    void set_value() {
+        std::vector<std::tuple<std::uint16_t, attrium::Value, peer::Value>> values;
+        while (values.size() < 1024) {
+            const auto id = static_cast<std::uint16_t>(random_() % kCount);
+            const peer::Value theirs = peer::value(states_[0].peer, peer::kRows[id]);
+            if (theirs.kind == peer::Kind::kBool || theirs.kind == peer::Kind::kInteger)
+                values.emplace_back(id, *states_[0].ours.value(ours::Attr{id}), theirs);
+        }
+        Both both;
+        const auto ours = [&] {
+            for (const auto& [id, value, _] : values)
+                keep(both.ours.set_value(ours::Attr{id}, value).ok());
+        };
+        const auto theirs = [&] {
+            for (const auto& [id, _, value] : values)
+                keep(peer::set_value(both.peer, peer::kRows[id], value));
+        };
+        ours();
+        theirs();
+        require_same(both);
+        race("`set_value`", values.size(), ours, theirs);
+    }
+
+    void unset() {
+        Both both = states_[0];
+        const auto ours = [&] { keep(both.ours.unset(PEER_HOT_KEY).ok()), escape(both); };
+        const auto theirs = [&] { peer::unset_hot(both.peer), escape(both); };
+        ours();
+        theirs();
+        require_same(both);
+        race("`unset`", 1, ours, theirs);
+    }
+#endif
+
+#if defined(PEER_IS_PLAIN) && defined(PEER_HAS_FLAGS)
+    /// No flag turns a bool off, and a line leaves out a default, so these have no such items.
+    void to_args() {
+        std::vector<Both> states(kStates);
+        for (Both& both : states) {
+            for (int count = 0; count < 20; ++count) {
+                const std::string item = items(1);
+                ours::Config alone;
+                const bool is_default = alone.apply(item).ok() && alone.values_eq({});
+                if (is_default || item.find("=false") != std::string::npos) continue;
+                require(both.ours.apply(item).ok() && peer::apply(both.peer, index_, item), item);
+            }
+            require(both.ours.to_args().list == peer::to_args(both.peer, peer::kRows), "to_args");
+        }
+        race(
+            "`to_args`", kStates,
+            [&] {
+                for (const Both& both : states) keep(both.ours.to_args().list.size());
+            },
+            [&] {
+                for (const Both& both : states) keep(peer::to_args(both.peer, peer::kRows).size());
             });
     }
 #endif
@@ -295,6 +375,12 @@ int main(int count, char** words) {
     races.writes();
 #ifdef PEER_IS_PLAIN
     races.reads();
+    races.set_text();
+    races.set_value();
+    races.unset();
+#ifdef PEER_HAS_FLAGS
+    races.to_args();
+#endif
 #endif
 #ifdef PEER_INNER
     races.adopt();

@@ -272,12 +272,15 @@ class Peer:
             "PEER_HOT_KEY": f"ours::{self.scope_of(hot)}::k{self.attributes[hot]['ident']}",
             "PEER_IS_PLAIN": not self.derived() and not group,
             "PEER_HAS_FORMULAS": bool(self.derived()),
+            "PEER_HAS_FLAGS": bool(self.export["flags"]),
             "PEER_HAS_POLICIES": any(it["has_merge_key"] for it in self.attributes.values()),
             "PEER_HAS_PRESETS": bool(self.export["presets"]),
             "PEER_INNER": last_scope["within"] and last_scope["name"],
             "PEER_OUTER": last_scope["within"],
             "PEER_PROPERTIES": group and f"ours::{group}",
         }
+        hot_scope, hot_flag = self.scope_of(hot), self.flag(hot)
+        hot_default = self.literal(self.attributes[hot], self.attributes[hot]["default"])
         member_lists = (
             f"inline constexpr const char* kMembersOf{name}[] = {{{', '.join(map(json.dumps, self.members(name)))}}};"
             for name in self.types
@@ -294,6 +297,10 @@ class Peer:
             inline void set_hot(Config& config, unsigned value) {{
                 config.{self.write(hot, "value").replace("put(", "put(config.")}
                 {"config.update();" if self.readers(hot) else ""}
+            }}
+            inline void unset_hot(Config& config) {{
+                config.{hot_scope}.{self.written(hot)} = {hot_default};
+                config.{hot_scope}.set[{hot_flag // 64}] &= ~(1ULL << {hot_flag % 64});
             }}
             }}\n"""
 

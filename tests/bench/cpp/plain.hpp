@@ -141,6 +141,20 @@ template <class Config>
     }
 }
 
+/// It takes only a bool or an integer, and checks no limit.
+template <class Config>
+[[gnu::noinline]] bool set_value(Config& config, const Row& row, const Value& value) {
+    if (value.kind != row.kind) return false;
+    switch (row.size) {
+        case 1: std::memcpy(&field_at<char>(config, row.written), &value.number, 1); break;
+        case 2: std::memcpy(&field_at<char>(config, row.written), &value.number, 2); break;
+        case 4: std::memcpy(&field_at<char>(config, row.written), &value.number, 4); break;
+        default: std::memcpy(&field_at<char>(config, row.written), &value.number, 8);
+    }
+    field_at<std::uint64_t>(config, row.flags + row.flag / 64 * 8) |= 1ULL << row.flag % 64;
+    return true;
+}
+
 /// It takes only the texts that the benchmark gives it, and checks no limit.
 template <class Config>
 [[gnu::noinline]] bool set_text(Config& config, const Row& row, std::string_view text) {
@@ -182,22 +196,40 @@ template <class Config>
     return true;
 }
 
-/// The bools, integers and strings that are set.
-template <class Config, std::size_t N>
-[[gnu::noinline]] std::string to_text(const Config& config, const Row (&rows)[N]) {
-    std::string text;
+template <class Config, std::size_t N, class F>
+void for_each_set(const Config& config, const Row (&rows)[N], F visit) {
     for (std::size_t word = 0; word * 64 < N; ++word) {
         auto rest = field_at<std::uint64_t>(config, rows[0].flags + 8 * word);
         for (; rest != 0; rest &= rest - 1) {
             const Row& row = rows[64 * word + static_cast<std::size_t>(__builtin_ctzll(rest))];
-            const Value held = value(config, row);
-            text.append(text.empty() ? "" : ", ").append(row.name);
-            if (row.kind == Kind::kString) text.append("=\"").append(held.text).append("\"");
-            if (row.kind == Kind::kInteger) text.append("=").append(std::to_string(held.number));
-            if (row.kind == Kind::kBool && held.number == 0) text.append("=false");
+            visit(row, value(config, row));
         }
     }
+}
+
+/// The bools, integers and strings that are set.
+template <class Config, std::size_t N>
+[[gnu::noinline]] std::string to_text(const Config& config, const Row (&rows)[N]) {
+    std::string text;
+    for_each_set(config, rows, [&](const Row& row, const Value& held) {
+        text.append(text.empty() ? "" : ", ").append(row.name);
+        if (row.kind == Kind::kString) text.append("=\"").append(held.text).append("\"");
+        if (row.kind == Kind::kInteger) text.append("=").append(std::to_string(held.number));
+        if (row.kind == Kind::kBool && held.number == 0) text.append("=false");
+    });
     return text;
+}
+
+/// The same as arguments. The flag of a bool only turns it on.
+template <class Config, std::size_t N>
+[[gnu::noinline]] std::vector<std::string> to_args(const Config& config, const Row (&rows)[N]) {
+    std::vector<std::string> arguments;
+    for_each_set(config, rows, [&](const Row& row, const Value& held) {
+        std::string& argument = arguments.emplace_back("--").append(row.name);
+        if (row.kind == Kind::kString) argument.append("=").append(held.text);
+        if (row.kind == Kind::kInteger) argument.append("=").append(std::to_string(held.number));
+    });
+    return arguments;
 }
 
 }  // namespace peer

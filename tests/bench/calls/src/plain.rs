@@ -28,6 +28,7 @@ impl<C: Store + Serialize + DeserializeOwned, P: Plain> Subject<'_, C, P> {
             |peer, (name, value)| peer.set_text(name, value).unwrap(),
         );
         self.read("`to_text`", |config| config.to_text().unwrap(), P::to_text, |a, b| a == b);
+        self.read("`to_toml`", |config| config.to_toml().unwrap(), P::to_toml, |a, b| a == b);
     }
 
     pub fn by_id(&mut self, attrs: &[C::Attr]) {
@@ -55,6 +56,25 @@ impl<C: Store + Serialize + DeserializeOwned, P: Plain> Subject<'_, C, P> {
                     .count()
             },
             |a, b| a == b,
+        );
+    }
+
+    /// Writes the bools and integers of one configuration to another.
+    pub fn set_value(&mut self, attrs: &[C::Attr]) {
+        let mut values = Vec::new();
+        for (id, &attr) in attrs.iter().enumerate() {
+            if let Some(theirs @ (peers::Value::Bool(_) | peers::Value::Int(_))) =
+                self.theirs[0].value(id)
+            {
+                values.push((attr, self.ours[0].value(attr).unwrap(), id, theirs));
+            }
+        }
+        self.rng.shuffle(&mut values);
+        self.write(
+            "`set_value`",
+            &Vec::from_iter(values.iter().take(256)),
+            |config, (attr, value, ..)| config.set_value(*attr, value).unwrap(),
+            |peer, (.., id, value)| peer.set_value(*id, value).unwrap(),
         );
     }
 
@@ -136,7 +156,11 @@ impl<C: Store + Serialize + DeserializeOwned, P: Plain> Subject<'_, C, P> {
     }
 
     /// `from_args` parses a line, and gives the valid configuration.
-    pub fn arguments(&mut self, from_args: impl Fn(&[String]) -> C) {
+    pub fn arguments(
+        &mut self,
+        from_args: impl Fn(&[String]) -> C,
+        to_args: impl Fn(&C) -> Vec<String>,
+    ) {
         // The flag of a bool only turns it on.
         let mut argument = || format!("--{}", self.text(1).trim_end_matches("=false"));
         let line = |_| Vec::from_iter((0..30).map(|_| argument()));
@@ -149,6 +173,16 @@ impl<C: Store + Serialize + DeserializeOwned, P: Plain> Subject<'_, C, P> {
             repeated(&lines, |line| from_args(line)),
             repeated(&lines, |line| P::from_args(line)),
         );
+        let configs = Vec::from_iter(lines.iter().map(|line| from_args(line)));
+        let peers = Vec::from_iter(lines.iter().map(|line| P::from_args(line).unwrap()));
+        // The peer writes all that is set, even where that changes no value.
+        for (config, peer) in configs.iter().zip(&peers) {
+            assert_same_values(
+                &from_args(&peer.to_args()),
+                &P::from_args(&to_args(config)).unwrap(),
+            );
+        }
+        self.race("`to_args`", repeated(&configs, &to_args), repeated(&peers, P::to_args));
     }
 }
 

@@ -110,12 +110,12 @@ impl Table<'_> {
         calls.rows += &format!(
             "it.write(\"`set_default`\", &[3, 1], |config, value| config.set_default({key}, value).unwrap(), peer::Config::set_default);
             it.write(\"`unset`\", &[(); 2], |config, ()| config.unset({key}).unwrap(), peer::Config::unset);
-            it.by_name(); it.by_id(Attr::ALL); it.whole(); it.serde();"
+            it.by_name(); it.by_id(Attr::ALL); it.set_value(Attr::ALL); it.whole(); it.serde();"
         );
         let scope = self.ident(Item::Scope(self.scope_of(id)));
         calls.rows += &format!("it.by_key::<{scope}::Attrs>(Attr::ALL);");
         if !self.analysis.tables.get(attrium_engine::tables::root::FLAGS).spellings.is_empty() {
-            calls.rows += "it.arguments(|line| Config::from_args(&Config::parse_args(line).unwrap()).unwrap());";
+            calls.rows += "it.arguments(|line| Config::from_args(&Config::parse_args(line).unwrap()).unwrap(), |config| config.to_args().unwrap());";
         }
         self.view_calls(
             &[&bools[..bools.len().min(12)], &numbers[..numbers.len().min(4)]].concat(),

@@ -48,8 +48,14 @@ impl Table<'_> {
                 scopes(&|n| format!("v{n},")),
                 scopes(&|n| format!("s{n}: S{n} {{ v: v{n}, set: [0; _] }},")),
             );
+            let writes =
+                each(self.attributes(), |(id, attribute)| self.value_setter(id, attribute));
             code += &format!(
                 "impl Plain for Config {{
+                    fn set_value(&mut self, id: usize, value: &Value) -> Result<(), Refusal> {{
+                        match (id, value) {{ {writes} _ => return Err(\"bad value\") }}
+                        Ok(())
+                    }}
                     fn values_eq(&self, other: &Self) -> bool {{ ({ours}) == ({theirs}) }}
                     fn fingerprint(&self) -> u128 {{ fingerprint(&({ours})) }}
                     fn to_json(&self) -> Vec<u8> {{ serde_json::to_vec(&({ours})).unwrap() }}
@@ -85,6 +91,17 @@ impl Table<'_> {
             attribute.header.name,
             self.set(&self.store("self", id), id, &value)
         )
+    }
+
+    /// An arm of `set_value`.
+    fn value_setter(&self, id: AttributeId, attribute: &Attribute) -> String {
+        let (variant, value) = match attribute.ty {
+            Ty::Bool => ("Bool", "value"),
+            Ty::Int(_) => ("Int", "value.try_into().map_err(|_| \"bad value\")?"),
+            _ => return String::new(),
+        };
+        let write = self.set(&self.store("self", id), id, value);
+        format!("({}, &Value::{variant}(value)) => {{ {write} }}\n", id.0)
     }
 
     /// The part of `switch` for one attribute.

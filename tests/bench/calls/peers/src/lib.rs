@@ -87,10 +87,42 @@ pub trait Peer: Clone + Default + PartialEq {
         }
         text
     }
+
+    fn to_toml(&self) -> String {
+        let mut text = String::new();
+        for (id, value) in self.iter_set() {
+            let name = Self::NAMES[id];
+            let written = match value {
+                Value::Bool(truth) => writeln!(text, "{name} = {truth}"),
+                Value::Int(int) => writeln!(text, "{name} = {int}"),
+                Value::String(word) | Value::Member(word) => writeln!(text, "{name} = {word:?}"),
+                Value::Set(members) => writeln!(text, "{name} = {members:?}"),
+            };
+            written.unwrap();
+        }
+        text
+    }
+
+    /// What `from_args` takes.
+    fn to_args(&self) -> Vec<String> {
+        let mut arguments = Vec::new();
+        for (id, value) in self.iter_set() {
+            let name = Self::NAMES[id];
+            arguments.push(match value {
+                Value::Bool(_) => format!("--{name}"),
+                Value::Int(int) => format!("--{name}={int}"),
+                Value::String(word) | Value::Member(word) => format!("--{name}={word}"),
+                Value::Set(members) => format!("--{name}={}", members.join(",")),
+            });
+        }
+        arguments
+    }
 }
 
-/// A table with no formulas. Each call here leaves out the set flags.
+/// A table with no formulas. Each call here that reads it leaves out the set flags.
 pub trait Plain: Peer {
+    /// It takes only bools and integers.
+    fn set_value(&mut self, id: usize, value: &Value) -> Result<(), Refusal>;
     fn values_eq(&self, other: &Self) -> bool;
     fn fingerprint(&self) -> u128;
     fn to_json(&self) -> Vec<u8>;
