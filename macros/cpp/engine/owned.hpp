@@ -53,9 +53,14 @@ struct OwnedValues {
 
     bool is_shared() const { return sharers.load(std::memory_order_acquire) != 1; }
 
+#ifdef __clang_analyzer__
+    // The analyser can't follow an atomic count, and would report each copy of a store as freed.
+    void release() noexcept;
+#else
     void release() noexcept {
         if (!is_shared() || sharers.fetch_sub(1, std::memory_order_acq_rel) == 1) delete this;
     }
+#endif
 
     /// Of the first value whose slot is not before `bit`.
     std::size_t position(std::uint32_t bit) const {
