@@ -35,7 +35,7 @@ impl<'a> Literal<'a> {
     }
 
     #[inline(always)]
-    pub fn of_value(value: &'a Value) -> Option<Self> {
+    fn of_value(value: &'a Value) -> Option<Self> {
         match value {
             Value::Bool(truth) => Some(Self::Bool(*truth)),
             Value::Int(int) => Some(Self::Int(i64::try_from(*int).ok()?, "")),
@@ -82,6 +82,14 @@ pub fn set(tables: &Tables, stores: &mut [StoreMut<'_>], id: u16, literal: Liter
         stores::adopt_all(stores);
     }
     is_done
+}
+
+/// As [`set`], for a `Value`. It declines a frozen attribute, which no name would have found.
+#[inline(always)]
+pub(crate) fn set_value(stores: &mut [StoreMut<'_>], id: u16, value: &Value) -> bool {
+    let Some(tables) = stores.first().map(|store| store.tables) else { return false };
+    let Some(literal) = Literal::of_value(value) else { return false };
+    !tables.attribute(id).row.is_frozen && set(tables, stores, id, literal)
 }
 
 /// Whether a write to `slots` can make a formula fail. In generated code, the first test is a constant.

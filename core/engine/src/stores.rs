@@ -12,7 +12,7 @@ use crate::store::StoreRef;
 use crate::tables::{Tables, root};
 use crate::write::{Source, StoreMut, Writer};
 use crate::{Error, Value, Warning};
-use crate::{fingerprint, text, validate};
+use crate::{fingerprint, plain, text, validate};
 
 /// One store, or one for each scope of a configuration.
 pub trait Stores: Clone {
@@ -149,7 +149,11 @@ pub fn set_text(stores: &mut impl Stores, name: &str, text: &str) -> Result<Vec<
     commit(stores, change.as_slice(), report)
 }
 
+#[inline]
 pub fn set_value(stores: &mut impl Stores, id: u16, value: &Value) -> Result<(), Error> {
+    if plain::set_value(stores.views_mut().as_mut(), id, value) {
+        return Ok(());
+    }
     let attribute = stores.tables().attribute(id);
     attribute.refuse_if_frozen()?;
     let edit = Report::expect(|report| {

@@ -87,7 +87,7 @@ pub trait Store: Generated {
     /// It lacks the attribute, the attribute doesn't take the value, or a formula would fail.
     /// Nothing changes.
     fn set_value(&mut self, attr: Self::Attr, value: &Value) -> Result<(), Error> {
-        store::set_value(self, attr.index(), value)
+        stores::set_value(self, attr.index(), value)
     }
 
     /// Gives an attribute the target's value again, if it has the attribute.

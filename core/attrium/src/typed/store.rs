@@ -58,18 +58,6 @@ pub fn set_text<S: Generated>(to: &mut S, name: &str, text: &str) -> Result<Vec<
     stores::set_text(to, name, text)
 }
 
-#[inline]
-pub fn set_value<S: Generated>(to: &mut S, id: u16, value: &Value) -> Result<(), Error> {
-    let tables = S::Attr::TABLES;
-    if let Some(literal) = plain::Literal::of_value(value)
-        && !tables.attribute(id).row.is_frozen
-        && plain::set(tables, to.views_mut().as_mut(), id, literal)
-    {
-        return Ok(());
-    }
-    stores::set_value(to, id, value)
-}
-
 /// The views of some stores, which outlive the array that they come in.
 #[inline]
 fn each_view(stores: &impl Stores) -> impl Iterator<Item = StoreRef<'_>> {
