@@ -10,10 +10,12 @@ use crate::store::StoreRef;
 use crate::tables::{Slot, Type};
 use crate::{Error, Fault, FaultKind, Value, bits, frozen};
 
+/// The room that is reserved for a name and its value. Few are longer.
+const ITEM_BYTES: usize = 48;
+
 pub fn to_text(stores: &[StoreRef<'_>]) -> Result<String, Error> {
     let (presets, values) = presets_and_values(stores)?;
-    // Few items are longer.
-    let mut text = String::with_capacity(48 * values.len());
+    let mut text = String::with_capacity(ITEM_BYTES * values.len());
     for preset in presets {
         text.extend([preset, ", "]);
     }
@@ -37,7 +39,7 @@ pub fn to_text(stores: &[StoreRef<'_>]) -> Result<String, Error> {
 
 pub fn to_toml(stores: &[StoreRef<'_>]) -> Result<String, Error> {
     let (presets, values) = presets_and_values(stores)?;
-    let mut lines = String::with_capacity(48 * values.len());
+    let mut lines = String::with_capacity(ITEM_BYTES * values.len());
     for preset in presets {
         push_toml_key(&mut lines, preset);
         lines += " = true\n";
